@@ -1,0 +1,1 @@
+"""memcurator: decide what your coding agents remember."""

@@ -1,0 +1,60 @@
+"""Tab completion: the script for a shell, and what it offers."""
+
+import re
+from collections.abc import Callable
+
+import click
+from click.shell_completion import CompletionItem, get_completion_class
+
+from curator.errors import CuratorError
+from curator.guard.hidden import visible
+from curator.home import Home
+from curator.memory.model import Status, Via
+from curator.review.curator import Curator, Snapshot
+from curator.words import shorten
+
+Completer = Callable[[click.Context, click.Parameter, str], list[CompletionItem]]
+
+
+@click.command()
+@click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
+@click.pass_context
+def completion(context: click.Context, shell: str) -> None:
+    """Print the script that gives a shell tab completion.
+
+    \b
+    bash, zsh:  eval "$(memcurator completion bash)"
+    fish:       memcurator completion fish | source
+    """
+    writer = get_completion_class(shell)
+    assert writer is not None
+    click.echo(
+        writer(context.find_root().command, {}, "memcurator", "_MEMCURATOR_COMPLETE").source()
+    )
+
+
+def complete_id(*statuses: Status) -> Completer:
+    def complete(context: click.Context, _: click.Parameter, start: str) -> list[CompletionItem]:
+        return [
+            CompletionItem(memory.id, help=visible(shorten(memory.title, 60)))
+            for memory in _for_completion(context).memories.values()
+            if memory.id.startswith(start) and (not statuses or memory.status in statuses)
+        ]
+
+    return complete
+
+
+def complete_project(
+    context: click.Context, _: click.Parameter, start: str
+) -> list[CompletionItem]:
+    # A shell would act on the special characters of a name, so such a project goes by its id.
+    projects = _for_completion(context).projects.values()
+    words = (p.name if re.fullmatch(r"[\w.-]+", p.name) else p.id for p in projects)
+    return [CompletionItem(word) for word in dict.fromkeys(words) if word.startswith(start)]
+
+
+def _for_completion(context: click.Context) -> Snapshot:
+    try:
+        return Curator(Home.find(context.meta.get("memcurator.home")), Via.CLI).store.read()
+    except CuratorError:
+        return Snapshot()

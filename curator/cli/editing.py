@@ -1,0 +1,82 @@
+"""Commands that change what a memory says."""
+
+import click
+
+from curator import editor
+from curator.cli import common, terminal
+from curator.cli.completion import complete_id
+from curator.memory.model import Kind
+from curator.memory.when import Expiry
+from curator.review import describe, verdicts
+from curator.review import redact as redaction
+from curator.words import count
+
+
+@click.command()
+@click.argument("memory_id", metavar="ID", shell_complete=complete_id())
+@click.option("--text", help="The new text, or - to read it from standard input.")
+@click.option("--kind", type=common.KIND, help="The new kind.")
+@click.option("--file", "paths", metavar="PATH", multiple=True, help="The new files. Repeatable.")
+@click.option("--tag", "tags", metavar="TAG", multiple=True, help="The new tags. Repeatable.")
+@click.option("--expires", type=common.EXPIRY, help="A date, a span such as 30d, never or default.")
+@common.place_options("Move it to")
+@common.changes_something
+def edit(
+    memory_id: str,
+    text: str | None,
+    kind: Kind | None,
+    paths: tuple[str, ...],
+    tags: tuple[str, ...],
+    expires: Expiry | None,
+    project: str | None,
+    is_global: bool,
+) -> None:
+    """Change a memory. With no option, its text opens in $VISUAL or $EDITOR."""
+    curator = common.open_home()
+    (memory,) = common.chosen(curator, [memory_id])
+    if text is not None:
+        text = terminal.read_stdin() if text == "-" else terminal.argument(text)
+    changes = verdicts.Edit(
+        text=text,
+        kind=kind,
+        place=common.destination(curator, project, is_global),
+        files=[terminal.argument(path) for path in paths] or None,
+        tags=[terminal.argument(tag) for tag in tags] or None,
+        expiry=expires,
+    )
+    if changes == verdicts.Edit():
+        if not terminal.has_terminal():
+            raise click.UsageError("Without a terminal there is no editor: give --text.")
+        changes = verdicts.Edit(text=editor.edit(memory.text))
+    if edited := verdicts.edit(curator, [memory], changes):
+        terminal.say(f"{describe.outcome(edited)}.{describe.guard_note(memory, edited[0])}")
+    else:
+        terminal.say("Nothing changed.")
+
+
+@click.command()
+@click.argument("memory_id", metavar="ID", shell_complete=complete_id())
+@common.changes_something
+def redact(memory_id: str) -> None:
+    """Remove a text from this memory and every other, for good.
+
+    The text is read from standard input, which keeps it out of your shell's history. It goes from
+    history and backups too, and is masked if it ever comes in again. This cannot be undone.
+    """
+    curator = common.open_home()
+    (memory,) = common.chosen(curator, [memory_id])
+    if terminal.has_terminal():
+        text = click.prompt("Text to remove (not shown)", hide_input=True, err=True)
+    else:
+        text = terminal.read_stdin()
+    unwanted = redaction.Unwanted(text)
+    holders = redaction.holders(curator.read(), unwanted)
+    if holders and memory.id not in (holder.id for holder in holders):
+        others = ", ".join(holder.id for holder in holders[:5])
+        terminal.say(f"{memory.id} does not hold that text, but others do: {others}.")
+    terminal.consent(f"Remove it from {count(len(holders))}? This cannot be undone.")
+    done = redaction.redact(curator, unwanted)
+    terminal.say(f"Redacted from {count(len(done.memories))}, history and backups.")
+    terminal.say("The agent's own transcript may still hold it. If it is a secret, change it.")
+    for path in done.elsewhere:
+        terminal.say(f"Not changed, and may still hold it: {path}")

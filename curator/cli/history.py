@@ -1,0 +1,68 @@
+"""Commands that read and reverse past verdicts."""
+
+from itertools import islice
+
+import click
+
+from curator.cli import common, terminal
+from curator.errors import RefusedError
+from curator.review import describe
+from curator.review import undo as undoing
+from curator.review.curator import Curator, Snapshot
+
+
+@click.command()
+@click.argument("number", type=click.IntRange(min=1), required=False)
+@common.changes_something
+def undo(number: int | None) -> None:
+    """Take back the last verdict, or the one with this NUMBER in the log."""
+    curator = common.open_home()
+    try:
+        _report(curator, "Undid", undoing.undo(curator, number))
+    except undoing.BlockedError as error:
+        advice = " To undo an earlier verdict, give its number from `memcurator log`."
+        raise RefusedError(f"{error}{'' if number else advice}") from None
+
+
+@click.command()
+@common.changes_something
+def redo() -> None:
+    """Make the last undone verdict again."""
+    curator = common.open_home()
+    _report(curator, "Redid", undoing.redo(curator))
+
+
+@click.command()
+@click.option("-n", "--limit", type=click.IntRange(min=1), metavar="N", help="Only the last N.")
+@common.json_option
+@common.home_option
+def log(limit: int | None, as_json: bool) -> None:
+    """List verdicts, newest first, with how each was made."""
+    curator = common.open_home()
+    entries = list(islice(undoing.log(curator), limit))
+    snapshot = curator.store.read()
+    if as_json:
+        terminal.show_json(
+            [
+                entry.model_dump(mode="json", exclude={"changes"})
+                | {"ids": [change.id for change in entry.changes]}
+                for entry in entries
+            ]
+        )
+    elif entries:
+        terminal.show("\n".join(_line(entry, snapshot) for entry in entries))
+    else:
+        terminal.say("There are no verdicts yet.")
+
+
+def _line(entry: undoing.Entry, snapshot: Snapshot) -> str:
+    verb = f"{entry.verb} {entry.target}" if entry.target else entry.verb
+    only = f"{entry.changes[0].id} " if len(entry.changes) == 1 else ""
+    subject = describe.subject(undoing.memories_of(entry, snapshot))
+    moment = f"{entry.at.astimezone():%Y-%m-%d %H:%M}"
+    return f"{entry.number:>4}  {moment}  {entry.via:<6}  {verb:<10} {only}{subject}"
+
+
+def _report(curator: Curator, did: str, verdict: undoing.Entry) -> None:
+    subject = describe.subject(undoing.memories_of(verdict, curator.store.read()))
+    terminal.say(f"{did} the {describe.noun(verdict.verb)} of {subject}.")

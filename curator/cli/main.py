@@ -1,0 +1,74 @@
+"""The `memcurator` command, and the table of its subcommands."""
+
+import importlib
+import io
+import sys
+from typing import Any
+
+import click
+
+from curator.cli import common, terminal
+from curator.errors import CuratorError
+
+# Each is imported only when it is used, so that no command pays for the others.
+_COMMANDS = {
+    "demo": "pane",
+    "sync": "intake",
+    "add": "intake",
+    "list": "reading",
+    "show": "reading",
+    "approve": "verdicts",
+    "reject": "verdicts",
+    "restore": "verdicts",
+    "edit": "editing",
+    "redact": "editing",
+    "expire": "verdicts",
+    "undo": "history",
+    "redo": "history",
+    "log": "history",
+    "projects": "projects",
+    "completion": "completion",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        module = importlib.import_module(f"curator.cli.{_COMMANDS[cmd_name]}")
+        commands = (value for value in vars(module).values() if isinstance(value, click.Command))
+        return next(command for command in commands if command.name == cmd_name)
+
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                encoding = "utf-8" if stream.encoding in ("ascii", "ANSI_X3.4-1968") else None
+                stream.reconfigure(encoding=encoding, errors="replace")
+        try:
+            return super().main(*args, **kwargs)
+        except CuratorError as error:
+            terminal.say(f"memcurator: {error}")
+            sys.exit(1)
+
+
+@click.group(
+    cls=_Commands,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@common.home_option
+@common.watch_option
+@click.version_option(package_name="memcurator")
+@click.pass_context
+def memcurator(context: click.Context) -> None:
+    """Decide what your coding agents remember.
+
+    Without a command, this opens the review pane. Wherever an ID is asked for, its start is enough.
+    """
+    if context.invoked_subcommand is None:
+        from curator.cli import pane
+
+        pane.review()

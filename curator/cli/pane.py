@@ -1,0 +1,41 @@
+"""Commands that open the review pane."""
+
+import sys
+import tempfile
+from pathlib import Path
+
+import click
+
+from curator.cli import common, terminal
+from curator.errors import RefusedError
+from curator.home import Home
+from curator.memory.model import Via
+from curator.review.curator import Curator
+
+
+def review() -> None:
+    _need_terminal()
+    _open(common.open_home(Via.UI))
+
+
+@click.command()
+def demo() -> None:
+    """Try the review pane on sample data, in a throw-away home."""
+    from curator.demo import fill
+
+    _need_terminal()
+    with tempfile.TemporaryDirectory(prefix="memcurator-demo-") as folder:
+        home = Home(Path(folder))
+        fill(home)
+        _open(Curator(home, Via.UI))
+
+
+def _open(curator: Curator) -> None:
+    from curator.tui.app import run
+
+    sys.exit(run(curator))
+
+
+def _need_terminal() -> None:
+    if not (terminal.has_terminal() and sys.stdout.isatty()):
+        raise RefusedError("The review pane needs a terminal. `memcurator --help` lists commands.")

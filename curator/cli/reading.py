@@ -1,0 +1,106 @@
+"""Commands that only look."""
+
+import json
+import shutil
+import sys
+from collections.abc import Iterator
+from datetime import datetime
+
+import click
+
+from curator.cli import common, terminal
+from curator.cli.completion import complete_id
+from curator.memory import lifecycle, public, when
+from curator.memory.model import Memory, Source, Status
+from curator.review import describe, query
+from curator.review.curator import Snapshot
+from curator.words import shorten
+
+
+@click.command("list")
+@click.option(
+    "--status",
+    "statuses",
+    type=click.Choice([*(status.value for status in Status), "stale"], case_sensitive=False),
+    multiple=True,
+    help="Only memories with this status. Repeatable.",
+)
+@click.option("--filter", "terms", metavar="TERMS", default="", help="As after / in the pane.")
+@common.place_options("Only those of")
+@common.json_option
+@common.home_option
+def list_memories(
+    statuses: tuple[str, ...], terms: str, project: str | None, is_global: bool, as_json: bool
+) -> None:
+    """List memories, of all projects and statuses unless narrowed."""
+    curator = common.open_home()
+    memories = common.narrowed(curator, project, is_global)
+    snapshot, now = curator.store.read(), curator.now()
+    matches = query.parse_filter(terms, snapshot, now)
+    memories = [
+        memory
+        for memory in filter(matches, memories)
+        if not statuses
+        or memory.status in statuses
+        or ("stale" in statuses and lifecycle.stale_reasons(memory, now))
+    ]
+    if as_json:
+        terminal.show_json([public.as_json(m, snapshot.project_name(m), now) for m in memories])
+    elif memories:
+        terminal.show("\n".join(table(memories, snapshot, now)))
+    else:
+        terminal.say("No memories match." if snapshot.memories else "There are no memories yet.")
+
+
+@click.command()
+@click.argument("memory_id", metavar="ID", shell_complete=complete_id())
+@common.json_option
+@common.home_option
+def show(memory_id: str, as_json: bool) -> None:
+    """Show one memory with its source."""
+    curator = common.open_home()
+    snapshot, now = curator.read(), curator.now()
+    memory = query.by_id(snapshot, memory_id)
+    if as_json:
+        terminal.show_json(public.as_json(memory, snapshot.project_name(memory), now))
+        return
+    facts = (memory.id, memory.kind, snapshot.place_name(memory.place), memory.status)
+    heading = " · ".join(dict.fromkeys((*facts, describe.life(memory, now))))
+    details = [
+        f"{label:<9}{value}".replace("\n", "\n" + " " * 9)
+        for label, value in _details(memory, now)
+        if value
+    ]
+    terminal.show("\n".join((heading, "", memory.text, "", *details)))
+
+
+def table(memories: list[Memory], snapshot: Snapshot, now: datetime) -> Iterator[str]:
+    places = {memory.place: shorten(snapshot.place_name(memory.place), 20) for memory in memories}
+    place_width = max(map(len, places.values()), default=0)
+    columns = shutil.get_terminal_size().columns if sys.stdout.isatty() else 300
+    for memory in memories:
+        start = (
+            f"{memory.id}  {memory.status:<8}  {memory.kind:<9}  "
+            f"{places[memory.place]:<{place_width}}  {when.age(memory.as_of, now):>4} "
+            f"{'!' if lifecycle.flags_of(memory, now) else ' '} "
+        )
+        yield start + shorten(memory.title, max(20, columns - len(start)))
+
+
+def _details(memory: Memory, now: datetime) -> Iterator[tuple[str, str | None]]:
+    yield from (("Flag", f"{flag}: {flag.meaning}") for flag in lifecycle.flags_of(memory, now))
+    yield from (("Stale", reason) for reason in lifecycle.stale_reasons(memory, now))
+    yield "Files", ", ".join(memory.files)
+    yield "Tags", ", ".join(memory.tags)
+    yield "Branch", describe.position(memory)
+    yield "Extra", json.dumps(memory.extra, ensure_ascii=False) if memory.extra else None
+    yield "Created", when.describe(memory.created_at, now)
+    yield "Verdict", describe.verdict(memory, now)
+    yield "Source", _source(memory.source, now)
+    yield from (("Also", _source(source, now)) for source in memory.other_sources)
+
+
+def _source(source: Source, now: datetime) -> str:
+    quote = f'{source.speaker or "speaker unknown"}: "{source.quote}"' if source.quote else None
+    heading = " · ".join(describe.source(source, now)) or "no session given"
+    return "\n".join(filter(None, (heading, quote, source.transcript, describe.arrival(source))))

@@ -1,0 +1,53 @@
+"""Reading from and writing to the user. Data goes to stdout, and messages to stderr."""
+
+import os
+import sys
+
+import click
+import orjson
+
+from curator.decoding import decode
+from curator.errors import InputError, RefusedError
+from curator.guard import hidden
+from curator.memory.text import tidy
+
+_LONGEST_INPUT = 1024 * 1024
+
+
+def argument(text: str) -> str:
+    """Text from the command line, read as UTF-8 even where the locale claims to be ASCII."""
+    return tidy(os.fsencode(text).decode(errors="replace") if not text.isprintable() else text)
+
+
+def read_stdin() -> str:
+    try:
+        return decode(sys.stdin.buffer.read(_LONGEST_INPUT))
+    except InputError as error:
+        raise InputError(f"Standard input {error}.") from None
+
+
+def has_terminal() -> bool:
+    return sys.stdin is not None and sys.stdin.isatty()
+
+
+def consent(question: str) -> None:
+    """Go on only if the user agrees, now or with `--yes`."""
+    if click.get_current_context().meta.get("memcurator.yes"):
+        return
+    if not has_terminal():
+        raise RefusedError(f"{question} Add --yes to go ahead. Nothing was changed.")
+    if not click.confirm(hidden.visible(question), err=True):
+        raise RefusedError("Nothing was changed.")
+
+
+def show(data: str) -> None:
+    click.echo(hidden.visible(data))
+
+
+def show_json(data: object) -> None:
+    text = orjson.dumps(data, option=orjson.OPT_INDENT_2).decode()
+    click.echo(hidden.escaped_for_json(text).encode())
+
+
+def say(message: str) -> None:
+    click.echo(hidden.visible(message), err=True)

@@ -1,0 +1,155 @@
+"""Commands that approve, reject, restore and expire."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+
+import click
+
+from curator.cli import common, terminal
+from curator.cli.completion import complete_id
+from curator.errors import RefusedError
+from curator.memory import lifecycle
+from curator.memory.model import Flag, Memory, Place, Scope, Status, Verb
+from curator.review import bulk, describe, projects, verdicts
+from curator.review.curator import Curator
+from curator.words import count, shorten
+
+# The other flags tell of something that has been dealt with already.
+_WARNINGS = (Flag.OVERRIDE, Flag.UNSUPPORTED, Flag.PERSONAL)
+_LIVE = complete_id(Status.PENDING, Status.APPROVED)
+
+
+@click.command()
+@click.argument("ids", metavar="[ID]...", nargs=-1, shell_complete=_LIVE)
+@click.option(
+    "--all", "everything", is_flag=True, help="All pending memories that are not flagged."
+)
+@common.place_options("Put unassigned memories in, or narrow --all to,")
+@common.changes_something
+def approve(ids: tuple[str, ...], everything: bool, project: str | None, is_global: bool) -> None:
+    """Approve pending memories, or confirm that approved ones still hold."""
+    if bool(ids) == everything:
+        raise click.UsageError("Give either IDs or --all.")
+    curator = common.open_home()
+    if everything:
+        _approve_all(curator, common.narrowed(curator, project, is_global))
+        return
+    memories = common.chosen(curator, ids)
+    consent_to_flags(memories)
+    place = None
+    if unassigned := [memory for memory in memories if memory.scope is Scope.UNASSIGNED]:
+        place = common.destination(curator, project, is_global) or _ask_place(curator, unassigned)
+    _judge(curator, Verb.APPROVED, memories, place)
+
+
+@click.command()
+@click.argument("ids", metavar="ID...", nargs=-1, required=True, shell_complete=_LIVE)
+@common.changes_something
+def reject(ids: tuple[str, ...]) -> None:
+    """Reject memories. If the same text is proposed again, it is dropped."""
+    curator = common.open_home()
+    _judge(curator, Verb.REJECTED, common.chosen(curator, ids))
+
+
+@click.command()
+@click.argument(
+    "ids",
+    metavar="ID...",
+    nargs=-1,
+    required=True,
+    shell_complete=complete_id(Status.REJECTED, Status.EXPIRED),
+)
+@common.changes_something
+def restore(ids: tuple[str, ...]) -> None:
+    """Return rejected memories to pending, and expired ones to approved."""
+    curator = common.open_home()
+    _judge(curator, Verb.RESTORED, common.chosen(curator, ids))
+
+
+@click.command()
+@click.argument("ids", metavar="[ID]...", nargs=-1, shell_complete=_LIVE)
+@click.option("--stale", is_flag=True, help="All that are stale.")
+@click.option("--older-than", type=common.AGE, help="All that are at least this old, such as 90d.")
+@click.option("--pending", is_flag=True, help="With --older-than: clear the pending queue instead.")
+@click.option("--dry-run", is_flag=True, help="Only list what would be expired.")
+@common.place_options("Narrow the bulk forms to")
+@common.changes_something
+def expire(
+    ids: tuple[str, ...],
+    stale: bool,
+    older_than: timedelta | None,
+    pending: bool,
+    dry_run: bool,
+    project: str | None,
+    is_global: bool,
+) -> None:
+    """Archive memories: by id, or in bulk.
+
+    The bulk forms spare directives and pinned memories. Age counts from when a memory was written,
+    or from when you last confirmed, edited or restored it.
+    """
+    if bool(ids) == (stale or older_than is not None):
+        raise click.UsageError("Give either IDs, or --stale or --older-than.")
+    curator = common.open_home()
+    if ids:
+        found = [bulk.Candidate(memory, "", ticked=True) for memory in common.chosen(curator, ids)]
+    else:
+        status = Status.PENDING if pending else Status.APPROVED
+        among = [m for m in common.narrowed(curator, project, is_global) if m.status is status]
+        found = bulk.candidates(among, curator.now(), stale=stale, older_than=older_than)
+    going = [candidate for candidate in found if candidate.ticked]
+    if dry_run or not ids:
+        for each in going:
+            terminal.show(
+                f"{each.memory.id}  {shorten(each.memory.title, 60)}  {each.reason}".rstrip()
+            )
+    if spared := len(found) - len(going):
+        terminal.say(f"Spared {count(spared)}: directives and pinned memories expire only by id.")
+    if dry_run or not going:
+        terminal.say(f"Would expire {count(len(going))}." if going else "Nothing to expire.")
+        return
+    if not ids:
+        terminal.consent(f"Expire {count(len(going))}?")
+    _judge(curator, Verb.EXPIRED, [candidate.memory for candidate in going])
+
+
+def consent_to_flags(memories: Sequence[Memory]) -> None:
+    warned = [(m, flag) for m in memories for flag in m.flags if flag in _WARNINGS]
+    for memory, flag in warned:
+        terminal.say(f"{memory.id} is flagged {flag}. {flag.meaning}")
+    if warned:
+        terminal.consent("Approve all the same?")
+
+
+def _approve_all(curator: Curator, among: list[Memory]) -> None:
+    pending = [memory for memory in among if memory.status is Status.PENDING]
+    clear = [memory for memory in pending if not lifecycle.flags_of(memory, curator.now())]
+    placed = [memory for memory in clear if memory.scope is not Scope.UNASSIGNED]
+    if placed:
+        _judge(curator, Verb.APPROVED, placed)
+    else:
+        terminal.say("Nothing to approve.")
+    if flagged := len(pending) - len(clear):
+        terminal.say(
+            f"Left out {count(flagged, 'flagged memory')}: review and approve those by id."
+        )
+    if unassigned := len(clear) - len(placed):
+        terminal.say(
+            f"Left out {count(unassigned, 'unassigned memory')}: "
+            "approve those by id, with --project or --global."
+        )
+
+
+def _ask_place(curator: Curator, unassigned: Sequence[Memory]) -> Place:
+    names = ", ".join(memory.id for memory in unassigned)
+    if not terminal.has_terminal():
+        raise RefusedError(f"No scope is set for {names}: add --project NAME or --global.")
+    answer = click.prompt(f"Scope for {names} (a project, . for this one, or global)", err=True)
+    return Scope.GLOBAL if answer == Scope.GLOBAL else projects.enrol(curator, answer)
+
+
+def _judge(
+    curator: Curator, verb: Verb, memories: Sequence[Memory], place: Place | None = None
+) -> None:
+    judged = verdicts.judge(curator, verb, memories, place)
+    terminal.say(f"{describe.outcome(judged)}.")

@@ -1,0 +1,1 @@
+"""Masks secrets and personal data, and flags text that tries to steer an agent."""

@@ -1,0 +1,63 @@
+"""Characters that a reader cannot see, but that a terminal or a model acts on."""
+
+import json
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from curator.guard.spans import Span
+
+_UNSEEN = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f"
+    "\u200b-\u200f\u2028-\u202e\u2060-\u206f\u3164\ud800-\udfff\ufe00-\ufe0f\ufeff\uffa0"
+    "\ufff0-\ufffb\U0001bca0-\U0001bca3\U0001d173-\U0001d17a\U000e0000-\U000e0fff]"
+)
+_REGIONAL_FLAG = re.compile(
+    "\U0001f3f4\U000e0067\U000e0062[\U000e0061-\U000e007a]{3}\U000e007f"  # England, Wales…
+)
+_JOINERS = "\u200c\u200d"
+_DIRECTION_MARKS = "\u200e\u200f\u061c"
+_CONTROL_PICTURES = 0x2400
+
+
+def find(text: str) -> Iterator[Span]:
+    """Unseen characters, apart from those that emoji and some scripts are spelled with."""
+    flags = {at for flag in _REGIONAL_FLAG.finditer(text) for at in range(*flag.span())}
+    for found in _UNSEEN.finditer(text):
+        at = found.start()
+        if at not in flags and not _is_spelling(text[at - 1 : at], found[0], text[at + 1 : at + 2]):
+            yield Span(at, at + 1)
+
+
+def visible(text: str) -> str:
+    """The text with a placeholder for each hidden character, and so safe to print."""
+    if not _UNSEEN.search(text):
+        return text
+    characters = list(text)
+    for at, _ in find(text):
+        code = ord(text[at])
+        characters[at] = chr(_CONTROL_PICTURES + code) if code < 0x20 else f"⟨U+{code:04X}⟩"
+    return "".join(characters)
+
+
+def escaped_for_json(document: str) -> str:
+    """A JSON document that means the same, and is safe to print."""
+    return _UNSEEN.sub(lambda found: json.dumps(found[0])[1:-1], document)
+
+
+def strip(text: str) -> str:
+    return _UNSEEN.sub("", text)
+
+
+def _is_spelling(before: str, character: str, after: str) -> bool:
+    if not before:
+        return False
+    if character in _JOINERS:
+        is_emoji = before == "\ufe0f" or unicodedata.category(before) in ("So", "Sk")
+        joins_emoji = is_emoji and bool(after) and unicodedata.category(after) in ("So", "Sm")
+        return joins_emoji or ("\u0620" <= before <= "\u0dff" and not _UNSEEN.match(after))
+    if character in _DIRECTION_MARKS:
+        return any(unicodedata.bidirectional(c) in ("R", "AL") for c in strip(before + after))
+    if character in "\ufe0e\ufe0f":
+        return after == "\u20e3" or not (before.isascii() or _UNSEEN.match(before))
+    return False

@@ -1,0 +1,92 @@
+"""Finds a redacted text: by the text while it is at hand, and by its salted hash ever after.
+
+Case and spacing do not matter to either.
+"""
+
+import hashlib
+import json
+import re
+import secrets
+import unicodedata
+from collections.abc import Collection, Iterator
+from functools import cached_property
+from itertools import accumulate
+
+from curator.decoding import encoding_of
+from curator.errors import InputError
+from curator.guard.spans import MARKER, REDACTED, Span, cover, matches
+from curator.memory.model import Redaction
+from curator.memory.text import tidy
+
+_SHORTEST = 3
+_MODULUS = 251
+
+
+class Unwanted:
+    """A text that is being redacted."""
+
+    def __init__(self, text: str) -> None:
+        self.text = tidy(text)
+        if len(MARKER.sub("", self.text).strip().encode()) < _SHORTEST:
+            raise InputError(f"The text to redact needs at least {_SHORTEST} characters.")
+        self._pattern = re.compile(r"\s+".join(map(re.escape, self.text.split())), re.IGNORECASE)
+
+    def spans(self, text: str) -> Iterator[Span]:
+        return matches(self._pattern, text)
+
+    def remove_from(self, text: str) -> str:
+        return cover(text, self.spans(text), REDACTED) if self._pattern.search(text) else text
+
+    def remove_from_file(self, content: bytes) -> bytes:
+        """Like `remove_from` for a file in any encoding, where JSON may have escaped the text."""
+        encoding = encoding_of(content)
+        errors = "replace" if encoding.startswith(("utf-16", "utf-32")) else "surrogateescape"
+        text = content.decode(encoding, errors)
+        cleaned = cover(text, matches(self._raw_pattern, text), REDACTED)
+        return content if cleaned == text else cleaned.encode(encoding, errors)
+
+    @cached_property
+    def _raw_pattern(self) -> re.Pattern[str]:
+        words = ("".join(map(_spellings, word)) for word in self.text.split())
+        return re.compile(r"(?:\s|\\[nrt]|\\u00a0)+".join(words), re.IGNORECASE)
+
+    def is_in(self, text: str) -> bool:
+        return self.remove_from(text) != text
+
+    def record(self) -> Redaction:
+        folded, salt = _folded(self.text), secrets.token_hex(16)
+        checksum = sum(map(ord, folded)) % _MODULUS
+        return Redaction(id=_hash(salt, folded), salt=salt, length=len(folded), checksum=checksum)
+
+
+def remove(text: str, redactions: Collection[Redaction]) -> str:
+    """The text without anything that has ever been redacted."""
+    return cover(text, _find(text, redactions), REDACTED) if redactions else text
+
+
+def _find(text: str, redactions: Collection[Redaction]) -> Iterator[Span]:
+    folded = _folded(text)
+    sums = [0, *accumulate(map(ord, folded))]
+    for redaction in redactions:
+        length, checksum = redaction.length, redaction.checksum
+        windows = enumerate(zip(sums, sums[length:], strict=False))
+        for start in [at for at, (low, high) in windows if (high - low) % _MODULUS == checksum]:
+            if _hash(redaction.salt, folded[start : start + length]) == redaction.id:
+                places = [found.start() for found in re.finditer(r"\s+|.", text)]
+                yield Span(places[start], places[start + length - 1] + 1)
+
+
+def _spellings(character: str) -> str:
+    forms = {character, character.swapcase(), unicodedata.normalize("NFD", character)}
+    forms |= {json.dumps(form)[1:-1] for form in forms} | ({r"\/"} if character == "/" else set())
+    return f"(?:{'|'.join(map(re.escape, sorted(forms, key=len, reverse=True)))})"
+
+
+def _folded(text: str) -> str:
+    """One character for each character of the text, and one space for each run of spaces."""
+    spaced = re.sub(r"\s+", " ", text)
+    return spaced.lower() if spaced.isascii() else "".join(c.casefold()[0] for c in spaced)
+
+
+def _hash(salt: str, folded: str) -> str:
+    return hashlib.sha256(f"{salt}{folded}".encode(errors="replace")).hexdigest()

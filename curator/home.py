@@ -1,0 +1,39 @@
+"""Where memcurator keeps its files."""
+
+import os
+from pathlib import Path
+
+from curator import files
+
+HOME_VARIABLE = "MEMCURATOR_HOME"
+
+
+class Home:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.config = root / "config.toml"
+        self.pending = root / "pending"
+        self.curated = root / "curated"
+        self.store = root / "store.json"
+        self.history = root / "history.jsonl"
+        self.watched = root / "watched.json"
+        self.backups = root / "backups"
+        self.cache = root / "cache"
+        self.scanner_cache = self.cache / "scanner"
+        self.lock = root / ".lock"
+
+    @classmethod
+    def find(cls, chosen: str | Path | None = None) -> "Home":
+        """The chosen folder, else the one in the environment, else `~/.memcurator`."""
+        place = chosen or os.environ.get(HOME_VARIABLE) or "~/.memcurator"
+        return cls(Path(place).expanduser().absolute())
+
+    def create(self) -> None:
+        with files.writing(self.pending):
+            files.make_folder(self.pending)
+
+
+def abbreviate(path: Path | str) -> str:
+    """A path as people write it, with `~` for their own folder."""
+    path = Path(path)
+    return str("~" / path.relative_to(Path.home()) if path.is_relative_to(Path.home()) else path)

@@ -1,0 +1,1 @@
+"""Reads proposals from the files that people and programs drop."""

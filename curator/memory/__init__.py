@@ -1,0 +1,1 @@
+"""What a memory is, and the rules of its life. Nothing here does I/O."""

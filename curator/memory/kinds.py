@@ -1,0 +1,165 @@
+"""Each kind's own fields.
+
+The fields live in the memory's text, as labelled sections, and are read from it on demand. So
+there is one copy to review, edit, mask and redact, and it cannot disagree with another.
+"""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from curator.errors import InputError
+from curator.memory.model import Kind
+from curator.memory.text import keyword
+from curator.words import either
+
+Details = dict[str, str | list[str]]
+
+
+class Part(NamedTuple):
+    """One of a kind's own fields."""
+
+    name: str
+    is_list: bool = False
+    aliases: tuple[str, ...] = ()
+
+    @property
+    def label(self) -> str:
+        return self.name.replace("_", " ").capitalize()
+
+    @property
+    def keywords(self) -> tuple[str, ...]:
+        return tuple(keyword(name) for name in (self.name, *self.aliases))
+
+
+_STEPS = Part("steps", is_list=True)
+PARTS: Mapping[Kind, Sequence[Part]] = {
+    Kind.DIRECTIVE: (),
+    Kind.FACT: (),
+    Kind.DECISION: (Part("decision"), Part("reason", aliases=("why", "rationale"))),
+    Kind.PROCEDURE: (
+        _STEPS,
+        Part("checks", is_list=True),
+        Part("dead_ends", is_list=True, aliases=("dead_end",)),
+    ),
+    Kind.REFERENCE: (Part("location", aliases=("url", "link")),),
+    Kind.SUMMARY: (
+        Part("problem", aliases=("problem_background", "background")),
+        Part("solution"),
+        Part("open_issues", is_list=True, aliases=("open_issue",)),
+    ),
+    Kind.PROGRESS: (
+        Part("objective", aliases=("goal",)),
+        Part("completed", is_list=True, aliases=("done",)),
+        Part("in_progress", is_list=True),
+        Part("pending", is_list=True, aliases=("todo",)),
+        Part("decisions", is_list=True),
+        Part("known_bugs", is_list=True),
+        Part("next_step", aliases=("next_steps", "next")),
+    ),
+}
+_KIND_NAMES = {kind.value: kind for kind in Kind} | {
+    "rule": Kind.DIRECTIVE,
+    "preference": Kind.DIRECTIVE,
+    "note": Kind.FACT,
+    "step": Kind.PROCEDURE,
+    "howto": Kind.PROCEDURE,
+    "ref": Kind.REFERENCE,
+    "sessionsummary": Kind.SUMMARY,
+}
+_LABEL = re.compile(r"(?:#+ +)?\**(?P<label>[A-Za-z][A-Za-z _-]{1,24}?)\**(?::\**|$) *(?P<rest>.*)")
+_ITEM = re.compile(r" ?(?:[-*+•]|(?P<number>\d{1,3})[.)]) +(?P<rest>.*)")
+_LABELLED = {
+    kind: {word: part for part in parts for word in part.keywords} for kind, parts in PARTS.items()
+}
+
+
+def kind_named(name: str) -> Kind:
+    word = keyword(name)
+    if kind := _KIND_NAMES.get(word) or _KIND_NAMES.get(word.removesuffix("s")):
+        return kind
+    raise InputError(f'"{name}" is not a kind; use {either(Kind)}')
+
+
+def compose(kind: Kind, lead: str, details: Mapping[str, str | list[str]]) -> str:
+    """A memory's text: the lead, then a labelled section for each field that is given."""
+    lines = [lead] if lead else []
+    for part in PARTS[kind]:
+        value = details.get(part.name)
+        if value and isinstance(value, str):
+            lines.append(f"{part.label}: {value}")
+        elif value:
+            lines.append(f"{part.label}:")
+            for number, item in enumerate(value, 1):
+                bullet = f"{number}. " if part is _STEPS else "- "
+                lines.append(bullet + item.replace("\n", "\n" + " " * len(bullet)))
+    return "\n".join(lines)
+
+
+def details_of(kind: Kind, text: str) -> Details:
+    """The kind's own fields, as far as the text gives them."""
+    if not PARTS[kind]:
+        return {}
+    sections = _sections(kind, text)
+    if kind is Kind.PROCEDURE and _STEPS not in sections:
+        sections[_STEPS] = _from_first_item(sections[None])
+    return {
+        part.name: (_items if part.is_list else _paragraph)(sections.get(part, []))
+        for part in PARTS[kind]
+    }
+
+
+def guess_kind(text: str) -> Kind:
+    """The kind that a text's own sections show it to be; otherwise a fact."""
+    for kind in (Kind.SUMMARY, Kind.DECISION, Kind.PROGRESS):
+        if sum(map(bool, details_of(kind, text).values())) >= 2:
+            return kind
+    numbered = [item for line in text.split("\n") if (item := _ITEM.match(line)) and item["number"]]
+    return Kind.PROCEDURE if len(numbered) >= 2 else Kind.FACT
+
+
+def label_length(kind: Kind, line: str) -> int:
+    """How much of the line's start is a section's label. Zero if it opens no section."""
+    opening = _opening(kind, line)
+    return len(line) - len(opening[1]) if opening else 0
+
+
+def _opening(kind: Kind, line: str) -> tuple[Part, str] | None:
+    found = _LABEL.match(line)
+    part = _LABELLED[kind].get(keyword(found["label"])) if found else None
+    return (part, found["rest"]) if found and part else None
+
+
+def _sections(kind: Kind, text: str) -> dict[Part | None, list[str]]:
+    sections: dict[Part | None, list[str]] = {None: []}
+    lines, in_code = sections[None], False
+    for line in text.split("\n"):
+        in_code ^= line.lstrip().startswith("```")
+        if not in_code and (opening := _opening(kind, line)):
+            lines = sections.setdefault(opening[0], [])
+            lines.append(opening[1])
+        elif not in_code and re.match(r"#+ ", line):
+            lines = sections[None]
+        else:
+            lines.append(line)
+    return sections
+
+
+def _from_first_item(lines: list[str]) -> list[str]:
+    return next((lines[at:] for at, line in enumerate(lines) if _ITEM.match(line)), [])
+
+
+def _paragraph(lines: list[str]) -> str:
+    return "\n".join(lines).strip()
+
+
+def _items(lines: list[str]) -> list[str]:
+    items: list[str] = []
+    for line in filter(str.strip, lines):
+        if item := _ITEM.match(line):
+            items.append(item["rest"])
+        elif items:
+            items[-1] += f"\n{line.strip()}"
+        else:
+            items.append(line.strip())
+    return items

@@ -1,0 +1,146 @@
+"""How a memory moves between statuses, and when it falls due."""
+
+from collections.abc import Callable, Mapping
+from datetime import datetime, timedelta
+
+from curator.errors import RefusedError
+from curator.memory import when
+from curator.memory.model import Flag, Kind, Memory, Scope, Source, Status, Verb, Verdict
+from curator.memory.when import DEFAULT, NEVER, Expiry
+
+UNCONFIRMED_LIMIT = timedelta(days=90)
+MAX_SOURCES = 20
+_STANDING = (Kind.DIRECTIVE, Kind.DECISION)
+
+
+def default_life(kind: Kind) -> timedelta:
+    return timedelta(days=14 if kind is Kind.PROGRESS else 365 if kind in _STANDING else 180)
+
+
+def judge(memory: Memory, verdict: Verdict) -> Memory:
+    """The memory after a verdict. Refuses one that its status does not allow."""
+    if verdict.verb is Verb.APPROVED and memory.status is Status.APPROVED:
+        verdict = verdict.but(verb=Verb.CONFIRMED)
+    allowed, change = _TRANSITIONS[verdict.verb]
+    if memory.status not in allowed:
+        advice = " Restore it first." if verdict.verb is Verb.APPROVED else ""
+        raise RefusedError(
+            f"{memory.id} is {memory.status}, so it cannot be {verdict.verb}.{advice}"
+        )
+    judged = change(memory, verdict.at)
+    if judged.status is Status.APPROVED and judged.scope is Scope.UNASSIGNED:
+        raise RefusedError(f"{memory.id} needs a scope: a project, or global.")
+    return judged.but(verdict=verdict)
+
+
+def approval_verb(memory: Memory) -> Verb:
+    """What saying yes to this memory means."""
+    return {Status.PENDING: Verb.APPROVED, Status.APPROVED: Verb.CONFIRMED}.get(
+        memory.status, Verb.RESTORED
+    )
+
+
+def with_expiry(memory: Memory, expiry: Expiry, now: datetime) -> Memory:
+    if isinstance(expiry, datetime):
+        return memory.but(expires_at=expiry, fixed_expiry=True, pinned=False)
+    running = expiry == DEFAULT and memory.status is Status.APPROVED
+    expires_at = now + default_life(memory.kind) if running else None
+    return memory.but(expires_at=expires_at, fixed_expiry=False, pinned=expiry == NEVER)
+
+
+def expiry_of(memory: Memory) -> Expiry:
+    if memory.pinned:
+        return NEVER
+    return memory.expires_at if memory.fixed_expiry and memory.expires_at else DEFAULT
+
+
+def is_past_expiry(memory: Memory, now: datetime) -> bool:
+    return not memory.pinned and memory.expires_at is not None and memory.expires_at <= now
+
+
+def is_served(memory: Memory, now: datetime) -> bool:
+    """Whether an agent may be given this memory."""
+    return (
+        memory.status is Status.APPROVED
+        and memory.scope is not Scope.UNASSIGNED
+        and not is_past_expiry(memory, now)
+    )
+
+
+def flags_of(memory: Memory, now: datetime) -> tuple[Flag, ...]:
+    overdue = memory.status is Status.PENDING and is_past_expiry(memory, now)
+    return (*memory.flags, Flag.OVERDUE) if overdue else memory.flags
+
+
+def stale_reasons(memory: Memory, now: datetime) -> list[str]:
+    """Why an approved memory may no longer be true."""
+    if memory.status is not Status.APPROVED:
+        return []
+    reasons = []
+    confirmed = memory.confirmed_at or memory.created_at
+    if memory.kind not in _STANDING and now - confirmed >= UNCONFIRMED_LIMIT:
+        reasons.append(f"Not confirmed since {when.day(confirmed)}.")
+    expires = None if memory.pinned else memory.expires_at
+    if expires and (expires - now) * 10 <= expires - confirmed:
+        reasons.append(f"Its life ends on {when.day(expires)}.")
+    return reasons
+
+
+def is_keeper(memory: Memory) -> bool:
+    """Whether bulk expiry spares this memory unless the user picks it."""
+    return memory.pinned or memory.kind is Kind.DIRECTIVE
+
+
+def repeated(memory: Memory, repeat: Memory) -> Memory:
+    """The memory once the same text has been proposed again."""
+    if memory.status is Status.REJECTED:
+        return memory
+    known = (memory.source, *memory.other_sources)
+    if memory.status is Status.EXPIRED and _is_newer(repeat.source, known, memory.created_at):
+        memory = memory.but(status=Status.PENDING, received_at=repeat.received_at)
+        memory = with_expiry(memory, expiry_of(repeat), repeat.received_at).flagged(Flag.RETURNING)
+    if repeat.source in known:
+        return memory
+    return memory.but(other_sources=(*memory.other_sources, repeat.source)[1 - MAX_SOURCES :])
+
+
+def _is_newer(source: Source, known: tuple[Source, ...], created_at: datetime) -> bool:
+    same_session = source.session_id and any(source.session_id == k.session_id for k in known)
+    if source.date is None:
+        return not same_session
+    latest = max(k.date or created_at for k in known)
+    # Dates often come without a time, so another session of the same day counts as newer.
+    same_day = bool(source.session_id) and not same_session and source.date.date() == latest.date()
+    return source.date > latest or same_day
+
+
+def _with_fresh_life(memory: Memory, now: datetime) -> Memory:
+    renewed_at = now if memory.confirmed_at else None
+    memory = memory.but(status=Status.APPROVED, confirmed_at=now, renewed_at=renewed_at)
+    expiry = DEFAULT if is_past_expiry(memory, now) else expiry_of(memory)
+    return with_expiry(memory, expiry, now).unflagged(Flag.RETURNING)
+
+
+def _restored(memory: Memory, now: datetime) -> Memory:
+    # What left the queue without ever being approved goes back to the queue.
+    if memory.status is Status.REJECTED or memory.confirmed_at is None:
+        return memory.but(status=Status.PENDING)
+    return _with_fresh_life(memory, now)
+
+
+def _edited(memory: Memory, now: datetime) -> Memory:
+    return _with_fresh_life(memory, now) if memory.status is Status.APPROVED else memory
+
+
+def _moved_to(status: Status) -> Callable[[Memory, datetime], Memory]:
+    return lambda memory, _: memory.but(status=status).unflagged(Flag.RETURNING)
+
+
+_TRANSITIONS: Mapping[Verb, tuple[set[Status], Callable[[Memory, datetime], Memory]]] = {
+    Verb.APPROVED: ({Status.PENDING}, _with_fresh_life),
+    Verb.CONFIRMED: ({Status.APPROVED}, _with_fresh_life),
+    Verb.REJECTED: ({Status.PENDING, Status.APPROVED}, _moved_to(Status.REJECTED)),
+    Verb.EXPIRED: ({Status.PENDING, Status.APPROVED}, _moved_to(Status.EXPIRED)),
+    Verb.RESTORED: ({Status.REJECTED, Status.EXPIRED}, _restored),
+    Verb.EDITED: (set(Status), _edited),
+}

@@ -1,0 +1,238 @@
+"""The memory as it is stored."""
+
+import re
+import secrets
+import unicodedata
+from collections.abc import Container
+from datetime import UTC, datetime
+from enum import StrEnum
+from typing import Annotated, Any, Self
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+
+from curator.words import shorten
+
+MAX_MEMORY_BYTES = 32 * 1024
+MAX_MEMORIES = 50_000
+
+
+class Kind(StrEnum):
+    DIRECTIVE = "directive"
+    FACT = "fact"
+    DECISION = "decision"
+    PROCEDURE = "procedure"
+    REFERENCE = "reference"
+    SUMMARY = "summary"
+    PROGRESS = "progress"
+
+
+class Status(StrEnum):
+    PENDING = "pending"
+    APPROVED = "approved"
+    REJECTED = "rejected"
+    EXPIRED = "expired"
+
+
+class Scope(StrEnum):
+    PROJECT = "project"
+    GLOBAL = "global"
+    UNASSIGNED = "unassigned"
+
+
+class Flag(StrEnum):
+    SECRET = "secret"
+    PERSONAL = "personal"
+    OVERRIDE = "override"
+    UNSUPPORTED = "unsupported"
+    OVERDUE = "overdue"
+    RETURNING = "returning"
+
+    @property
+    def meaning(self) -> str:
+        return _MEANINGS[self]
+
+
+_MEANINGS = {
+    Flag.SECRET: "A secret or personal data was masked.",
+    Flag.PERSONAL: "It holds personal data, which your settings leave unmasked.",
+    Flag.OVERRIDE: "It tries to steer the agent, or hides characters.",
+    Flag.UNSUPPORTED: "Its source does not bear it out.",
+    Flag.OVERDUE: "Its expiry date has passed; approving gives it a fresh life.",
+    Flag.RETURNING: "It had expired, and a newer source says it again.",
+}
+
+
+class Verb(StrEnum):
+    """What was done to a memory, in the past tense that logs and messages use."""
+
+    APPROVED = "approved"
+    CONFIRMED = "confirmed"
+    REJECTED = "rejected"
+    EXPIRED = "expired"
+    RESTORED = "restored"
+    EDITED = "edited"
+    REDACTED = "redacted"
+    UNDID = "undid"
+    REDID = "redid"
+
+
+class Via(StrEnum):
+    """How a verdict was made."""
+
+    UI = "ui"
+    CLI = "cli"
+    SCRIPT = "script"
+    AUTO = "auto"
+
+    @property
+    def phrase(self) -> str:
+        return {
+            Via.UI: "in the review pane",
+            Via.CLI: "on the command line",
+            Via.SCRIPT: "by a command run without a terminal",
+            Via.AUTO: "automatically",
+        }[self]
+
+
+def in_utc(moment: datetime) -> datetime:
+    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+Moment = Annotated[datetime, AfterValidator(in_utc)]
+# Ids name folders and are written into generated files, so a hand edit must not make them paths.
+Id = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*$")]
+
+
+class Model(BaseModel):
+    # Validators are built on first use, so a command pays only for the models that it touches.
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+    def but(self, **changes: Any) -> Self:
+        """A copy with some fields changed."""
+        return self.model_copy(update=changes)
+
+
+class Record(Model):
+    """A model that is kept in the store, where a misspelt field must not vanish silently."""
+
+    model_config = ConfigDict(extra="forbid")
+
+
+class Source(Record):
+    """Where a memory came from. Whatever is not known is None."""
+
+    agent: str | None = None
+    session_id: str | None = None
+    transcript: str | None = None
+    quote: str | None = None
+    speaker: str | None = None
+    date: Moment | None = None
+    origin: str | None = None
+    """The file or command that brought it in."""
+    label: str | None = None
+    """The `id` that its file gave it."""
+    project: str | None = None
+    """The project that its file named, if that could not be told from another."""
+
+
+class Verdict(Record):
+    verb: Verb
+    via: Via
+    at: Moment
+
+
+class Redaction(Record):
+    """What is needed to recognise a redacted text, short of the text."""
+
+    id: str
+    """The salted hash."""
+    salt: str
+    length: int
+    checksum: int
+    """One byte's worth of the text, so that only one place in 251 has to be hashed."""
+
+
+class Memory(Record):
+    id: Id
+    kind: Kind = Kind.FACT
+    status: Status = Status.PENDING
+    scope: Scope = Scope.UNASSIGNED
+    project_id: Id | None = None
+    branch: str | None = None
+    commit: str | None = None
+    text: str
+    files: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+    created_at: Moment
+    received_at: Moment
+    confirmed_at: Moment | None = None
+    renewed_at: Moment | None = None
+    """When it was last confirmed, edited or restored after its first approval."""
+    expires_at: Moment | None = None
+    fixed_expiry: bool = False
+    """Whether somebody chose `expires_at`. A chosen date outlasts edits; a default restarts."""
+    pinned: bool = False
+    source: Source = Field(default_factory=Source)
+    other_sources: tuple[Source, ...] = ()
+    flags: tuple[Flag, ...] = ()
+    verdict: Verdict | None = None
+    extra: dict[str, Any] = Field(default_factory=dict)
+    """Fields of its file that mean nothing to us."""
+
+    @model_validator(mode="after")
+    def _scope_agrees_with_project(self) -> Self:
+        if (self.scope is Scope.PROJECT) != (self.project_id is not None):
+            raise ValueError('project_id must be set when scope is "project", and only then')
+        return self
+
+    @property
+    def title(self) -> str:
+        """The start of the text, on one line."""
+        start = self.text[:400]
+        headed = _HEADED.match(start)
+        return shorten(headed[1] if headed else start, 200)
+
+    @property
+    def place(self) -> "Place":
+        return self.project_id or self.scope
+
+    @property
+    def as_of(self) -> datetime:
+        """The moment that its age is counted from."""
+        return self.renewed_at or self.created_at
+
+    @property
+    def substance(self) -> tuple[object, ...]:
+        """What a reviewer judges. Two revisions that agree in this deserve the same verdict."""
+        return (self.status, self.kind, self.scope, self.text, self.files, self.tags, self.pinned)
+
+    def placed(self, place: "Place") -> Self:
+        if place in (Scope.GLOBAL, Scope.UNASSIGNED):
+            return self.but(scope=Scope(place), project_id=None)
+        return self.but(scope=Scope.PROJECT, project_id=place)
+
+    def flagged(self, *flags: Flag) -> Self:
+        return self.but(flags=tuple(dict.fromkeys((*self.flags, *flags))))
+
+    def unflagged(self, *flags: Flag) -> Self:
+        return self.but(flags=tuple(flag for flag in self.flags if flag not in flags))
+
+
+Place = str
+"""Where a memory applies: a project's id, `Scope.GLOBAL` or `Scope.UNASSIGNED`."""
+
+_HEADED = re.compile(r"(?:#+ (?:(?:Problem|Objective)\n+)?|(?:Problem|Objective): )(.+)")
+_ID_LETTERS = "abcdefghjkmnpqrstuvwxyz"
+
+
+def new_id(taken: Container[str]) -> str:
+    """Eight characters that are easy to type, and never read as a number."""
+    while True:
+        tail = (secrets.choice(_ID_LETTERS + "23456789") for _ in range(7))
+        if (fresh := secrets.choice(_ID_LETTERS) + "".join(tail)) not in taken:
+            return fresh
+
+
+def wording(text: str) -> str:
+    """Text apart from case and spacing. Memories of one place that agree in it are the same."""
+    return " ".join(unicodedata.normalize("NFC", text).casefold().split())

@@ -1,0 +1,34 @@
+"""A project, as we recognise it again."""
+
+import hashlib
+
+from curator.memory.model import Id, Record
+
+
+class Project(Record):
+    """Remotes and folders are recognised by digest, so a redaction need not make us forget them."""
+
+    id: Id
+    name: str
+    paths: tuple[str, ...] = ()
+    folders: tuple[str, ...] = ()
+    """Digests of the main worktrees in which it has been seen."""
+    remotes: tuple[str, ...] = ()
+    """Digests of its remotes: one, unless projects were merged or a remote was renamed."""
+    first_commits: tuple[str, ...] = ()
+    former_ids: tuple[str, ...] = ()
+    """Ids of projects that were merged into it."""
+    former_names: tuple[str, ...] = ()
+    muted: bool = False
+
+    @property
+    def is_provisional(self) -> bool:
+        """Whether it is known only by name, and waits for a checkout."""
+        return not self.folders
+
+    def is_called(self, name: str) -> bool:
+        return name.casefold() in (known.casefold() for known in (self.name, *self.former_names))
+
+
+def digest(mark: object) -> str:
+    return hashlib.sha256(str(mark).encode(errors="surrogateescape")).hexdigest()[:12]

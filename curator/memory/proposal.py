@@ -1,0 +1,39 @@
+"""A memory as it is offered, before it has an id or a place."""
+
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field
+
+from curator.errors import InputError
+from curator.memory.model import MAX_MEMORY_BYTES, Kind, Model, Place, Source
+from curator.memory.when import DEFAULT, Expiry
+
+
+class Proposal(Model):
+    text: str
+    kind: Kind = Kind.FACT
+    place: Place | None = None
+    """Where it applies, if that is settled. Otherwise `cwd` decides, and then `project`."""
+    cwd: Path | None = None
+    project: str | None = None
+    branch: str | None = None
+    commit: str | None = None
+    files: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+    expiry: Expiry = DEFAULT
+    source: Source = Field(default_factory=Source)
+    extra: dict[str, Any] = Field(default_factory=dict)
+
+    def check(self) -> None:
+        """Refuse what is empty or past the size limit."""
+        if not self.text.strip():
+            raise InputError("the text is empty")
+        sizes = {
+            "its text takes": len(self.text.encode()),
+            "its other fields take": len(self.model_dump_json(exclude={"text"}).encode()),
+        }
+        for what, size in sizes.items():
+            if size > MAX_MEMORY_BYTES:
+                limit = MAX_MEMORY_BYTES // 1024
+                raise InputError(f"{what} {-(-size // 1024):,} KB, and the limit is {limit} KB")

@@ -1,0 +1,23 @@
+"""The memory as other programs read it, in the curated set and from `--json`."""
+
+from datetime import datetime
+from typing import Any
+
+from curator.memory import kinds, lifecycle
+from curator.memory.model import Memory
+
+_INTERNAL = {"received_at", "renewed_at", "fixed_expiry"}
+
+
+def as_json(memory: Memory, project_name: str | None, now: datetime) -> dict[str, Any]:
+    """The stored fields, and those that follow from them and from the time."""
+    stored = memory.model_dump(mode="json", exclude=_INTERNAL)
+    heading = {name: stored[name] for name in ("id", "kind", "status", "scope")}
+    return {
+        **heading,
+        "project": project_name,
+        **stored,
+        "flags": [flag.value for flag in lifecycle.flags_of(memory, now)],
+        "stale": lifecycle.stale_reasons(memory, now),
+        "details": kinds.details_of(memory.kind, memory.text),
+    }

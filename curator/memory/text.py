@@ -1,0 +1,33 @@
+"""One spelling for text that differs only in how it was typed or saved."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+_LINE_END = re.compile("\r\n|[\r\u2028\u2029]")
+_NO_BREAK_SPACE = re.compile("[\u00a0\u202f]")
+_LIST_ITEM = re.compile(r"(?:\{[^{}\n]*\}|[^,;\n，、])+")
+
+
+def tidy(text: str) -> str:
+    """Text with composed accents, plain line ends and spaces, and none of them trailing."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", _LONE_SURROGATE.sub("\ufffd", text))
+        text = _NO_BREAK_SPACE.sub(" ", text)
+    return "\n".join(line.rstrip(" \t") for line in _LINE_END.sub("\n", text).split("\n")).strip()
+
+
+def keyword(name: str) -> str:
+    """`Open Issues`, `openIssues` and `open-issues` are all `openissues`."""
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())
+
+
+def split_list(text: str) -> tuple[str, ...]:
+    """The items of `a, b; c`. The commas of a glob such as `*.{ts,tsx}` do not split it."""
+    return distinct(_LIST_ITEM.findall(text))
+
+
+def distinct(items: Iterable[str]) -> tuple[str, ...]:
+    """Tidy items, each once, without the empty ones."""
+    return tuple(dict.fromkeys(filter(None, map(tidy, items))))

@@ -1,0 +1,66 @@
+"""Reaches every piece of outside text in a memory, so that no field escapes the guard."""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+from curator.memory.model import Memory
+
+Rewrite = Callable[[str, str | None], str]
+"""Given a text and, for a field that we do not know, that field's name."""
+
+_PLAIN = ("text", "files", "tags", "branch", "commit")
+
+
+def rewritten(memory: Memory, rewrite: Rewrite) -> Memory:
+    """The memory with all its text rewritten. The same object if nothing changes."""
+    fields = memory.model_dump(mode="json")
+    changed = rewritten_fields(fields, rewrite)
+    return memory if changed == fields else Memory.model_validate(changed)
+
+
+def rewritten_fields(fields: Mapping[str, Any], rewrite: Rewrite) -> dict[str, Any]:
+    """The same for some of a memory's fields in their JSON form, as history keeps them."""
+
+    def plain(value: Any) -> Any:
+        if isinstance(value, list):
+            return [plain(item) for item in value]
+        if isinstance(value, dict):
+            return {key: item if key == "date" else plain(item) for key, item in value.items()}
+        return rewrite(value, None) if isinstance(value, str) else value
+
+    changed = dict(fields)
+    for name in fields.keys() & {*_PLAIN, "source", "other_sources"}:
+        changed[name] = plain(fields[name])
+    if "extra" in fields:
+        changed["extra"] = rewritten_json(fields["extra"], rewrite)
+    return changed
+
+
+def rewritten_json(value: Any, rewrite: Rewrite, name: str | None = None) -> Any:
+    """The same for JSON of any shape, its keys and numbers included."""
+    if isinstance(value, dict):
+        return {rewrite(k, None): rewritten_json(item, rewrite, k) for k, item in value.items()}
+    if isinstance(value, list):
+        return [rewritten_json(item, rewrite, name) for item in value]
+    if value is None or isinstance(value, bool):
+        return value
+    text = rewrite(str(value), name)
+    return value if text == str(value) else text
+
+
+def all_text(memory: Memory) -> str:
+    """Everything that `rewritten` reaches, for searching."""
+    pieces = [memory.text, *memory.files, *memory.tags, memory.branch, memory.commit]
+    for source in (memory.source, *memory.other_sources):
+        pieces += vars(source).values()
+    return "\0".join((*(p for p in pieces if isinstance(p, str)), *_leaves(memory.extra)))
+
+
+def _leaves(value: Any) -> Iterator[str]:
+    if isinstance(value, dict):
+        value = [*value, *value.values()]
+    if isinstance(value, list):
+        for item in value:
+            yield from _leaves(item)
+    elif value is not None and not isinstance(value, bool):
+        yield str(value)

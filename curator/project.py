@@ -1,0 +1,116 @@
+"""Asks git what a folder is a checkout of."""
+
+import os
+import re
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import unquote
+
+_GIT_TIMEOUT = 20
+_CLONE_HOPS = 4
+# Set by git for its own hooks, where they would make every folder look like that repository.
+_REDIRECTING = ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE")
+_URL = re.compile(
+    r"[a-z][a-z0-9+]*://(?:[^/]*@)?(?P<host>[^/:]+)(?::\d*)?/(?P<path>.*)", re.IGNORECASE
+)
+_SCP = re.compile(r"(?:[^/@]+@)?(?P<host>[^/:]{2,}):(?!//)(?P<path>.*)")
+
+
+@dataclass(frozen=True)
+class Checkout:
+    """A working folder, and the marks by which its project can be recognised."""
+
+    root: Path
+    main: Path
+    """The root of the main worktree, which all worktrees of a repository share."""
+    remote: str | None = None
+    first_commit: str | None = None
+    branch: str | None = None
+    commit: str | None = None
+
+    @property
+    def name(self) -> str:
+        return self.main.name.removesuffix(".git") or self.main.parent.name or str(self.main)
+
+    def has_commit(self, commit: str) -> bool:
+        return git(self.root, "cat-file", "-e", "--end-of-options", commit) is not None
+
+    def relative(self, file: str, cwd: Path) -> str:
+        """A path given from `cwd`, as seen from the root. One outside the root is kept as it is."""
+        path = Path(file)
+        if not path.is_absolute():
+            from_cwd = path.parts[:1] == ("..",) or _matches(cwd, file)
+            if not from_cwd:
+                return file
+            path = cwd / path
+        for candidate in (Path(os.path.normpath(path)), Path(os.path.realpath(path))):
+            if candidate.is_relative_to(self.root):
+                return candidate.relative_to(self.root).as_posix()
+        return file
+
+
+def locate(folder: Path) -> Checkout:
+    """The checkout that holds `folder`. Outside git, that is the folder itself."""
+    folder = folder.resolve()
+    answer = git(folder, "rev-parse", "--show-toplevel", "--git-common-dir")
+    if answer is None:
+        # Git may be missing, or distrust the folder's owner; the root can still be seen.
+        root = next((f for f in (folder, *folder.parents) if os.path.lexists(f / ".git")), folder)
+        return Checkout(root, root)
+    top, _, common_dir = answer.partition("\n")
+    root, common = Path(top).resolve(), (folder / common_dir).resolve()
+    remote, first_commit = _origin(root, _CLONE_HOPS)
+    return Checkout(
+        root=root,
+        main=common.parent if common.name in (".git", ".bare") else common,
+        remote=remote,
+        first_commit=first_commit,
+        branch=git(root, "symbolic-ref", "--quiet", "--short", "HEAD"),
+        commit=git(root, "rev-parse", "--quiet", "--verify", "HEAD"),
+    )
+
+
+def git(folder: Path, *arguments: str) -> str | None:
+    """What a read-only git command prints, or None if it fails."""
+    environment = {name: value for name, value in os.environ.items() if name not in _REDIRECTING}
+    environment |= {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1"}
+    try:
+        done = subprocess.run(
+            ["git", "-C", folder, *arguments],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            env=environment,
+            timeout=_GIT_TIMEOUT,
+            check=True,
+        )
+    except (OSError, subprocess.SubprocessError):
+        return None
+    return os.fsdecode(done.stdout).rstrip("\n")
+
+
+def _origin(root: Path, hops: int) -> tuple[str | None, str | None]:
+    """A repository's remote, in one spelling and without credentials, and its first commit."""
+    first_commit = None
+    if git(root, "rev-parse", "--is-shallow-repository") == "false":
+        first_commit = git(root, "rev-list", "--max-parents=0", "--first-parent", "HEAD", "--")
+    names = (git(root, "remote") or "").split()
+    if not names:
+        return None, first_commit
+    url = git(root, "remote", "get-url", "--", "origin" if "origin" in names else names[0]) or ""
+    if found := _URL.fullmatch(url) or _SCP.fullmatch(url):
+        path = found["path"].strip("/").removesuffix(".git")
+        return f"{found['host']}/{path}".lower(), first_commit
+    local = (root / (unquote(url[7:]) if url.startswith("file://") else url)).resolve()
+    local = local.parent if local.name == ".git" else local
+    if hops and os.path.lexists(local / ".git"):
+        # A clone of another checkout is whatever that checkout is.
+        remote, its_first_commit = _origin(local, hops - 1)
+        return remote, first_commit or its_first_commit
+    return (str(local) if os.path.lexists(local) else None), first_commit
+
+
+def _matches(folder: Path, pattern: str) -> bool:
+    """Whether a path, or the fixed part of a glob, exists in `folder`."""
+    fixed = re.split(r"[^/]*[*?]", pattern)[0]
+    return bool(fixed) and os.path.lexists(folder / fixed)

@@ -1,0 +1,1 @@
+"""Writes the curated set: what was approved, for any program to read."""

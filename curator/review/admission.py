@@ -1,0 +1,130 @@
+"""How a proposal becomes a pending memory: screened, placed, and matched against repeats."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from curator.errors import RefusedError
+from curator.memory import lifecycle
+from curator.memory.model import MAX_MEMORIES, Memory, Place, Scope, Status, new_id, wording
+from curator.memory.proposal import Proposal
+from curator.memory.text import distinct
+from curator.project import Checkout, locate
+from curator.review import identity
+from curator.review.draft import Draft
+
+if TYPE_CHECKING:
+    from curator.review.curator import Curator
+
+# Of two memories that say the same, a repeat joins the one whose status comes later here.
+_PRECEDENCE = (Status.EXPIRED, Status.REJECTED, Status.PENDING, Status.APPROVED)
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A proposal after the slow steps, which are done before the store is locked."""
+
+    proposal: Proposal
+    memory: Memory
+    checkout: Checkout | None
+    redactions_applied: int
+
+
+@dataclass(frozen=True)
+class Admitted:
+    memory: Memory
+    is_repeat: bool
+
+
+def propose(curator: Curator, proposals: Iterable[Proposal]) -> list[Admitted]:
+    candidates = prepare(curator, proposals)
+    with curator.change() as draft:
+        return admit(curator, draft, candidates)
+
+
+def prepare(curator: Curator, proposals: Iterable[Proposal]) -> list[Candidate]:
+    redactions, now = curator.store.read().redactions.values(), curator.now()
+    checkout_of: Callable[[Path], Checkout] = cache(locate)
+    candidates = []
+    for proposal in proposals:
+        cwd = _existing(proposal.cwd)
+        checkout = checkout_of(cwd) if cwd else None
+        paths = map(_portable, proposal.files)
+        here = checkout if proposal.place is None else None
+        memory = Memory(
+            id="new",
+            kind=proposal.kind,
+            text=proposal.text,
+            branch=proposal.branch or (here.branch if here else None),
+            commit=proposal.commit or (here.commit if here else None),
+            files=distinct(checkout.relative(p, cwd) if checkout and cwd else p for p in paths),
+            tags=proposal.tags,
+            created_at=proposal.source.date or now,
+            received_at=now,
+            source=proposal.source.but(project=proposal.project),
+            extra=proposal.extra,
+        )
+        memory = lifecycle.with_expiry(memory, proposal.expiry, now)
+        screened = curator.guard.screen_memory(memory, redactions)
+        candidates.append(Candidate(proposal, screened, checkout, len(redactions)))
+    return candidates
+
+
+def admit(curator: Curator, draft: Draft, candidates: Sequence[Candidate]) -> list[Admitted]:
+    placed = [_placed(curator, draft, candidate) for candidate in candidates]
+    known = index(draft.memories.values(), {memory.place for memory in placed})
+    admitted = []
+    for fresh in placed:
+        key = (fresh.place, wording(fresh.text))
+        if is_repeat := key in known:
+            memory = lifecycle.repeated(known[key], fresh)
+        elif len(draft.memories) < MAX_MEMORIES:
+            memory = fresh.but(id=new_id(draft.memories))
+        else:
+            raise RefusedError(f"The store is full: the limit is {MAX_MEMORIES:,} memories.")
+        known[key] = draft.memories[memory.id] = memory
+        admitted.append(Admitted(memory, is_repeat))
+    return admitted
+
+
+def index(memories: Iterable[Memory], places: set[Place]) -> dict[tuple[Place, str], Memory]:
+    """The memories of some places, by what makes two of them the same."""
+    there = [memory for memory in memories if memory.place in places] if places else []
+    there.sort(key=lambda memory: _PRECEDENCE.index(memory.status))
+    return {(memory.place, wording(memory.text)): memory for memory in there}
+
+
+def _placed(curator: Curator, draft: Draft, candidate: Candidate) -> Memory:
+    memory, proposal = candidate.memory, candidate.proposal
+    if candidate.redactions_applied != len(draft.redactions):
+        memory = curator.guard.screen_memory(memory, draft.redactions.values())
+    name = memory.source.project
+    if proposal.place is not None:
+        place = identity.current_id(draft.projects, proposal.place)
+    elif candidate.checkout:
+        place = identity.enrol(draft, candidate.checkout)
+    elif proposal.cwd and (project := identity.holding(draft.projects.values(), proposal.cwd)):
+        place = project.id
+    else:
+        place = identity.enrol_name(draft, name) if name else Scope.UNASSIGNED
+    if place != Scope.UNASSIGNED:
+        memory = memory.but(source=memory.source.but(project=None))
+    return memory.placed(place)
+
+
+def _existing(cwd: Path | None) -> Path | None:
+    """A relative folder means nothing here: it was relative to wherever the file was written."""
+    with suppress(OSError, RuntimeError, ValueError):
+        if cwd and (folder := cwd.expanduser()).is_absolute() and folder.is_dir():
+            return folder.resolve()
+    return None
+
+
+def _portable(path: str) -> str:
+    return re.sub(r"\\(?![\[\]()*? ])", "/", path).removeprefix("./")

@@ -1,0 +1,29 @@
+"""Chooses what a bulk expiry would take."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from curator.memory import lifecycle, when
+from curator.memory.model import Memory
+
+
+@dataclass(frozen=True)
+class Candidate:
+    memory: Memory
+    reason: str
+    ticked: bool
+    """False for what is only expired if the user picks it."""
+
+
+def candidates(
+    memories: Iterable[Memory], now: datetime, *, stale: bool, older_than: timedelta | None
+) -> list[Candidate]:
+    """Those that meet every condition given, oldest first."""
+    found = []
+    for memory in sorted(memories, key=lambda memory: memory.as_of):
+        reasons = lifecycle.stale_reasons(memory, now)
+        if (reasons or not stale) and (older_than is None or memory.as_of <= now - older_than):
+            reason = " ".join(reasons) or f"Dates from {when.day(memory.as_of)}."
+            found.append(Candidate(memory, reason, ticked=not lifecycle.is_keeper(memory)))
+    return found

@@ -1,0 +1,93 @@
+"""An open home: the store, the guard and the curated set, kept in step with each other."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import datetime
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from curator import settings
+from curator.errors import WriteError
+from curator.home import Home
+from curator.memory import when
+from curator.memory.model import Via
+from curator.publish.curated import CuratedSet
+from curator.review.draft import Draft
+from curator.store.snapshot import Snapshot
+from curator.store.store import Store
+
+if TYPE_CHECKING:
+    from curator.guard.guard import Guard
+
+__all__ = ["Curator", "Snapshot"]
+
+
+class Curator:
+    """One pane or one command. Safe to share between threads."""
+
+    def __init__(
+        self,
+        home: Home,
+        via: Via,
+        watch: Iterable[Path] = (),
+        clock: Callable[[], datetime] = when.now,
+    ) -> None:
+        self.home = home
+        self.via = via
+        self.now = clock
+        self.settings = settings.load(home.config)
+        configured = (home.root / folder.expanduser() for folder in self.settings.watch)
+        self.watched = list(dict.fromkeys(f.resolve() for f in (*watch, *configured)))
+        self.store = Store(home)
+        self.own_entries: set[int] = set()
+        """The numbers of the history entries made here, which undo takes first."""
+        self._curated = CuratedSet(home.curated)
+
+    @cached_property
+    def guard(self) -> "Guard":
+        from curator.guard.guard import Guard  # Compiling its patterns would slow every start.
+
+        rules = self.settings.guard
+        return Guard(self.home.scanner_cache, rules.allow, rules.personal_data == "mask")
+
+    def is_derived(self, path: Path) -> bool:
+        """Whether a file is made from the store, or holds nothing of the user's."""
+        return self._curated.owns(path) or path.is_relative_to(self.home.scanner_cache)
+
+    def read(self) -> Snapshot:
+        """The present state, after archiving whatever has run out."""
+        if self.store.read().has_lapsed(self.now()):
+            with suppress(WriteError):  # A read-only home can still be looked at.
+                self.tend()
+        return self.store.read()
+
+    def tend(self) -> None:
+        """Do the upkeep that comes with every change, if any is needed."""
+        snapshot, now = self.store.read(), self.now()
+        if snapshot.has_lapsed(now) or not self._curated.is_current(snapshot, now):
+            with self.change():
+                pass
+
+    @contextmanager
+    def change(self) -> Iterator[Draft]:
+        """Gather changes, then commit and publish them. If the block fails, nothing changes."""
+        from curator.review import upkeep
+
+        with self.store.locked() as base:
+            draft = Draft(base, self.now())
+            upkeep.screen_hand_edits(self, draft)
+            upkeep.rescue_curated_edits(self, draft, self._curated.unverified_files())
+            upkeep.archive_lapsed(draft)
+            yield draft
+            snapshot = draft.snapshot()
+            if snapshot is not base:
+                self.store.commit(snapshot, draft.entries, draft.other_files)
+                self.own_entries.update(entry.number for entry in draft.entries)
+            try:
+                self._curated.publish(snapshot, draft.now)
+            except WriteError as error:
+                raise WriteError(
+                    f"{error} Your verdicts are saved, but the curated set is out of date "
+                    "until `memcurator sync` succeeds."
+                ) from error

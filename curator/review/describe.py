@@ -1,0 +1,92 @@
+"""Says in words what both front ends show about a memory."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from curator.guard.spans import MARKER
+from curator.memory import lifecycle, when
+from curator.memory.model import Flag, Memory, Source, Status, Verb
+from curator.memory.traversal import all_text
+from curator.words import count, shorten
+
+_AGENTS = {"claude": "Claude Code", "codex": "Codex", "gemini": "Gemini CLI"}
+
+
+def life(memory: Memory, now: datetime) -> str:
+    if memory.status in (Status.REJECTED, Status.EXPIRED):
+        return memory.status.value
+    if memory.pinned:
+        return "pinned"
+    if memory.expires_at is None:
+        return f"lasts {count(lifecycle.default_life(memory.kind).days, 'day')}"
+    tense = "expires" if memory.expires_at > now else "expired"
+    return f"{tense} {when.until(memory.expires_at, now)}"
+
+
+def source(source: Source, now: datetime) -> list[str]:
+    """Who, when and which session, as far as they are known."""
+    parts = (
+        _AGENTS.get(source.agent or "", source.agent),
+        when.describe(source.date, now) if source.date else None,
+        f"session {source.session_id}" if source.session_id else None,
+    )
+    return [part for part in parts if part]
+
+
+def arrival(source: Source) -> str | None:
+    label = f" (its id {source.label})" if source.label else ""
+    return f"from {source.origin}{label}" if source.origin else None
+
+
+def verdict(memory: Memory, now: datetime) -> str | None:
+    if (last := memory.verdict) is None:
+        return None
+    return f"{last.verb.capitalize()} {last.via.phrase}, {when.describe(last.at, now)}"
+
+
+def subject(memories: Sequence[Memory], length: int = 50) -> str:
+    """One memory by its title, several by their number."""
+    return f'"{shorten(memories[0].title, length)}"' if len(memories) == 1 else count(len(memories))
+
+
+def guard_note(before: Memory | None, after: Memory) -> str:
+    """What the guard did to text that the user has just written, with a space in front."""
+    was = all_text(before) if before else ""
+    notes = []
+    if (
+        len(MARKER.findall(all_text(after))) > len(MARKER.findall(was))
+        and Flag.SECRET in after.flags
+    ):
+        notes.append(Flag.SECRET.meaning)
+    raised = set(after.flags) - set(before.flags if before else ())
+    notes += (flag.meaning for flag in (Flag.PERSONAL, Flag.OVERRIDE) if flag in raised)
+    if before and before.status is Status.APPROVED and after.status is Status.PENDING:
+        notes.append("It is pending again.")
+    return "".join(f" {note}" for note in notes)
+
+
+def noun(verb: Verb) -> str:
+    """A verdict as a noun."""
+    nouns = {
+        Verb.APPROVED: "approval",
+        Verb.CONFIRMED: "confirmation",
+        Verb.REJECTED: "rejection",
+        Verb.EXPIRED: "expiry",
+        Verb.RESTORED: "restoring",
+        Verb.EDITED: "edit",
+    }
+    return nouns.get(verb, "verdict")
+
+
+def position(memory: Memory) -> str:
+    """Where the repository stood."""
+    return " at ".join(filter(None, (memory.branch, (memory.commit or "")[:8])))
+
+
+def outcome(judged: Sequence[Memory], length: int = 50) -> str:
+    """What a verdict did, such as `Approved "Use pnpm"`."""
+    verbs = {memory.verdict.verb for memory in judged if memory.verdict}
+    verb = verbs.pop() if len(verbs) == 1 else Verb.APPROVED
+    statuses = {memory.status for memory in judged}
+    whither = f" to {statuses.pop()}" if verb is Verb.RESTORED and len(statuses) == 1 else ""
+    return f"{verb.capitalize()} {subject(judged, length)}{whither}"

@@ -1,0 +1,68 @@
+"""Changes to the store that are being gathered, to be committed as one."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from curator.memory.model import Memory, Verb, Via
+from curator.memory.projects import digest
+from curator.store.history import Change, Entry
+from curator.store.snapshot import Snapshot
+
+
+class Draft:
+    def __init__(self, base: Snapshot, now: datetime) -> None:
+        self.base = base
+        self.now = now
+        self.memories = dict(base.memories)
+        self.projects = dict(base.projects)
+        self.redactions = dict(base.redactions)
+        self.entries: list[Entry] = []
+        self.must_commit = False
+        self.other_files: dict[Path, bytes] = {}
+        """New content for other files that must change together with the store."""
+
+    def log(
+        self, verb: Verb, via: Via, changes: Sequence[Change], target: int | None = None
+    ) -> Entry:
+        number = self.base.last_entry + len(self.entries) + 1
+        entry = Entry(
+            number=number, at=self.now, verb=verb, via=via, changes=tuple(changes), target=target
+        )
+        self.entries.append(entry)
+        return entry
+
+    def record(self, verb: Verb, via: Via, judged: Sequence[Memory]) -> Entry:
+        """Put new revisions in place, as one step of history."""
+        changes = [_change(self.memories[memory.id], memory) for memory in judged]
+        self.memories.update((memory.id, memory) for memory in judged)
+        return self.log(verb, via, changes)
+
+    def snapshot(self) -> Snapshot:
+        """The resulting state: the base itself if nothing has changed."""
+        parts = (self.memories, self.projects, self.redactions)
+        same = parts == (self.base.memories, self.base.projects, self.base.redactions)
+        if same and not (self.entries or self.other_files or self.must_commit):
+            return self.base
+        return Snapshot(*parts, last_entry=self.base.last_entry + len(self.entries))
+
+
+def seal(memory: Memory) -> str:
+    """A digest that changes with the memory, but not when it gains a source or is merged along."""
+    return _seal(memory.model_dump(mode="json"))
+
+
+def _seal(fields: dict[str, Any]) -> str:
+    return digest([v for name, v in fields.items() if name not in ("other_sources", "project_id")])
+
+
+def _change(before: Memory, after: Memory) -> Change:
+    old, new = before.model_dump(mode="json"), after.model_dump(mode="json")
+    names = [name for name in new if new[name] != old[name]]
+    return Change(
+        id=after.id,
+        before={name: old[name] for name in names},
+        after={name: new[name] for name in names},
+        seals=(_seal(old), _seal(new)),
+    )

@@ -1,0 +1,98 @@
+"""Decides which project a checkout or a name belongs to."""
+
+from collections.abc import Callable, Collection, Mapping
+from pathlib import Path
+
+from curator.guard import redaction
+from curator.memory.model import Place, Scope
+from curator.memory.projects import Project, digest
+from curator.memory.text import tidy
+from curator.project import Checkout
+from curator.review.draft import Draft
+
+
+def recognise(projects: Collection[Project], checkout: Checkout) -> Project | None:
+    """The known project that a checkout is of, trying the strongest evidence first."""
+    remote = digest(checkout.remote) if checkout.remote else None
+
+    def is_here(project: Project) -> bool:
+        if digest(checkout.main) not in project.folders:
+            return False
+        if remote and project.remotes and remote not in project.remotes:
+            # A renamed remote, unless another checkout may still follow the old one.
+            return len(project.folders) == 1 and checkout.first_commit in project.first_commits
+        # Another repository may have been put in the same folder. An amended one keeps its objects.
+        commits = project.first_commits
+        return (
+            not commits
+            or checkout.first_commit in commits
+            or any(map(checkout.has_commit, commits))
+        )
+
+    def shares_history(project: Project) -> bool:
+        return checkout.first_commit in project.first_commits
+
+    tests: tuple[Callable[[Project], bool], ...] = (
+        lambda project: remote in project.remotes,
+        is_here,
+        lambda project: shares_history(project) and not project.remotes,
+        lambda project: shares_history(project) and not remote,
+        lambda project: project.is_provisional and project.is_called(checkout.name),
+    )
+    return next((project for test in tests for project in projects if test(project)), None)
+
+
+def enrol(draft: Draft, checkout: Checkout) -> Place:
+    """The checkout's project, created or brought up to date."""
+    project = recognise(draft.projects.values(), checkout)
+    if project is None:
+        mark = checkout.remote or checkout.first_commit or checkout.main
+        name = redaction.remove(tidy(checkout.name), draft.redactions.values())
+        project = Project(id=_free_id(draft.projects, mark), name=name)
+    root = str(checkout.root)
+    paths = [path for path in project.paths if path == root or Path(path).exists()]
+    if root.isprintable() and redaction.remove(root, draft.redactions.values()) == root:
+        paths.append(root)
+    remotes = project.remotes
+    if checkout.remote and digest(checkout.remote) not in remotes:
+        remotes = (digest(checkout.remote),)
+    draft.projects[project.id] = project.but(
+        paths=tuple(dict.fromkeys(paths)),
+        folders=_with(project.folders, digest(checkout.main)),
+        remotes=remotes,
+        first_commits=_with(project.first_commits, checkout.first_commit),
+    )
+    return project.id
+
+
+def enrol_name(draft: Draft, name: str) -> Place:
+    """The one project of that name, or a provisional one. Unassigned if there are several."""
+    named = [project for project in draft.projects.values() if project.is_called(name)]
+    if named:
+        return named[0].id if len(named) == 1 else Scope.UNASSIGNED
+    project = Project(id=_free_id(draft.projects, f"name:{name.casefold()}"), name=name)
+    draft.projects[project.id] = project
+    return project.id
+
+
+def holding(projects: Collection[Project], folder: Path) -> Project | None:
+    """The project whose checkout held a folder that no longer exists."""
+    found = [(len(path), p) for p in projects for path in p.paths if folder.is_relative_to(path)]
+    return max(found, key=lambda pair: pair[0])[1] if found else None
+
+
+def current_id(projects: Mapping[str, Project], place: Place) -> Place:
+    """Follow a project's id through merges."""
+    return next((p.id for p in projects.values() if place in p.former_ids), place)
+
+
+def _free_id(projects: Mapping[str, Project], mark: object) -> str:
+    taken = {known for project in projects.values() for known in (project.id, *project.former_ids)}
+    candidate = digest(mark)
+    while candidate in taken:
+        candidate = digest(candidate)
+    return candidate
+
+
+def _with(known: tuple[str, ...], new: str | None) -> tuple[str, ...]:
+    return known if new is None or new in known else (*known, new)

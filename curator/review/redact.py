@@ -1,0 +1,120 @@
+"""Removes a text from everything under the home, for good."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from curator import files, settings
+from curator.decoding import encoding_of
+from curator.errors import InputError, RefusedError
+from curator.guard.redaction import Unwanted
+from curator.intake import reader
+from curator.memory import traversal
+from curator.memory.model import Memory, Verb
+from curator.review.curator import Curator, Snapshot
+from curator.review.draft import Draft
+from curator.store import history
+from curator.store.history import Change, Entry
+
+__all__ = ["Redacted", "Unwanted", "holders", "redact"]
+
+
+@dataclass(frozen=True)
+class Redacted:
+    memories: Sequence[Memory]
+    elsewhere: Sequence[str]
+    """Files that hold the text, or may, and are not ours to change."""
+
+
+def holders(snapshot: Snapshot, unwanted: Unwanted) -> list[Memory]:
+    return [m for m in snapshot.memories.values() if unwanted.is_in(traversal.all_text(m))]
+
+
+def redact(curator: Curator, unwanted: Unwanted) -> Redacted:
+    def rewrite(text: str, _: str | None) -> str:
+        return unwanted.remove_from(text)
+
+    with curator.change() as draft:
+        held = holders(draft.snapshot(), unwanted)
+        past = list(curator.store.history.newest_first(draft.base.last_entry))[::-1]
+        cleaned_past = [_cleaned_entry(entry, rewrite) for entry in past]
+        known_projects = dict(draft.projects)
+        _clean_projects(draft, unwanted)
+        stubborn = _clean_other_files(curator, draft, unwanted)
+        elsewhere_ours = (
+            draft.other_files or cleaned_past != past or draft.projects != known_projects
+        )
+        if not (held or elsewhere_ours or stubborn):
+            raise RefusedError("Nothing under the home holds that text, so nothing was redacted.")
+        cleaned = [traversal.rewritten(memory, rewrite) for memory in held]
+        draft.memories.update((memory.id, memory) for memory in cleaned)
+        record = unwanted.record()
+        draft.redactions[record.id] = record
+        draft.log(Verb.REDACTED, curator.via, [Change(id=memory.id) for memory in cleaned])
+        draft.other_files[curator.home.history] = history.encode([*cleaned_past, *draft.entries])
+    transcripts = (s.transcript for m in held for s in (m.source, *m.other_sources))
+    elsewhere = (*stubborn, *filter(None, transcripts), *_watched_holders(curator, unwanted))
+    return Redacted(cleaned, list(dict.fromkeys(map(str, elsewhere))))
+
+
+def _cleaned_entry(entry: Entry, rewrite: traversal.Rewrite) -> Entry:
+    changes = tuple(
+        change.but(
+            before=traversal.rewritten_fields(change.before, rewrite),
+            after=traversal.rewritten_fields(change.after, rewrite),
+        )
+        for change in entry.changes
+    )
+    return entry.but(changes=changes)
+
+
+def _clean_projects(draft: Draft, unwanted: Unwanted) -> None:
+    for project in list(draft.projects.values()):
+        draft.projects[project.id] = project.but(
+            name=unwanted.remove_from(project.name),
+            paths=tuple(path for path in project.paths if not unwanted.is_in(path)),
+            former_names=tuple(name for name in project.former_names if not unwanted.is_in(name)),
+        )
+
+
+def _clean_other_files(curator: Curator, draft: Draft, unwanted: Unwanted) -> list[Path]:
+    """Stage clean copies of waiting files, old backups and strays. Returns those that resist."""
+    stubborn = []
+    for path in {*_other_files(curator), *draft.other_files}:
+        try:
+            content = draft.other_files.get(path) or path.read_bytes()
+            cleaned = unwanted.remove_from_file(content)
+            if cleaned != content and path == curator.home.config:
+                settings.parse(cleaned.decode(encoding_of(cleaned)), path)
+        except FileNotFoundError:
+            continue
+        except (OSError, InputError):
+            stubborn.append(path)
+            continue
+        if (cleaned != content and path.is_symlink()) or unwanted.is_in(path.name):
+            stubborn.append(path)
+        if cleaned != content and not path.is_symlink():
+            draft.other_files[path] = cleaned
+    return sorted(stubborn)
+
+
+def _other_files(curator: Curator) -> Iterator[Path]:
+    """Every file under the home that is not rewritten from the store anyway."""
+    home = curator.home
+    rewritten = {home.store, home.history, home.watched, home.lock, curator.store.backup}
+    for path in home.root.rglob("*"):
+        if path.name.endswith(files.STAGED_SUFFIX):  # Left by a crash.
+            with files.writing(path):
+                path.unlink(missing_ok=True)
+        elif path.is_file() and path not in rewritten and not curator.is_derived(path):
+            yield path
+
+
+def _watched_holders(curator: Curator, unwanted: Unwanted) -> Iterator[Path]:
+    for watched in curator.watched:
+        for dropped in reader.candidates(watched):
+            with suppress(InputError):
+                content = dropped.read() or b""
+                if unwanted.remove_from_file(content) != content:
+                    yield dropped.path

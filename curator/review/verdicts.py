@@ -1,0 +1,122 @@
+"""A person's reversible decisions about memories."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from curator.errors import InputError, RefusedError
+from curator.memory import lifecycle, when
+from curator.memory.model import Flag, Kind, Memory, Place, Scope, Status, Verb, Verdict, wording
+from curator.memory.proposal import Proposal
+from curator.memory.text import distinct, tidy
+from curator.memory.when import Expiry
+from curator.review import admission, identity
+from curator.review.curator import Curator
+from curator.review.draft import Draft
+
+_LIVE = (Status.PENDING, Status.APPROVED)
+
+
+@dataclass(frozen=True)
+class Edit:
+    """New values for a memory. None leaves a field as it is."""
+
+    text: str | None = None
+    kind: Kind | None = None
+    place: Place | None = None
+    files: Sequence[str] | None = None
+    tags: Sequence[str] | None = None
+    expiry: Expiry | None = None
+
+
+def judge(
+    curator: Curator, verb: Verb, shown: Sequence[Memory], place: Place | None = None
+) -> list[Memory]:
+    """Apply one verdict to memories as they were shown: to all of them, or to none.
+
+    `place` is where the unassigned ones among them go.
+    """
+    with curator.change() as draft:
+        verdict = Verdict(verb=verb, via=curator.via, at=draft.now)
+        judged = []
+        for memory in {each.id: _as_shown(draft, each) for each in shown}.values():
+            moves = place is not None and memory.scope is Scope.UNASSIGNED
+            placed = _moved(draft, memory, place) if place and moves else memory
+            judged.append(lifecycle.judge(placed, verdict))
+            if moves:
+                _refuse_twin(draft, judged[-1])
+        if judged:
+            confirmed = all(draft.memories[m.id].status is Status.APPROVED for m in judged)
+            logged = Verb.CONFIRMED if verb is Verb.APPROVED and confirmed else verb
+            draft.record(logged, curator.via, judged)
+        return judged
+
+
+def edit(curator: Curator, shown: Sequence[Memory], changes: Edit) -> list[Memory]:
+    """Change memories, and return those that are different for it."""
+    check_expiry(changes.expiry, curator.now())
+    if changes.text is not None:
+        check_text(changes.text)
+        curator.guard.screen(
+            changes.text
+        )  # The scanner may take seconds to load: not while locked.
+    with curator.change() as draft:
+        edited = [_edited(curator, draft, _as_shown(draft, memory), changes) for memory in shown]
+        if edited := [memory for memory in edited if memory is not draft.memories[memory.id]]:
+            draft.record(Verb.EDITED, curator.via, edited)
+        return edited
+
+
+def check_expiry(expiry: Expiry | None, now: datetime) -> None:
+    if isinstance(expiry, datetime) and expiry <= now:
+        raise InputError(f"The expiry, {when.day(expiry)}, is not in the future.")
+
+
+def check_text(text: str) -> None:
+    try:
+        Proposal(text=tidy(text)).check()
+    except InputError as error:
+        raise InputError(f"This cannot be a memory: {error}.") from None
+
+
+def _edited(curator: Curator, draft: Draft, memory: Memory, changes: Edit) -> Memory:
+    edited = memory.but(
+        text=memory.text if changes.text is None else tidy(changes.text),
+        kind=changes.kind or memory.kind,
+        files=memory.files if changes.files is None else distinct(changes.files),
+        tags=memory.tags if changes.tags is None else distinct(changes.tags),
+    )
+    if changes.place:
+        edited = _moved(draft, edited, changes.place)
+    if changes.expiry:
+        edited = lifecycle.with_expiry(edited, changes.expiry, draft.now)
+    if edited == memory:
+        return memory
+    Proposal(text=edited.text, files=edited.files, tags=edited.tags).check()
+    edited = curator.guard.screen_memory(edited, draft.redactions.values())
+    if (edited.place, wording(edited.text)) != (memory.place, wording(memory.text)):
+        _refuse_twin(draft, edited)
+    if edited.status is Status.APPROVED and Flag.OVERRIDE in set(edited.flags) - set(memory.flags):
+        # Pasted text can hide things, so it is looked at once more before any agent sees it.
+        edited = edited.but(status=Status.PENDING)
+        edited = lifecycle.with_expiry(edited, lifecycle.expiry_of(edited), draft.now)
+    return lifecycle.judge(edited, Verdict(verb=Verb.EDITED, via=curator.via, at=draft.now))
+
+
+def _as_shown(draft: Draft, shown: Memory) -> Memory:
+    stored = draft.memories.get(shown.id)
+    place = identity.current_id(draft.projects, shown.place)
+    if stored is None or (stored.substance, stored.place) != (shown.substance, place):
+        raise RefusedError(f"{shown.id} was changed elsewhere meanwhile. Look at it again.")
+    return stored
+
+
+def _moved(draft: Draft, memory: Memory, place: Place) -> Memory:
+    return memory.placed(identity.current_id(draft.projects, place))
+
+
+def _refuse_twin(draft: Draft, memory: Memory) -> None:
+    others = (other for other in draft.memories.values() if other.id != memory.id)
+    twin = admission.index(others, {memory.place}).get((memory.place, wording(memory.text)))
+    if twin and twin.status in _LIVE and memory.status in _LIVE:
+        raise RefusedError(f"{twin.id}, which is {twin.status}, already says the same there.")

@@ -1,0 +1,109 @@
+"""The optional `config.toml`."""
+
+import re
+import tomllib
+from collections.abc import Sequence
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Literal
+
+from pydantic import ConfigDict, ValidationError
+
+from curator import files
+from curator.decoding import decode
+from curator.errors import InputError, cause
+from curator.memory.model import Model
+
+
+class _Section(Model):
+    model_config = ConfigDict(extra="forbid")
+
+
+class GuardSettings(_Section):
+    allow: tuple[str, ...] = ()
+    personal_data: Literal["mask", "flag"] = "mask"
+
+
+class Settings(_Section):
+    theme: str = "memcurator-dark"
+    watch: tuple[Path, ...] = ()
+    guard: GuardSettings = GuardSettings()
+    keys: dict[str, str | tuple[str, ...]] = {}
+
+
+def load(path: Path) -> Settings:
+    return parse(_read(path), path)
+
+
+def parse(text: str, path: Path) -> Settings:
+    try:
+        return Settings.model_validate(tomllib.loads(text))
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{path}: {error}") from None
+    except ValidationError as error:
+        first = error.errors()[0]
+        key = [part for part in first["loc"][:2] if isinstance(part, str)]
+        if first["type"] == "extra_forbidden":
+            complaint = f"is not a setting{suggest(key[-1], _names(Settings))}"
+        else:
+            complaint = _COMPLAINTS.get(first["type"]) or first["msg"].removeprefix("Input ")
+        raise bad_setting(path, key, complaint, text) from None
+
+
+def save_theme(path: Path, theme: str) -> None:
+    """Set the theme, leaving the user's comments and layout as they are."""
+    import tomlkit
+
+    text = _read(path)
+    parse(text, path)
+    document = tomlkit.parse(text)
+    document["theme"] = theme
+    files.replace({path: tomlkit.dumps(document).encode()})
+
+
+def bad_setting(
+    path: Path, key: Sequence[str], complaint: str, text: str | None = None
+) -> InputError:
+    line = _line_of(key, _read(path) if text is None else text)
+    return InputError(f"{path}, line {line}: {'.'.join(key)} {complaint}.")
+
+
+def suggest(wrong: str, names: Sequence[str]) -> str:
+    close = get_close_matches(wrong, names, n=1)
+    return f" (did you mean {close[0]}?)" if close else ""
+
+
+_COMPLAINTS = {
+    "tuple_type": 'should be a list, such as ["a", "b"]',
+    "model_type": "should be a [section]",
+    "dict_type": "should be a [section]",
+    "path_type": "should be a list of folders, in quotes",
+    "string_type": "should be text, in quotes",
+}
+
+
+def _names(section: type[_Section]) -> list[str]:
+    names = list(section.model_fields)
+    for field in section.model_fields.values():
+        if isinstance(field.default, _Section):
+            names += _names(type(field.default))
+    return names
+
+
+def _read(path: Path) -> str:
+    try:
+        return decode(files.read_if_present(path) or b"")
+    except OSError as error:
+        raise InputError(f"Could not read {path}: {cause(error)}.") from None
+    except InputError as error:
+        raise InputError(f"{path}: {error}.") from None
+
+
+def _line_of(key: Sequence[str], text: str) -> int:
+    """The line that sets a key. tomllib keeps no positions, so follow the key's parts down."""
+    position = 0
+    for part in key:
+        name = re.compile(rf"""(?m)^[^#\n]*?(?<![\w-]){re.escape(part)}["']?[ \t]*[=.\]]""")
+        if found := name.search(text, position):
+            position = found.start()
+    return text.count("\n", 0, position) + 1

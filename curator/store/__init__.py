@@ -1,0 +1,1 @@
+"""Keeps memories and their history on disk, safely among several writers."""

@@ -1,0 +1,22 @@
+"""Small pieces of English that messages share."""
+
+from collections.abc import Iterable
+
+
+def count(number: int, noun: str = "memory") -> str:
+    """`1 memory`, `3 memories`, `2,000 files`."""
+    if number != 1:
+        noun = f"{noun[:-1]}ies" if noun.endswith("ry") else f"{noun}s"
+    return f"{number:,} {noun}"
+
+
+def either(options: Iterable[str]) -> str:
+    """`a, b or c`."""
+    *others, last = options
+    return f"{', '.join(others)} or {last}" if others else last
+
+
+def shorten(text: str, length: int) -> str:
+    """`text` on one line of at most `length` characters."""
+    line = " ".join(text.split())
+    return line if len(line) <= length else f"{line[: length - 1].rstrip()}…"
