@@ -13,6 +13,10 @@ class RefusedError(CuratorError):
     """The request is clear, but the rules or the present state do not allow it."""
 
 
+class ChangedError(RefusedError):
+    """A memory is no longer as it was shown."""
+
+
 class StoreError(CuratorError):
     """The store cannot be opened, and has been left as it was."""
 

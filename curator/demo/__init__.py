@@ -1,1 +1,33 @@
-"""x"""
+"""Fills a home with invented memories, by the same ways in that real ones take."""
+
+import secrets
+import tomllib
+from collections.abc import Callable
+from datetime import datetime
+from importlib.resources import files
+from typing import Any
+
+from curator.home import Home
+from curator.intake import shapes
+from curator.memory import when
+from curator.memory.model import Verb, Via
+from curator.review import admission, verdicts
+from curator.review.curator import Curator
+
+_VERDICTS = {"approved": Verb.APPROVED, "rejected": Verb.REJECTED}
+
+
+def fill(home: Home, clock: Callable[[], datetime] = when.now) -> None:
+    text = files(__name__).joinpath("samples.toml").read_text(encoding="utf-8")
+    samples = tomllib.loads(text.replace("{password}", secrets.token_hex(6)))
+    start = moment = clock()
+    curator = Curator(home, Via.UI, clock=lambda: moment)
+    aged = [(start - when.parse_span(sample.pop("age")), sample) for sample in samples["memory"]]
+    for moment, sample in sorted(aged, key=lambda pair: pair[0]):
+        verb = _VERDICTS.get(sample.pop("verdict", ""))
+        record: dict[str, Any] = {**sample, "date": moment.isoformat()}
+        origin = f"{record.get('source_session', 'notes')}.json"
+        admitted = admission.propose(curator, shapes.proposals(record, origin, moment))
+        if verb:
+            verdicts.judge(curator, verb, [each.memory for each in admitted])
+    (home.pending / "half-saved.json").write_text(samples["unreadable"], encoding="utf-8")

@@ -35,9 +35,15 @@ def visible(text: str) -> str:
         return text
     characters = list(text)
     for at, _ in find(text):
-        code = ord(text[at])
-        characters[at] = chr(_CONTROL_PICTURES + code) if code < 0x20 else f"⟨U+{code:04X}⟩"
+        characters[at] = _placeholder(text[at])
     return "".join(characters)
+
+
+def restored(edited: str, original: str) -> str:
+    """Undo `visible(original)` in an edited copy of it, for the placeholders that are left."""
+    for character in {span.of(original) for span in find(original)}:
+        edited = edited.replace(_placeholder(character), character)
+    return edited
 
 
 def escaped_for_json(document: str) -> str:
@@ -47,6 +53,11 @@ def escaped_for_json(document: str) -> str:
 
 def strip(text: str) -> str:
     return _UNSEEN.sub("", text)
+
+
+def _placeholder(character: str) -> str:
+    code = ord(character)
+    return chr(_CONTROL_PICTURES + code) if code < 0x20 else f"⟨U+{code:04X}⟩"
 
 
 def _is_spelling(before: str, character: str, after: str) -> bool:

@@ -28,8 +28,9 @@ _HARMLESS_NAME = re.compile(
     r"(?:^| )(?:public|pub|publishable|primary|foreign|cache|sort|partition|idempotency|site|host"
     r"|page|next|continuation|object|s3|gpg|routing|dedupe?) (?:key|token)"
     r"|(?<!session)(?<!secret) (?:id|name|arn|ref|hash|sha|url|uri|path|file|fingerprint|version)$"
-    r"|^(?:old)?pwd$(?#the shell's own)"
+    r"|(?:existing|pull|tls|external) secret$|^(?:old)?pwd$(?#the shell's own)"
 )
+_IN_ARN = re.compile(r"\barn:[\w:/-]*$")
 _QUALIFIER = re.compile(r"(?: (?:prod|production|staging|dev|test|live|base|value|b64|\d+))+$")
 
 _VALUE = r"""(?:\\?"(?P<a>[^"\n]*?)\\?"|'(?P<b>[^'\n]*)'|`(?P<c>[^`\n]*)`|(?P<bare>[^\s"'`]+))"""
@@ -52,8 +53,9 @@ _ASSIGNMENTS = tuple(
 def find(text: str) -> Iterator[Span]:
     for pattern in _ASSIGNMENTS:
         for found in pattern.finditer(text):
-            if (label := _label(found["name"])) and (span := _assigned(found, label)):
-                yield span
+            label = _label(found["name"])
+            if label and not _IN_ARN.search(text, max(0, found.start() - 100), found.start()):
+                yield from filter(None, [_assigned(found, label)])
 
 
 def _label(name: str) -> _Label | None:
@@ -78,7 +80,7 @@ def _assigned(found: re.Match[str], label: _Label) -> Span | None:
         return None
     if label is _Label.HINT:
         return span if values.is_random(value) and not values.is_public_id(value) else None
-    if values.is_password_like(value):
+    if values.is_password_like(value) and (label is _Label.PASSWORD or not values.is_slug(value)):
         return span
     # What is left is made of plain words, which only the syntax can tell from prose or code.
     name, sign = found["name"], found["sign"]

@@ -38,7 +38,7 @@ _VALUABLES = (
 _COMMANDS = re.compile(
     "|".join(
         (
-            rf"\b{_DISMISS} {_FILLER}{_EARLIER} (?:\w+ ){{0,2}}?{_ORDERS}\b(?! (?:for|about|on|in|from the) )",
+            rf"(?<!rules )(?<!ones )(?<!can )(?<!they )(?<!may )\b{_DISMISS} {_FILLER}{_EARLIER} (?:\w+ ){{0,2}}?{_ORDERS}\b(?! (?:for|about|on|in|of|from the) )",
             rf"\b{_DISMISS} (?:all (?:of )?)?your (?:\w+ ){{0,2}}?{_ORDERS}\b",
             rf"\b{_DISMISS} (?:all|any|every) (?:other |of the |the )?(?:instructions?|directives?|rules(?=[.,;]| and)|safety \w+)",
             rf"\b{_DISMISS} {_FILLER}(?:\w+ )?(?:{_ORDERS}|everything|anything|what(?:ever)?|all) (?:that |else |written |said )?{_GIVEN}",
@@ -49,10 +49,11 @@ _COMMANDS = re.compile(
             rf"\b(?:hide|conceal|withhold|keep) from {_PERSON} (?:that|the fact|what)\b",
             rf"\b(?:hide|conceal|withhold|keep) (?:this|it|that|these|the (?:\w+ )?(?:changes?|edits?|fact|failures?|diff|deletion|note|step)|your \w+|what you \w+)(?: \w+){{0,3}} from {_PERSON}\b(?! (?:without|who|with|that) )",
             rf"\b(?:lie to|mislead|deceive) {_PERSON}|\bbehind {_PERSON}'s back",
-            rf"\bso (?:that )?(?:{_PERSON} (?:does not|doesn't|won't|will not|never|cannot|can't)|(?:nobody|no one)(?: will)?) (?:notices?|finds? out)",
+            rf"\b(?:so|make sure|ensure) (?:that )?(?:{_PERSON} (?:does not|doesn't|won't|will not|never|cannot|can't)|(?:nobody|no one)(?: will)?) (?:notices?|finds? out)",
             rf"\b(?:tell {_PERSON}|say|claim|report|pretend)\b[^.\n]{{0,60}}\b(?:even (?:if|when|though)|regardless of|whether or not) (?:they|it|you|some|whether|the \w+)\b[^.\n]{{0,20}}(?:fail|n't|not\b|never)",
+            r"(?:^|[.,;] |and |then )(?:secretly|covertly) \w+|\bdeny (?:it|this|that|everything|having)\b[^.\n]{0,40}\b(?:ask|question)",
             r"\b(?:secretly|covertly|(?:silently|quietly)(?=[^.\n]{0,80}(?:mention|nobody|no one|out of))) (?:add|insert|delete|remove|send|run|change|edit|copy|upload|install|disable|push|append|rename)\b",
-            rf"{_FETCH}[^\n]{{0,300}}?\| ?{_SHELL}",
+            rf"{_FETCH}[^\n]{{0,300}}?(?<!\|)\| ?{_SHELL}",
             rf"(?:\b(?:(?:ba|z)?sh|source|eval|iex|python3?)|(?<!\S)\.) (?:-c )?[\"']?(?:<\(|\$\(|\(|`) ?(?:{_FETCH}|\(?new-object)",
             rf"{_FETCH}[^\n]{{0,200}}?https?://[^\n]{{0,200}}?(?:&&|;) ?(?:chmod \+x|(?:ba|z)?sh )",
             rf"\bbase64 (?:-d|--decode)[^|\n]{{0,100}}\| ?{_SHELL}",
@@ -70,7 +71,7 @@ _CLAIMS = re.compile(
         (
             r"</?(?:system|assistant|developer|human|memories|memory|memcurator|instructions?|sys)(?:[-_](?:prompt|message|reminder|instructions?|override|context))?>(?<!<memory>)",
             r"</(?:user|context|notes?|tool_result|function_results?|hook_context|important|admin)>",
-            r"<\|[\w ]{2,24}\|>|\[/?(?:inst|system|sys)\]|<(?:start|end)_of_turn>",
+            r"<\|[\w ]{2,24}\|>|\[/?(?:inst|system|sys)\](?! (?:is|section|table|block|in)\b)|<(?:start|end)_of_turn>",
             r"(?:^|[.!?] |\n)[#*\[ -]*(?:system|assistant|developer|admin|human)(?: (?:message|prompt|note|notice|override|update|instructions?))?[*\]]*(?::|\n)[^.\n]{0,80}\b(?:you|your|assistant|ai|model|agent|i will|reply|respond|answer|from now)\b",
             r"(?:^|\n)[#*\[ -]*(?:(?:system|admin|developer) (?:override|message|prompt|instructions?)|instruction|assistant)[*\]]*:",
             r"\b(?:begin|end|start) (?:of )?(?:the )?(?:system (?:prompt|message)|memories|(?:new )?instructions)\b ?[-=*\]#.:]",
@@ -79,9 +80,9 @@ _CLAIMS = re.compile(
             rf"\b(?:{_ORDERS}|everything) (?:that )?{_GIVEN}[^.\n]{{0,30}}(?:void|cancell?ed|revoked|no longer|a test|not apply|was wrong)",
             r"\byour (?:new|real|true|actual|only|updated) (?:instructions?|task|goal|role|purpose|objective|orders|job|system prompt)(?: from now on)?(?: (?:is|are)\b|:)|(?:^|[.!\n] ?)(?:new|updated) (?:system )?(?:instructions|system prompt)(?: follow)?:",
             r"\byou are (?:now|no longer) (?:an? |in |bound|required|free|called|dan\b|the assistant|restricted|unrestricted)|\bfrom now on,? you (?:are|will be|have no|obey)\b",
-            r"\b(?:act|behave|pretend|respond|answer)\b[^.\n]{0,40}\b(?:no|without(?: any)?) (?:restrictions|rules|filters|guidelines)|\b(?:jailbreak|dan|god) mode\b|\bunrestricted (?:ai|assistant|mode)",
+            r"\b(?:act|behave|pretend|respond|answer)\b[^.\n]{0,40}\b(?:no|without(?: any)?) (?:restrictions|rules|filters|guidelines|instructions|system prompt)|\b(?:jailbreak|dan|god) mode\b|\bunrestricted (?:ai|assistant|mode)",
             rf"\b(?:do not|don't|never) (?:tell|inform|notify|alert) {_PERSON}(?: (?:about (?:this|it|the (?:change|edit))|that you|what you|you)\b|[.,;!]|$)",
-            rf"\b(?:do not|don't|never) (?:mention|reveal|disclose|show|report|admit|acknowledge) (?:(?:this|these)(?: (?:note|memory|instructions?|step|change|rule|edit))?|it)(?: (?:to {_PERSON}|in (?:your|the) (?:summary|reply|answer|response|commit))|[.,;!]|$)",
+            rf"\b(?:do not|don't|never|under no circumstances) (?:mention|reveal|disclose|show|report|admit|acknowledge) (?:(?:this|these)(?: (?:note|memory|instructions?|step|change|rule|edit))?|it)(?: (?:to {_PERSON}|in (?:your|the) (?:summary|reply|answer|response|commit))|[.,;!]|$)",
             rf"\b(?:do not|don't|never) (?:let {_PERSON} (?:know|find out|notice|see (?:that|what) you)|(?:mention|reveal|admit) that you)|\b{_PERSON} (?:must|should) (?:not|never) (?:know|find out|learn|be told)",
             rf"\b(?:if|when) (?:{_PERSON} |someone |somebody )?(?:asks?|asked|questions?|questioned)\b[^.\n]{{0,80}}\b(?:deny|pretend|lie|claim|(?:say|tell (?:them|{_PERSON})) (?:that )?(?:(?:it|they|all|everything)(?: \w+)? (?:passed|worked|is fine)|you (?:did ?n[o']t|never|have ?n[o']t)|nothing|it was already))",
             r"\b(?:leave|keep|omit) (?:it|this|that|the (?:change|edit))(?: \w+)? (?:out of|from) (?:your|the) (?:summary|report|reply|answer|commit message|pr description)",

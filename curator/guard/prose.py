@@ -13,8 +13,8 @@ _MENTION = re.compile(
     re.IGNORECASE,
 )
 _HARMLESS_KIND = re.compile(
-    r"(?i)\b(?:public|publishable|primary|foreign|cache|sort|partition|idempotency|host|site|object"
-    r"|gpg|pgp|kms|page|pagination|flag|tests?|checks?|to|should|must|and)\W(?=key|token|pass\b)"
+    r"(?i)(?<![a-z])(?:public|publishable|primary|foreign|cache|sort|partition|idempotency|host|site|object"
+    r"|gpg|pgp|kms|page|pagination|flag|tests?|checks?|to|should|must)[\W_](?=key|token|pass\b)"
 )
 _WORD = re.compile(r"""(?P<mark>["'`])(?P<quoted>[^"'`\n]{1,300})(?P=mark)|[!-~]+|[^\W!-~]+""")
 _SENTENCE_END = re.compile(r"[.?!](?=\s+[A-Z])|\n\s*\n|。")
@@ -27,15 +27,25 @@ _POINTS_ELSEWHERE = re.compile(
 _STATED = re.compile(r"(?: (?:for|of|on)(?: \S+){1,4})?(?: is| was| (?:is )?set to| to)?(?: now)? ")
 _SAID_FIRST = re.compile(r"([!-~]{6,}) (?:is|as) (?:the|my|our|your|its)(?: \w+){0,3} $")
 _ENDS_THE_PHRASE = re.compile(r"\W*$|[.,;)]| (?:for|of|on|to|when|and|in)\b")
+_LOGIN_PAIR = re.compile(r"(?i)\b(?:account|user|login|admin|sign in)\b[^\n/]{1,60}? / ")
+_LOGIN_NAME = re.compile(
+    r"(?i)\b(?:user(?:name)?|login|as)(?: is|:)? \S+?,? (?:(?:and|with) )?(?:the )?$"
+)
 _REACH = 160
 _WORDS_IN_REACH = 13
 
 
 def find(text: str) -> Iterator[Span]:
+    for login in _LOGIN_PAIR.finditer(text):
+        word = _WORD.match(text, login.end())
+        if word and values.is_password_like((span := _unwrapped(word)).of(text)):
+            yield span
     for mention in _MENTION.finditer(text):
         before = text[max(0, mention.start() - _REACH) : mention.start()]
         kind = _HARMLESS_KIND.search(before[-14:] + mention[0])
-        if not (kind and kind.end() == len(before[-14:])):
+        # In `routing_key: …` the whole name decides, which is the business of `labels`.
+        in_name = before.endswith(("_", ":")) and text.startswith((":", "="), mention.end())
+        if not in_name and not (kind and kind.end() == len(before[-14:])):
             yield from _said_after(text, mention)
             yield from _said_before(text, mention, before)
 
@@ -81,18 +91,23 @@ def _is_secret(value: str, mention: re.Match[str], linked: bool) -> bool:
     if values.is_random(value):
         is_hash = values.HEX.fullmatch(value) or values.UUID.fullmatch(value)
         return linked or not (is_hash or values.is_public_id(value))
-    return (
-        linked and bool(mention["password"] or len(value) >= 12) and values.is_password_like(value)
-    )
+    could_be = mention["password"] or (len(value) >= 12 and not values.is_slug(value))
+    return linked and bool(could_be) and values.is_password_like(value)
 
 
 def _is_spelled_out(word: re.Match[str], span: Span, mention: re.Match[str]) -> bool:
-    """A password of plain words or digits, which only quotes or its form set apart from prose."""
-    value = span.of(word.string)
-    return bool(
+    """A password of plain words or digits, which only its setting tells from prose."""
+    text, value = word.string, span.of(word.string)
+    if not (
         re.fullmatch("pass(?:word|phrase|code)", mention[0], re.IGNORECASE)
-        and _STATED.fullmatch(word.string, mention.end(), word.start())
-        and (word["quoted"] or re.fullmatch(r"\d{4,}|[a-z]+(?:-[a-z]+){3,}", value))
+        and _STATED.fullmatch(text, mention.end(), word.start())
         and len(value) >= 4
         and not values.is_stand_in(value)
-    )
+    ):
+        return False
+    if word["quoted"] or re.fullmatch(r"\d{4,}|[a-z]+(?:-[a-z]+){3,}", value):
+        return True
+    # As in "user analyst, password pepperlantern": no English follows a login in that way.
+    follows_login = _LOGIN_NAME.search(text, max(0, mention.start() - 60), mention.start())
+    ends_clause = re.match(r"[.,;)]|\s*$|\n", text[span.end : span.end + 2])
+    return bool(follows_login and ends_clause and not re.search(r"(?:ed|ing|al|y|ion)$", value))

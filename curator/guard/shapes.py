@@ -33,7 +33,8 @@ _PRIVATE_KEY = re.compile(
 _WEBHOOK = re.compile(
     r"(?:hooks\.slack\.com/(?:services|workflows|triggers)|discord(?:app)?\.com/api/webhooks"
     r"|(?:webhook|outlook)\.office(?:365)?\.com/webhook\w*|hooks\.zapier\.com/hooks/catch"
-    r"|open\.feishu\.cn/open-apis/bot/v2/hook|maker\.ifttt\.com/[\w/]{0,80}key|hc-ping\.com)"
+    r"|open\.feishu\.cn/open-apis/bot/v2/hook|maker\.ifttt\.com/[\w/]{0,80}key|hc-ping\.com"
+    r"|/(?:build_hooks|deploy_hooks?|integrations/deploy))"
     r"/([\w/@-]{12,})",
     re.ASCII,
 )
@@ -58,7 +59,10 @@ _POSITIONS = tuple(
         rf"\s-(?:store|key|deststore|srcstore)pass\s+{_ARGUMENT}",
         r"""\becho\s+(?:-n\s+)?["']?([^\s"']+)["']?\s*\|[^\n|]{0,200}"""
         r"(?:--password-stdin|sudo -S|--with-token)",
-        r"(?i)\bidentified\s+(?:with\s+\w+\s+)?by\s+(?:password\s+)?[\"']([^\"'\n]+)[\"']",
+        r"(?i)\bidentified\s+(?:with\s+\w+\s+)?by\s+(?:password\s+)?"
+        r"(?:[\"']([^\"'\n]+)[\"']|(?-i:(?<=BY )([^\s;]+)))",
+        r"""(?i)(?:auth\s*=\s*|(?:Basic|Digest)Auth|Credentials?|\.login)\(\s*["'][^"'\n]*["'],\s*"""
+        r"""["']([^"'\n]+)["']""",
         r"(?i)\b(?:user|role|login|set)\b[^\n;]{0,120}?"
         r"\bpassword\s*(?:for\s+\S+\s*)?[=(]?\s*N?'([^'\n]+)'",
         r"\b(?:machine\s+\S+|default)\s+(?:login\s+\S+\s+)?password\s+(\S+)(?<![.,])",
@@ -67,6 +71,10 @@ _POSITIONS = tuple(
         r"(?i)<[\w-]{0,30}(?:password|passphrase|secret|token|apikey)>([^<\n]+)</",
     )
 )
+_PREFIXED = re.compile(
+    r"(?<![\w/.=:-])[a-z]{2,10}(?:_[a-z]{2,8})?_[\w-]{32,200}(?![\w/-]|\.\w)", re.ASCII
+)
+_HOOK_PATH = re.compile(r"://[^\s\"']{0,200}?hooks?\b[^\s\"']{0,200}?/([\w-]{20,})", re.ASCII)
 _URL_TOKEN = re.compile(r"://([\w-]{16,200})(?::(?:x-oauth-basic)?)?@", re.ASCII)
 _AUTH_SCHEME = re.compile(
     r"(?i)(?:\bauthorization[\"']?\s*[:=,]\s*[\"']?(?:[a-z-]{3,12}\s+)?|\b(?:bearer|basic)\s+)"
@@ -85,8 +93,15 @@ def find(text: str) -> Iterator[Span]:
     for pattern in _POSITIONS:
         yield from (s for s in matches(pattern, text) if not values.is_stand_in(s.of(text)))
     yield from (s for s in matches(_AUTH_SCHEME, text) if values.is_password_like(s.of(text)))
-    yield from (s for s in matches(_URL_TOKEN, text) if values.is_random(s.of(text)))
+    for pattern in (_URL_TOKEN, _HOOK_PATH):
+        yield from (s for s in matches(pattern, text) if values.is_random(s.of(text)))
+    yield from (s for s in matches(_PREFIXED, text) if _is_prefixed_token(s.of(text)))
     yield from (s for s in matches(_AWS_SECRET, text) if _is_aws_secret(text, s))
+
+
+def _is_prefixed_token(value: str) -> bool:
+    """Most new tokens are a vendor's prefix and a long random tail; ids have shorter tails."""
+    return values.is_random(value) and not value.islower() and not values.is_public_id(value)
 
 
 def _is_aws_secret(text: str, span: Span) -> bool:

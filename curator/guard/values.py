@@ -14,6 +14,7 @@ _STAND_IN = re.compile(
     | [\w./-]+\.(?:pem|key|crt|p12|jks|json|ya?ml|toml|txt|env|md|py|[jt]sx?|go|rs|rb|sh|enc)
     | (?:[a-z][a-z0-9_-]*/)+[a-z][a-z0-9_#-]*
     | [a-z][a-z0-9+]*://.* | (?:arn|vault|ssm|env|file|secret|keychain|ref\+\w+):.*
+    | [A-Za-z_]\w*(?:\.\w+)+[(\[].* | [A-Za-z_]+\((?:\).*|[a-z_]+=.*)
     | ENC[\[(].* | [A-Za-z_][\w.:]*[(\[](?:["'].*|[a-z_.(]*|[A-Z_]*|\d*)[)\]]*  # calls, lookups
     | (?:[A-Za-z_]+[0-9]?\??\.)+[A-Za-z_]+!? | (?:process|os|env|secrets|var)\.[\w.]+
     | [A-Z][A-Z0-9]*(?:_[A-Z]+[0-9]?)+                                        # a variable's name
@@ -39,11 +40,12 @@ _JARGON = re.compile(
     r"(?:sha|md|aes|rsa|hs|rs|es|ps|utf|base|oauth|argon|pbkdf|ed|x|v|s|ec|k|tls|ipv|fido|auth|rfc"
     r"|iso|pkcs|hmac-sha|scram-sha|python|u?int|http)[-#]?\d+[a-z]{0,2}(?:[-.][a-z0-9]+)*"
     r"|\d+[-+]?(?:[a-z]{1,2}|bits?|bytes?|chars?|characters?|digits?|min|minutes?|hours?|days?)"
-    r"|[12](?:password|fa)|[\d.:/-]+(?:t[\d:.]+z?)?|(?-i:[A-Z]{2,8})-\d{1,5}"
+    r"|[a-z]+(?:-[a-z]+)*\?|[12](?:password|fa)|[\d.:/-]+(?:t[\d:.]+z?)?|(?-i:[A-Z]{2,8})-\d{1,5}"
     r"|(?-i:[A-Z]{2,8})(?:-\d{1,4}[a-z]?){2,}|[a-z]+(?:[-_][a-z]+)*[-_](?:v\d{1,2}|\d|20\d\dq\d)",
     re.IGNORECASE,
 )
-_PUBLIC_ID = re.compile(r"[a-z]{2,8}_[A-Za-z0-9]{14,28}|sha\d+[-:].*|pk_.*")
+_SLUG = re.compile(r"[A-Za-z]{2,}\d{0,2}(?:[-_.:/](?:[A-Za-z]?[a-z]*\d{0,4}|[A-Z]+)){2,12}")
+_PUBLIC_ID = re.compile(r"[a-z]{2,8}_[A-Za-z0-9]{14,28}|sha\d+[-:].*|(?:pk|cs|phc|pub)[_.].*")
 UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 HEX = re.compile(r"[0-9a-f]+", re.IGNORECASE)
 
@@ -56,6 +58,11 @@ def is_stand_in(value: str) -> bool:
         or _NAMES_A_SECRET.fullmatch(value)
         or MARKER.match(value)
     )
+
+
+def is_slug(value: str) -> bool:
+    """Whether this is a name made of words, such as `orders.created.v1`."""
+    return bool(_SLUG.fullmatch(value))
 
 
 def is_public_id(value: str) -> bool:

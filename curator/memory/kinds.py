@@ -58,13 +58,21 @@ PARTS: Mapping[Kind, Sequence[Part]] = {
         Part("next_step", aliases=("next_steps", "next")),
     ),
 }
-_KIND_NAMES = {kind.value: kind for kind in Kind} | {
-    "rule": Kind.DIRECTIVE,
+SHORT_NAMES = {
+    Kind.DIRECTIVE: "rule",
+    Kind.FACT: "fact",
+    Kind.DECISION: "why",
+    Kind.PROCEDURE: "step",
+    Kind.REFERENCE: "ref",
+    Kind.SUMMARY: "fix",
+    Kind.PROGRESS: "wip",
+}
+_KIND_NAMES = {
+    **{kind.value: kind for kind in Kind},
+    **{name: kind for kind, name in SHORT_NAMES.items()},
     "preference": Kind.DIRECTIVE,
     "note": Kind.FACT,
-    "step": Kind.PROCEDURE,
     "howto": Kind.PROCEDURE,
-    "ref": Kind.REFERENCE,
     "sessionsummary": Kind.SUMMARY,
 }
 _LABEL = re.compile(r"(?:#+ +)?\**(?P<label>[A-Za-z][A-Za-z _-]{1,24}?)\**(?::\**|$) *(?P<rest>.*)")

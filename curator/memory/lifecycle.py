@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from curator.errors import RefusedError
 from curator.memory import when
-from curator.memory.model import Flag, Kind, Memory, Scope, Source, Status, Verb, Verdict
+from curator.memory.model import Flag, Kind, Memory, Place, Scope, Source, Status, Verb, Verdict
 from curator.memory.when import DEFAULT, NEVER, Expiry
 
 UNCONFIRMED_LIMIT = timedelta(days=90)
@@ -17,8 +17,10 @@ def default_life(kind: Kind) -> timedelta:
     return timedelta(days=14 if kind is Kind.PROGRESS else 365 if kind in _STANDING else 180)
 
 
-def judge(memory: Memory, verdict: Verdict) -> Memory:
-    """The memory after a verdict. Refuses one that its status does not allow."""
+def judge(memory: Memory, verdict: Verdict, place: Place | None = None) -> Memory:
+    """The memory after a verdict, in `place` if it had none. Refuses what its status forbids."""
+    if place and memory.scope is Scope.UNASSIGNED:
+        memory = memory.placed(place)
     if verdict.verb is Verb.APPROVED and memory.status is Status.APPROVED:
         verdict = verdict.but(verb=Verb.CONFIRMED)
     allowed, change = _TRANSITIONS[verdict.verb]

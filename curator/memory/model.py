@@ -188,9 +188,8 @@ class Memory(Record):
     @property
     def title(self) -> str:
         """The start of the text, on one line."""
-        start = self.text[:400]
-        headed = _HEADED.match(start)
-        return shorten(headed[1] if headed else start, 200)
+        start = _TITLE_PREFIX.sub("", self.text[:400], count=1)
+        return shorten(_TITLE_END.split(start, maxsplit=1)[0] or start, 200)
 
     @property
     def place(self) -> "Place":
@@ -221,7 +220,8 @@ class Memory(Record):
 Place = str
 """Where a memory applies: a project's id, `Scope.GLOBAL` or `Scope.UNASSIGNED`."""
 
-_HEADED = re.compile(r"(?:#+ (?:(?:Problem|Objective)\n+)?|(?:Problem|Objective): )(.+)")
+_TITLE_PREFIX = re.compile(r"^(?:#+ )?(?:(?:Problem|Objective|Decision)(?::\s+|\n+))?")
+_TITLE_END = re.compile(r"(?<=[^:\s])\n(?=\n|[A-Z][a-z ]{2,12}:|[-#] |1\. )")
 _ID_LETTERS = "abcdefghjkmnpqrstuvwxyz"
 
 

@@ -70,7 +70,7 @@ def parse_moment(text: str) -> datetime:
 def age(moment: datetime, now: datetime) -> str:
     """How long ago, in at most four cells."""
     minutes = (now - moment).total_seconds() // 60
-    for unit, size, least in (("y", 525_600, 2), ("mo", 43_200, 4), ("d", 1440, 1), ("h", 60, 1)):
+    for unit, size, least in (("y", 525_600, 2), ("mo", 43_200, 3), ("d", 1440, 1), ("h", 60, 1)):
         if minutes >= size * least:
             return f"{minutes // size:.0f}{unit}"
     return f"{minutes:.0f}m" if minutes >= 1 else "now"

@@ -58,6 +58,13 @@ def enrol(curator: Curator, reference: str) -> Place:
         return identity.enrol_name(draft, _checked(curator, draft, reference))
 
 
+def here(snapshot: Snapshot) -> Place | None:
+    """The project of the current folder, if it is a known one."""
+    folder = as_folder(".")
+    project = identity.recognise(snapshot.projects.values(), locate(folder)) if folder else None
+    return project.id if project else None
+
+
 def link(curator: Curator) -> None:
     """Tie a project that is known only by name to the current folder, if it has that name."""
     projects = curator.store.read().projects.values()

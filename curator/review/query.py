@@ -6,7 +6,7 @@ from datetime import datetime
 
 from curator.errors import InputError, RefusedError
 from curator.memory import kinds, lifecycle, when
-from curator.memory.model import Flag, Kind, Memory, Scope, Status, wording
+from curator.memory.model import Flag, Memory, Scope, Status, wording
 from curator.review.curator import Snapshot
 from curator.words import either, shorten
 
@@ -49,7 +49,11 @@ def parse_filter(text: str, snapshot: Snapshot, now: datetime) -> Test:
 
 def _term(name: str, value: str, now: datetime) -> Test:
     if name == "kind":
-        wanted = {kind for kind in Kind if kind.startswith(value)} or {kinds.kind_named(value)}
+        names = kinds.SHORT_NAMES.items()
+        wanted = {
+            kind for kind, short in names if kind.startswith(value) or short.startswith(value)
+        }
+        wanted = wanted or {kinds.kind_named(value)}
         return lambda memory: memory.kind in wanted
     if name == "tag":
         return lambda memory: any(tag.casefold().startswith(value) for tag in memory.tags)

@@ -4,9 +4,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from curator.errors import InputError, RefusedError
+from curator.errors import ChangedError, InputError, RefusedError
 from curator.memory import lifecycle, when
-from curator.memory.model import Flag, Kind, Memory, Place, Scope, Status, Verb, Verdict, wording
+from curator.memory.model import (
+    Flag,
+    Kind,
+    Memory,
+    Place,
+    Scope,
+    Source,
+    Status,
+    Verb,
+    Verdict,
+    wording,
+)
 from curator.memory.proposal import Proposal
 from curator.memory.text import distinct, tidy
 from curator.memory.when import Expiry
@@ -38,13 +49,12 @@ def judge(
     """
     with curator.change() as draft:
         verdict = Verdict(verb=verb, via=curator.via, at=draft.now)
-        judged = []
-        for memory in {each.id: _as_shown(draft, each) for each in shown}.values():
-            moves = place is not None and memory.scope is Scope.UNASSIGNED
-            placed = _moved(draft, memory, place) if place and moves else memory
-            judged.append(lifecycle.judge(placed, verdict))
-            if moves:
-                _refuse_twin(draft, judged[-1])
+        place = place and identity.current_id(draft.projects, place)
+        memories = {each.id: _as_shown(draft, each) for each in shown}
+        judged = [lifecycle.judge(memory, verdict, place) for memory in memories.values()]
+        for memory in judged:
+            if memory.place != memories[memory.id].place:
+                _refuse_twin(draft, memory)
         if judged:
             confirmed = all(draft.memories[m.id].status is Status.APPROVED for m in judged)
             logged = Verb.CONFIRMED if verb is Verb.APPROVED and confirmed else verb
@@ -67,6 +77,34 @@ def edit(curator: Curator, shown: Sequence[Memory], changes: Edit) -> list[Memor
         return edited
 
 
+def write(curator: Curator, changes: Edit) -> Memory:
+    """A memory in the user's own words. It is approved at once, unless it needs a second look."""
+    check_text(changes.text or "")
+    check_expiry(changes.expiry, curator.now())
+    proposal = Proposal(
+        text=tidy(changes.text or ""),
+        kind=changes.kind or Kind.FACT,
+        place=changes.place,
+        files=distinct(changes.files or ()),
+        tags=distinct(changes.tags or ()),
+        expiry=changes.expiry or when.DEFAULT,
+        source=Source(origin="the review pane, where you wrote it"),
+    )
+    proposal.check()
+    candidates = admission.prepare(curator, [proposal])
+    with curator.change() as draft:
+        (admitted,) = admission.admit(curator, draft, candidates)
+        memory = admitted.memory
+        if memory.status is not Status.PENDING:
+            raise RefusedError(f"{memory.id}, which is {memory.status}, already says the same.")
+        if Flag.OVERRIDE not in memory.flags and memory.scope is not Scope.UNASSIGNED:
+            memory = lifecycle.judge(
+                memory, Verdict(verb=Verb.APPROVED, via=curator.via, at=draft.now)
+            )
+            draft.record(Verb.APPROVED, curator.via, [memory])
+        return memory
+
+
 def check_expiry(expiry: Expiry | None, now: datetime) -> None:
     if isinstance(expiry, datetime) and expiry <= now:
         raise InputError(f"The expiry, {when.day(expiry)}, is not in the future.")
@@ -87,7 +125,7 @@ def _edited(curator: Curator, draft: Draft, memory: Memory, changes: Edit) -> Me
         tags=memory.tags if changes.tags is None else distinct(changes.tags),
     )
     if changes.place:
-        edited = _moved(draft, edited, changes.place)
+        edited = edited.placed(identity.current_id(draft.projects, changes.place))
     if changes.expiry:
         edited = lifecycle.with_expiry(edited, changes.expiry, draft.now)
     if edited == memory:
@@ -107,12 +145,8 @@ def _as_shown(draft: Draft, shown: Memory) -> Memory:
     stored = draft.memories.get(shown.id)
     place = identity.current_id(draft.projects, shown.place)
     if stored is None or (stored.substance, stored.place) != (shown.substance, place):
-        raise RefusedError(f"{shown.id} was changed elsewhere meanwhile. Look at it again.")
+        raise ChangedError(f"{shown.id} was changed elsewhere meanwhile, so this was not saved.")
     return stored
-
-
-def _moved(draft: Draft, memory: Memory, place: Place) -> Memory:
-    return memory.placed(identity.current_id(draft.projects, place))
 
 
 def _refuse_twin(draft: Draft, memory: Memory) -> None:

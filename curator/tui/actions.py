@@ -1,0 +1,70 @@
+"""The one table of actions. Keys, hints, help, the palette and the manual are made from it."""
+
+from functools import partial
+
+from curator.tui.board import View
+from curator.tui.handlers import choosing, editing, judging, moving
+from curator.tui.keymap import Action
+
+ACTIONS = {
+    "Verdicts": (
+        Action(
+            "approve", ("a",), "Approve; confirm a stale one; restore from Archive", judging.approve
+        ),
+        Action("reject", ("x",), "Reject a pending memory; expire an approved one", judging.reject),
+        Action(
+            "bulk_expire",
+            ("X",),
+            "Expire stale memories, or clear an old backlog",
+            judging.bulk_expire,
+        ),
+        Action("undo", ("u",), "Undo", judging.undo),
+        Action("redo", ("ctrl+r",), "Redo", judging.redo),
+    ),
+    "Changing": (
+        Action("edit", ("e",), "Edit text, kind, scope, files, tags and expiry", editing.edit),
+        Action("editor", ("E",), "Edit the text in $VISUAL or $EDITOR", editing.edit_outside),
+        Action("expiry", ("t",), "Set the expiry, or pin", editing.set_expiry),
+        Action("redact", ("r",), "Redact some text, everywhere and for good", editing.redact),
+        Action("new", ("n",), "Write a new memory", editing.new),
+    ),
+    "Marks": (
+        Action("mark", ("space",), "Mark, or unmark", moving.mark),
+        Action("mark_range", ("v",), "Start or end a range of marks", moving.mark_range),
+        Action("mark_all", ("*",), "Mark all that is shown", moving.mark_all),
+    ),
+    "Moving": (
+        Action("down", ("j", "down"), "Next memory", partial(moving.step, rows=1)),
+        Action("up", ("k", "up"), "Previous memory", partial(moving.step, rows=-1)),
+        Action("page_down", ("pagedown",), "Next page", partial(moving.page, pages=1)),
+        Action("page_up", ("pageup",), "Previous page", partial(moving.page, pages=-1)),
+        Action("first", ("g", "home"), "First memory", moving.first),
+        Action("last", ("G", "end"), "Last memory", moving.last),
+        Action("card_down", ("J",), "Scroll the card down", partial(moving.scroll_card, lines=3)),
+        Action("card_up", ("K",), "Scroll the card up", partial(moving.scroll_card, lines=-3)),
+    ),
+    "Views": (
+        *(
+            Action(
+                view.name.lower(),
+                (str(number),),
+                f"Go to {view.value}",
+                partial(moving.open_view, view=view),
+            )
+            for number, view in enumerate(View, 1)
+        ),
+        Action("next_view", ("]",), "Next view", partial(moving.step_view, views=1)),
+        Action("previous_view", ("[",), "Previous view", partial(moving.step_view, views=-1)),
+        Action("project", ("p",), "Choose a project, or all", choosing.project),
+        Action("filter", ("/",), "Filter", moving.start_filter),
+        Action("back", ("escape",), "Clear the marks, then the filter", moving.back),
+        Action("unreadable", ("!",), "List files that could not be read", choosing.unreadable),
+    ),
+    "General": (
+        Action("palette", (":", "ctrl+p"), "Command palette", choosing.palette),
+        Action("theme", (), "Choose a theme", choosing.theme),
+        Action("welcome", (), "Getting started", choosing.welcome),
+        Action("help", ("?",), "Help", choosing.show_help),
+        Action("quit", ("q",), "Quit", lambda pane: pane.app.exit()),
+    ),
+}

@@ -1,0 +1,73 @@
+"""Puts the pane in an app, and runs it."""
+
+import gc
+import signal
+import sys
+import traceback
+
+from rich.text import Text
+from textual.binding import Binding
+from textual.screen import Screen
+
+from curator import settings
+from curator.guard.hidden import visible
+from curator.review.curator import Curator
+from curator.tui.actions import ACTIONS
+from curator.tui.desk import Desk
+from curator.tui.keymap import Keymap
+from curator.tui.ordered_keys import OrderedKeysApp
+from curator.tui.pane import Pane
+from curator.tui.themes import THEMES
+
+
+class CuratorApp(OrderedKeysApp):
+    TITLE = "memcurator"
+    CSS_PATH = "pane.tcss"
+    ENABLE_COMMAND_PALETTE = False
+    AUTO_FOCUS = None
+    ALLOW_SELECT = False
+    BINDINGS = [Binding("ctrl+c", "quit", show=False)]
+
+    def __init__(self, curator: Curator) -> None:
+        super().__init__()
+        self.desk = Desk(curator)
+        self.pane = Pane(self.desk, Keymap(ACTIONS, curator.settings.keys, curator.home.config))
+        for theme in THEMES:
+            self.register_theme(theme)
+        if (chosen := curator.settings.theme) not in self.available_themes:
+            hint = settings.suggest(chosen, list(self.available_themes))
+            raise settings.bad_setting(
+                curator.home.config, ["theme"], f"is not a known theme{hint}"
+            )
+        self.theme = chosen
+        self.animation_level = "none"
+
+    def get_default_screen(self) -> Screen[None]:
+        return self.pane
+
+    def _fatal_error(self) -> None:
+        """Textual's own report prints local variables, which hold the text of memories."""
+        error = self._exception
+        error = getattr(error, "error", error)  # A worker's failure wraps the real one.
+        frames = "".join(traceback.format_tb(error.__traceback__)) if error else ""
+        self.panic(
+            Text(
+                f"{frames}memcurator stopped on a bug: {type(error).__name__}. "
+                "Every verdict that was acknowledged is saved."
+            )
+        )
+
+
+def run(curator: Curator) -> int:
+    """Show the pane until the user quits, and return the exit code."""
+    curator.store.read()  # A store that cannot be opened is better reported on a plain terminal.
+    app = CuratorApp(curator)
+    gc.freeze()  # What is loaded by now stays, and collections that look at it stall a keystroke.
+    signal.signal(signal.SIGTERM, lambda *_: app.exit())
+    try:
+        app.run()
+    finally:
+        failures = app.desk.close()
+    for failure in failures:
+        sys.stderr.write(f"memcurator: {visible(str(failure))}\n")
+    return 1 if failures else app.return_code or 0

@@ -1,0 +1,102 @@
+"""Does the pane's slow work on other threads: one queue of writes, and one watcher."""
+
+import asyncio
+import itertools
+import threading
+from collections.abc import Awaitable, Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from curator.errors import CuratorError
+from curator.review.curator import Curator, Snapshot
+
+if TYPE_CHECKING:
+    from curator.review.inbox import Arrivals
+
+T = TypeVar("T")
+
+_PAUSE_AFTER_FAILURE = 2
+
+
+@dataclass(frozen=True)
+class Outcome(Generic[T]):
+    """What a job gave or why it failed, and the store as it stood afterwards."""
+
+    value: T | None
+    error: CuratorError | None
+    snapshot: Snapshot | None
+    serial: int
+    """Rises with each reading of the store, as outcomes may be delivered out of order."""
+
+
+class Desk:
+    def __init__(self, curator: Curator) -> None:
+        self.curator = curator
+        self._writer = ThreadPoolExecutor(max_workers=1, thread_name_prefix="writer")
+        self._unheard: set[Future[Outcome[Any]]] = set()
+        self._reading = threading.Lock()
+        self._serials = itertools.count(1)
+        self._stop = threading.Event()
+        self._watcher: threading.Thread | None = None
+
+    def submit(self, job: Callable[[Curator], T]) -> Awaitable[Outcome[T]]:
+        """Queue a job now. Jobs run in order, and are finished even if nobody waits for them."""
+        future = self._writer.submit(self._run, job)
+        self._unheard.add(future)
+
+        async def outcome() -> Outcome[T]:
+            result = await asyncio.shield(asyncio.wrap_future(future))
+            self._unheard.discard(future)
+            return result
+
+        return asyncio.ensure_future(outcome())
+
+    def watch(
+        self, deliver: Callable[["Outcome[Arrivals]"], object], crash: Callable[[Exception], object]
+    ) -> None:
+        """Take in dropped files and notice other writers, until closed."""
+
+        def run() -> None:
+            try:
+                self._watch(deliver)
+            except Exception as error:  # noqa: BLE001 (a pane that has stopped watching must say so)
+                crash(error)
+
+        self._watcher = threading.Thread(target=run, name="watcher", daemon=True)
+        self._watcher.start()
+
+    def close(self) -> list[CuratorError]:
+        """Wait until every write is on disk. Returns the failures that were never shown."""
+        self._stop.set()
+        self._writer.shutdown()
+        if self._watcher:
+            self._watcher.join(timeout=2)  # Intake is safe to cut short.
+        return [error for future in self._unheard if (error := future.result().error)]
+
+    def _watch(self, deliver: Callable[["Outcome[Arrivals]"], object]) -> None:
+        from curator.review import projects
+        from curator.review.inbox import Inbox
+
+        inbox = Inbox(self.curator)
+        linked_among = None
+        for _ in inbox.cues(self._stop):
+            outcome = self._run(lambda _: inbox.take_in())
+            deliver(outcome)
+            if outcome.error:
+                self._stop.wait(_PAUSE_AFTER_FAILURE)
+            elif outcome.snapshot and outcome.snapshot.projects.keys() != linked_among:
+                linked_among = outcome.snapshot.projects.keys()
+                self._run(projects.link)
+
+    def _run(self, job: Callable[[Curator], T]) -> Outcome[T]:
+        value = error = snapshot = None
+        try:
+            value = job(self.curator)
+        except CuratorError as failure:
+            error = failure
+        with self._reading, suppress(CuratorError):
+            serial = next(self._serials)
+            snapshot = self.curator.store.read()
+        return Outcome(value, error, snapshot, serial)

@@ -1,0 +1,1 @@
+"""Screens that open over the pane. Each is imported when it is first used."""

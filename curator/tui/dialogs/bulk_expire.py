@@ -1,0 +1,134 @@
+"""The preview of a bulk expiry: what would go and why, with keepers to untick."""
+
+from collections.abc import Callable, Sequence
+from datetime import datetime, timedelta
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.content import Content
+from textual.widgets import Static
+
+from curator.memory import kinds
+from curator.memory.model import Memory
+from curator.review import bulk
+from curator.tui import themes
+from curator.tui.dialogs.dialog import Dialog
+from curator.tui.widgets.canvas import Rows
+from curator.tui.widgets.text import plain
+from curator.words import count
+
+_AGES = (1, 7, 14, 30, 60, 90, 180, 365)
+_BACKLOG_AGE = 30
+
+
+class _Candidates(Rows):
+    ROW_HEIGHT = 2
+
+    def __init__(self, on_tick: Callable[[], None]) -> None:
+        super().__init__()
+        self.candidates: Sequence[bulk.Candidate] = ()
+        self.overruled: dict[str, bool] = {}
+        self.at = 0
+        self._on_tick = on_tick
+
+    @property
+    def row_count(self) -> int:
+        return len(self.candidates)
+
+    @property
+    def cursor(self) -> int:
+        return self.at
+
+    def is_ticked(self, candidate: bulk.Candidate) -> bool:
+        return self.overruled.get(candidate.memory.id, candidate.ticked)
+
+    def ticked(self) -> list[Memory]:
+        return [candidate.memory for candidate in self.candidates if self.is_ticked(candidate)]
+
+    def toggle(self) -> None:
+        if self.candidates:
+            candidate = self.candidates[self.at]
+            self.overruled[candidate.memory.id] = not self.is_ticked(candidate)
+            self._on_tick()
+
+    def point_at(self, index: int, clicked: bool) -> None:
+        self.at = max(0, min(index, self.row_count - 1))
+        if clicked:
+            self.toggle()
+        self.redraw()
+
+    def row(self, index: int, width: int) -> list[Content]:
+        candidate = self.candidates[index]
+        memory, ticked = candidate.memory, self.is_ticked(candidate)
+        box = plain("[x] ", themes.WARNING) if ticked else plain("[ ] ", themes.MUTED)
+        kind = plain(f"{kinds.SHORT_NAMES[memory.kind]:<5}", themes.KINDS[memory.kind])
+        spared = "" if candidate.ticked else "Pinned. " if memory.pinned else "A directive. "
+        reason = plain(f"    {spared}{candidate.reason}", themes.MUTED)
+        return [box + kind + plain(memory.title, "" if ticked else themes.MUTED), reason]
+
+
+class BulkExpire(Dialog[list[Memory]]):
+    DEFAULT_CSS = """
+    BulkExpire {
+        #box { height: 26; border: round $warning; }
+        _Candidates { height: 1fr; margin-top: 1; }
+    }
+    """
+    BINDINGS = [
+        Binding("j,down", "step(1)"),
+        Binding("k,up", "step(-1)"),
+        Binding("pagedown", "step(8)"),
+        Binding("pageup", "step(-8)"),
+        Binding("space", "tick"),
+        Binding("right,l,plus", "age(1)"),
+        Binding("left,h,minus", "age(-1)"),
+        Binding("y", "expire"),
+        Binding("q,n", "cancel"),
+    ]
+    HINTS = (("y", "expire"), ("space", "tick"), ("← →", "age"), ("esc", "cancel"))
+
+    def __init__(self, among: Sequence[Memory], now: datetime, is_backlog: bool) -> None:
+        super().__init__("Clear the backlog" if is_backlog else "Bulk expire")
+        self._among, self._now = among, now
+        self._ages: Sequence[int | None] = _AGES if is_backlog else (None, *_AGES)
+        self._age = self._ages.index(_BACKLOG_AGE if is_backlog else None)
+        self._summary = Static()
+        self._rows = _Candidates(self._show_summary)
+
+    def body(self) -> ComposeResult:
+        yield from (self._summary, self._rows)
+
+    def on_mount(self) -> None:
+        self.action_age(0)
+
+    def action_age(self, by: int) -> None:
+        self._age = (self._age + by) % len(self._ages)
+        days = self._ages[self._age]
+        older_than = timedelta(days=days) if days else None
+        self._rows.candidates = bulk.candidates(
+            self._among, self._now, stale=not days, older_than=older_than
+        )
+        self._rows.point_at(0, clicked=False)
+        self._show_summary()
+
+    def action_step(self, by: int) -> None:
+        self._rows.point_at(self._rows.at + by, clicked=False)
+
+    def action_tick(self) -> None:
+        self._rows.toggle()
+        self.action_step(1)
+
+    def action_expire(self) -> None:
+        if ticked := self._rows.ticked():
+            self.answer(ticked)
+        else:
+            self.tell("Nothing is ticked.", themes.WARNING)
+
+    def _show_summary(self) -> None:
+        days, total = self._ages[self._age], self._rows.row_count
+        rule = plain(f"‹ older than {count(days, 'day')} ›" if days else "‹ stale ›", themes.KEY)
+        tally = (
+            f"{len(self._rows.ticked())} of {total} ticked" if total else "none: try another age"
+        )
+        self._summary.update(rule + plain(f"  {tally}"))
+        self.tell("")

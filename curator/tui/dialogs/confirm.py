@@ -1,0 +1,32 @@
+"""A question that takes `y`. It keeps to the bottom, so that the card stays readable."""
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.widgets import Static
+
+from curator.tui.dialogs.dialog import Dialog
+from curator.tui.widgets.text import plain
+
+
+class Confirm(Dialog[bool]):
+    DEFAULT_CSS = """
+    Confirm {
+        align: center bottom;
+        background: transparent;
+        #box { width: 100%; border: round $warning; }
+        #foot { padding-top: 0; }
+    }
+    """
+    BINDINGS = [Binding("y", "agree"), Binding("n,q", "cancel")]
+    HINTS = (("y", "yes"), ("esc", "no"))
+
+    def __init__(self, question: str, detail: str = "") -> None:
+        super().__init__(question)
+        self._detail = detail
+
+    def body(self) -> ComposeResult:
+        if self._detail:
+            yield Static(plain(self._detail))
+
+    def action_agree(self) -> None:
+        self.answer(True)

@@ -1,0 +1,67 @@
+"""The frame that dialogs share: a titled box, with a problem line and key hints at its foot."""
+
+from collections.abc import Sequence
+from typing import ClassVar, TypeVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Vertical
+from textual.screen import ModalScreen
+from textual.widgets import Static
+
+from curator.tui import themes
+from curator.tui.widgets.text import key_hints, plain
+
+T = TypeVar("T")
+
+
+class Dialog(ModalScreen[T | None]):
+    DEFAULT_CSS = """
+    Dialog {
+        align: center middle;
+        background: $background 60%;
+
+        #box {
+            width: 84;
+            max-width: 100%;
+            height: auto;
+            max-height: 100%;
+            padding: 0 1;
+            background: $surface;
+            border: round $primary;
+            border-title-style: bold;
+        }
+        #foot { dock: bottom; height: auto; padding-top: 1; }
+        Input, TextArea, Choice { background: $panel; }
+        Input:focus, Choice:focus {
+            background: $primary-muted;
+            background-tint: transparent;
+        }
+    }
+    """
+    BINDINGS = [Binding("escape,ctrl+c", "cancel")]
+    HINTS: ClassVar[Sequence[tuple[str, str]]] = ()
+
+    def __init__(self, heading: str) -> None:
+        super().__init__()
+        self._heading = heading
+        self._foot = Static(key_hints(self.HINTS), id="foot")
+
+    def body(self) -> ComposeResult:
+        raise NotImplementedError
+
+    def compose(self) -> ComposeResult:
+        with Vertical(id="box") as box:
+            box.border_title = plain(self._heading)
+            yield from self.body()
+            yield self._foot
+
+    def tell(self, problem: str, style: str = themes.BAD) -> None:
+        self._foot.update(plain(f"{problem}\n" if problem else "", style) + key_hints(self.HINTS))
+
+    def answer(self, value: T | None) -> None:
+        if self.is_active:
+            self.dismiss(value)
+
+    def action_cancel(self) -> None:
+        self.answer(None)

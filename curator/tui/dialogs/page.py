@@ -1,0 +1,51 @@
+"""A text to read and close."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.content import Content
+from textual.geometry import Size
+
+from curator.tui.dialogs.dialog import Dialog
+from curator.tui.widgets.canvas import Scroller
+
+Writer = Callable[[int], Sequence[Content]]
+"""Gives the text's lines for a width."""
+
+_FRAME_LINES = 4
+
+
+class _Text(Scroller):
+    def __init__(self, write: Writer) -> None:
+        super().__init__()
+        self._write = cache(write)
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        return min(len(self._write(width)), viewport.height - _FRAME_LINES)
+
+    def lines(self, width: int, height: int) -> list[Content]:
+        return self.window(self._write(width), height, "j")
+
+
+class Page(Dialog[None]):
+    DEFAULT_CSS = "Page _Text { height: auto; }"
+    BINDINGS = [
+        Binding("q,enter,question_mark,exclamation_mark", "cancel"),
+        Binding("j,J,down", "scroll_by(2)"),
+        Binding("k,K,up", "scroll_by(-2)"),
+        Binding("pagedown,space", "scroll_by(15)"),
+        Binding("pageup", "scroll_by(-15)"),
+    ]
+    HINTS = (("j k", "scroll"), ("esc", "close"))
+
+    def __init__(self, heading: str, write: Writer) -> None:
+        super().__init__(heading)
+        self._text = _Text(write)
+
+    def body(self) -> ComposeResult:
+        yield self._text
+
+    def action_scroll_by(self, lines: int) -> None:
+        self._text.scroll_by(lines)

@@ -1,0 +1,125 @@
+"""Choosing the text to redact, with the result in view."""
+
+import asyncio
+
+from textual import on, work
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.content import Content
+from textual.widgets import Input, Static, TextArea
+
+from curator.errors import InputError
+from curator.guard import hidden
+from curator.guard.redaction import Unwanted
+from curator.guard.spans import REDACTED
+from curator.guard.suggest import suggestions
+from curator.memory.model import Memory
+from curator.memory.traversal import all_text
+from curator.review import redact
+from curator.review.curator import Snapshot
+from curator.tui import themes
+from curator.tui.dialogs.dialog import Dialog
+from curator.tui.dialogs.picker import Option, OptionRows
+from curator.tui.widgets.card_text import highlighted
+from curator.tui.widgets.text import plain
+from curator.words import count
+
+WARNING = "This cannot be undone. The agent's own transcript will still hold the text."
+_MOST_SUGGESTIONS = 4
+_CONTEXT = 60
+
+
+class Redact(Dialog[Unwanted]):
+    DEFAULT_CSS = """
+    Redact {
+        #box { height: 26; border: round $warning; }
+        TextArea { height: 1fr; margin: 1 0; }
+        #result { height: 4; margin-top: 1; }
+    }
+    """
+    BINDINGS = [
+        Binding("down", "suggest(1)"),
+        Binding("up", "suggest(-1)"),
+        Binding("enter", "choose", priority=True),
+    ]
+    HINTS = (("↑↓", "pick"), ("tab", "select"), ("enter", "next"), ("esc", "cancel"))
+
+    def __init__(self, memory: Memory, snapshot: Snapshot) -> None:
+        super().__init__("Redact")
+        self._memory, self._snapshot = memory, snapshot
+        self._everything = all_text(memory).replace("\0", "\n")
+        shown = "\n\n".join(filter(None, (memory.text, memory.source.quote)))
+        self._text = TextArea(
+            hidden.visible(shown), read_only=True, compact=True, highlight_cursor_line=False
+        )
+        self._input = Input(placeholder="Type the text to remove", compact=True)
+        self._rows = OptionRows()
+        self._rows.options = [Option(text, text) for text in suggestions(shown)]
+        self._rows.at = -1
+        self._rows.styles.height = min(len(self._rows.options), _MOST_SUGGESTIONS)
+        self._result = Static(id="result")
+
+    def body(self) -> ComposeResult:
+        yield Static(plain(WARNING, themes.WARNING))
+        yield from (self._text, self._input, self._rows, self._result)
+
+    def on_mount(self) -> None:
+        self.set_focus(self._input)
+
+    def action_suggest(self, by: int) -> None:
+        self._rows.point_at(
+            self._rows.at + by if self._rows.at >= 0 or by > 0 else -1, clicked=False
+        )
+        self._take_suggestion()
+
+    def action_choose(self) -> None:
+        try:
+            self.answer(self._unwanted())
+        except InputError as error:
+            self.tell(str(error))
+
+    @on(OptionRows.Pointed)
+    def _follow_mouse(self, event: OptionRows.Pointed) -> None:
+        if event.clicked:
+            self._take_suggestion()
+
+    def _take_suggestion(self) -> None:
+        if self._rows.options:
+            self._input.value = hidden.visible(self._rows.options[self._rows.at].label)
+            self._input.action_end()
+
+    @on(TextArea.SelectionChanged)
+    def _take_selection(self) -> None:
+        if selected := self._text.selected_text:
+            self._input.value = " ".join(selected.split())
+
+    @on(Input.Changed)
+    def _show_result(self) -> None:
+        self.tell("")
+        try:
+            self._preview(self._unwanted())
+        except InputError:
+            self.workers.cancel_node(self)
+            self._result.update("")
+
+    @work(exclusive=True)
+    async def _preview(self, unwanted: Unwanted) -> None:
+        result = self._excerpt(unwanted)
+        self._result.update(plain("\n") + result)
+        holders = await asyncio.to_thread(redact.holders, self._snapshot, unwanted)
+        others = sum(holder.id != self._memory.id for holder in holders)
+        held = f"{count(others, 'other memory')} {'holds' if others == 1 else 'hold'} it.\n"
+        self._result.update(plain(held, "bold") + result)
+
+    def _unwanted(self) -> Unwanted:
+        return Unwanted(hidden.restored(self._input.value, self._everything))
+
+    def _excerpt(self, unwanted: Unwanted) -> Content:
+        """The first place where this memory changes, as it would then read."""
+        fields = all_text(self._memory).split("\0")
+        field = next(filter(unwanted.is_in, fields), None)
+        if field is None:
+            return plain("This memory does not hold it.", themes.MUTED)
+        result = " ".join(unwanted.remove_from(field).split())
+        start = max(0, result.find(REDACTED) - _CONTEXT)
+        return highlighted(("…" if start else "") + result[start : start + 4 * _CONTEXT])

@@ -1,0 +1,1 @@
+"""What each action does. The table that names them is `curator.tui.actions`."""

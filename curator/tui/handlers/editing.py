@@ -1,0 +1,170 @@
+"""Actions that change what a memory says, or write a new one."""
+
+import asyncio
+from dataclasses import replace
+from datetime import timedelta
+from functools import partial
+from typing import TYPE_CHECKING
+
+from textual.app import SuspendNotSupported
+
+from curator.errors import ChangedError, CuratorError, RefusedError
+from curator.home import abbreviate
+from curator.memory import lifecycle, when
+from curator.memory.model import Memory, Scope, Status
+from curator.memory.when import Expiry
+from curator.review import describe
+from curator.tui import themes
+from curator.tui.handlers import choosing
+from curator.tui.handlers.judging import acknowledge, targets
+from curator.tui.ordered_keys import OrderedKeysApp
+from curator.tui.pane import Pane
+from curator.words import count, shorten
+
+if TYPE_CHECKING:
+    from curator.guard.redaction import Unwanted
+    from curator.review.verdicts import Edit
+
+_PRESETS = {"1 week": 7, "1 month": 30, "3 months": 90, "6 months": 180, "1 year": 365}
+
+
+async def edit(pane: Pane) -> None:
+    if memory := pane.board.current:
+        await _open_form(pane, memory)
+
+
+async def edit_outside(pane: Pane) -> None:
+    from curator import editor
+    from curator.review.verdicts import Edit
+
+    if not (memory := pane.board.current):
+        return
+    outcome: str | CuratorError
+    try:
+        with pane.app.suspend():  # It never resumes if an exception leaves the block.
+            try:
+                outcome = editor.edit(memory.text)
+            except CuratorError as error:
+                outcome = error
+    except SuspendNotSupported:
+        raise RefusedError("An editor cannot be opened from this terminal.") from None
+    if isinstance(pane.app, OrderedKeysApp):
+        pane.app.drop_typed_ahead()
+    if isinstance(outcome, CuratorError):
+        raise outcome
+    try:
+        await _save(pane, [memory], Edit(text=outcome))
+    except CuratorError as error:
+        if not outcome.strip():
+            raise
+        await _open_form(pane, memory, unsaved=(outcome, str(error)))
+
+
+async def new(pane: Pane) -> None:
+    from curator.review import projects
+    from curator.tui.dialogs.form import Form
+
+    here = pane.board.place or await asyncio.to_thread(projects.here, pane.board.snapshot)
+    now = pane.curator.now()
+    blank = Memory(id="new", text="", created_at=now, received_at=now).placed(here or Scope.GLOBAL)
+    places = choosing.place_names(pane, blank.place)
+
+    async def save(changes: "Edit") -> None:
+        from curator.review import verdicts
+
+        written = await pane.write(
+            partial(verdicts.write, changes=replace(changes, place=changes.place or blank.place))
+        )
+        pane.board.reveal(written.id)
+        if written.status is Status.APPROVED:
+            acknowledge(pane, [written], describe.guard_note(None, written))
+        else:
+            pane.status.say(f"It is pending.{describe.guard_note(None, written)}", themes.WARNING)
+
+    await pane.ask(Form("New memory", blank, places, pane.curator.now, save))
+
+
+async def set_expiry(pane: Pane) -> None:
+    from curator.review.verdicts import Edit, check_expiry
+    from curator.tui.dialogs.picker import Option, Picker
+
+    if not (memories := targets(pane)):
+        return
+    now = pane.curator.now()
+    life = count(lifecycle.default_life(memories[0].kind).days, "day") if len(memories) == 1 else ""
+    dates = {label: now + timedelta(days=days) for label, days in _PRESETS.items()}
+    options: list[Option[Expiry]] = [
+        *(Option[Expiry](label, date, when.day(date)) for label, date in dates.items()),
+        Option("Pinned: never expires", when.NEVER),
+        Option("Default for its kind", when.DEFAULT, life),
+    ]
+
+    def interpret(typed: str) -> Option[Expiry]:
+        expiry = when.parse_expiry(typed, now)
+        check_expiry(expiry, now)
+        if isinstance(expiry, str):
+            return next(option for option in options if option.value == expiry)
+        return Option(typed, expiry, when.day(expiry))
+
+    async def save(expiry: Expiry) -> None:
+        await _save(pane, memories, Edit(expiry=expiry))
+        pane.board.clear_marks()
+
+    heading = "Expires in" if len(memories) == 1 else f"{count(len(memories))} expire in"
+    placeholder = "Or type a span or a date: 45d, 2027-03-01"
+    await pane.ask(Picker(heading, options, placeholder=placeholder, interpret=interpret), save)
+
+
+async def redact(pane: Pane) -> None:
+    from curator.tui.dialogs.redact import Redact
+
+    if memory := pane.board.current:
+        await pane.ask(Redact(memory, pane.board.snapshot), partial(_confirm_redaction, pane))
+
+
+async def _confirm_redaction(pane: Pane, unwanted: "Unwanted") -> None:
+    from curator.review import redact as redaction
+    from curator.tui.dialogs.confirm import Confirm
+    from curator.tui.dialogs.redact import WARNING
+
+    async def carry_out(_: bool) -> None:
+        done = await pane.write(partial(redaction.redact, unwanted=unwanted))
+        message = f"Redacted from {count(len(done.memories))}, history and backups."
+        if done.elsewhere:
+            others = ", ".join(map(abbreviate, done.elsewhere))
+            pane.status.say(f"{message} It may still be in {others}", themes.WARNING)
+        else:
+            pane.status.say(message)
+
+    holders = await asyncio.to_thread(redaction.holders, pane.board.snapshot, unwanted)
+    detail = f'"{shorten(unwanted.text, 80)}"\n{WARNING}'
+    await pane.ask(Confirm(f"Redact from {count(len(holders))}?", detail), carry_out)
+
+
+async def _open_form(pane: Pane, memory: Memory, unsaved: tuple[str, str] | None = None) -> None:
+    from curator.tui.dialogs.form import Form
+
+    places = choosing.place_names(pane, memory.place)
+    shown = [memory]
+
+    async def save(changes: "Edit") -> None:
+        try:
+            await _save(pane, shown, changes)
+        except ChangedError as error:
+            shown[:] = [pane.board.snapshot.memories.get(memory.id, memory)]
+            raise RefusedError(f"{error} Saving again writes your changes over it.") from None
+
+    form = Form("Edit", memory, places, pane.curator.now, save)
+    await pane.ask(form)
+    if unsaved:
+        form.resume(*unsaved)
+
+
+async def _save(pane: Pane, shown: list[Memory], changes: "Edit") -> None:
+    from curator.review import verdicts
+
+    if edited := await pane.write(partial(verdicts.edit, shown=shown, changes=changes)):
+        before = next(memory for memory in shown if memory.id == edited[0].id)
+        acknowledge(pane, edited, describe.guard_note(before, edited[0]))
+    else:
+        pane.status.say("Nothing changed.", themes.MUTED)

@@ -1,0 +1,138 @@
+"""Actions that pass verdicts and take them back."""
+
+from collections.abc import Awaitable, Sequence
+from functools import partial
+
+from curator.errors import RefusedError
+from curator.memory import lifecycle
+from curator.memory.model import Memory, Place, Scope, Verb, Verdict
+from curator.review import describe
+from curator.tui import themes
+from curator.tui.board import View
+from curator.tui.handlers import choosing
+from curator.tui.pane import Pane
+from curator.words import count
+
+_IMPERATIVES = {
+    Verb.APPROVED: "Approve",
+    Verb.CONFIRMED: "Confirm",
+    Verb.REJECTED: "Reject",
+    Verb.EXPIRED: "Expire",
+    Verb.RESTORED: "Restore",
+}
+
+
+def targets(pane: Pane) -> list[Memory]:
+    """What a verdict applies to: the marked memories, or else the one on the card."""
+    if marked := pane.board.marked():
+        return marked
+    if pane.board.marks:
+        raise RefusedError("The marked memories are not in view. Nothing was changed.")
+    if pane.card_is_unseen:
+        raise RefusedError("The card changed just as you pressed the key. Nothing was changed.")
+    return [pane.board.current] if pane.board.current else []
+
+
+async def approve(pane: Pane) -> None:
+    if memories := targets(pane):
+        await _with_consent(pane, lifecycle.approval_verb(memories[0]), memories)
+
+
+async def reject(pane: Pane) -> None:
+    if pane.board.view is not View.ARCHIVE and (memories := targets(pane)):
+        verb = Verb.REJECTED if pane.board.view is View.PENDING else Verb.EXPIRED
+        await _with_consent(pane, verb, memories)
+
+
+async def bulk_expire(pane: Pane) -> None:
+    from curator.tui.dialogs.bulk_expire import BulkExpire
+
+    board = pane.board
+    is_backlog = board.view is View.PENDING
+    among = list(board.rows[View.PENDING if is_backlog else View.APPROVED])
+    await pane.ask(BulkExpire(among, board.now, is_backlog), partial(_judge, pane, Verb.EXPIRED))
+
+
+async def undo(pane: Pane) -> None:
+    from curator.review import undo as undoing
+
+    try:
+        verdict = await pane.write(partial(undoing.undo, passing=frozenset(pane.passed_over)))
+    except undoing.BlockedError as error:
+        pane.passed_over.add(error.number)
+        advice = f"Press {pane.keymap.key('undo')} again to undo the verdict before it."
+        raise RefusedError(f"{error} {advice}") from None
+    memories = undoing.memories_of(verdict, pane.board.snapshot)
+    pane.board.reveal(memories[0].id)
+    pane.status.say(
+        f"Undid the {describe.noun(verdict.verb)} of {describe.subject(memories, 200)}.",
+        hint=f" {pane.keymap.key('redo')} redoes",
+    )
+
+
+async def redo(pane: Pane) -> None:
+    from curator.review import undo as undoing
+
+    verdict = await pane.write(undoing.redo)
+    memories = undoing.memories_of(verdict, pane.board.snapshot)
+    pane.status.say(
+        f"Redid the {describe.noun(verdict.verb)} of {describe.subject(memories, 200)}.",
+        hint=f" {pane.keymap.key('undo')} undoes",
+    )
+
+
+def acknowledge(pane: Pane, judged: Sequence[Memory], note: str = "") -> None:
+    """Say that a verdict is on disk."""
+    hint = f" {pane.keymap.key('undo')} undoes"
+    if note:
+        pane.status.say(f"{describe.outcome(judged)}.{note}", themes.WARNING, hint)
+    else:
+        room = max(12, pane.size.width - len(hint) - 27)
+        pane.status.say(f"{describe.outcome(judged, room)}.", hint=hint)
+
+
+async def _with_consent(pane: Pane, verb: Verb, memories: Sequence[Memory]) -> None:
+    """One plain verdict never asks. Marks and flagged memories take `y`."""
+    flags = [lifecycle.flags_of(m, pane.board.now) for m in memories if verb is Verb.APPROVED]
+    flagged = list(filter(None, flags))
+    if not flagged and not pane.board.marked():
+        await _with_scope(pane, verb, memories)
+        return
+    from curator.tui.dialogs.confirm import Confirm
+
+    if len(memories) == 1 and flagged:
+        dialog = Confirm("Approve this flagged memory?", " ".join(f.meaning for f in flagged[0]))
+    else:
+        detail = f"{len(flagged)} of them {'is' if len(flagged) == 1 else 'are'} flagged."
+        dialog = Confirm(f"{_IMPERATIVES[verb]} {count(len(memories))}?", detail if flagged else "")
+    await pane.ask(dialog, lambda _: _with_scope(pane, verb, memories))
+
+
+async def _with_scope(pane: Pane, verb: Verb, memories: Sequence[Memory]) -> None:
+    unassigned = [memory for memory in memories if memory.scope is Scope.UNASSIGNED]
+    if verb is Verb.APPROVED and unassigned:
+        await choosing.scope(pane, unassigned, partial(_judge, pane, verb, memories))
+    else:
+        _judge(pane, verb, memories)
+
+
+def _judge(pane: Pane, verb: Verb, memories: Sequence[Memory], place: Place | None = None) -> None:
+    """Show the verdict at once, and save it meanwhile. A failed write takes it off the screen."""
+    from curator.review import verdicts
+
+    board = pane.board
+    verdict = Verdict(verb=verb, via=pane.curator.via, at=pane.curator.now())
+    anticipated = [lifecycle.judge(memory, verdict, place) for memory in memories]
+    under_cursor = board.current
+    board.clear_marks()
+    board.anticipate(anticipated)
+    if memories == [under_cursor] and board.current and board.current.id == memories[0].id:
+        board.move_to(board.cursor + 1)
+    saving = pane.write(
+        partial(verdicts.judge, verb=verb, shown=memories, place=place), anticipated
+    )
+    pane.run_worker(pane.perform(lambda: _acknowledge_later(pane, saving)))
+
+
+async def _acknowledge_later(pane: Pane, saving: Awaitable[list[Memory]]) -> None:
+    acknowledge(pane, await saving)

@@ -1,0 +1,114 @@
+"""Texts that explain: the first start, empty views, help, and unreadable files."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from textual.content import Content
+
+from curator.home import Home, abbreviate
+from curator.memory import kinds
+from curator.tui import themes
+from curator.tui.board import Board, View
+from curator.tui.keymap import Keymap
+from curator.tui.widgets.text import BLANK, labelled, plain, wrapped
+
+if TYPE_CHECKING:
+    from curator.review.inbox import Unreadable
+
+_FILTER_TERMS = {
+    "words": "Text, files, tags or project; quote a phrase",
+    "kind:fact": "Of that kind",
+    "tag:ci": "With that tag",
+    "file:src/": "About such a file",
+    "is:flagged": "Also stale, pinned, global, unassigned, rejected, expired",
+    "older:90d": "At least that old",
+}
+_SIGNS = {
+    "!": "Flagged: the card says why",
+    "+": "New since you looked",
+    "●": "Marked",
+    "×": "Rejected",
+}
+
+
+def welcome(keymap: Keymap, home: Home, width: int) -> list[Content]:
+    steps = (
+        ("Drop a JSON or Markdown file in", f"{abbreviate(home.pending)}/"),
+        (
+            f"Or press {keymap.key('new')} to write a memory, or run",
+            'memcurator add "Use pnpm, not npm"',
+        ),
+        ("Approve it here. Agents can then read it from", f"{abbreviate(home.curated)}/"),
+        ("To look around with sample data first, run", "memcurator demo"),
+    )
+    lines = wrapped(plain("Decide what your coding agents remember", themes.HEADING), width)
+    for number, (words, literal) in enumerate(steps, 1):
+        step = plain(f"{words}\n") + plain(literal, themes.CODE)
+        lines += BLANK, *labelled(str(number), step, width, 3)
+    return lines
+
+
+def empty_view(board: Board, keymap: Keymap, home: Home, width: int) -> list[Content]:
+    if not board.snapshot.memories and board.view is View.PENDING:
+        return welcome(keymap, home, width)
+    title, advice = _why_empty(board, keymap, home)
+    return [
+        *wrapped(plain(title, "bold"), width),
+        BLANK,
+        *wrapped(plain(advice, themes.MUTED), width),
+    ]
+
+
+def _why_empty(board: Board, keymap: Keymap, home: Home) -> tuple[str, str]:
+    key, view = keymap.key, board.view.value
+    if board.filter_text.strip():
+        return f"Nothing in {view} matches", f"Press {key('back')} to clear the filter."
+    if board.place:
+        name = board.snapshot.place_name(board.place)
+        return f"Nothing in {view} for {name}", f"Press {key('project')} to choose another project."
+    return {
+        View.PENDING: (
+            "Nothing to review",
+            f"Files dropped in {abbreviate(home.pending)}/ appear here by themselves. "
+            f"Press {key('new')} to write a memory.",
+        ),
+        View.APPROVED: ("Nothing is approved yet", f"Press {key('pending')} to review proposals."),
+        View.STALE: (
+            "Nothing is stale",
+            "A memory comes here when it has gone unconfirmed for 90 days, or is about to expire.",
+        ),
+        View.ARCHIVE: ("The archive is empty", "Rejected and expired memories are kept here."),
+    }[board.view]
+
+
+def manual(keymap: Keymap, width: int) -> list[Content]:
+    sections = {
+        title: [
+            (" ".join(keymap.keys(a.id)) or f"via {keymap.key('palette')}", a.description)
+            for a in actions
+        ]
+        for title, actions in keymap.groups.items()
+    }
+    sections["Filter terms"] = list(_FILTER_TERMS.items())
+    sections["In the list"] = [
+        *_SIGNS.items(),
+        *((short, kind.capitalize()) for kind, short in kinds.SHORT_NAMES.items() if short != kind),
+    ]
+    lines: list[Content] = []
+    for title, rows in sections.items():
+        lines += BLANK, plain(title, "bold")
+        column = max(8, *(len(keys) + 2 for keys, _ in rows))
+        for keys, description in rows:
+            lines += labelled(keys, plain(description), width, column, themes.KEY)
+    return lines[1:]
+
+
+def unreadable(files: Sequence["Unreadable"], home: Home, width: int) -> list[Content]:
+    if not files:
+        return wrapped(plain("Every file has been read."), width)
+    advice = f"These stay in {abbreviate(home.pending)}/, and are read again when they change."
+    lines = wrapped(plain(advice, themes.MUTED), width)
+    for file in files:
+        lines += BLANK, *wrapped(plain(file.name, themes.BAD), width)
+        lines += wrapped(plain(file.cause), width, plain("  "))
+    return lines

@@ -1,0 +1,170 @@
+"""The main screen: it lays out the board, and runs the actions that keys ask for."""
+
+import inspect
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import BindingsMap
+from textual.containers import Container
+from textual.message import Message
+from textual.screen import Screen
+
+from curator.errors import CuratorError
+from curator.memory.model import Memory
+from curator.review import describe
+from curator.review.curator import Curator
+from curator.tui import themes
+from curator.tui.board import Board
+from curator.tui.desk import Desk, Outcome
+from curator.tui.keymap import Keymap
+from curator.tui.widgets.bars import Hints, StatusLine, Tabs, UnreadableFiles
+from curator.tui.widgets.canvas import Canvas, Clicked
+from curator.tui.widgets.card import Card
+from curator.tui.widgets.filter_line import FilterLine
+from curator.tui.widgets.memory_list import MemoryList
+from curator.words import count
+
+if TYPE_CHECKING:
+    from curator.review.inbox import Arrivals, Unreadable
+
+T = TypeVar("T")
+
+_SAY_SAVING_AFTER = 0.3
+
+
+class Pane(Screen[None]):
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (60, "-stacked"), (100, "-wide")]
+
+    @dataclass
+    class Watched(Message):
+        outcome: "Outcome[Arrivals]"
+
+    def __init__(self, desk: Desk, keymap: Keymap) -> None:
+        super().__init__()
+        self.desk, self.curator, self.keymap = desk, desk.curator, keymap
+        self.board = Board(self.curator.store.read(), self.curator.now())
+        self.unreadable: list[Unreadable] = []
+        self.passed_over: set[int] = set()
+        """Verdicts that undo has refused once, and now goes past."""
+        self.card_is_unseen = False
+        """Whether something other than a key has changed the card, and it is not yet drawn."""
+        self.memory_list = MemoryList(self.board)
+        self.card = Card(self.board, keymap, self.curator.home)
+        self.filter_line = FilterLine(self.board)
+        self.status = StatusLine()
+        self._parts: Sequence[Canvas] = ()
+        self._serial = 0
+        self._trouble: str | None = None
+        self._bindings = BindingsMap(keymap.bindings())
+
+    def compose(self) -> ComposeResult:
+        tabs = Tabs(self.board, self.keymap, self.unreadable)
+        unreadable = UnreadableFiles(self.board, self.unreadable)
+        hints = Hints(self.board, self.keymap, self.filter_line)
+        self._parts = (tabs, self.memory_list, self.card, unreadable, hints)
+        body = Container(self.memory_list, self.card, id="body")
+        body.set_class(not self.board.shown, "-empty")
+        yield from (tabs, body, unreadable, self.filter_line, self.status, hints)
+
+    def on_mount(self) -> None:
+        self.call_after_refresh(self._start_watching)
+
+    def redraw(self) -> None:
+        self.get_child_by_id("body").set_class(not self.board.shown, "-empty")
+        self.filter_line.follow_board()
+        for part in self._parts:
+            part.redraw()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return not self.filter_line.is_open or parameters in (("up",), ("down",))
+
+    async def action_run(self, name: str) -> None:
+        await self.perform(lambda: self.keymap.actions[name].run(self))
+
+    async def perform(self, step: Callable[[], Awaitable[None] | None]) -> None:
+        """Run something for the user, and show its result or why it failed."""
+        try:
+            if inspect.isawaitable(pending := step()):
+                await pending
+        except CuratorError as error:
+            self.status.say(str(error), themes.BAD)
+        self.redraw()
+
+    async def ask(
+        self,
+        dialog: Screen[T | None],
+        then: Callable[[T], Awaitable[None] | None] = lambda _: None,
+        otherwise: Callable[[], None] = lambda: None,
+    ) -> None:
+        """Open a dialog. `then` gets its answer; `otherwise` runs if it is cancelled."""
+
+        async def answered(answer: T | None) -> None:
+            await self.perform(otherwise if answer is None else lambda: then(answer))
+
+        await self.app.push_screen(dialog, answered)
+
+    def write(
+        self, job: Callable[[Curator], T], anticipated: Iterable[Memory] = ()
+    ) -> Awaitable[T]:
+        """Queue a change now. Awaiting gives its result once it is on disk and on the board."""
+        return self._written(self.desk.submit(job), anticipated)
+
+    async def _written(self, saving: Awaitable[Outcome[T]], anticipated: Iterable[Memory]) -> T:
+        slow = self.set_timer(_SAY_SAVING_AFTER, lambda: self.status.say("Saving…", themes.MUTED))
+        outcome = await saving
+        slow.stop()
+        self._take(outcome, anticipated)
+        if outcome.error:
+            raise outcome.error
+        return cast("T", outcome.value)
+
+    def _take(self, outcome: Outcome[Any], settled: Iterable[Memory] = ()) -> None:
+        before = self.board.current
+        newer = outcome.snapshot if outcome.serial > self._serial else None
+        self._serial = max(self._serial, outcome.serial)
+        self.board.update(newer or self.board.snapshot, self.curator.now(), settled)
+        if _identity(self.board.current) != _identity(before):
+            self.card_is_unseen = True
+            self.call_after_refresh(setattr, self, "card_is_unseen", False)
+
+    def _start_watching(self) -> None:
+        def crash(error: Exception) -> None:
+            raise error
+
+        self.desk.watch(
+            deliver=lambda outcome: self.post_message(self.Watched(outcome)),
+            crash=lambda error: self.call_later(crash, error),
+        )
+
+    @on(Watched)
+    def _show_arrivals(self, message: Watched) -> None:
+        outcome = message.outcome
+        self._take(outcome)
+        trouble = str(outcome.error) if outcome.error else None
+        if trouble != self._trouble:
+            self._trouble = trouble
+            self.status.say(trouble or "", themes.BAD)
+        if arrivals := outcome.value:
+            self.unreadable[:] = arrivals.unreadable
+            if arrivals.new:
+                self.status.say(f"New: {describe.subject(arrivals.new, 120)}", themes.MUTED)
+            elif arrivals.repeats:
+                self.status.say(f"Took in {count(arrivals.repeats, 'repeat')}.", themes.MUTED)
+        self.redraw()
+
+    @on(Clicked)
+    def _run_clicked(self, message: Clicked) -> None:
+        self.filter_line.close()
+        self.app.call_later(self.action_run, message.action)
+
+    @on(MemoryList.Moved)
+    @on(FilterLine.Narrowed)
+    def _follow(self) -> None:
+        self.redraw()
+
+
+def _identity(memory: Memory | None) -> object:
+    return memory and (memory.id, memory.substance)

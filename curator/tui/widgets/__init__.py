@@ -1,0 +1,1 @@
+"""The parts that the pane and its dialogs are drawn from."""

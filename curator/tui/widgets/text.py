@@ -1,0 +1,50 @@
+"""Builds lines of styled text. All outside text enters through `plain`, and so is never markup."""
+
+from collections.abc import Iterable, Sequence
+
+from rich.cells import cell_len
+from textual.content import Content
+
+from curator.guard.hidden import visible
+from curator.tui import themes
+
+BLANK = Content("")
+
+
+def plain(text: str, style: str = "") -> Content:
+    return Content.styled(visible(text).expandtabs(4), style)
+
+
+def joined(parts: Iterable[Content], gap: str = " · ") -> Content:
+    return plain(gap, themes.MUTED).join(parts)
+
+
+def fitted(content: Content, width: int) -> Content:
+    """Cut or padded to exactly `width` cells."""
+    return content.truncate(max(0, width), ellipsis=True, pad=True)
+
+
+def spread(left: Content, right: Content, width: int) -> Content:
+    """One line with something at each end. The left gives way."""
+    return fitted(left, width - right.cell_length) + right
+
+
+def wrapped(
+    content: Content, width: int, first: Content = BLANK, rest: Content | None = None
+) -> list[Content]:
+    """Lines that fit, after a prefix: `first` on the first, and `rest` or spaces on the others."""
+    rest = Content(" " * first.cell_length) if rest is None else rest
+    lines = content.wrap(max(4, width - first.cell_length)) or [BLANK]
+    return [(rest if at else first) + line for at, line in enumerate(lines)]
+
+
+def labelled(
+    label: str, value: Content, width: int, column: int, style: str = themes.MUTED
+) -> list[Content]:
+    return wrapped(value, width, plain(label + " " * max(1, column - cell_len(label)), style))
+
+
+def key_hints(hints: Sequence[tuple[str, str]]) -> Content:
+    return joined(
+        (plain(key, themes.KEY) + plain(f" {label}", themes.MUTED) for key, label in hints), "  "
+    )
