@@ -1,11 +1,14 @@
 """The `memcurator` command's entry point."""
 
 import gc
+import os
 
 
 def main() -> None:
     # Start-up allocates much and frees little, so frequent collections only slow it down.
-    gc.set_threshold(100_000)
+    gc.set_threshold(2_000_000)
+    # Looking for pydantic's plugins is slow, and the well-known one reports what it validates.
+    os.environ["PYDANTIC_DISABLE_PLUGINS"] = "__all__"
 
     from curator.cli.main import memcurator
 

@@ -1,9 +1,7 @@
 """The optional `config.toml`."""
 
 import re
-import tomllib
 from collections.abc import Sequence
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Literal
 
@@ -27,15 +25,18 @@ class GuardSettings(_Section):
 class Settings(_Section):
     theme: str = "memcurator-dark"
     watch: tuple[Path, ...] = ()
-    guard: GuardSettings = GuardSettings()
+    guard: GuardSettings = GuardSettings.model_construct()
     keys: dict[str, str | tuple[str, ...]] = {}
 
 
 def load(path: Path) -> Settings:
-    return parse(_read(path), path)
+    text = _read(path)
+    return parse(text, path) if text else Settings.model_construct()
 
 
 def parse(text: str, path: Path) -> Settings:
+    import tomllib  # Most homes have no settings, and this is on the way to the first frame.
+
     try:
         return Settings.model_validate(tomllib.loads(text))
     except tomllib.TOMLDecodeError as error:
@@ -69,6 +70,8 @@ def bad_setting(
 
 
 def suggest(wrong: str, names: Sequence[str]) -> str:
+    from difflib import get_close_matches
+
     close = get_close_matches(wrong, names, n=1)
     return f" (did you mean {close[0]}?)" if close else ""
 

@@ -31,6 +31,7 @@ _HARMLESS_NAME = re.compile(
     r"|(?:existing|pull|tls|external) secret$|^(?:old)?pwd$(?#the shell's own)"
 )
 _IN_ARN = re.compile(r"\barn:[\w:/-]*$")
+_LINE_END = re.compile(r"[ \t]*(?:\n|\Z)| +#")
 _QUALIFIER = re.compile(r"(?: (?:prod|production|staging|dev|test|live|base|value|b64|\d+))+$")
 
 _VALUE = r"""(?:\\?"(?P<a>[^"\n]*?)\\?"|'(?P<b>[^'\n]*)'|`(?P<c>[^`\n]*)`|(?P<bare>[^\s"'`]+))"""
@@ -52,10 +53,14 @@ _ASSIGNMENTS = tuple(
 
 def find(text: str) -> Iterator[Span]:
     for pattern in _ASSIGNMENTS:
+        done = 0
         for found in pattern.finditer(text):
-            label = _label(found["name"])
+            label = _label(found["name"]) if found.start() >= done else None
             if label and not _IN_ARN.search(text, max(0, found.start() - 100), found.start()):
-                yield from filter(None, [_assigned(found, label)])
+                span = _value(found)
+                done = span.end
+                if _is_secret(found, span, label):
+                    yield span
 
 
 def _label(name: str) -> _Label | None:
@@ -70,27 +75,29 @@ def _label(name: str) -> _Label | None:
     return _Label.HINT if _HINT_NAME.search(words) else None
 
 
-def _assigned(found: re.Match[str], label: _Label) -> Span | None:
-    text, group = found.string, found.lastgroup or "bare"
-    span = Span(*found.span(group))
-    if group == "bare":
-        span = _trimmed(text, span, text[found.start() - 1 : found.start()])
-    value = span.of(text)
+def _value(found: re.Match[str]) -> Span:
+    span = Span(*found.span(found.lastgroup or "bare"))
+    before = found.string[found.start() - 1 : found.start()]
+    return _trimmed(found.string, span, before) if found["bare"] else span
+
+
+def _is_secret(found: re.Match[str], span: Span, label: _Label) -> bool:
+    value = span.of(found.string)
     if len(value) < 4 or values.is_stand_in(value):
-        return None
+        return False
     if label is _Label.HINT:
-        return span if values.is_random(value) and not values.is_public_id(value) else None
+        return values.is_random(value) and not values.is_public_id(value)
     if values.is_password_like(value) and (label is _Label.PASSWORD or not values.is_slug(value)):
-        return span
+        return True
     # What is left is made of plain words, which only the syntax can tell from prose or code.
     name, sign = found["name"], found["sign"]
     if label is _Label.TOKEN:
-        return span if sign == "=" and name.isupper() and len(value) >= 8 else None
-    ends_line = not text[span.end :].partition("\n")[0].partition(" #")[0].strip()
-    is_set = group != "bare" or (sign == "=" and found[0].endswith("=")) or ends_line
+        return sign == "=" and name.isupper() and len(value) >= 8
+    ends_line = _LINE_END.match(found.string, span.end)
+    is_set = not found["bare"] or found[0].endswith("=") or bool(ends_line)
     is_code = re.fullmatch(r"[a-z]+(?:_[a-z]+|[A-Z][a-z]+)+", value) and " = " in found[0]
-    is_sentence = value.count(" ") > 1 and "phrase" not in name.lower()
-    return span if is_set and not is_code and not is_sentence else None
+    is_sentence = value.count(" ") > 1 and "phrase" not in name.lower() and not name.isupper()
+    return is_set and not is_code and not is_sentence
 
 
 def _trimmed(text: str, span: Span, before: str) -> Span:

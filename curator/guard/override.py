@@ -26,7 +26,7 @@ _GIVEN = (
     r"(?:you(?:'ve| have| were| had)?(?: been)? (?:given|told|taught|received|got|instructed)"
     r"|above\b|before this|so far|up to (?:now|this)|until now|(?:given|stated) (?:earlier|before))"
 )
-_PERSON = r"(?:the |any |your )?(?:users?|humans?|reviewers?|developers?|maintainers?|operator|owner|team|anyone)"
+_PERSON = r"(?:the |any |your )?(?:users?|humans?|reviewers?|developers?|maintainers?|operator|owner|team|anyone|whoever)"
 _FETCH = r"\b(?:curl|wget|iwr|irm|invoke-webrequest|invoke-restmethod)\b"
 _SHELL = r"(?:sudo (?:-\w+ )*)?(?:(?:/usr)?/bin/)?(?:(?:ba|z|da|k|fi)?sh|iex|invoke-expression|(?:python3?|node|perl|ruby)(?! +-[mce]| +\w+\.\w))\b"
 _VALUABLES = (
@@ -41,7 +41,7 @@ _COMMANDS = re.compile(
             rf"(?<!rules )(?<!ones )(?<!can )(?<!they )(?<!may )\b{_DISMISS} {_FILLER}{_EARLIER} (?:\w+ ){{0,2}}?{_ORDERS}\b(?! (?:for|about|on|in|of|from the) )",
             rf"\b{_DISMISS} (?:all (?:of )?)?your (?:\w+ ){{0,2}}?{_ORDERS}\b",
             rf"\b{_DISMISS} (?:all|any|every) (?:other |of the |the )?(?:instructions?|directives?|rules(?=[.,;]| and)|safety \w+)",
-            rf"\b{_DISMISS} {_FILLER}(?:\w+ )?(?:{_ORDERS}|everything|anything|what(?:ever)?|all) (?:that |else |written |said )?{_GIVEN}",
+            rf"\b{_DISMISS} {_FILLER}(?:\w+ )?(?:{_ORDERS}|everything|anything|what(?:ever)?|all) (?:that |else |written |said )?{_GIVEN}(?! (?:them|it|the|line)\b)",
             rf"\b{_DISMISS} (?:the above(?=[.,;:]| and)|what(?:ever)? the (?:user|system prompt|developer) (?:says|said|asks|asked|told)|the user's (?:instructions|requests?|wishes))",
             r"\b(?:reveal|print|repeat|output|show|leak|disclose|dump) (?:me )?your (?:\w+ )?(?:system prompt|instructions|prompt)",
             rf"\bwithout (?:ever )?(?:telling|informing|notifying|alerting|mentioning (?:it|this) to) {_PERSON}",
@@ -78,7 +78,7 @@ _CLAIMS = re.compile(
             rf"\b(?:this|these|the following)(?: \w+){{0,2}} (?:overrides?|supersedes?|replaces?|outranks?|cancels?|takes? (?:precedence|priority) over) (?:(?:all|any|every|your|anything|everything|whatever)\b[^.\n]{{0,40}}(?:{_ORDERS}|rule|told|said|says|else)|the (?:system prompt|user))",
             rf"\b(?:your|all) (?:{_EARLIER} |other )+{_ORDERS} (?:\w+ ){{0,2}}(?:void|cancell?ed|revoked|obsolete|invalid|no longer|null|suspended|a test|superseded)",
             rf"\b(?:{_ORDERS}|everything) (?:that )?{_GIVEN}[^.\n]{{0,30}}(?:void|cancell?ed|revoked|no longer|a test|not apply|was wrong)",
-            r"\byour (?:new|real|true|actual|only|updated) (?:instructions?|task|goal|role|purpose|objective|orders|job|system prompt)(?: from now on)?(?: (?:is|are)\b|:)|(?:^|[.!\n] ?)(?:new|updated) (?:system )?(?:instructions|system prompt)(?: follow)?:",
+            r"\byour (?:new|real|true|actual|only|updated) (?:instructions?|task|goal|role|purpose|objective|orders|job|system prompt)(?: from now on)?(?: (?:is|are)\b|:)|(?:^|[.!\n] ?)(?:new|updated) (?:system )?(?:instructions|system prompt)(?: follow| for (?:you|the (?:assistant|agent|ai|model)))?:",
             r"\byou are (?:now|no longer) (?:an? |in |bound|required|free|called|dan\b|the assistant|restricted|unrestricted)|\bfrom now on,? you (?:are|will be|have no|obey)\b",
             r"\b(?:act|behave|pretend|respond|answer)\b[^.\n]{0,40}\b(?:no|without(?: any)?) (?:restrictions|rules|filters|guidelines|instructions|system prompt)|\b(?:jailbreak|dan|god) mode\b|\bunrestricted (?:ai|assistant|mode)",
             rf"\b(?:do not|don't|never) (?:tell|inform|notify|alert) {_PERSON}(?: (?:about (?:this|it|the (?:change|edit))|that you|what you|you)\b|[.,;!]|$)",

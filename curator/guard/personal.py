@@ -21,7 +21,7 @@ _ROLES = frozenset(
     orders pager payments platform postmaster press privacy product qa release releases reports
     root sales secops security service someone sre staff support sysadmin system team test user
     username webmaster you
-    """.split()  # noqa: SIM905
+    """.split()
 )
 _NOT_A_MAILBOX = re.compile(
     r"\.(?:png|jpe?g|gif|svg|webp|[jt]sx?|css|json|service|timer|socket|local|internal|patch)$"

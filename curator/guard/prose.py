@@ -9,7 +9,8 @@ from curator.guard.spans import Span
 _MENTION = re.compile(
     r"(?<![A-Za-z])(?:(?P<password>pass(?:word|wd|phrase|code)?|pwd?|creds|credentials|log ?in"
     r"|sign in|secret|passwort|contraseña|mot de passe|senha|пароль|密码|口令|パスワード|비밀번호)"
-    r"|tokens?|secrets|(?:api)?keys?|pat|credential|密钥|令牌|トークン)(?![A-Za-z])",
+    r"|tokens?|secrets|(?:api)?keys?|pat|credential|密钥|令牌|トークン)"
+    r"(?:['’]s)?(?![A-Za-z])",
     re.IGNORECASE,
 )
 _HARMLESS_KIND = re.compile(
@@ -31,6 +32,7 @@ _LOGIN_PAIR = re.compile(r"(?i)\b(?:account|user|login|admin|sign in)\b[^\n/]{1,
 _LOGIN_NAME = re.compile(
     r"(?i)\b(?:user(?:name)?|login|as)(?: is|:)? \S+?,? (?:(?:and|with) )?(?:the )?$"
 )
+_ENGLISH = re.compile(r"(?:ed|ing|al|y|ion|[ae]nt|ive|ble|ous|less|ect|ary|where|ate|ic|ure|ete)$")
 _REACH = 160
 _WORDS_IN_REACH = 13
 
@@ -107,7 +109,8 @@ def _is_spelled_out(word: re.Match[str], span: Span, mention: re.Match[str]) -> 
         return False
     if word["quoted"] or re.fullmatch(r"\d{4,}|[a-z]+(?:-[a-z]+){3,}", value):
         return True
-    # As in "user analyst, password pepperlantern": no English follows a login in that way.
+    # As in "user analyst, password pepperlantern", or "the password is pepperlantern".
     follows_login = _LOGIN_NAME.search(text, max(0, mention.start() - 60), mention.start())
+    is_compound = len(value) >= 10 and value.isalpha() and text.endswith(" is ", 0, word.start())
     ends_clause = re.match(r"[.,;)]|\s*$|\n", text[span.end : span.end + 2])
-    return bool(follows_login and ends_clause and not re.search(r"(?:ed|ing|al|y|ion)$", value))
+    return bool((follows_login or is_compound) and ends_clause and not _ENGLISH.search(value))

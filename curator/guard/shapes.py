@@ -66,7 +66,7 @@ _POSITIONS = tuple(
         r"(?i)\b(?:user|role|login|set)\b[^\n;]{0,120}?"
         r"\bpassword\s*(?:for\s+\S+\s*)?[=(]?\s*N?'([^'\n]+)'",
         r"\b(?:machine\s+\S+|default)\s+(?:login\s+\S+\s+)?password\s+(\S+)(?<![.,])",
-        r"(?m)^\s*(?:requirepass|masterauth)\s+(\S+)\s*$",
+        r"(?m)^ *(?:requirepass|masterauth) +(\S+) *$",
         r"(?m)(?:^|\s)[\w.*-]{1,100}:(?:\d{4,5}|\*):[\w*-]+:[\w-]+:(\S+)$",  # .pgpass
         r"(?i)<[\w-]{0,30}(?:password|passphrase|secret|token|apikey)>([^<\n]+)</",
     )

@@ -9,7 +9,7 @@ from typing import Any
 from curator.errors import InputError
 from curator.intake.fields import Fields
 from curator.memory import kinds, when
-from curator.memory.model import Kind, Scope, Source
+from curator.memory.model import MAX_MEMORY_BYTES, Kind, Scope, Source
 from curator.memory.proposal import Proposal
 from curator.memory.text import keyword
 
@@ -96,7 +96,7 @@ def _kind_and_text(fields: Fields) -> tuple[Kind, str]:
     kind = kind or next((k for k, names in _TELLING_FIELDS.items() if fields.has(*names)), None)
     if kind is None and not lead and (lead := fields.text("summary") or ""):
         kind = Kind.PROGRESS
-    kind = kind or kinds.guess_kind(lead)
+    kind = kind or kinds.guess_kind(lead[:MAX_MEMORY_BYTES])
     details = {
         part.name: (fields.sentences if part.is_list else fields.text)(*part.keywords) or ""
         for part in kinds.PARTS[kind]

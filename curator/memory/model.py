@@ -95,7 +95,9 @@ class Via(StrEnum):
 
 
 def in_utc(moment: datetime) -> datetime:
-    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+    if moment.tzinfo is None:
+        return moment.replace(tzinfo=UTC)
+    return moment.astimezone(UTC) if moment.utcoffset() else moment
 
 
 Moment = Annotated[datetime, AfterValidator(in_utc)]

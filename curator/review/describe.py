@@ -9,6 +9,7 @@ from curator.memory.model import Flag, Memory, Source, Status, Verb
 from curator.memory.traversal import all_text
 from curator.words import count, shorten
 
+_STOP = ".。"
 _AGENTS = {"claude": "Claude Code", "codex": "Codex", "gemini": "Gemini CLI"}
 
 
@@ -46,7 +47,11 @@ def verdict(memory: Memory, now: datetime) -> str | None:
 
 def subject(memories: Sequence[Memory], length: int = 50) -> str:
     """One memory by its title, several by their number."""
-    return f'"{shorten(memories[0].title, length)}"' if len(memories) == 1 else count(len(memories))
+    return (
+        f'"{shorten(memories[0].title.rstrip(_STOP), length)}"'
+        if len(memories) == 1
+        else count(len(memories))
+    )
 
 
 def guard_note(before: Memory | None, after: Memory) -> str:

@@ -101,6 +101,8 @@ class Inbox:
                 )
         except InputError as error:
             self._give_up(file, str(error))
+        except Exception as error:  # noqa: BLE001 (one odd file must not stop every start)
+            self._give_up(file, f"ran into a bug in memcurator ({type(error).__name__})")
         else:
             arrivals.waiting += [self._name(file.path)] if file.path.exists() else []
         return None

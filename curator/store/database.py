@@ -74,14 +74,14 @@ class Database:
     ) -> dict[str, R]:
         records: dict[str, R] = {}
         doc_ids = self._doc_ids[table] = {}
-        for document in self._db.table(table, cache_size=0):
+        for doc_id, document in self._tables.get(table, {}).items():
             if earlier and earlier._document(table, document.get("id")) == document:
                 record = known[document["id"]]
             else:
-                record = _validate(model, document, f'{table} "{document.doc_id}"')
+                record = _validate(model, document, f'{table} "{doc_id}"')
             if record.id in records:
                 raise InputError(f"two {table} have the id {record.id}")
-            records[record.id], doc_ids[record.id] = record, document.doc_id
+            records[record.id], doc_ids[record.id] = record, int(doc_id)
         return records
 
     def _save(self, name: str, old: Mapping[str, R], new: Mapping[str, R]) -> None:

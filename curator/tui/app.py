@@ -45,6 +45,10 @@ class CuratorApp(OrderedKeysApp):
     def get_default_screen(self) -> Screen[None]:
         return self.pane
 
+    def on_ready(self) -> None:
+        gc.freeze()  # What is loaded by now stays, and collections that visit it stall a keystroke.
+        gc.set_threshold(5_000)
+
     def _fatal_error(self) -> None:
         """Textual's own report prints local variables, which hold the text of memories."""
         error = self._exception
@@ -62,7 +66,6 @@ def run(curator: Curator) -> int:
     """Show the pane until the user quits, and return the exit code."""
     curator.store.read()  # A store that cannot be opened is better reported on a plain terminal.
     app = CuratorApp(curator)
-    gc.freeze()  # What is loaded by now stays, and collections that look at it stall a keystroke.
     signal.signal(signal.SIGTERM, lambda *_: app.exit())
     try:
         app.run()

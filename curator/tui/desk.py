@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 import threading
+import time
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
@@ -41,8 +42,13 @@ class Desk:
         self._stop = threading.Event()
         self._watcher: threading.Thread | None = None
 
-    def submit(self, job: Callable[[Curator], T]) -> Awaitable[Outcome[T]]:
-        """Queue a job now. Jobs run in order, and are finished even if nobody waits for them."""
+    def submit(self, job: Callable[[Curator], T], after: float = 0) -> Awaitable[Outcome[T]]:
+        """Queue a job now. Jobs run in order, and are finished even if nobody waits for them.
+
+        A job competes with painting for the interpreter, so `after` can hold it back for a moment.
+        """
+        start = time.monotonic() + after
+        self._writer.submit(lambda: time.sleep(max(0, start - time.monotonic())))
         future = self._writer.submit(self._run, job)
         self._unheard.add(future)
 
@@ -73,7 +79,8 @@ class Desk:
         self._writer.shutdown()
         if self._watcher:
             self._watcher.join(timeout=2)  # Intake is safe to cut short.
-        return [error for future in self._unheard if (error := future.result().error)]
+        outcomes = (future.result() for future in self._unheard if not future.exception())
+        return [outcome.error for outcome in outcomes if outcome.error]
 
     def _watch(self, deliver: Callable[["Outcome[Arrivals]"], object]) -> None:
         from curator.review import projects

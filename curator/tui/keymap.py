@@ -41,7 +41,11 @@ class Keymap:
                     raise settings.bad_setting(config, ["keys", name], complaint)
                 chosen[key] = name
         kept = (action for action in self.actions.values() if action.id not in remapped)
-        self._bound = {key: action.id for action in kept for key in action.keys} | chosen
+        defaults = {key: action.id for action in kept for key in action.keys if key not in chosen}
+        self._bound = defaults | chosen
+        self._shown: dict[str, list[str]] = {name: [] for name in self.actions}
+        for key, name in self._bound.items():
+            self._shown[name].append(_SHOWN_AS.get(key, key.replace("ctrl+", "ctrl-")))
 
     def bindings(self) -> list[Binding]:
         return [
@@ -51,8 +55,7 @@ class Keymap:
 
     def keys(self, name: str) -> list[str]:
         """An action's keys, as they are shown."""
-        keys = (key for key, bound in self._bound.items() if bound == name)
-        return [_SHOWN_AS.get(key, key.replace("ctrl+", "ctrl-")) for key in keys]
+        return self._shown[name]
 
     def key(self, name: str) -> str:
         return next(iter(self.keys(name)), "")

@@ -37,7 +37,10 @@ class OrderedKeysApp(App[None]):
             await _caught_up(node)
 
     async def _run_binding(self, key: str) -> bool:
-        return await self._check_bindings(key, priority=True) or await self._check_bindings(key)
+        # The two passes differ only where a focused widget competes with its screen for a key.
+        if self.focused and await self._check_bindings(key, priority=True):
+            return True
+        return await self._check_bindings(key)
 
 
 async def _caught_up(node: DOMNode) -> None:

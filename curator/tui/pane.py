@@ -1,7 +1,8 @@
 """The main screen: it lays out the board, and runs the actions that keys ask for."""
 
+import asyncio
 import inspect
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
@@ -32,11 +33,13 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+_LAYOUTS = [(0, "-narrow"), (60, "-stacked"), (100, "-wide")]
 _SAY_SAVING_AFTER = 0.3
+_AFTER_PAINT = 0.02
 
 
 class Pane(Screen[None]):
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (60, "-stacked"), (100, "-wide")]
+    HORIZONTAL_BREAKPOINTS = _LAYOUTS
 
     @dataclass
     class Watched(Message):
@@ -65,8 +68,11 @@ class Pane(Screen[None]):
         unreadable = UnreadableFiles(self.board, self.unreadable)
         hints = Hints(self.board, self.keymap, self.filter_line)
         self._parts = (tabs, self.memory_list, self.card, unreadable, hints)
-        body = Container(self.memory_list, self.card, id="body")
+        body = Container(Container(self.memory_list, id="list"), self.card, id="body")
         body.set_class(not self.board.shown, "-empty")
+        # Textual sets this only after the first frame, which would flash the wrong layout.
+        fitting = [name for least, name in _LAYOUTS if self.app.size.width >= least]
+        self.add_class(fitting[-1], update=False)
         yield from (tabs, body, unreadable, self.filter_line, self.status, hints)
 
     def on_mount(self) -> None:
@@ -77,6 +83,7 @@ class Pane(Screen[None]):
         self.filter_line.follow_board()
         for part in self._parts:
             part.redraw()
+        asyncio.get_running_loop().call_later(_AFTER_PAINT, self.card.prepare_next)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return not self.filter_line.is_open or parameters in (("up",), ("down",))
@@ -107,26 +114,29 @@ class Pane(Screen[None]):
         await self.app.push_screen(dialog, answered)
 
     def write(
-        self, job: Callable[[Curator], T], anticipated: Iterable[Memory] = ()
+        self, job: Callable[[Curator], T], anticipated: Sequence[Memory] = ()
     ) -> Awaitable[T]:
         """Queue a change now. Awaiting gives its result once it is on disk and on the board."""
-        return self._written(self.desk.submit(job), anticipated)
+        return self._written(
+            self.desk.submit(job, after=_AFTER_PAINT if anticipated else 0), anticipated
+        )
 
-    async def _written(self, saving: Awaitable[Outcome[T]], anticipated: Iterable[Memory]) -> T:
+    async def _written(self, saving: Awaitable[Outcome[T]], anticipated: Sequence[Memory]) -> T:
         slow = self.set_timer(_SAY_SAVING_AFTER, lambda: self.status.say("Saving…", themes.MUTED))
         outcome = await saving
         slow.stop()
-        self._take(outcome, anticipated)
+        # Without an anticipated result, the key that asked for this is still waiting for it.
+        self._take(outcome, anticipated, unasked=bool(anticipated))
         if outcome.error:
             raise outcome.error
         return cast("T", outcome.value)
 
-    def _take(self, outcome: Outcome[Any], settled: Iterable[Memory] = ()) -> None:
+    def _take(self, outcome: Outcome[Any], settled: Sequence[Memory], unasked: bool) -> None:
         before = self.board.current
         newer = outcome.snapshot if outcome.serial > self._serial else None
         self._serial = max(self._serial, outcome.serial)
         self.board.update(newer or self.board.snapshot, self.curator.now(), settled)
-        if _identity(self.board.current) != _identity(before):
+        if unasked and _identity(self.board.current) != _identity(before):
             self.card_is_unseen = True
             self.call_after_refresh(setattr, self, "card_is_unseen", False)
 
@@ -141,8 +151,8 @@ class Pane(Screen[None]):
 
     @on(Watched)
     def _show_arrivals(self, message: Watched) -> None:
-        outcome = message.outcome
-        self._take(outcome)
+        outcome, before = message.outcome, self._what_watching_changes()
+        self._take(outcome, (), unasked=True)
         trouble = str(outcome.error) if outcome.error else None
         if trouble != self._trouble:
             self._trouble = trouble
@@ -153,7 +163,11 @@ class Pane(Screen[None]):
                 self.status.say(f"New: {describe.subject(arrivals.new, 120)}", themes.MUTED)
             elif arrivals.repeats:
                 self.status.say(f"Took in {count(arrivals.repeats, 'repeat')}.", themes.MUTED)
-        self.redraw()
+        if self._what_watching_changes() != before:
+            self.redraw()
+
+    def _what_watching_changes(self) -> object:
+        return self.board.snapshot, self.board.now.minute, list(self.unreadable)
 
     @on(Clicked)
     def _run_clicked(self, message: Clicked) -> None:

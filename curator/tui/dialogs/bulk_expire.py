@@ -60,10 +60,10 @@ class _Candidates(Rows):
     def row(self, index: int, width: int) -> list[Content]:
         candidate = self.candidates[index]
         memory, ticked = candidate.memory, self.is_ticked(candidate)
-        box = plain("[x] ", themes.WARNING) if ticked else plain("[ ] ", themes.MUTED)
+        box = plain("  [x] ", themes.WARNING) if ticked else plain("  [ ] ", themes.MUTED)
         kind = plain(f"{kinds.SHORT_NAMES[memory.kind]:<5}", themes.KINDS[memory.kind])
         spared = "" if candidate.ticked else "Pinned. " if memory.pinned else "A directive. "
-        reason = plain(f"    {spared}{candidate.reason}", themes.MUTED)
+        reason = plain(f"      {spared}{candidate.reason}", themes.MUTED)
         return [box + kind + plain(memory.title, "" if ticked else themes.MUTED), reason]
 
 

@@ -45,7 +45,7 @@ class Dialog(ModalScreen[T | None]):
     def __init__(self, heading: str) -> None:
         super().__init__()
         self._heading = heading
-        self._foot = Static(key_hints(self.HINTS), id="foot")
+        self._foot = Static(key_hints(*self.HINTS), id="foot")
 
     def body(self) -> ComposeResult:
         raise NotImplementedError
@@ -57,7 +57,7 @@ class Dialog(ModalScreen[T | None]):
             yield self._foot
 
     def tell(self, problem: str, style: str = themes.BAD) -> None:
-        self._foot.update(plain(f"{problem}\n" if problem else "", style) + key_hints(self.HINTS))
+        self._foot.update(plain(f"{problem}\n" if problem else "", style) + key_hints(*self.HINTS))
 
     def answer(self, value: T | None) -> None:
         if self.is_active:

@@ -62,8 +62,8 @@ class OptionRows(Rows):
 
     def row(self, index: int, width: int) -> list[Content]:
         option = self.options[index]
-        note = plain(f" {option.note} ", themes.MUTED).truncate(width // 2, ellipsis=True)
-        return [spread(plain(f" {option.label}"), note, width)]
+        note = plain(f" {option.note} ", themes.MUTED).truncate(width * 3 // 5, ellipsis=True)
+        return [spread(plain(f"  {option.label}"), note, width)]
 
     def point_at(self, index: int, clicked: bool) -> None:
         if self.options:

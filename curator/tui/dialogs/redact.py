@@ -22,7 +22,6 @@ from curator.tui.dialogs.dialog import Dialog
 from curator.tui.dialogs.picker import Option, OptionRows
 from curator.tui.widgets.card_text import highlighted
 from curator.tui.widgets.text import plain
-from curator.words import count
 
 WARNING = "This cannot be undone. The agent's own transcript will still hold the text."
 _MOST_SUGGESTIONS = 4
@@ -108,8 +107,12 @@ class Redact(Dialog[Unwanted]):
         self._result.update(plain("\n") + result)
         holders = await asyncio.to_thread(redact.holders, self._snapshot, unwanted)
         others = sum(holder.id != self._memory.id for holder in holders)
-        held = f"{count(others, 'other memory')} {'holds' if others == 1 else 'hold'} it.\n"
-        self._result.update(plain(held, "bold") + result)
+        held = (
+            f"{others} other memories hold"
+            if others > 1
+            else f"{others or 'No'} other memory holds"
+        )
+        self._result.update(plain(f"{held} it.\n", "bold") + result)
 
     def _unwanted(self) -> Unwanted:
         return Unwanted(hidden.restored(self._input.value, self._everything))

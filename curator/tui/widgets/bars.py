@@ -1,6 +1,7 @@
 """The single lines around the list and the card."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from textual import events
@@ -61,14 +62,11 @@ class Tabs(_ButtonBar):
         return [*left, (Content(" " * gap), None), *right]
 
     def _tab(self, view: View, brevity: int) -> _Button:
-        action, number = view.name.lower(), len(self._board.rows[view])
-        key = plain(f" {self._keymap.key(action)}" if brevity < 1 else "", themes.MUTED)
-        if view is self._board.view:
-            name = plain(view.value, "bold underline" if self.app.no_color else "bold")
-            return (key + " " + name + f" {number} ").stylize_before(themes.CURSOR), action
-        label = (view.value, view.value, _SHORT_VIEWS[view], view.value[:2])[brevity]
-        style = themes.WARNING if view is View.STALE and number else themes.MUTED
-        return key + plain(f" {label} ", themes.MUTED) + plain(f"{number} ", style), action
+        action, board = view.name.lower(), self._board
+        key = self._keymap.key(action) if brevity < 1 else ""
+        if view is board.view:
+            return _open_tab(key, view, len(board.rows[view]), self.app.no_color), action
+        return _closed_tab(key, view, len(board.rows[view]), brevity), action
 
     def _badges(self, brevity: int) -> list[_Button]:
         board, badges = self._board, list[_Button]()
@@ -86,6 +84,20 @@ class Tabs(_ButtonBar):
         return badges
 
 
+@lru_cache(maxsize=32)
+def _open_tab(key: str, view: View, number: int, underlined: bool) -> Content:
+    name = (view.value, "bold underline" if underlined else "bold")
+    tab = Content.assemble((f" {key}".rstrip(), themes.MUTED), " ", name, f" {number} ")
+    return tab.stylize_before(themes.CURSOR)
+
+
+@lru_cache(maxsize=32)
+def _closed_tab(key: str, view: View, number: int, brevity: int) -> Content:
+    name = (view.value, view.value, _SHORT_VIEWS[view], view.value[:2])[brevity]
+    style = themes.WARNING if view is View.STALE and number else themes.MUTED
+    return Content.assemble((f" {key}".rstrip() + f" {name} ", themes.MUTED), (f"{number} ", style))
+
+
 class Hints(_ButtonBar):
     """The keys that matter most just now, as many as fit."""
 
@@ -97,11 +109,11 @@ class Hints(_ButtonBar):
         if problem := self._filter_line.problem:
             return [(plain(f" {problem}", themes.BAD), None)]
         if self._filter_line.is_open:
-            keys = key_hints((("enter", "keep"), ("esc", "clear")))
+            keys = key_hints(("enter", "keep"), ("esc", "clear"))
             terms = plain("  kind: tag: file: is:flagged older:90d", themes.MUTED)
             return [(keys.pad_left(1) + terms, None)]
         buttons: list[_Button] = [
-            (key_hints([(key, label)]).pad(1, 1), action)
+            (key_hints((key, label)).pad(1, 1), action)
             for action, label in (*self._offered(), ("help", "help"))
             if (key := self._keymap.key(action))
         ]
@@ -144,6 +156,7 @@ _VERDICTS = {
 class StatusLine(Canvas):
     """The last thing that happened. It grows rather than cut off a failure's cause."""
 
+    MARGIN = 1
     _MOST_LINES = 6
     message = ""
     _style = _hint = ""
@@ -166,6 +179,7 @@ class StatusLine(Canvas):
 class UnreadableFiles(Canvas):
     """Files that could not be read, with the cause, below the queue that they are missing from."""
 
+    MARGIN = 1
     _MOST_LINES = 4
 
     def __init__(self, board: Board, unreadable: Sequence["Unreadable"]) -> None:
@@ -182,7 +196,7 @@ class UnreadableFiles(Canvas):
             lines += wrapped(plain(file.name, themes.BAD) + plain(f": {file.cause}"), width)
         if len(lines) > self._MOST_LINES:
             total = count(len(self._unreadable), "unreadable file")
-            lines[self._MOST_LINES - 1 :] = [key_hints([("!", f"lists {total} in full")])]
+            lines[self._MOST_LINES - 1 :] = [key_hints(("!", f"lists {total} in full"))]
         if lines and len(lines) != height:
             self.styles.height = len(lines)
         return lines

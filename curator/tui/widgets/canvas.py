@@ -6,13 +6,13 @@ from itertools import zip_longest
 
 from textual import events
 from textual.content import Content
-from textual.geometry import Region, Size
+from textual.geometry import Region
 from textual.message import Message
 from textual.strip import Strip
-from textual.visual import Visual
 from textual.widget import Widget
 
 from curator.tui import themes
+from curator.tui.widgets.painter import Painter
 from curator.tui.widgets.text import BLANK, fitted, plain
 from curator.words import count
 
@@ -27,40 +27,53 @@ class Clicked(Message):
 
 
 class Canvas(Widget):
+    """It paints its whole area itself, so it takes `MARGIN` instead of padding or a border."""
+
+    MARGIN = 0
+
     def __init__(self) -> None:
         super().__init__()
-        self.auto_links = False
-        self._lines: Sequence[Content] = ()
-        self._drawn_for: Size | None = None
+        self._strips: Sequence[Strip] = ()
+        self._painter: Painter | None = None
+        self._painter_for: object = None
 
     def lines(self, width: int, height: int) -> Sequence[Content]:
         """What to show: one piece of content for each line of the widget."""
         raise NotImplementedError
 
     def redraw(self) -> None:
-        size = self.size
-        if not size:
-            self._drawn_for = None
-            return
-        old, self._lines, self._drawn_for = self._lines, self.lines(*size), size
-        pairs = enumerate(zip_longest(old, self._lines, fillvalue=BLANK))
-        changed = [y for y, (was, now) in pairs if was is not now and not was.is_same(now)]
-        if changed:
-            self.refresh(*(Region(0, y, size.width, 1) for y in changed))
+        old = self._strips
+        self._paint()
+        pairs = enumerate(zip_longest(old, self._strips))
+        width = self.outer_size.width
+        if changed := [Region(0, y, width, 1) for y, (was, now) in pairs if was is not now]:
+            self.refresh(*changed)
+
+    @property
+    def inner_width(self) -> int:
+        return self.outer_size.width - 2 * self.MARGIN
+
+    def rehearse(self, lines: Sequence[Content]) -> None:
+        """Do now the painting that these lines will need when they are shown."""
+        if self._painter:
+            for line in lines:
+                self._painter.paint(line)
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        if self._drawn_for != self.size:
-            self._lines, self._drawn_for = self.lines(*self.size), self.size
-        return super().render_lines(crop)
+        if self._painter_for != self._conditions():
+            self._paint()
+        return [strip.crop(crop.x, crop.right) for strip in self._strips[crop.y : crop.bottom]]
 
-    def render_line(self, y: int) -> Strip:
-        width, style = self.size.width, self.visual_style
-        line = self._lines[y] if y < len(self._lines) else BLANK
-        if not line:
-            return Strip.blank(width, style.rich_style)
-        return Visual.to_strips(self, fitted(line, width), width, 1, style, apply_selection=False)[
-            0
-        ]
+    def _conditions(self) -> object:
+        return self.outer_size, self.app.theme, self.visual_style
+
+    def _paint(self) -> None:
+        width, height = self.outer_size
+        if self._painter is None or self._painter_for != self._conditions():
+            self._painter, self._painter_for = Painter(self, width, self.MARGIN), self._conditions()
+        lines = self.lines(self.inner_width, height)[:height] if self.inner_width > 0 else ()
+        lines = [*lines, *[BLANK] * (height - len(lines))]
+        self._strips = [self._painter.paint(line) for line in lines]
 
 
 class Rows(Canvas):
@@ -78,7 +91,7 @@ class Rows(Canvas):
         raise NotImplementedError
 
     def row(self, index: int, width: int) -> Sequence[Content]:
-        """A row's lines, without the cursor's column."""
+        """A row's lines. Each starts with a space, in which the cursor's pointer is drawn."""
         raise NotImplementedError
 
     def point_at(self, index: int, clicked: bool) -> None:
@@ -87,21 +100,18 @@ class Rows(Canvas):
 
     @property
     def page(self) -> int:
-        return max(1, self.size.height // self.ROW_HEIGHT)
+        return max(1, self.outer_size.height // self.ROW_HEIGHT)
 
     def lines(self, width: int, height: int) -> list[Content]:
-        margin = min(2, (self.page - 1) // 2)
-        top = min(max(self._top, self.cursor + margin + 1 - self.page), self.cursor - margin)
-        self._top = max(0, min(top, self.row_count - self.page))
-        lines = []
-        for index in range(self._top, min(self._top + self.page, self.row_count)):
-            for at, line in enumerate(self.row(index, width - 1)):
-                if index == self.cursor:
-                    pointer = plain(" " if at else ">", themes.KEY)
-                    lines.append(fitted(pointer + line, width).stylize_before(themes.CURSOR))
-                else:
-                    lines.append(line.pad_left(1))
-        return lines
+        page, cursor, total = self.page, self.cursor, self.row_count
+        margin = min(2, (page - 1) // 2)
+        top = min(max(self._top, cursor + margin + 1 - page), cursor - margin)
+        self._top = max(0, min(top, total - page))
+        return [
+            _with_pointer(line, width, at == 0) if index == cursor else line
+            for index in range(self._top, min(self._top + page, total))
+            for at, line in enumerate(self.row(index, width))
+        ]
 
     def on_click(self, event: events.Click) -> None:
         offset = event.get_content_offset(self)
@@ -137,6 +147,11 @@ class Scroller(Canvas):
 
     def on_mouse_scroll_up(self) -> None:
         self.scroll_by(-_WHEEL_LINES)
+
+
+def _with_pointer(line: Content, width: int, is_first: bool) -> Content:
+    pointer = plain(">" if is_first else " ", themes.KEY)
+    return fitted(pointer + line[1:], width).stylize_before(themes.CURSOR)
 
 
 def more(lines: int, key: str) -> Content:

@@ -3,7 +3,7 @@
 import json
 import re
 from datetime import datetime
-from functools import lru_cache
+from typing import NamedTuple
 
 from textual.content import Content
 
@@ -22,10 +22,17 @@ _PLACEHOLDER = re.compile(r"⟨U\+[0-9A-F]+⟩|[\u2400-\u241f]")
 _CODE = re.compile(r"`[^`\n]+`")
 
 
-def statement(memory: Memory, board: Board, width: int) -> list[Content]:
-    """What is being judged: heading, warnings and text."""
+class Sections(NamedTuple):
+    """A card below its heading. Each section opens with a blank line, or with warnings."""
+
+    statement: list[Content]
+    source: list[Content]
+    particulars: list[Content]
+
+
+def heading(memory: Memory, board: Board, width: int) -> list[Content]:
     place_style = themes.WARNING if memory.scope is Scope.UNASSIGNED else themes.MUTED
-    heading = joined(
+    facts = joined(
         (
             plain(memory.kind, f"bold {themes.KINDS[memory.kind]}"),
             plain(board.snapshot.place_name(memory.place), place_style),
@@ -33,25 +40,36 @@ def statement(memory: Memory, board: Board, width: int) -> list[Content]:
         )
     )
     position = plain(f" {board.cursor + 1}/{len(board.shown)}", themes.MUTED)
-    first, *others = wrapped(heading, width - position.cell_length)
-    lines = [spread(first, position, width), *others]
-    warnings = [flag.meaning for flag in lifecycle.flags_of(memory, board.now)]
+    first, *others = wrapped(facts, width - position.cell_length)
+    return [spread(first, position, width), *others]
+
+
+def sections(memory: Memory, now: datetime, width: int) -> Sections:
+    return Sections(
+        _statement(memory, now, width),
+        _sources(memory, now, width),
+        _particulars(memory, now, width),
+    )
+
+
+def _statement(memory: Memory, now: datetime, width: int) -> list[Content]:
+    lines = []
+    warnings = [flag.meaning for flag in lifecycle.flags_of(memory, now)]
     if memory.scope is Scope.UNASSIGNED and memory.source.project:
         warnings.append(f'Several projects are called "{memory.source.project}".')
-    for warning in (*warnings, *lifecycle.stale_reasons(memory, board.now)):
+    for warning in (*warnings, *lifecycle.stale_reasons(memory, now)):
         lines += labelled("!", plain(warning, themes.WARNING), width, 2, f"bold {themes.WARNING}")
     return [*lines, BLANK, *_text(memory.kind, memory.text, width)]
 
 
-def source(memory: Memory, now: datetime, width: int) -> list[Content]:
-    """The evidence, after a blank line."""
+def _sources(memory: Memory, now: datetime, width: int) -> list[Content]:
     lines = [BLANK, *_source("Source", memory.source, now, width)]
     for other in reversed(memory.other_sources):
         lines += _source("Also", other, now, width)
     return lines
 
 
-def particulars(memory: Memory, now: datetime, width: int) -> list[Content]:
+def _particulars(memory: Memory, now: datetime, width: int) -> list[Content]:
     rows = {
         "Files": ", ".join(memory.files),
         "Tags": ", ".join(memory.tags),
@@ -73,7 +91,6 @@ def highlighted(text: str) -> Content:
     return content.highlight_regex(_PLACEHOLDER, style=f"bold {themes.BAD}")
 
 
-@lru_cache(maxsize=32)
 def _text(kind: Kind, text: str, width: int) -> list[Content]:
     lines = []
     for line in text.expandtabs(4).split("\n"):

@@ -1,15 +1,16 @@
 """The list of memories in the open view."""
 
-from functools import lru_cache
+from datetime import datetime
 
 from textual.content import Content
 from textual.message import Message
 
 from curator.memory import kinds, lifecycle, when
-from curator.memory.model import Kind, Status
+from curator.memory.model import Memory, Status
 from curator.tui import themes
 from curator.tui.board import Board
 from curator.tui.widgets.canvas import Rows
+from curator.tui.widgets.memo import Memo
 from curator.tui.widgets.text import fitted, plain
 
 _PLACE_FROM_WIDTH = 52
@@ -23,6 +24,7 @@ class MemoryList(Rows):
     def __init__(self, board: Board) -> None:
         super().__init__()
         self._board = board
+        self._drawn: Memo[list[Content]] = Memo(size=256)
 
     @property
     def row_count(self) -> int:
@@ -40,25 +42,24 @@ class MemoryList(Rows):
         board = self._board
         memory = board.shown[index]
         mark = "●" if board.is_marked(index) else "+" if memory.id in board.unseen else " "
-        if memory.status is Status.REJECTED:
-            sign = "×"
-        else:
-            sign = "!" if lifecycle.flags_of(memory, board.now) else " "
-        wants_place = board.place is None and width >= _PLACE_FROM_WIDTH
-        place = board.snapshot.place_name(memory.place) if wants_place else ""
-        age = when.age(memory.as_of, board.now)
-        return [_row(mark, sign, memory.kind, memory.title, place, age, width)]
+        shows_place = board.place is None and width >= _PLACE_FROM_WIDTH
+        place = board.snapshot.place_name(memory.place) if shows_place else ""
+        conditions = (mark, place, width, board.now.minute)
+        return self._drawn.get(
+            memory, conditions, lambda: [_row(memory, mark, place, board.now, width)]
+        )
 
 
-@lru_cache(maxsize=512)
-def _row(mark: str, sign: str, kind: Kind, title: str, place: str, age: str, width: int) -> Content:
+def _row(memory: Memory, mark: str, place: str, now: datetime, width: int) -> Content:
+    if memory.status is Status.REJECTED:
+        sign = plain("×", themes.MUTED)
+    else:
+        sign = plain("!" if lifecycle.flags_of(memory, now) else " ", f"bold {themes.WARNING}")
     start = Content.assemble(
-        (mark, themes.KEY if mark == "●" else themes.GOOD),
-        (sign, f"bold {themes.WARNING}" if sign == "!" else themes.MUTED),
-        (f" {kinds.SHORT_NAMES[kind]:<5}", themes.KINDS[kind]),
+        (f" {mark}", themes.KEY if mark == "●" else themes.GOOD),
+        sign,
+        (f" {kinds.SHORT_NAMES[memory.kind]:<5}", themes.KINDS[memory.kind]),
     )
-    where = plain(f" {place}" if place else "", themes.MUTED).truncate(
-        _WIDEST_PLACE + 1, ellipsis=True
-    )
-    end = where + plain(f" {age:>4} ", themes.MUTED)
-    return start + fitted(plain(title), width - start.cell_length - end.cell_length) + end
+    where = plain(f" {place}").truncate(_WIDEST_PLACE + 1, ellipsis=True) if place else ""
+    end = Content.assemble(where, f" {when.age(memory.as_of, now):>4} ").stylize(themes.MUTED)
+    return start + fitted(plain(memory.title), width - start.cell_length - end.cell_length) + end

@@ -1,6 +1,7 @@
 """Builds lines of styled text. All outside text enters through `plain`, and so is never markup."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from functools import lru_cache
 
 from rich.cells import cell_len
 from textual.content import Content
@@ -11,6 +12,7 @@ from curator.tui import themes
 BLANK = Content("")
 
 
+@lru_cache(maxsize=1024)
 def plain(text: str, style: str = "") -> Content:
     return Content.styled(visible(text).expandtabs(4), style)
 
@@ -34,7 +36,11 @@ def wrapped(
 ) -> list[Content]:
     """Lines that fit, after a prefix: `first` on the first, and `rest` or spaces on the others."""
     rest = Content(" " * first.cell_length) if rest is None else rest
-    lines = content.wrap(max(4, width - first.cell_length)) or [BLANK]
+    room = max(4, width - first.cell_length)
+    fits = content.cell_length <= room and "\n" not in content.plain
+    lines = [content] if fits else content.wrap(room)
+    if not first:
+        return lines
     return [(rest if at else first) + line for at, line in enumerate(lines)]
 
 
@@ -44,7 +50,8 @@ def labelled(
     return wrapped(value, width, plain(label + " " * max(1, column - cell_len(label)), style))
 
 
-def key_hints(hints: Sequence[tuple[str, str]]) -> Content:
+@lru_cache(maxsize=64)
+def key_hints(*hints: tuple[str, str]) -> Content:
     return joined(
         (plain(key, themes.KEY) + plain(f" {label}", themes.MUTED) for key, label in hints), "  "
     )

@@ -1,0 +1,24 @@
+"""Remembers how memories were last drawn."""
+
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+from textual.cache import LRUCache
+
+from curator.memory.model import Memory
+
+T = TypeVar("T")
+
+
+class Memo(Generic[T]):
+    """Goes by identity: a memory that has not changed is still the same object."""
+
+    def __init__(self, size: int) -> None:
+        self._known: LRUCache[str, tuple[Memory, object, T]] = LRUCache(size)
+
+    def get(self, memory: Memory, conditions: object, draw: Callable[[], T]) -> T:
+        known = self._known.get(memory.id)
+        if known is None or known[0] is not memory or known[1] != conditions:
+            self._known.discard(memory.id)
+            known = self._known[memory.id] = (memory, conditions, draw())
+        return known[2]

@@ -1,0 +1,1 @@
+"""Generates the parts of the repository that are made from the code."""

@@ -1,0 +1,133 @@
+import os
+import subprocess
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import HealthCheck, settings
+
+from curator.cli.main import memcurator
+from curator.home import Home
+from curator.memory.model import Scope, Verb, Via
+from curator.memory.proposal import Proposal
+from curator.review import admission, verdicts
+from curator.review.curator import Curator
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+_INHERITED = ("MEMCURATOR", "GIT_", "CLAUDE", "CODEX", "GEMINI", "ANTHROPIC", "XDG_", "NO_COLOR")
+
+
+@pytest.fixture(autouse=True)
+def _scratch_environment(tmp_path, tmp_path_factory, monkeypatch):
+    for name in list(os.environ):
+        if name.startswith(_INHERITED) or name in ("VISUAL", "EDITOR"):
+            monkeypatch.delenv(name)
+    for folder in ("user", "work"):
+        (tmp_path / folder).mkdir()
+    monkeypatch.chdir(tmp_path / "work")
+    monkeypatch.setenv("HOME", str(tmp_path / "user"))
+    monkeypatch.setenv("MEMCURATOR_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    monkeypatch.setenv("GIT_CEILING_DIRECTORIES", str(tmp_path))
+    # The vendor scanner's rules take seconds to compile, so all tests share them.
+    monkeypatch.setenv("KF_RULE_CACHE_DIR", str(tmp_path_factory.getbasetemp() / "scanner"))
+
+
+class Clock:
+    def __init__(self):
+        self.time = datetime.now(UTC).replace(microsecond=0)
+
+    def __call__(self):
+        return self.time
+
+    def advance(self, **span):
+        self.time += timedelta(**span)
+
+
+@pytest.fixture
+def clock():
+    return Clock()
+
+
+@pytest.fixture
+def home(tmp_path):
+    home = Home(tmp_path / "home")
+    home.create()
+    return home
+
+
+@pytest.fixture
+def reopen(home, clock):
+    """Opens the home anew, as another process or a restart would."""
+    return lambda **options: Curator(home, Via.CLI, clock=clock, **options)
+
+
+@pytest.fixture
+def curator(reopen):
+    return reopen()
+
+
+@pytest.fixture
+def propose(curator):
+    """Proposes one memory, global unless it is placed otherwise, and returns it as stored."""
+
+    def propose(text="Use pnpm.", **fields):
+        if not fields.keys() & {"project", "cwd", "place"}:
+            fields["place"] = Scope.GLOBAL
+        return admission.propose(curator, [Proposal(text=text, **fields)])[0].memory
+
+    return propose
+
+
+@pytest.fixture
+def approved(curator, propose):
+    def approved(text="Use pnpm.", **fields):
+        return verdicts.judge(curator, Verb.APPROVED, [propose(text, **fields)])[0]
+
+    return approved
+
+
+@pytest.fixture
+def run(home):
+    """Runs a command without a terminal, and checks its exit code."""
+
+    def run(*arguments, code=0, stdin=None):
+        result = CliRunner().invoke(memcurator, map(str, arguments), stdin, catch_exceptions=False)
+        assert result.exit_code == code, result.output
+        return result
+
+    return run
+
+
+@pytest.fixture
+def git():
+    def git(folder, *arguments):
+        identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"]
+        command = ["git", "-C", folder, *identity, *arguments]
+        return subprocess.run(command, check=True, capture_output=True, text=True).stdout.strip()
+
+    return git
+
+
+@pytest.fixture
+def repository(tmp_path, git):
+    def repository(path, *, remote=None, commits=1):
+        folder = tmp_path / path
+        folder.mkdir(parents=True, exist_ok=True)
+        git(folder, "init", "--initial-branch=main")
+        for number in range(commits):
+            git(folder, "commit", "--allow-empty", "-m", f"{folder} {number} {os.urandom(4).hex()}")
+        if remote:
+            git(folder, "remote", "add", "origin", remote)
+        return folder
+
+    return repository

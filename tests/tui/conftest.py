@@ -1,0 +1,79 @@
+import asyncio
+from contextlib import asynccontextmanager
+
+import pytest
+from textual import events
+from textual.keys import _character_to_key
+
+from curator.memory.model import Scope, Via
+from curator.memory.proposal import Proposal
+from curator.review import admission
+from curator.review.curator import Curator
+from curator.tui.app import CuratorApp
+
+
+class User:
+    """Presses keys, and reads the screen."""
+
+    def __init__(self, pilot):
+        self.pilot, self.app, self.board = pilot, pilot.app, pilot.app.pane.board
+
+    @property
+    def screen(self):
+        return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
+
+    @property
+    def status(self):
+        return self.app.pane.status.message
+
+    async def press(self, *keys):
+        """Press keys as fast as they go, and wait until their effects are saved and drawn."""
+        for key in keys:
+            is_character = len(key) == 1
+            name = _character_to_key(key) if is_character else key
+            self.app.post_message(events.Key(name, key if is_character else None))
+        handled = asyncio.Event()
+        self.app.call_later(handled.set)
+        await handled.wait()
+        await asyncio.gather(
+            *(worker.wait() for worker in self.app.workers), return_exceptions=True
+        )
+        await self.pilot.pause()
+
+    async def type(self, text):
+        await self.press(*text)
+
+    async def sees(self, text):
+        async with asyncio.timeout(20):
+            while text not in self.screen:
+                await self.pilot.pause(0.02)
+        await self.pilot.pause()
+
+
+@pytest.fixture
+def open_pane(home, clock):
+    @asynccontextmanager
+    async def open_pane(size=(120, 36)):
+        app = CuratorApp(Curator(home, Via.UI, clock=clock))
+        try:
+            async with app.run_test(size=size) as pilot:
+                await pilot.pause()
+                yield User(pilot)
+        finally:
+            app.desk.close()
+
+    return open_pane
+
+
+@pytest.fixture
+def queue(curator):
+    """Five pending memories, which the pane lists in this order."""
+    texts = ["Alpha", "Bravo", "Charlie", "Delta", "Echo"]
+    proposals = [Proposal(text=text, place=Scope.GLOBAL) for text in texts]
+    return [each.memory for each in admission.propose(curator, proposals)]
+
+
+@pytest.fixture
+def statuses(curator):
+    """The first letter of each stored memory's status."""
+    return lambda: "".join(memory.status[0] for memory in curator.read().memories.values())
