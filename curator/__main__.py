@@ -9,6 +9,7 @@ def main() -> None:
     gc.set_threshold(2_000_000)
     # Looking for pydantic's plugins is slow, and the well-known one reports what it validates.
     os.environ["PYDANTIC_DISABLE_PLUGINS"] = "__all__"
+    os.environ.setdefault("ESCDELAY", "25")  # Textual waits 100 ms for what follows an Esc.
 
     from curator.cli.main import memcurator
 

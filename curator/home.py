@@ -4,8 +4,11 @@ import os
 from pathlib import Path
 
 from curator import files
+from curator.errors import InputError
 
 HOME_VARIABLE = "MEMCURATOR_HOME"
+DISTILLING_VARIABLE = "MEMCURATOR_DISTILLING"
+"""Set for a command that we run to distil a session, so that it cannot start another capture."""
 
 
 class Home:
@@ -26,11 +29,21 @@ class Home:
     def find(cls, chosen: str | Path | None = None) -> "Home":
         """The chosen folder, else the one in the environment, else `~/.memcurator`."""
         place = chosen or os.environ.get(HOME_VARIABLE) or "~/.memcurator"
-        return cls(Path(place).expanduser().absolute())
+        return cls(expanded(place).absolute())
 
     def create(self) -> None:
         with files.writing(self.pending):
             files.make_folder(self.pending)
+
+
+def expanded(path: Path | str) -> Path:
+    """A path that the user gave, with its `~` spelled out."""
+    try:
+        if "\0" not in str(path):
+            return Path(path).expanduser()
+    except RuntimeError:
+        pass
+    raise InputError(f"{path} is not a path that this machine can have.")
 
 
 def abbreviate(path: Path | str) -> str:

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import unquote
 
+from curator import files
+
 _GIT_TIMEOUT = 20
 _CLONE_HOPS = 4
 # Set by git for its own hooks, where they would make every folder look like that repository.
@@ -26,6 +28,8 @@ class Checkout:
     """The root of the main worktree, which all worktrees of a repository share."""
     remote: str | None = None
     first_commit: str | None = None
+    birthmark: str | None = None
+    """Tells a repository that has no commit yet from any other, even after a move."""
     branch: str | None = None
     commit: str | None = None
 
@@ -40,8 +44,7 @@ class Checkout:
         """A path given from `cwd`, as seen from the root. One outside the root is kept as it is."""
         path = Path(file)
         if not path.is_absolute():
-            from_cwd = path.parts[:1] == ("..",) or _matches(cwd, file)
-            if not from_cwd:
+            if not (file.startswith(("./", "../")) or _matches(cwd, file)):
                 return file
             path = cwd / path
         for candidate in (Path(os.path.normpath(path)), Path(os.path.realpath(path))):
@@ -66,6 +69,7 @@ def locate(folder: Path) -> Checkout:
         main=common.parent if common.name in (".git", ".bare") else common,
         remote=remote,
         first_commit=first_commit,
+        birthmark=None if first_commit else _birthmark(common),
         branch=git(root, "symbolic-ref", "--quiet", "--short", "HEAD"),
         commit=git(root, "rev-parse", "--quiet", "--verify", "HEAD"),
     )
@@ -108,6 +112,11 @@ def _origin(root: Path, hops: int) -> tuple[str | None, str | None]:
         remote, its_first_commit = _origin(local, hops - 1)
         return remote, first_commit or its_first_commit
     return (str(local) if os.path.lexists(local) else None), first_commit
+
+
+def _birthmark(git_folder: Path) -> str | None:
+    made_once = files.stamp(git_folder / "description")
+    return f"{made_once.inode}:{made_once.modified_ns}" if made_once else None
 
 
 def _matches(folder: Path, pattern: str) -> bool:

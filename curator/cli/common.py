@@ -8,7 +8,7 @@ import click
 from click.shell_completion import CompletionItem
 
 from curator.cli.completion import complete_project
-from curator.cli.terminal import has_terminal
+from curator.cli.terminal import has_terminal, say
 from curator.errors import InputError, cause
 from curator.guard.hidden import visible
 from curator.home import Home
@@ -102,7 +102,15 @@ AGE = Parsed("age", when.parse_span, ("30d", "90d", "1y"))
 
 def open_home(via: Via | None = None) -> Curator:
     via = via or (Via.CLI if has_terminal() else Via.SCRIPT)
-    return Curator(Home.find(_option("home")), via, _option("watch") or ())
+    curator = Curator(Home.find(_option("home")), via, _option("watch") or ())
+
+    @click.get_current_context().call_on_close
+    def report() -> None:
+        for notice in curator.take_notices():
+            say(notice)
+        curator.check_published()
+
+    return curator
 
 
 def narrowed(curator: Curator, project: str | None, is_global: bool) -> list[Memory]:

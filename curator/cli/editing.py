@@ -7,7 +7,7 @@ from curator.cli import common, terminal
 from curator.cli.completion import complete_id
 from curator.memory.model import Kind
 from curator.memory.when import Expiry
-from curator.review import describe, verdicts
+from curator.review import describe, projects, verdicts
 from curator.review import redact as redaction
 from curator.words import count
 
@@ -36,11 +36,12 @@ def edit(
     (memory,) = common.chosen(curator, [memory_id])
     if text is not None:
         text = terminal.read_stdin() if text == "-" else terminal.argument(text)
+        verdicts.check_text(text)
     changes = verdicts.Edit(
         text=text,
         kind=kind,
         place=common.destination(curator, project, is_global),
-        files=[terminal.argument(path) for path in paths] or None,
+        files=projects.from_root(map(terminal.argument, paths)) or None,
         tags=[terminal.argument(tag) for tag in tags] or None,
         expiry=expires,
     )

@@ -89,7 +89,9 @@ def add(
     memory = admitted.memory
     terminal.show(memory.id)
     if admitted.is_repeat:
-        terminal.say(f"{memory.id} says that already, and is {memory.status}.")
+        terminal.say(
+            f"{memory.id} says that already, and is {memory.status}. Its fields are as they were."
+        )
     elif note := describe.guard_note(None, memory):
         terminal.say(note.strip())
     if approve and memory.status is not Status.APPROVED:

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from curator.cli import common, terminal
-from curator.errors import CuratorError
+from curator.errors import CuratorError, cause
 
 # Each is imported only when it is used, so that no command pays for the others.
 _COMMANDS = {
@@ -51,6 +51,10 @@ class _Commands(click.Group):
             return super().main(*args, **kwargs)
         except CuratorError as error:
             terminal.say(f"memcurator: {error}")
+            sys.exit(1)
+        except OSError as error:
+            terminal.say(f"memcurator: {error.filename or 'output'}: {cause(error)}.")
+            sys.stdout = io.StringIO()  # What could not be written must not be tried again at exit.
             sys.exit(1)
 
 

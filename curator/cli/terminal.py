@@ -21,7 +21,7 @@ def argument(text: str) -> str:
 
 def read_stdin() -> str:
     try:
-        return decode(sys.stdin.buffer.read(_LONGEST_INPUT))
+        return decode(sys.stdin.buffer.read(_LONGEST_INPUT) if sys.stdin else b"")
     except InputError as error:
         raise InputError(f"Standard input {error}.") from None
 

@@ -39,6 +39,10 @@ def approve(ids: tuple[str, ...], everything: bool, project: str | None, is_glob
     place = None
     if unassigned := [memory for memory in memories if memory.scope is Scope.UNASSIGNED]:
         place = common.destination(curator, project, is_global) or _ask_place(curator, unassigned)
+    elif project or is_global:
+        there = {memory.id for memory in common.narrowed(curator, project, is_global)}
+        if other := next((memory for memory in memories if memory.id not in there), None):
+            raise RefusedError(f"{other.id} has another scope. `memcurator edit` can move it.")
     _judge(curator, Verb.APPROVED, memories, place)
 
 

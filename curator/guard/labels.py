@@ -34,7 +34,9 @@ _IN_ARN = re.compile(r"\barn:[\w:/-]*$")
 _LINE_END = re.compile(r"[ \t]*(?:\n|\Z)| +#")
 _QUALIFIER = re.compile(r"(?: (?:prod|production|staging|dev|test|live|base|value|b64|\d+))+$")
 
-_VALUE = r"""(?:\\?"(?P<a>[^"\n]*?)\\?"|'(?P<b>[^'\n]*)'|`(?P<c>[^`\n]*)`|(?P<bare>[^\s"'`]{1,4096}))"""
+_VALUE = (
+    r"""(?:\\?"(?P<a>[^"\n]*?)\\?"|'(?P<b>[^'\n]*)'|`(?P<c>[^`\n]*)`|(?P<bare>[^\s"'`]{1,4096}))"""
+)
 _NAME = r"(?<![\w.-])(?P<name>[\w.-]{2,80}+)"
 _ASSIGNMENTS = tuple(
     # The value is only looked at, not consumed, since it may hold the next assignment.

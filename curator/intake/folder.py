@@ -15,7 +15,7 @@ from curator.errors import InputError, cause
 MAX_FILE_BYTES = 16 * 1024 * 1024
 # How long a file must have been left alone. Only Linux can also say whether it is still open.
 SETTLE_SECONDS = 0.15 if sys.platform == "linux" else 0.4
-_UNFINISHED = (".tmp", ".temp", ".part", ".partial", ".crdownload", ".swp", ".lock", "~")
+_UNFINISHED = (".tmp", ".temp", ".part", ".partial", ".crdownload", ".swp", ".lock", "~", "#")
 _LITTER = ("thumbs.db", "desktop.ini")
 
 
@@ -62,9 +62,7 @@ def scan(folder: Path) -> Iterator[Dropped]:
         folders[:] = sorted(name for name in folders if not name.startswith("."))
         for name in sorted(names):
             lower = name.lower()
-            if not (
-                lower.startswith((".", "#")) or lower.endswith(_UNFINISHED) or lower in _LITTER
-            ):
+            if not (lower.startswith(".") or lower.endswith(_UNFINISHED) or lower in _LITTER):
                 path = Path(parent, name)
                 yield Dropped(path, files.stamp(path))
 

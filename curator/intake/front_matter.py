@@ -13,6 +13,7 @@ from curator.memory.text import split_list
 _OPENING = re.compile(r"\s*--- *\n(?=\s*(?:#.*\n\s*)*(?:[\"']?\w[\w .-]*[\"']?[:：]|---|\Z))")
 _CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*$", re.MULTILINE)
 _FIELD = re.compile(r"(?P<name>\w[\w .-]*)[:：]\s*(?P<value>.*)")
+_NUMBER_SIGN = re.compile(r"^\w+: [^\"'\n|>][^\n]* #\w", re.MULTILINE)
 _NULLS = ("~", "null")
 
 
@@ -37,7 +38,10 @@ def split(text: str) -> tuple[dict[str, Any], str]:
     if len(matter) > 2 * MAX_MEMORY_BYTES:
         raise InputError(f"its front matter is past the limit of {MAX_MEMORY_BYTES // 1024} KB")
     first_line = text.count("\n", 0, opening.end()) + 1
-    fields = _as_yaml(matter) or _line_by_line(matter, first_line)
+    # To YAML, the end of `title: Fix #12 first` is a comment.
+    fields = (None if _NUMBER_SIGN.search(matter) else _as_yaml(matter)) or _line_by_line(
+        matter, first_line
+    )
     return {k: v for k, v in fields.items() if v not in _NULLS}, text[closing.end() :]
 
 

@@ -1,5 +1,6 @@
 """Reads one pending file, whichever of the formats it is in."""
 
+import re
 from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path, PurePath
@@ -15,7 +16,7 @@ from curator.memory.text import tidy
 
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson", ".jsonc", ".json5")
 TEXT_SUFFIXES = (".md", ".markdown", ".txt")
-_CHAT_PREAMBLE = 300
+_CHAT_PREAMBLE = re.compile(r"(?is)(?:(?:here|sure|certainly|of course|okay|below)\b.{0,300})?")
 
 
 def candidates(watched: Path) -> Iterator[Dropped]:
@@ -56,7 +57,7 @@ def _records(text: str, suffix: str) -> list[Any]:
     if suffix and suffix not in TEXT_SUFFIXES:
         raise InputError("is not JSON or Markdown; name it .json, .jsonl or .md")
     fields, body = front_matter.split(text)
-    if fenced and not fields and len(fenced[1]) < _CHAT_PREAMBLE and (ours := _ours(fenced[0])):
+    if fenced and not fields and _CHAT_PREAMBLE.fullmatch(fenced[1]) and (ours := _ours(fenced[0])):
         return ours
     return [_with_body(fields, body)]
 

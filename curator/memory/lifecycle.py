@@ -50,6 +50,12 @@ def with_expiry(memory: Memory, expiry: Expiry, now: datetime) -> Memory:
     return memory.but(expires_at=expires_at, fixed_expiry=False, pinned=expiry == NEVER)
 
 
+def unapproved(memory: Memory, now: datetime) -> Memory:
+    """The memory as if it had never been approved, so that not even restoring publishes it."""
+    status = Status.PENDING if memory.status is Status.APPROVED else memory.status
+    return with_expiry(memory.but(status=status, confirmed_at=None), expiry_of(memory), now)
+
+
 def expiry_of(memory: Memory) -> Expiry:
     if memory.pinned:
         return NEVER

@@ -97,6 +97,8 @@ class Via(StrEnum):
 def in_utc(moment: datetime) -> datetime:
     if moment.tzinfo is None:
         return moment.replace(tzinfo=UTC)
+    if not 1 < moment.year < 9999:
+        raise ValueError("the year is out of range")
     return moment.astimezone(UTC) if moment.utcoffset() else moment
 
 

@@ -24,7 +24,7 @@ class Project(Record):
     @property
     def is_provisional(self) -> bool:
         """Whether it is known only by name, and waits for a checkout."""
-        return not self.folders
+        return not (self.folders or self.remotes or self.first_commits)
 
     def is_called(self, name: str) -> bool:
         return name.casefold() in (known.casefold() for known in (self.name, *self.former_names))

@@ -5,8 +5,7 @@ from typing import Any
 
 from curator.memory.model import Memory
 
-Rewrite = Callable[[str, str | None], str]
-"""Given a text and, for a field that we do not know, that field's name."""
+Rewrite = Callable[[str], str]
 
 _PLAIN = ("text", "files", "tags", "branch", "commit")
 
@@ -26,7 +25,7 @@ def rewritten_fields(fields: Mapping[str, Any], rewrite: Rewrite) -> dict[str, A
             return [plain(item) for item in value]
         if isinstance(value, dict):
             return {key: item if key == "date" else plain(item) for key, item in value.items()}
-        return rewrite(value, None) if isinstance(value, str) else value
+        return rewrite(value) if isinstance(value, str) else value
 
     changed = dict(fields)
     for name in fields.keys() & {*_PLAIN, "source", "other_sources"}:
@@ -36,24 +35,29 @@ def rewritten_fields(fields: Mapping[str, Any], rewrite: Rewrite) -> dict[str, A
     return changed
 
 
-def rewritten_json(value: Any, rewrite: Rewrite, name: str | None = None) -> Any:
+def rewritten_json(value: Any, rewrite: Rewrite) -> Any:
     """The same for JSON of any shape, its keys and numbers included."""
     if isinstance(value, dict):
-        return {rewrite(k, None): rewritten_json(item, rewrite, k) for k, item in value.items()}
+        return {rewrite(k): rewritten_json(item, rewrite) for k, item in value.items()}
     if isinstance(value, list):
-        return [rewritten_json(item, rewrite, name) for item in value]
+        return [rewritten_json(item, rewrite) for item in value]
     if value is None or isinstance(value, bool):
         return value
-    text = rewrite(str(value), name)
+    text = rewrite(str(value))
     return value if text == str(value) else text
 
 
-def all_text(memory: Memory) -> str:
-    """Everything that `rewritten` reaches, for searching."""
+def texts(memory: Memory) -> list[str]:
+    """Everything that `rewritten` reaches."""
     pieces = [memory.text, *memory.files, *memory.tags, memory.branch, memory.commit]
     for source in (memory.source, *memory.other_sources):
         pieces += vars(source).values()
-    return "\0".join((*(p for p in pieces if isinstance(p, str)), *_leaves(memory.extra)))
+    return [*(piece for piece in pieces if isinstance(piece, str)), *_leaves(memory.extra)]
+
+
+def all_text(memory: Memory) -> str:
+    """The same in one string, for searching."""
+    return "\0".join(texts(memory))
 
 
 def _leaves(value: Any) -> Iterator[str]:

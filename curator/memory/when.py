@@ -16,7 +16,7 @@ DEFAULT: Final = "default"
 
 _DAYS = {"h": 1 / 24, "d": 1, "w": 7, "m": 30, "y": 365}
 _SPAN = re.compile(
-    r"(?:in |\+)?(\d{1,5}) ?(h(?:ours?)?|d(?:ays?)?|w(?:eeks?)?|m(?:o|onths?)?|y(?:ears?)?)?"
+    r"(?:in |\+)?(\d{1,12}) ?(h(?:ours?)?|d(?:ays?)?|w(?:eeks?)?|m(?:o|onths?)?|y(?:ears?)?)?"
 )
 _MONTHS = (
     *("january", "february", "march", "april", "may", "june", "july"),
@@ -47,7 +47,7 @@ def parse_span(text: str) -> timedelta:
 def parse_expiry(text: str, start: datetime) -> Expiry:
     """A date, a span from `start`, `never`, or `default` for the kind's own life."""
     word = _plain(text)
-    if word in (NEVER, "pin", "pinned"):
+    if word in (NEVER, "pin", "pinned") or word.startswith("9999-"):
         return NEVER
     if word in (DEFAULT, "", "none", "null", "n/a"):
         return DEFAULT

@@ -8,7 +8,6 @@ from typing import Any
 
 import orjson
 
-from curator import files
 from curator.decoding import decode
 from curator.errors import InputError
 from curator.memory import kinds
@@ -22,19 +21,25 @@ from curator.store.snapshot import Snapshot
 _JSON_LINE = re.compile(r'\s*(?:[\[\]{}"]|-?\d[\d.e+-]*,?$|(?:true|false|null),?$|$)')
 
 
-def proposals(path: Path, snapshot: Snapshot) -> list[Proposal]:
-    """What was added to one curated file. Raises InputError if that cannot be made out."""
-    text = decode(files.read_if_present(path) or b"")
+def proposals(path: Path, content: bytes, snapshot: Snapshot) -> tuple[list[Proposal], bool]:
+    """What was added to one curated file, and whether all of it could be made out."""
     folder = path.parent.name
     place = folder if folder == Scope.GLOBAL or folder in snapshot.projects else Scope.UNASSIGNED
     blank = Proposal(text="", place=place, source=Source(origin=f"a hand edit of {path.name}"))
-    if path.name == MARKDOWN_NAME:
-        found = [_from_text(blank, text, kind) for kind, text in markdown.additions(text)]
-    else:
-        found = list(_from_json(blank, text, snapshot)) if text.strip() else []
+    try:
+        text = decode(content)
+        if path.name == MARKDOWN_NAME:
+            found = [_from_text(blank, text, kind) for kind, text in markdown.additions(text)]
+        else:
+            found = list(_from_json(blank, text, snapshot)) if text.strip() else []
+    except InputError:
+        return [], False
+    sound = []
     for proposal in found:
-        proposal.check()
-    return found
+        with suppress(InputError):
+            proposal.check()
+            sound.append(proposal)
+    return sound, len(sound) == len(found)
 
 
 def _from_text(blank: Proposal, text: str, kind: Kind | None = None) -> Proposal:

@@ -56,22 +56,18 @@ def additions(text: str) -> list[tuple[Kind | None, str]]:
     kinds = {heading: kind for kind, heading in _HEADINGS.items()}
     found: list[tuple[Kind | None, str]] = []
     kind, own_heading = None, ""
-    for block in _blocks(text):
+    for block in _blocks(re.sub(rf"\A\s*{_TITLE} for .*", "", text)):
         seal = _SEAL.search(block[-120:])
         body = block[: len(block) - len(seal[0])] if seal else block
         if block in kinds:
             found += [(None, own_heading)] if own_heading else []
             kind, own_heading = kinds[block], ""
-        elif re.match(r"#+ ", block) and not block.startswith(f"{_TITLE} for "):
+        elif re.match(r"#+ ", block):
             kind, own_heading = None, f"{own_heading}\n{block}".strip()
-        elif not (_is_frame(block) or (seal and seal["checksum"] == _checksum(body))):
+        elif not (block == _NOTICE or (seal and seal["checksum"] == _checksum(body))):
             found.append((kind, f"{own_heading}\n{_unlisted(body)}".strip()))
             own_heading = ""
     return [(kind, text) for kind, text in (*found, (None, own_heading)) if text]
-
-
-def _is_frame(block: str) -> bool:
-    return block == _NOTICE or block.startswith(f"{_TITLE} for ")
 
 
 def _blocks(text: str) -> Iterable[str]:

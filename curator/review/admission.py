@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -56,14 +57,17 @@ def prepare(curator: Curator, proposals: Iterable[Proposal]) -> list[Candidate]:
         cwd = _existing(proposal.cwd)
         checkout = checkout_of(cwd) if cwd else None
         paths = map(_portable, proposal.files)
-        here = checkout if proposal.place is None else None
+        here = checkout if _stands_as_it_did(checkout, proposal, now) else None
         memory = Memory(
             id="new",
             kind=proposal.kind,
             text=proposal.text,
             branch=proposal.branch or (here.branch if here else None),
             commit=proposal.commit or (here.commit if here else None),
-            files=distinct(checkout.relative(p, cwd) if checkout and cwd else p for p in paths),
+            files=distinct(
+                checkout.relative(p, cwd) if checkout and cwd else p.removeprefix("./")
+                for p in paths
+            ),
             tags=proposal.tags,
             created_at=proposal.source.date or now,
             received_at=now,
@@ -79,9 +83,21 @@ def prepare(curator: Curator, proposals: Iterable[Proposal]) -> list[Candidate]:
 def admit(curator: Curator, draft: Draft, candidates: Sequence[Candidate]) -> list[Admitted]:
     placed = [_placed(curator, draft, candidate) for candidate in candidates]
     known = index(draft.memories.values(), {memory.place for memory in placed})
+    # The same file dropped again is a repeat, even though its memory has been given a scope since.
+    origins = {memory.source.origin for memory in placed if memory.scope is Scope.UNASSIGNED}
+    from_there = (
+        (m for m in draft.memories.values() if m.source.origin in origins - {None})
+        if origins
+        else ()
+    )
+    assigned = {(memory.source, wording(memory.text)): memory for memory in from_there}
     admitted = []
     for fresh in placed:
         key = (fresh.place, wording(fresh.text))
+        if fresh.scope is Scope.UNASSIGNED and (
+            since_placed := assigned.get((fresh.source, key[1]))
+        ):
+            known[key] = since_placed
         if is_repeat := key in known:
             memory = lifecycle.repeated(known[key], fresh)
         elif len(draft.memories) < MAX_MEMORIES:
@@ -118,6 +134,12 @@ def _placed(curator: Curator, draft: Draft, candidate: Candidate) -> Memory:
     return memory.placed(place)
 
 
+def _stands_as_it_did(checkout: Checkout | None, proposal: Proposal, now: datetime) -> bool:
+    """Whether the checkout's branch and commit are likely to be those that the proposal saw."""
+    is_recent = now - (proposal.source.date or now) <= timedelta(days=1)
+    return checkout is not None and is_recent and proposal.branch in (None, checkout.branch)
+
+
 def _existing(cwd: Path | None) -> Path | None:
     """A relative folder means nothing here: it was relative to wherever the file was written."""
     with suppress(OSError, RuntimeError, ValueError):
@@ -127,4 +149,4 @@ def _existing(cwd: Path | None) -> Path | None:
 
 
 def _portable(path: str) -> str:
-    return re.sub(r"\\(?![\[\]()*? ])", "/", path).removeprefix("./")
+    return re.sub(r"\\(?![\[\]()*? ])", "/", path)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from curator import settings
 from curator.errors import WriteError
-from curator.home import Home
+from curator.home import Home, expanded
 from curator.memory import when
 from curator.memory.model import Via
 from curator.publish.curated import CuratedSet
@@ -37,12 +37,14 @@ class Curator:
         self.via = via
         self.now = clock
         self.settings = settings.load(home.config)
-        configured = (home.root / folder.expanduser() for folder in self.settings.watch)
+        configured = (home.root / expanded(folder) for folder in self.settings.watch)
         self.watched = list(dict.fromkeys(f.resolve() for f in (*watch, *configured)))
         self.store = Store(home)
         self.own_entries: set[int] = set()
         """The numbers of the history entries made here, which undo takes first."""
         self._curated = CuratedSet(home.curated)
+        self._unpublished: WriteError | None = None
+        self._notices: list[str] = []
 
     @cached_property
     def guard(self) -> "Guard":
@@ -68,6 +70,21 @@ class Curator:
         if snapshot.has_lapsed(now) or not self._curated.is_current(snapshot, now):
             with self.change():
                 pass
+            self.check_published()
+
+    def check_published(self) -> None:
+        """Raise if the last change was saved but could not be published."""
+        if error := self._unpublished:
+            self._unpublished = None
+            raise WriteError(
+                f"{error} Your changes are saved, but the curated set is out of date "
+                "until `memcurator sync` succeeds."
+            )
+
+    def take_notices(self) -> list[str]:
+        """What upkeep has done that the user should hear of, each once."""
+        notices, self._notices = self._notices, []
+        return notices
 
     @contextmanager
     def change(self) -> Iterator[Draft]:
@@ -76,18 +93,20 @@ class Curator:
 
         with self.store.locked() as base:
             draft = Draft(base, self.now())
-            upkeep.screen_hand_edits(self, draft)
-            upkeep.rescue_curated_edits(self, draft, self._curated.unverified_files())
+            if before := self.store.before_hand_edits():
+                upkeep.screen_hand_edits(self, draft, before)
+            upkeep.rescue_curated_edits(
+                self, draft, self._curated.unverified_files(), before or base
+            )
             upkeep.archive_lapsed(draft)
             yield draft
             snapshot = draft.snapshot()
             if snapshot is not base:
                 self.store.commit(snapshot, draft.entries, draft.other_files)
                 self.own_entries.update(entry.number for entry in draft.entries)
+            self._notices += draft.notices
             try:
                 self._curated.publish(snapshot, draft.now)
+                self._unpublished = None
             except WriteError as error:
-                raise WriteError(
-                    f"{error} Your verdicts are saved, but the curated set is out of date "
-                    "until `memcurator sync` succeeds."
-                ) from error
+                self._unpublished = error

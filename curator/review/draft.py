@@ -20,6 +20,7 @@ class Draft:
         self.redactions = dict(base.redactions)
         self.entries: list[Entry] = []
         self.must_commit = False
+        self.notices: list[str] = []
         self.other_files: dict[Path, bytes] = {}
         """New content for other files that must change together with the store."""
 

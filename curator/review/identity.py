@@ -20,7 +20,8 @@ def recognise(projects: Collection[Project], checkout: Checkout) -> Project | No
             return False
         if remote and project.remotes and remote not in project.remotes:
             # A renamed remote, unless another checkout may still follow the old one.
-            return len(project.folders) == 1 and checkout.first_commit in project.first_commits
+            clones = (Path(path) for path in project.paths if Path(path, ".git").is_dir())
+            return set(clones) <= {checkout.main} and shares_history(project)
         # Another repository may have been put in the same folder. An amended one keeps its objects.
         commits = project.first_commits
         return (
@@ -35,6 +36,7 @@ def recognise(projects: Collection[Project], checkout: Checkout) -> Project | No
     tests: tuple[Callable[[Project], bool], ...] = (
         lambda project: remote in project.remotes,
         is_here,
+        lambda project: bool(checkout.birthmark) and digest(checkout.birthmark) in project.folders,
         lambda project: shares_history(project) and not project.remotes,
         lambda project: shares_history(project) and not remote,
         lambda project: project.is_provisional and project.is_called(checkout.name),
@@ -49,7 +51,13 @@ def enrol(draft: Draft, checkout: Checkout) -> Place:
         mark = checkout.remote or checkout.first_commit or checkout.main
         name = redaction.remove(tidy(checkout.name), draft.redactions.values())
         project = Project(id=_free_id(draft.projects, mark), name=name)
-    root = str(checkout.root)
+    root, folder = str(checkout.root), digest(checkout.main)
+    for other in list(draft.projects.values()):
+        if other.id != project.id and folder in other.folders:  # It has been replaced there.
+            draft.projects[other.id] = other.but(
+                paths=tuple(path for path in other.paths if path != root),
+                folders=tuple(known for known in other.folders if known != folder),
+            )
     paths = [path for path in project.paths if path == root or Path(path).exists()]
     if root.isprintable() and redaction.remove(root, draft.redactions.values()) == root:
         paths.append(root)
@@ -58,7 +66,9 @@ def enrol(draft: Draft, checkout: Checkout) -> Place:
         remotes = (digest(checkout.remote),)
     draft.projects[project.id] = project.but(
         paths=tuple(dict.fromkeys(paths)),
-        folders=_with(project.folders, digest(checkout.main)),
+        folders=_with(
+            _with(project.folders, folder), checkout.birthmark and digest(checkout.birthmark)
+        ),
         remotes=remotes,
         first_commits=_with(project.first_commits, checkout.first_commit),
     )
@@ -67,6 +77,8 @@ def enrol(draft: Draft, checkout: Checkout) -> Place:
 
 def enrol_name(draft: Draft, name: str) -> Place:
     """The one project of that name, or a provisional one. Unassigned if there are several."""
+    if name.casefold() == Scope.GLOBAL:
+        return Scope.GLOBAL
     named = [project for project in draft.projects.values() if project.is_called(name)]
     if named:
         return named[0].id if len(named) == 1 else Scope.UNASSIGNED

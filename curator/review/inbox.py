@@ -144,8 +144,10 @@ class Inbox:
     def _give_up(self, file: Dropped, why: str) -> None:
         # The cause may quote the file, and what is shown or logged holds no secret either.
         redactions = self._curator.store.read().redactions.values()
-        shown = self._curator.guard.screen(tidy(why), redactions).text
-        self._settled[file] = Unreadable(self._name(file.path), shown)
+        name, why = (
+            self._curator.guard.mask(t, redactions) for t in (self._name(file.path), tidy(why))
+        )
+        self._settled[file] = Unreadable(name, why)
 
     def _name(self, path: Path) -> str:
         pending = self._curator.home.pending

@@ -1,5 +1,6 @@
 """Names, finds and merges projects."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -65,6 +66,12 @@ def here(snapshot: Snapshot) -> Place | None:
     return project.id if project else None
 
 
+def from_root(paths: Iterable[str]) -> list[str]:
+    """Paths that were given in the current folder, as seen from its project's root."""
+    folder = as_folder(".")
+    return [locate(folder).relative(path, folder) if folder else path for path in paths]
+
+
 def link(curator: Curator) -> None:
     """Tie a project that is known only by name to the current folder, if it has that name."""
     projects = curator.store.read().projects.values()
@@ -126,4 +133,4 @@ def _current(draft: Draft, project: Project) -> Project:
 def _checked(curator: Curator, draft: Draft, name: str) -> str:
     if not (name := shorten(tidy(name), _LONGEST_NAME)):
         raise InputError("A project's name cannot be empty.")
-    return curator.guard.screen(name, draft.redactions.values()).text
+    return curator.guard.mask(name, draft.redactions.values())

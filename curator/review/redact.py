@@ -14,6 +14,7 @@ from curator.memory import traversal
 from curator.memory.model import Memory, Verb
 from curator.review.curator import Curator, Snapshot
 from curator.review.draft import Draft
+from curator.review.inbox import Inbox
 from curator.store import history
 from curator.store.history import Change, Entry
 
@@ -32,20 +33,15 @@ def holders(snapshot: Snapshot, unwanted: Unwanted) -> list[Memory]:
 
 
 def redact(curator: Curator, unwanted: Unwanted) -> Redacted:
-    def rewrite(text: str, _: str | None) -> str:
-        return unwanted.remove_from(text)
-
+    rewrite = unwanted.remove_from
+    Inbox(curator).take_in()  # A file is better cleaned as the memory that it becomes.
     with curator.change() as draft:
         held = holders(draft.snapshot(), unwanted)
         past = list(curator.store.history.newest_first(draft.base.last_entry))[::-1]
         cleaned_past = [_cleaned_entry(entry, rewrite) for entry in past]
-        known_projects = dict(draft.projects)
         _clean_projects(draft, unwanted)
         stubborn = _clean_other_files(curator, draft, unwanted)
-        elsewhere_ours = (
-            draft.other_files or cleaned_past != past or draft.projects != known_projects
-        )
-        if not (held or elsewhere_ours or stubborn):
+        if not (held or stubborn or draft.other_files or _is_in_the_record(curator, unwanted)):
             raise RefusedError("Nothing under the home holds that text, so nothing was redacted.")
         cleaned = [traversal.rewritten(memory, rewrite) for memory in held]
         draft.memories.update((memory.id, memory) for memory in cleaned)
@@ -56,6 +52,15 @@ def redact(curator: Curator, unwanted: Unwanted) -> Redacted:
     transcripts = (s.transcript for m in held for s in (m.source, *m.other_sources))
     elsewhere = (*stubborn, *filter(None, transcripts), *_watched_holders(curator, unwanted))
     return Redacted(cleaned, list(dict.fromkeys(map(str, elsewhere))))
+
+
+def _is_in_the_record(curator: Curator, unwanted: Unwanted) -> bool:
+    for path in (curator.store.backup, curator.home.history):
+        with files.writing(path):
+            content = files.read_if_present(path) or b""
+        if unwanted.remove_from_file(content) != content:
+            return True
+    return False
 
 
 def _cleaned_entry(entry: Entry, rewrite: traversal.Rewrite) -> Entry:

@@ -7,35 +7,54 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from curator import files
-from curator.errors import InputError
+from curator.decoding import encoding_of
 from curator.memory import lifecycle
 from curator.memory.model import Status, Verb, Verdict, Via
 from curator.publish import hand_edits
 from curator.review import admission
 from curator.review.draft import Draft
+from curator.store.snapshot import Snapshot
+from curator.words import count
 
 if TYPE_CHECKING:
     from curator.review.curator import Curator
 
 
-def screen_hand_edits(curator: Curator, draft: Draft) -> None:
+def screen_hand_edits(curator: Curator, draft: Draft, before: Snapshot) -> None:
     """Editing `store.json` is one more way in, so it passes the guard too."""
-    for memory_id in curator.store.edited_by_hand():
-        memory = draft.memories[memory_id]
-        draft.memories[memory_id] = curator.guard.screen_memory(memory, draft.redactions.values())
-        draft.must_commit = True  # The backup has to catch up, even if the guard changed nothing.
+    draft.must_commit = True  # The backup has to catch up, even if nothing is changed here.
+    redactions = draft.redactions.values()
+    for memory in draft.base.memories.values():
+        if memory is not before.memories.get(memory.id):
+            screened = curator.guard.screen_memory(memory, redactions)
+            if screened.expires_at is None:  # It may have been approved by hand.
+                screened = lifecycle.with_expiry(screened, lifecycle.expiry_of(screened), draft.now)
+            draft.memories[memory.id] = screened
+    for project in draft.base.projects.values():
+        if project is not before.projects.get(project.id):
+            draft.projects[project.id] = project.but(
+                name=curator.guard.mask(project.name, redactions)
+            )
 
 
-def rescue_curated_edits(curator: Curator, draft: Draft, paths: Iterable[Path]) -> None:
+def rescue_curated_edits(
+    curator: Curator, draft: Draft, paths: Iterable[Path], published: Snapshot
+) -> None:
     for path in paths:
         with files.writing(path):
-            try:
-                proposals = hand_edits.proposals(path, draft.base)
-            except InputError:
-                name = f"{path.parent.name}-{draft.now:%Y%m%dT%H%M%S}-{path.name}"
-                draft.other_files[curator.home.backups / name] = path.read_bytes()
-                continue
-        admission.admit(curator, draft, admission.prepare(curator, proposals))
+            content = files.read_if_present(path) or b""
+        proposals, is_complete = hand_edits.proposals(path, content, published)
+        if proposals:
+            admitted = admission.admit(curator, draft, admission.prepare(curator, proposals))
+            if new := sum(not each.is_repeat for each in admitted):
+                draft.notices.append(f"{count(new, 'hand edit')} of {path} went to review.")
+        if not is_complete:
+            kept = (
+                curator.home.backups / f"{path.parent.name}-{draft.now:%Y%m%dT%H%M%S}-{path.name}"
+            )
+            text = content.decode(encoding_of(content), errors="replace")
+            draft.other_files[kept] = curator.guard.mask(text, draft.redactions.values()).encode()
+            draft.notices.append(f"{path} was damaged, and is repaired. It is kept as {kept}.")
 
 
 def archive_lapsed(draft: Draft) -> None:

@@ -52,9 +52,8 @@ def judge(
         place = place and identity.current_id(draft.projects, place)
         memories = {each.id: _as_shown(draft, each) for each in shown}
         judged = [lifecycle.judge(memory, verdict, place) for memory in memories.values()]
-        for memory in judged:
-            if memory.place != memories[memory.id].place:
-                _refuse_twin(draft, memory)
+        arriving = (m for m in judged if verb is Verb.RESTORED or m.place != memories[m.id].place)
+        _refuse_twins(draft, list(arriving))
         if judged:
             confirmed = all(draft.memories[m.id].status is Status.APPROVED for m in judged)
             logged = Verb.CONFIRMED if verb is Verb.APPROVED and confirmed else verb
@@ -67,9 +66,7 @@ def edit(curator: Curator, shown: Sequence[Memory], changes: Edit) -> list[Memor
     check_expiry(changes.expiry, curator.now())
     if changes.text is not None:
         check_text(changes.text)
-        curator.guard.screen(
-            changes.text
-        )  # The scanner may take seconds to load: not while locked.
+        curator.guard.mask(changes.text)  # The scanner may take seconds to load: not while locked.
     with curator.change() as draft:
         edited = [_edited(curator, draft, _as_shown(draft, memory), changes) for memory in shown]
         if edited := [memory for memory in edited if memory is not draft.memories[memory.id]]:
@@ -133,11 +130,10 @@ def _edited(curator: Curator, draft: Draft, memory: Memory, changes: Edit) -> Me
     Proposal(text=edited.text, files=edited.files, tags=edited.tags).check()
     edited = curator.guard.screen_memory(edited, draft.redactions.values())
     if (edited.place, wording(edited.text)) != (memory.place, wording(memory.text)):
-        _refuse_twin(draft, edited)
-    if edited.status is Status.APPROVED and Flag.OVERRIDE in set(edited.flags) - set(memory.flags):
+        _refuse_twins(draft, [edited])
+    if Flag.OVERRIDE in set(edited.flags) - set(memory.flags):
         # Pasted text can hide things, so it is looked at once more before any agent sees it.
-        edited = edited.but(status=Status.PENDING)
-        edited = lifecycle.with_expiry(edited, lifecycle.expiry_of(edited), draft.now)
+        edited = lifecycle.unapproved(edited, draft.now)
     return lifecycle.judge(edited, Verdict(verb=Verb.EDITED, via=curator.via, at=draft.now))
 
 
@@ -149,8 +145,11 @@ def _as_shown(draft: Draft, shown: Memory) -> Memory:
     return stored
 
 
-def _refuse_twin(draft: Draft, memory: Memory) -> None:
-    others = (other for other in draft.memories.values() if other.id != memory.id)
-    twin = admission.index(others, {memory.place}).get((memory.place, wording(memory.text)))
-    if twin and twin.status in _LIVE and memory.status in _LIVE:
-        raise RefusedError(f"{twin.id}, which is {twin.status}, already says the same there.")
+def _refuse_twins(draft: Draft, arriving: Sequence[Memory]) -> None:
+    """No place may have two pending or approved memories that say the same."""
+    live = {memory.id: memory for memory in arriving if memory.status in _LIVE}
+    others = (m for m in draft.memories.values() if m.status in _LIVE and m.id not in live)
+    known = admission.index(others, {memory.place for memory in live.values()}) if live else {}
+    for memory in live.values():
+        if (twin := known.setdefault((memory.place, wording(memory.text)), memory)) is not memory:
+            raise RefusedError(f"{twin.id}, which is {twin.status}, already says the same there.")

@@ -80,20 +80,19 @@ class Store:
         self._seen = (written, content[:_HEAD_BYTES]) if written else None
         self._database, self._compared_with_backup = database, True
 
-    def edited_by_hand(self) -> list[str]:
-        """Ids of the memories that differ from what we last wrote. Call it while locked."""
+    def before_hand_edits(self) -> Snapshot | None:
+        """What we last wrote, if the file has been changed since. Call it while locked."""
         database = self._open()
         if self._compared_with_backup:
-            return []
+            return None
         try:
             ours = files.read_if_present(self.backup)
-            if ours == files.read_if_present(self.home.store):
-                self._compared_with_backup = True
-                return []
-            known = Database(ours, database).snapshot.memories
+            if ours != files.read_if_present(self.home.store):
+                return Database(ours, database).snapshot
         except (OSError, InputError, StoreError):
-            known = {}
-        return [key for key, m in database.snapshot.memories.items() if m is not known.get(key)]
+            return Snapshot()
+        self._compared_with_backup = True
+        return None
 
     def _open(self) -> Database:
         path = self.home.store

@@ -26,7 +26,7 @@ class CuratorApp(OrderedKeysApp):
     ENABLE_COMMAND_PALETTE = False
     AUTO_FOCUS = None
     ALLOW_SELECT = False
-    BINDINGS = [Binding("ctrl+c", "quit", show=False)]
+    BINDINGS = [Binding("ctrl+c,ctrl+q", "quit", show=False)]
 
     def __init__(self, curator: Curator) -> None:
         super().__init__()
@@ -34,6 +34,8 @@ class CuratorApp(OrderedKeysApp):
         self.pane = Pane(self.desk, Keymap(ACTIONS, curator.settings.keys, curator.home.config))
         for theme in THEMES:
             self.register_theme(theme)
+        for theme in [theme for theme in self.available_themes.values() if theme.ansi]:
+            self.unregister_theme(theme.name)  # Sixteen colours cannot be blended, and we blend.
         if (chosen := curator.settings.theme) not in self.available_themes:
             hint = settings.suggest(chosen, list(self.available_themes))
             raise settings.bad_setting(

@@ -29,6 +29,13 @@ class OrderedKeysApp(App[None]):
         # A key that bubbles back up was unbound where it was pressed, and must stay without effect.
         if event.is_forwarded or event.time < self._ignore_keys_until:
             return
+        if isinstance(event, events.Key) and event.key.startswith("alt+") and event.is_printable:
+            # We use no alt chords, so this was Esc with a key close behind it.
+            await self.on_event(events.Key("escape", None))
+            event = events.Key(event.key.removeprefix("alt+"), event.character)
+            event.key = (
+                event.character if event.key.startswith("shift+") and event.character else event.key
+            )
         self.app_focus = True
         focused = self.focused
         if not (isinstance(event, events.Key) and await self._run_binding(event.key)):

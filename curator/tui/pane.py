@@ -4,6 +4,7 @@ import asyncio
 import inspect
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from textual import on
@@ -36,6 +37,7 @@ T = TypeVar("T")
 _LAYOUTS = [(0, "-narrow"), (60, "-stacked"), (100, "-wide")]
 _SAY_SAVING_AFTER = 0.3
 _AFTER_PAINT = 0.02
+_TIME_TO_NOTICE = 0.3
 
 
 class Pane(Screen[None]):
@@ -53,7 +55,7 @@ class Pane(Screen[None]):
         self.passed_over: set[int] = set()
         """Verdicts that undo has refused once, and now goes past."""
         self.card_is_unseen = False
-        """Whether something other than a key has changed the card, and it is not yet drawn."""
+        """Whether something other than a key has changed the card, too lately to be seen."""
         self.memory_list = MemoryList(self.board)
         self.card = Card(self.board, keymap, self.curator.home)
         self.filter_line = FilterLine(self.board)
@@ -104,7 +106,7 @@ class Pane(Screen[None]):
         self,
         dialog: Screen[T | None],
         then: Callable[[T], Awaitable[None] | None] = lambda _: None,
-        otherwise: Callable[[], None] = lambda: None,
+        otherwise: Callable[[], Awaitable[None] | None] = lambda: None,
     ) -> None:
         """Open a dialog. `then` gets its answer; `otherwise` runs if it is cancelled."""
 
@@ -138,7 +140,13 @@ class Pane(Screen[None]):
         self.board.update(newer or self.board.snapshot, self.curator.now(), settled)
         if unasked and _identity(self.board.current) != _identity(before):
             self.card_is_unseen = True
-            self.call_after_refresh(setattr, self, "card_is_unseen", False)
+            if before:
+                self.status.say(
+                    f"{describe.subject([before])} was changed elsewhere.", themes.WARNING
+                )
+                self.set_timer(_TIME_TO_NOTICE, partial(setattr, self, "card_is_unseen", False))
+            else:
+                self.call_after_refresh(setattr, self, "card_is_unseen", False)
 
     def _start_watching(self) -> None:
         def crash(error: Exception) -> None:
@@ -163,6 +171,8 @@ class Pane(Screen[None]):
                 self.status.say(f"New: {describe.subject(arrivals.new, 120)}", themes.MUTED)
             elif arrivals.repeats:
                 self.status.say(f"Took in {count(arrivals.repeats, 'repeat')}.", themes.MUTED)
+        if notices := self.curator.take_notices():
+            self.status.say(" ".join(notices), themes.WARNING)
         if self._what_watching_changes() != before:
             self.redraw()
 

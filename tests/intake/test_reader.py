@@ -126,6 +126,7 @@ def test_front_matter_is_read_even_where_it_is_not_quite_yaml(matter):
         "[The docs](docs/a.md) come first.",
         'Send:\n\n```json\n{"text": "hi"}\n```',
         "{name} is a slot.",
+        'Never on Friday:\n```json\n{"text": "a", "kind": "fact"}\n```',
     ],
 )
 def test_a_note_that_resembles_json_is_still_a_note(text):
@@ -204,3 +205,10 @@ def test_the_shared_pending_files(run, home):
         ("pending", "ticket-shop")
     }
     assert {path.name for path in home.pending.iterdir()} == {p.name for p in SHARED.glob("bad-*")}
+
+
+def test_a_number_sign_in_front_matter_is_not_a_comment():
+    assert (
+        read("---\ntitle: Fix #12 first\n---\nThen ship.", "a.md")[0].text
+        == "Fix #12 first\nThen ship."
+    )

@@ -6,13 +6,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from curator.errors import WriteError
 from curator.memory import when
 from curator.memory.model import Kind, Memory, Source, Status, Verb
 from curator.memory.text import tidy
 from curator.publish import markdown
 from curator.review.verdicts import Edit, edit, judge
-from tests.support.looking import contents, curated
+from tests.support.fakes import github_token
+from tests.support.looking import contents, curated, files_holding
 
 CONTRACT = {
     *("id", "kind", "status", "scope", "project", "project_id", "branch", "commit", "text"),
@@ -103,12 +103,11 @@ def test_entries_added_to_the_json_by_hand_go_to_review(home, curator, approved)
     assert curated(home) == {"global": ["Use pnpm."]}
 
 
-def test_a_verdict_is_kept_when_publishing_fails(home, curator, propose):
+def test_a_verdict_is_kept_when_publishing_fails(home, curator, propose, run):
     memory = propose()
     shutil.rmtree(home.curated)
     home.curated.write_text("in the way")
-    with pytest.raises(WriteError, match="verdicts are saved, but the curated set is out of date"):
-        judge(curator, Verb.APPROVED, [memory])
+    assert "saved, but the curated set is out of date" in run("approve", memory.id, code=1).stderr
     home.curated.unlink()
     curator.tend()
     assert curated(home) == {"global": [memory.text]}
@@ -128,3 +127,12 @@ def test_no_text_breaks_out_of_its_item(texts):
     assert sum(t.type == "heading_open" and t.level == 0 for t in tokens) == 2
     assert sum(t.type == "list_item_open" and t.level == 1 for t in tokens) == len(texts)
     assert "\x1b" not in document
+
+
+def test_a_file_that_is_set_aside_is_masked_and_named(home, approved, run, curator):
+    approved()
+    token = github_token()
+    with (home.curated / "global" / "MEMORY.md").open("a") as file:
+        file.write(f"- Short\n- {token} {'long ' * 7000}\n")
+    assert "It is kept as" in run("sync").stderr
+    assert (pending(curator), files_holding(home.root, token)) == ([(Kind.FACT, "Short")], [])

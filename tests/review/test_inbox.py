@@ -148,3 +148,12 @@ def test_watching_survives_its_folder_being_deleted(home, inbox, deleted, has_ev
     next(cues)
     assert texts(inbox.take_in()) == ["A"]
     cues.close()
+
+
+def test_fields_are_read_together_for_secrets(home, inbox):
+    told, paired = fill("‹password›a1"), fill("‹password›b2")
+    record = {"text": f"The password is {told}", "quote": f"use {told} there", "phone": 4155550123}
+    record["env"] = [{"name": "DB_PASSWORD", "value": paired}]
+    (home.pending / "a.json").write_text(json.dumps(record))
+    inbox.take_in()
+    assert [files_holding(home.root, text) for text in (told, paired, "4155550123")] == [[], [], []]

@@ -43,11 +43,12 @@ def test_unrelated_repositories_of_one_name_are_two(repository, project_of):
     assert project_of(repository("a/api")) != project_of(repository("b/api"))
 
 
-def test_a_new_repository_in_an_old_folder_is_a_new_project(repository, project_of):
+def test_a_new_repository_in_an_old_folder_is_a_new_project(curator, repository, project_of):
     folder = repository("api")
     first = project_of(folder)
     shutil.rmtree(folder)
     assert project_of(repository("api")) != first
+    assert curator.read().projects[first].paths == ()
 
 
 def test_a_project_keeps_its_id_as_it_grows(repository, git, project_of, tmp_path):
@@ -117,3 +118,14 @@ def test_files_are_kept_relative_to_the_root(propose, repository, git):
     memory = propose(cwd=api / "src", files=given)
     assert memory.files == ("src/a.py", "b.py", "c.py", "docs/d.md", "**/*.ts", "/etc/hosts")
     assert (memory.branch, memory.commit) == ("main", git(api, "rev-parse", "HEAD"))
+
+
+def test_a_moved_repository_is_known_without_a_commit_or_with_a_renamed_remote(
+    repository, git, project_of, tmp_path
+):
+    empty, api = repository("empty", commits=0), repository("api", remote=REMOTE)
+    before = [project_of(empty), project_of(api)]
+    empty, api = empty.rename(tmp_path / "a"), api.rename(tmp_path / "b")
+    project_of(api)
+    git(api, "remote", "set-url", "origin", "https://example.com/new/api.git")
+    assert [project_of(empty), project_of(api)] == before

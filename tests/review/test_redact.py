@@ -1,4 +1,5 @@
 import json
+from contextlib import suppress
 
 import pytest
 
@@ -70,3 +71,11 @@ def test_text_that_is_too_short_or_nowhere_is_refused(curator, approved):
         Unwanted(" e\n")
     with pytest.raises(RefusedError, match="nothing was redacted"):
         redact(curator, Unwanted("a typo"))
+
+
+def test_text_that_only_the_backup_still_holds_is_redacted(home, curator, propose):
+    propose("For acmecorp")
+    home.store.write_text(home.store.read_text().replace("acmecorp", "them"))
+    with suppress(RefusedError):
+        redact(curator, Unwanted("acmecorp"))
+    assert files_holding(home.root, "acmecorp") == []

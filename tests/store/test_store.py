@@ -160,3 +160,21 @@ def test_killed_writers_lose_nothing(home):
     rng = random.Random(0)
     acknowledged = [line for n in range(8) for line in writers.kill_at_random(home, f"w{n}", rng)]
     assert writers.lost(home, acknowledged) == []
+
+
+def test_what_is_reworded_or_deleted_by_hand_does_not_come_back(home, curator, approved):
+    approved("Old words")
+    approved("Unwanted")
+    tables = json.loads(home.store.read_text().replace("Old words", "New words"))
+    del tables["memories"]["2"]
+    home.store.write_text(json.dumps(tables))
+    curator.tend()
+    assert [memory.text for memory in curator.read().memories.values()] == ["New words"]
+    assert files_holding(home.root, "Unwanted") == []
+
+
+def test_a_memory_approved_by_hand_gets_a_life(home, curator, propose):
+    memory = propose()
+    edit_by_hand(home, '"pending"', '"approved"')
+    curator.tend()
+    assert curator.read().memories[memory.id].expires_at is not None

@@ -67,7 +67,7 @@ async def test_redaction_previews_warns_and_takes_y(home, open_pane, propose):
             assert expected in user.screen
         await user.press("enter", "escape")
         assert files_holding(home.root, "db.corp") != []
-        await user.press(*"rdb.corp.internal", "enter", "y")
+        await user.press("enter", "y")
         assert files_holding(home.root, "db.corp") == []
 
 
@@ -76,3 +76,9 @@ async def test_text_to_redact_can_be_selected(open_pane, propose):
     async with open_pane() as user:
         await user.press("r", "tab", *["shift+right"] * 6, "enter", "y")
         assert user.board.current.text == "[redacted] knows"
+
+
+async def test_no_quit_key_discards_an_edit_unasked(open_pane, queue):
+    async with open_pane() as user:
+        await user.press(*"e!", "ctrl+q")
+        assert "discard your changes" in user.screen

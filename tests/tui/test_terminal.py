@@ -86,3 +86,10 @@ def test_the_demo_leaves_the_real_home_alone(home):
         terminal.send("aq")
         assert terminal.wait_for_exit() == 0
     assert not home.store.exists()
+
+
+def test_a_key_close_behind_escape_is_not_typed_into_the_filter(pane, statuses):
+    with pane() as terminal:
+        terminal.send("/zz\x1bjaq")
+        assert terminal.wait_for_exit() == 0
+    assert statuses() == "pappp"

@@ -33,6 +33,7 @@ async def test_marks_take_y_and_are_one_undo_step(open_pane, queue, statuses):
     async with open_pane() as user:
         await user.type(" jvja")
         assert "Approve 3 memories?" in user.screen
+        assert "y yes" in user.screen
         await user.press("a", "x", "escape")
         assert statuses() == "ppppp"
         await user.type("ay")
@@ -91,7 +92,8 @@ async def test_a_failed_write_is_shown_and_rolled_back(home, open_pane, queue, s
     async with open_pane() as user:
         home.history.mkdir()
         await user.type("a")
-        assert "history.jsonl: is a directory" in user.status
+        assert user.status.startswith('Not approved: "Alpha".')
+        assert ("history.jsonl: is a directory" in user.status, user.board.cursor) == (True, 0)
         assert (statuses(), len(user.board.shown), user.board.rows[View.APPROVED]) == (
             "ppppp",
             5,

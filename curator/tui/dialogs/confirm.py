@@ -14,7 +14,7 @@ class Confirm(Dialog[bool]):
         align: center bottom;
         background: transparent;
         #box { width: 100%; border: round $warning; }
-        #foot { padding-top: 0; }
+        #foot { dock: none; padding-top: 0; }
     }
     """
     BINDINGS = [Binding("y", "agree"), Binding("n,q", "cancel")]

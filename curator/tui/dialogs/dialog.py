@@ -39,7 +39,7 @@ class Dialog(ModalScreen[T | None]):
         }
     }
     """
-    BINDINGS = [Binding("escape,ctrl+c", "cancel")]
+    BINDINGS = [Binding("escape,ctrl+c,ctrl+q", "cancel")]
     HINTS: ClassVar[Sequence[tuple[str, str]]] = ()
 
     def __init__(self, heading: str) -> None:

@@ -37,6 +37,8 @@ class Page(Dialog[None]):
         Binding("k,K,up", "scroll_by(-2)"),
         Binding("pagedown,space", "scroll_by(15)"),
         Binding("pageup", "scroll_by(-15)"),
+        Binding("G,end", "scroll_by(100_000)"),
+        Binding("g,home", "scroll_by(-100_000)"),
     ]
     HINTS = (("j k", "scroll"), ("esc", "close"))
 

@@ -14,7 +14,7 @@ from curator.guard.redaction import Unwanted
 from curator.guard.spans import REDACTED
 from curator.guard.suggest import suggestions
 from curator.memory.model import Memory
-from curator.memory.traversal import all_text
+from curator.memory.traversal import texts
 from curator.review import redact
 from curator.review.curator import Snapshot
 from curator.tui import themes
@@ -43,15 +43,17 @@ class Redact(Dialog[Unwanted]):
     ]
     HINTS = (("↑↓", "pick"), ("tab", "select"), ("enter", "next"), ("esc", "cancel"))
 
-    def __init__(self, memory: Memory, snapshot: Snapshot) -> None:
+    def __init__(self, memory: Memory, snapshot: Snapshot, typed: str = "") -> None:
         super().__init__("Redact")
         self._memory, self._snapshot = memory, snapshot
-        self._everything = all_text(memory).replace("\0", "\n")
+        self._everything = "\n".join(texts(memory))
         shown = "\n\n".join(filter(None, (memory.text, memory.source.quote)))
         self._text = TextArea(
             hidden.visible(shown), read_only=True, compact=True, highlight_cursor_line=False
         )
-        self._input = Input(placeholder="Type the text to remove", compact=True)
+        self._input = Input(
+            hidden.visible(typed), "Type the text to remove", select_on_focus=False, compact=True
+        )
         self._rows = OptionRows()
         self._rows.options = [Option(text, text) for text in suggestions(shown)]
         self._rows.at = -1
@@ -119,8 +121,7 @@ class Redact(Dialog[Unwanted]):
 
     def _excerpt(self, unwanted: Unwanted) -> Content:
         """The first place where this memory changes, as it would then read."""
-        fields = all_text(self._memory).split("\0")
-        field = next(filter(unwanted.is_in, fields), None)
+        field = next(filter(unwanted.is_in, texts(self._memory)), None)
         if field is None:
             return plain("This memory does not hold it.", themes.MUTED)
         result = " ".join(unwanted.remove_from(field).split())

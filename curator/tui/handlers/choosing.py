@@ -8,9 +8,9 @@ from functools import partial
 from curator import settings
 from curator.home import abbreviate
 from curator.memory.model import Memory, Place, Scope, Status
+from curator.review import describe
 from curator.tui import pages
 from curator.tui.pane import Pane
-from curator.words import count
 
 _ALL = ""
 
@@ -69,7 +69,7 @@ async def scope(pane: Pane, unassigned: Sequence[Memory], then: Callable[[Place]
         is_new = folder is not None and answer == str(folder)
         then(await pane.write(partial(projects.enrol, reference=answer)) if is_new else answer)
 
-    subject = "it" if len(unassigned) == 1 else count(len(unassigned), "unassigned memory")
+    subject = describe.subject(unassigned, 26)
     await pane.ask(Picker(f"Scope for {subject}", options, start=likely or here), settle)
 
 

@@ -57,7 +57,8 @@ async def edit_outside(pane: Pane) -> None:
     except CuratorError as error:
         if not outcome.strip():
             raise
-        await _open_form(pane, memory, unsaved=(outcome, str(error)))
+        stored = pane.board.snapshot.memories.get(memory.id, memory)
+        await _open_form(pane, stored, unsaved=(outcome, _explained(error)))
 
 
 async def new(pane: Pane) -> None:
@@ -75,7 +76,6 @@ async def new(pane: Pane) -> None:
         written = await pane.write(
             partial(verdicts.write, changes=replace(changes, place=changes.place or blank.place))
         )
-        pane.board.reveal(written.id)
         if written.status is Status.APPROVED:
             acknowledge(pane, [written], describe.guard_note(None, written))
         else:
@@ -85,6 +85,7 @@ async def new(pane: Pane) -> None:
 
 
 async def set_expiry(pane: Pane) -> None:
+    from curator.review import verdicts
     from curator.review.verdicts import Edit, check_expiry
     from curator.tui.dialogs.picker import Option, Picker
 
@@ -107,8 +108,15 @@ async def set_expiry(pane: Pane) -> None:
         return Option(typed, expiry, when.day(expiry))
 
     async def save(expiry: Expiry) -> None:
-        await _save(pane, memories, Edit(expiry=expiry))
+        edited = await pane.write(
+            partial(verdicts.edit, shown=memories, changes=Edit(expiry=expiry))
+        )
         pane.board.clear_marks()
+        if edited:
+            message = (
+                f"{describe.life(edited[0], now).capitalize()}: {describe.subject(edited, 200)}."
+            )
+            pane.status.say(message, hint=f" {pane.keymap.key('undo')} undoes")
 
     heading = "Expires in" if len(memories) == 1 else f"{count(len(memories))} expire in"
     placeholder = "Or type a span or a date: 45d, 2027-03-01"
@@ -116,13 +124,18 @@ async def set_expiry(pane: Pane) -> None:
 
 
 async def redact(pane: Pane) -> None:
+    if memory := pane.board.current:
+        await _choose_redaction(pane, memory)
+
+
+async def _choose_redaction(pane: Pane, memory: Memory, typed: str = "") -> None:
     from curator.tui.dialogs.redact import Redact
 
-    if memory := pane.board.current:
-        await pane.ask(Redact(memory, pane.board.snapshot), partial(_confirm_redaction, pane))
+    dialog = Redact(memory, pane.board.snapshot, typed)
+    await pane.ask(dialog, partial(_confirm_redaction, pane, memory))
 
 
-async def _confirm_redaction(pane: Pane, unwanted: "Unwanted") -> None:
+async def _confirm_redaction(pane: Pane, memory: Memory, unwanted: "Unwanted") -> None:
     from curator.review import redact as redaction
     from curator.tui.dialogs.confirm import Confirm
     from curator.tui.dialogs.redact import WARNING
@@ -137,8 +150,10 @@ async def _confirm_redaction(pane: Pane, unwanted: "Unwanted") -> None:
             pane.status.say(message)
 
     holders = await asyncio.to_thread(redaction.holders, pane.board.snapshot, unwanted)
-    detail = f'"{shorten(unwanted.text, 80)}"\n{WARNING}'
-    await pane.ask(Confirm(f"Redact from {count(len(holders))}?", detail), carry_out)
+    results = [f"  {shorten(unwanted.remove_from(holder.title), 100)}" for holder in holders[:3]]
+    detail = "\n".join((f'"{shorten(unwanted.text, 80)}"', *results, WARNING))
+    go_back = partial(_choose_redaction, pane, memory, unwanted.text)
+    await pane.ask(Confirm(f"Redact from {count(len(holders))}?", detail), carry_out, go_back)
 
 
 async def _open_form(pane: Pane, memory: Memory, unsaved: tuple[str, str] | None = None) -> None:
@@ -152,12 +167,17 @@ async def _open_form(pane: Pane, memory: Memory, unsaved: tuple[str, str] | None
             await _save(pane, shown, changes)
         except ChangedError as error:
             shown[:] = [pane.board.snapshot.memories.get(memory.id, memory)]
-            raise RefusedError(f"{error} Saving again writes your changes over it.") from None
+            raise RefusedError(_explained(error)) from None
 
     form = Form("Edit", memory, places, pane.curator.now, save)
     await pane.ask(form)
     if unsaved:
         form.resume(*unsaved)
+
+
+def _explained(error: CuratorError) -> str:
+    is_conflict = isinstance(error, ChangedError)
+    return f"{error} Saving again writes your changes over it." if is_conflict else str(error)
 
 
 async def _save(pane: Pane, shown: list[Memory], changes: "Edit") -> None:

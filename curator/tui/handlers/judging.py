@@ -3,8 +3,8 @@
 from collections.abc import Awaitable, Sequence
 from functools import partial
 
-from curator.errors import RefusedError
-from curator.memory import lifecycle
+from curator.errors import CuratorError, RefusedError
+from curator.memory import lifecycle, when
 from curator.memory.model import Memory, Place, Scope, Verb, Verdict
 from curator.review import describe
 from curator.tui import themes
@@ -39,7 +39,11 @@ async def approve(pane: Pane) -> None:
 
 
 async def reject(pane: Pane) -> None:
-    if pane.board.view is not View.ARCHIVE and (memories := targets(pane)):
+    if pane.board.view is View.ARCHIVE:
+        pane.status.say(
+            f"This is the archive. {pane.keymap.key('approve')} restores.", themes.MUTED
+        )
+    elif memories := targets(pane):
         verb = Verb.REJECTED if pane.board.view is View.PENDING else Verb.EXPIRED
         await _with_consent(pane, verb, memories)
 
@@ -64,10 +68,15 @@ async def undo(pane: Pane) -> None:
         raise RefusedError(f"{error} {advice}") from None
     memories = undoing.memories_of(verdict, pane.board.snapshot)
     pane.board.reveal(memories[0].id)
-    pane.status.say(
-        f"Undid the {describe.noun(verdict.verb)} of {describe.subject(memories, 200)}.",
-        hint=f" {pane.keymap.key('redo')} redoes",
+    undid, hint = (
+        f"Undid the {describe.noun(verdict.verb)} of",
+        f" {pane.keymap.key('redo')} redoes",
     )
+    if verdict.number in pane.curator.own_entries:
+        pane.status.say(f"{undid} {describe.subject(memories, 200)}.", hint=hint)
+    else:
+        made = f"{verdict.via.phrase}, {when.describe(verdict.at, pane.board.now)}"
+        pane.status.say(f"{undid} {describe.subject(memories)}, made {made}.", themes.WARNING, hint)
 
 
 async def redo(pane: Pane) -> None:
@@ -131,8 +140,15 @@ def _judge(pane: Pane, verb: Verb, memories: Sequence[Memory], place: Place | No
     saving = pane.write(
         partial(verdicts.judge, verb=verb, shown=memories, place=place), anticipated
     )
-    pane.run_worker(pane.perform(lambda: _acknowledge_later(pane, saving)))
+    pane.run_worker(pane.perform(lambda: _acknowledge_later(pane, verb, memories, saving)))
 
 
-async def _acknowledge_later(pane: Pane, saving: Awaitable[list[Memory]]) -> None:
-    acknowledge(pane, await saving)
+async def _acknowledge_later(
+    pane: Pane, verb: Verb, memories: Sequence[Memory], saving: Awaitable[list[Memory]]
+) -> None:
+    try:
+        acknowledge(pane, await saving)
+    except CuratorError as error:
+        pane.board.reveal(memories[0].id)
+        pane.board.marks = {memory.id for memory in memories} if len(memories) > 1 else set()
+        raise RefusedError(f"Not {verb}: {describe.subject(memories, 30)}. {error}") from None
