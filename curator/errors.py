@@ -25,6 +25,10 @@ class WriteError(CuratorError):
     """A file could not be written."""
 
 
+class BusyError(WriteError):
+    """Another process holds a lock that is needed."""
+
+
 def cause(error: OSError) -> str:
     """The system's own words for a failure, ready to follow a colon."""
     words = error.strerror or str(error)

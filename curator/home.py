@@ -20,10 +20,15 @@ class Home:
         self.store = root / "store.json"
         self.history = root / "history.jsonl"
         self.watched = root / "watched.json"
+        self.excerpts = root / "excerpts"
+        self.queue = root / "queue"
+        self.captured = root / "captured.json"
+        self.usage = root / "usage.json"
         self.backups = root / "backups"
         self.cache = root / "cache"
         self.scanner_cache = self.cache / "scanner"
         self.lock = root / ".lock"
+        self.capture_lock = root / ".capture.lock"
 
     @classmethod
     def find(cls, chosen: str | Path | None = None) -> "Home":

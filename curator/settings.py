@@ -1,11 +1,20 @@
 """The optional `config.toml`."""
 
 import re
+import shlex
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import ConfigDict, ValidationError
+from pydantic import (
+    BeforeValidator,
+    ConfigDict,
+    PositiveFloat,
+    PositiveInt,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+)
 
 from curator import files
 from curator.decoding import decode
@@ -17,15 +26,36 @@ class _Section(Model):
     model_config = ConfigDict(extra="forbid")
 
 
+def _split(command: object) -> object:
+    return shlex.split(command) if isinstance(command, str) else command
+
+
 class GuardSettings(_Section):
     allow: tuple[str, ...] = ()
     personal_data: Literal["mask", "flag"] = "mask"
+
+
+class CaptureSettings(_Section):
+    agents: tuple[Literal["claude", "codex", "gemini"], ...] | None = None
+    command: Annotated[tuple[str, ...], BeforeValidator(_split)] = ()
+    distiller: Literal["rules", "claude", "command"] = "rules"
+    model: str = "claude-haiku-5-5"
+    daily_tokens: PositiveInt = 500_000
+    timeout: PositiveFloat = 120
+
+    @field_validator("distiller")
+    @classmethod
+    def _has_its_command(cls, distiller: str, others: ValidationInfo) -> str:
+        if distiller == "command" and not others.data.get("command"):
+            raise ValueError("needs capture.command to be set")
+        return distiller
 
 
 class Settings(_Section):
     theme: str = "memcurator-dark"
     watch: tuple[Path, ...] = ()
     guard: GuardSettings = GuardSettings.model_construct()
+    capture: CaptureSettings = CaptureSettings.model_construct()
     keys: dict[str, str | tuple[str, ...]] = {}
 
 
@@ -47,18 +77,23 @@ def parse(text: str, path: Path) -> Settings:
         if first["type"] == "extra_forbidden":
             complaint = f"is not a setting{suggest(key[-1], _names(Settings))}"
         else:
-            complaint = _COMPLAINTS.get(first["type"]) or first["msg"].removeprefix("Input ")
+            complaint = _COMPLAINTS.get(first["type"]) or first["msg"].removeprefix(
+                "Input "
+            ).removeprefix("Value error, ")
         raise bad_setting(path, key, complaint, text) from None
 
 
-def save_theme(path: Path, theme: str) -> None:
-    """Set the theme, leaving the user's comments and layout as they are."""
+def save(path: Path, key: Sequence[str], value: object) -> None:
+    """Set one setting, leaving the user's comments and layout as they are."""
     import tomlkit
 
     text = _read(path)
     parse(text, path)
     document = tomlkit.parse(text)
-    document["theme"] = theme
+    section: Any = document
+    for name in key[:-1]:
+        section = section.setdefault(name, tomlkit.table())
+    section[key[-1]] = value
     files.replace({path: tomlkit.dumps(document).encode()})
 
 

@@ -10,10 +10,10 @@ def count(number: int, noun: str = "memory") -> str:
     return f"{number:,} {noun}"
 
 
-def either(options: Iterable[str]) -> str:
+def either(options: Iterable[str], joint: str = "or") -> str:
     """`a, b or c`."""
     *others, last = options
-    return f"{', '.join(others)} or {last}" if others else last
+    return f"{', '.join(others)} {joint} {last}" if others else last
 
 
 def shorten(text: str, length: int) -> str:

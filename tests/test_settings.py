@@ -33,6 +33,6 @@ def test_settings_reach_the_guard_and_the_watcher(home, reopen, tmp_path):
 
 def test_saving_the_theme_keeps_the_rest_of_the_file(home):
     home.config.write_text('[guard]  # mine\nallow = ["a"]\n')
-    settings.save_theme(home.config, "nord")
+    settings.save(home.config, ["theme"], "nord")
     assert settings.load(home.config).theme == "nord"
     assert '[guard]  # mine\nallow = ["a"]\n' in home.config.read_text()

@@ -15,6 +15,7 @@ _COMMANDS = {
     "demo": "pane",
     "sync": "intake",
     "add": "intake",
+    "capture": "capture",
     "list": "reading",
     "show": "reading",
     "approve": "verdicts",

@@ -17,7 +17,7 @@ from curator.words import count
 @common.home_option
 @click.pass_context
 def projects(context: click.Context, as_json: bool) -> None:
-    """List projects, or rename or merge them."""
+    """List projects, or rename, merge or mute them."""
     if context.invoked_subcommand is None:
         context.invoke(list_projects, as_json=as_json)
 
@@ -33,7 +33,13 @@ def list_projects(as_json: bool) -> None:
     if as_json:
         terminal.show_json(
             [
-                {"id": p.id, "name": p.name, "paths": p.paths, "provisional": p.is_provisional}
+                {
+                    "id": p.id,
+                    "name": p.name,
+                    "paths": p.paths,
+                    "provisional": p.is_provisional,
+                    "muted": p.muted,
+                }
                 | {status.value: tally[p.id, status] for status in Status}
                 for p in rows
             ]
@@ -44,7 +50,9 @@ def list_projects(as_json: bool) -> None:
         approved, pending = tally[project.id, Status.APPROVED], tally[project.id, Status.PENDING]
         counts = f"{approved:>4} approved  {pending:>3} pending"
         where = ", ".join(map(abbreviate, project.paths)) or "no checkout seen yet"
-        terminal.show(f"{project.id}  {project.name:<{width}}  {counts}  {where}")
+        terminal.show(
+            f"{project.id}  {project.name:<{width}}  {counts}  {where}{' (muted)' * project.muted}"
+        )
     if not rows:
         terminal.say("There are no projects yet.")
 
@@ -73,3 +81,28 @@ def merge(source: str, target: str) -> None:
         f"Merge {old.name} ({old.id}) into {new.name} ({new.id})? This cannot be undone."
     )
     terminal.say(f"Moved {count(known.merge(curator, old, new))} to {new.name}.")
+
+
+@projects.command()
+@click.argument("project", default=".", shell_complete=complete_project)
+@common.changes_something
+def mute(project: str) -> None:
+    """Stop capturing a project's sessions. Default: the current folder's."""
+    _set_muted(project, is_muted=True)
+
+
+@projects.command()
+@click.argument("project", default=".", shell_complete=complete_project)
+@common.changes_something
+def unmute(project: str) -> None:
+    """Capture a muted project's sessions again."""
+    _set_muted(project, is_muted=False)
+
+
+def _set_muted(reference: str, is_muted: bool) -> None:
+    curator = common.open_home()
+    # A folder can be muted before anything has been captured from it.
+    known_as = known.enrol(curator, reference) if known.as_folder(reference) else reference
+    found = known.require(curator.read(), known_as)
+    known.mute(curator, found, is_muted)
+    terminal.say(f"Sessions of {found.name} are {'no longer' if is_muted else 'again'} captured.")

@@ -11,6 +11,7 @@ import click
 from curator.cli import common, terminal
 from curator.cli.completion import complete_id
 from curator.memory import lifecycle, public, when
+from curator.memory.excerpt import Excerpt
 from curator.memory.model import Memory, Source, Status
 from curator.review import describe, query
 from curator.review.curator import Snapshot
@@ -71,7 +72,8 @@ def show(memory_id: str, as_json: bool) -> None:
         for label, value in _details(memory, now)
         if value
     ]
-    terminal.show("\n".join((heading, "", memory.text, "", *details)))
+    excerpt = _excerpt(curator.store.excerpts.of(memory.id))
+    terminal.show("\n".join((heading, "", memory.text, "", *details, *excerpt)))
 
 
 def table(memories: list[Memory], snapshot: Snapshot, now: datetime) -> Iterator[str]:
@@ -92,12 +94,22 @@ def _details(memory: Memory, now: datetime) -> Iterator[tuple[str, str | None]]:
     yield from (("Stale", reason) for reason in lifecycle.stale_reasons(memory, now))
     yield "Files", ", ".join(memory.files)
     yield "Tags", ", ".join(memory.tags)
+    yield "Recall", "; ".join(memory.recall_when)
+    yield "Changes", memory.replaces
     yield "Branch", describe.position(memory)
     yield "Extra", json.dumps(memory.extra, ensure_ascii=False) if memory.extra else None
     yield "Created", when.describe(memory.created_at, now)
     yield "Verdict", describe.verdict(memory, now)
     yield "Source", _source(memory.source, now)
     yield from (("Also", _source(source, now)) for source in memory.other_sources)
+
+
+def _excerpt(excerpt: Excerpt | None) -> Iterator[str]:
+    if excerpt:
+        yield "\nThe closest match in the session, not a quote:" if excerpt.is_match else ""
+        for passage in excerpt.passages:
+            said = passage.text.replace("\n", "\n" + " " * 11)
+            yield f"{'>' if passage.is_cited else ' '} {passage.role:<9}{said}"
 
 
 def _source(source: Source, now: datetime) -> str:

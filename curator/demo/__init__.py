@@ -7,12 +7,14 @@ from datetime import datetime
 from importlib.resources import files
 from typing import Any
 
+from curator.demo import sessions
 from curator.home import Home
 from curator.intake import shapes
 from curator.memory import when
 from curator.memory.model import Verb, Via
-from curator.review import admission, verdicts
+from curator.review import admission, evidence, verdicts
 from curator.review.curator import Curator
+from curator.sessions.transcript import Transcript
 
 _VERDICTS = {"approved": Verb.APPROVED, "rejected": Verb.REJECTED}
 
@@ -26,8 +28,15 @@ def fill(home: Home, clock: Callable[[], datetime] = when.now) -> None:
     for moment, sample in sorted(aged, key=lambda pair: pair[0]):
         verb = _VERDICTS.get(sample.pop("verdict", ""))
         record: dict[str, Any] = {**sample, "date": moment.isoformat()}
+        if turns := samples["sessions"].get(session_id := record.get("source_session")):
+            transcript = home.root / "sessions" / f"{session_id}.jsonl"
+            sessions.write(transcript, turns)
+            record["transcript"] = str(transcript)
         origin = f"{record.get('source_session', 'notes')}.json"
-        admitted = admission.propose(curator, shapes.proposals(record, origin, moment))
+        proposals = list(shapes.proposals(record, origin, moment))
+        if turns:
+            proposals = evidence.check(curator, Transcript(transcript), proposals)
+        admitted = admission.propose(curator, proposals)
         if verb:
             verdicts.judge(curator, verb, [each.memory for each in admitted])
     (home.pending / "half-saved.json").write_text(samples["unreadable"], encoding="utf-8")

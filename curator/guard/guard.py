@@ -28,9 +28,14 @@ class Guard:
         self._allowed = [_allowing(entry) for entry in allow if entry.strip("* ")]
         self._mask_personal = mask_personal
 
-    def mask(self, text: str, redactions: Collection[Redaction] = ()) -> str:
-        """The text as it may be stored, shown or sent."""
-        return self._cover(text, self._find(text), redactions)
+    def mask(
+        self, text: str, redactions: Collection[Redaction] = (), known: Iterable[str] = ()
+    ) -> str:
+        """The text as it may be stored, shown or sent. `known` are secrets found elsewhere."""
+        return self._cover(text, [*self._find(text), *_repeats(text, known)], redactions)
+
+    def secrets_in(self, text: str) -> set[str]:
+        return {span.of(text) for span in self._find(text)}
 
     def screen(self, text: str, redactions: Collection[Redaction] = ()) -> Screened:
         """The masked text, and what its reviewer should know."""

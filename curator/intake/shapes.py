@@ -82,6 +82,7 @@ def _proposal(fields: Fields, origin: str, now: datetime) -> Proposal:
         commit=fields.word("commit"),
         files=fields.words("files", "involved_files", "paths", "file"),
         tags=fields.words("tags", "tag"),
+        recall_when=tuple(fields.sentences("recall_when")),
         expiry=expiry or when.DEFAULT,
         source=source,
         extra=fields.rest() | ({"source": rest} if (rest := inner.rest()) else {}),

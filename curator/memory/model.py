@@ -56,7 +56,7 @@ _MEANINGS = {
     Flag.SECRET: "A secret or personal data was masked.",
     Flag.PERSONAL: "It holds personal data, which your settings leave unmasked.",
     Flag.OVERRIDE: "It tries to steer the agent, or hides characters.",
-    Flag.UNSUPPORTED: "Its source does not bear it out.",
+    Flag.UNSUPPORTED: "Its quote is not in the session, or it is a rule that you did not state.",
     Flag.OVERDUE: "Its expiry date has passed; approving gives it a fresh life.",
     Flag.RETURNING: "It had expired, and a newer source says it again.",
 }
@@ -130,6 +130,8 @@ class Source(Record):
     transcript: str | None = None
     quote: str | None = None
     speaker: str | None = None
+    turn: int | None = None
+    """The turn that holds the quote, or that is most like the memory."""
     date: Moment | None = None
     origin: str | None = None
     """The file or command that brought it in."""
@@ -167,6 +169,10 @@ class Memory(Record):
     text: str
     files: tuple[str, ...] = ()
     tags: tuple[str, ...] = ()
+    recall_when: tuple[str, ...] = ()
+    """Phrases that somebody might type when it would help."""
+    replaces: Id | None = None
+    """The memory that it was proposed as a correction of."""
     created_at: Moment
     received_at: Moment
     confirmed_at: Moment | None = None

@@ -6,7 +6,8 @@ from typing import Any
 from pydantic import Field
 
 from curator.errors import InputError
-from curator.memory.model import MAX_MEMORY_BYTES, Kind, Model, Place, Source
+from curator.memory.excerpt import Excerpt
+from curator.memory.model import MAX_MEMORY_BYTES, Flag, Kind, Model, Place, Source
 from curator.memory.when import DEFAULT, Expiry
 
 
@@ -21,6 +22,10 @@ class Proposal(Model):
     commit: str | None = None
     files: tuple[str, ...] = ()
     tags: tuple[str, ...] = ()
+    recall_when: tuple[str, ...] = ()
+    replaces: str | None = None
+    flags: tuple[Flag, ...] = ()
+    excerpt: Excerpt | None = None
     expiry: Expiry = DEFAULT
     source: Source = Field(default_factory=Source)
     extra: dict[str, Any] = Field(default_factory=dict)
@@ -31,7 +36,9 @@ class Proposal(Model):
             raise InputError("the text is empty")
         sizes = {
             "its text takes": len(self.text.encode()),
-            "its other fields take": len(self.model_dump_json(exclude={"text"}).encode()),
+            "its other fields take": len(
+                self.model_dump_json(exclude={"text", "excerpt"}).encode()
+            ),
         }
         for what, size in sizes.items():
             if size > MAX_MEMORY_BYTES:

@@ -7,7 +7,7 @@ from curator.memory.model import Memory
 
 Rewrite = Callable[[str], str]
 
-_PLAIN = ("text", "files", "tags", "branch", "commit")
+_PLAIN = ("text", "files", "tags", "recall_when", "branch", "commit")
 
 
 def rewritten(memory: Memory, rewrite: Rewrite) -> Memory:
@@ -49,7 +49,8 @@ def rewritten_json(value: Any, rewrite: Rewrite) -> Any:
 
 def texts(memory: Memory) -> list[str]:
     """Everything that `rewritten` reaches."""
-    pieces = [memory.text, *memory.files, *memory.tags, memory.branch, memory.commit]
+    pieces: list[object] = [memory.text, *memory.files, *memory.tags, *memory.recall_when]
+    pieces += memory.branch, memory.commit
     for source in (memory.source, *memory.other_sources):
         pieces += vars(source).values()
     return [*(piece for piece in pieces if isinstance(piece, str)), *_leaves(memory.extra)]

@@ -7,11 +7,12 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from curator.errors import RefusedError
+from curator.guard import redaction
 from curator.memory import lifecycle
 from curator.memory.model import MAX_MEMORIES, Memory, Place, Scope, Status, new_id, wording
 from curator.memory.proposal import Proposal
@@ -49,12 +50,14 @@ def propose(curator: Curator, proposals: Iterable[Proposal]) -> list[Admitted]:
         return admit(curator, draft, candidates)
 
 
-def prepare(curator: Curator, proposals: Iterable[Proposal]) -> list[Candidate]:
+def prepare(
+    curator: Curator, proposals: Iterable[Proposal], received_at: datetime | None = None
+) -> list[Candidate]:
     redactions, now = curator.store.read().redactions.values(), curator.now()
     checkout_of: Callable[[Path], Checkout] = cache(locate)
     candidates = []
     for proposal in proposals:
-        cwd = _existing(proposal.cwd)
+        cwd = existing(proposal.cwd)
         checkout = checkout_of(cwd) if cwd else None
         paths = map(_portable, proposal.files)
         here = checkout if _stands_as_it_did(checkout, proposal, now) else None
@@ -69,8 +72,11 @@ def prepare(curator: Curator, proposals: Iterable[Proposal]) -> list[Candidate]:
                 for p in paths
             ),
             tags=proposal.tags,
+            recall_when=proposal.recall_when,
+            replaces=proposal.replaces,
+            flags=tuple(dict.fromkeys(proposal.flags)),
             created_at=proposal.source.date or now,
-            received_at=now,
+            received_at=received_at or now,
             source=proposal.source.but(project=proposal.project),
             extra=proposal.extra,
         )
@@ -81,10 +87,10 @@ def prepare(curator: Curator, proposals: Iterable[Proposal]) -> list[Candidate]:
 
 
 def admit(curator: Curator, draft: Draft, candidates: Sequence[Candidate]) -> list[Admitted]:
-    placed = [_placed(curator, draft, candidate) for candidate in candidates]
-    known = index(draft.memories.values(), {memory.place for memory in placed})
+    arrivals = [placed(curator, draft, candidate) for candidate in candidates]
+    known = index(draft.memories.values(), {memory.place for memory in arrivals})
     # The same file dropped again is a repeat, even though its memory has been given a scope since.
-    origins = {memory.source.origin for memory in placed if memory.scope is Scope.UNASSIGNED}
+    origins = {memory.source.origin for memory in arrivals if memory.scope is Scope.UNASSIGNED}
     from_there = (
         (m for m in draft.memories.values() if m.source.origin in origins - {None})
         if origins
@@ -92,7 +98,7 @@ def admit(curator: Curator, draft: Draft, candidates: Sequence[Candidate]) -> li
     )
     assigned = {(memory.source, wording(memory.text)): memory for memory in from_there}
     admitted = []
-    for fresh in placed:
+    for fresh, candidate in zip(arrivals, candidates, strict=True):
         key = (fresh.place, wording(fresh.text))
         if fresh.scope is Scope.UNASSIGNED and (
             since_placed := assigned.get((fresh.source, key[1]))
@@ -101,12 +107,21 @@ def admit(curator: Curator, draft: Draft, candidates: Sequence[Candidate]) -> li
         if is_repeat := key in known:
             memory = lifecycle.repeated(known[key], fresh)
         elif len(draft.memories) < MAX_MEMORIES:
-            memory = fresh.but(id=new_id(draft.memories))
+            memory = put(curator, draft, fresh.but(id=new_id(draft.memories)), candidate)
         else:
             raise RefusedError(f"The store is full: the limit is {MAX_MEMORIES:,} memories.")
         known[key] = draft.memories[memory.id] = memory
         admitted.append(Admitted(memory, is_repeat))
     return admitted
+
+
+def put(curator: Curator, draft: Draft, memory: Memory, candidate: Candidate) -> Memory:
+    """Put a memory in the store, with its excerpt."""
+    draft.memories[memory.id] = memory
+    if excerpt := candidate.proposal.excerpt:
+        current = excerpt.rewritten(partial(redaction.remove, redactions=draft.redactions.values()))
+        draft.other_files |= curator.store.excerpts.file(memory.id, current)
+    return memory
 
 
 def index(memories: Iterable[Memory], places: set[Place]) -> dict[tuple[Place, str], Memory]:
@@ -116,7 +131,7 @@ def index(memories: Iterable[Memory], places: set[Place]) -> dict[tuple[Place, s
     return {(memory.place, wording(memory.text)): memory for memory in there}
 
 
-def _placed(curator: Curator, draft: Draft, candidate: Candidate) -> Memory:
+def placed(curator: Curator, draft: Draft, candidate: Candidate) -> Memory:
     memory, proposal = candidate.memory, candidate.proposal
     if candidate.redactions_applied != len(draft.redactions):
         memory = curator.guard.screen_memory(memory, draft.redactions.values())
@@ -140,7 +155,7 @@ def _stands_as_it_did(checkout: Checkout | None, proposal: Proposal, now: dateti
     return checkout is not None and is_recent and proposal.branch in (None, checkout.branch)
 
 
-def _existing(cwd: Path | None) -> Path | None:
+def existing(cwd: Path | None) -> Path | None:
     """A relative folder means nothing here: it was relative to wherever the file was written."""
     with suppress(OSError, RuntimeError, ValueError):
         if cwd and (folder := cwd.expanduser()).is_absolute() and folder.is_dir():

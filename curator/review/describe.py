@@ -1,5 +1,6 @@
 """Says in words what both front ends show about a memory."""
 
+import re
 from collections.abc import Sequence
 from datetime import datetime
 
@@ -7,8 +8,10 @@ from curator.guard.spans import MARKER
 from curator.memory import lifecycle, when
 from curator.memory.model import Flag, Memory, Source, Status, Verb
 from curator.memory.traversal import all_text
-from curator.words import count, shorten
+from curator.settings import CaptureSettings
+from curator.words import count, either, shorten
 
+_UUID_TAIL = re.compile(r"(?<=^[0-9a-f]{8})(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$")
 _STOP = ".。"
 _AGENTS = {"claude": "Claude Code", "codex": "Codex", "gemini": "Gemini CLI"}
 
@@ -29,9 +32,22 @@ def source(source: Source, now: datetime) -> list[str]:
     parts = (
         _AGENTS.get(source.agent or "", source.agent),
         when.describe(source.date, now) if source.date else None,
-        f"session {source.session_id}" if source.session_id else None,
+        f"turn {source.turn}" if source.turn else None,
+        f"session {_UUID_TAIL.sub('', source.session_id)}" if source.session_id else None,
     )
     return [part for part in parts if part]
+
+
+def agents(names: Sequence[str]) -> str:
+    return either((_AGENTS.get(name, name) for name in names), "and")
+
+
+def sending(settings: CaptureSettings, sessions: int, tokens: int) -> str:
+    """What a model is about to be given."""
+    is_claude = settings.distiller == "claude"
+    model = f"Anthropic's {settings.model}, which you pay for" if is_claude else settings.command[0]
+    text = f"{round(tokens, -2) or tokens:,} tokens of masked text"
+    return f"About {text} from {count(sessions, 'session')} will go to {model}."
 
 
 def arrival(source: Source) -> str | None:

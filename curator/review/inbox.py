@@ -12,8 +12,9 @@ from curator.intake.folder import Dropped
 from curator.memory.model import Memory
 from curator.memory.proposal import Proposal
 from curator.memory.text import tidy
-from curator.review import admission
+from curator.review import admission, evidence
 from curator.review.curator import Curator
+from curator.sessions.queue import Queue
 
 _BATCH = 1000
 
@@ -22,6 +23,8 @@ _BATCH = 1000
 class Unreadable:
     name: str
     cause: str
+    is_session: bool = False
+    """Whether this is a session that a model could not distil, rather than a file."""
 
 
 @dataclass
@@ -33,6 +36,7 @@ class Arrivals:
     unreadable: list[Unreadable] = field(default_factory=list)
     waiting: list[str] = field(default_factory=list)
     """Files that are still being written."""
+    queued: list[Unreadable] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -79,6 +83,9 @@ class Inbox:
         missing = (folder for folder in self._curator.watched if not folder.is_dir())
         arrivals.unreadable += (Unreadable(str(f), "is not a folder") for f in missing)
         arrivals.unreadable += filter(None, self._settled.values())
+        for each in Queue(self._curator.home.queue).all():
+            name = f"session …{each.transcript.name.partition('.')[0][-8:]}"
+            arrivals.queued += [Unreadable(name, each.cause, is_session=True)] if each.cause else []
         return arrivals
 
     def _scan(self) -> dict[Dropped, bool]:
@@ -118,7 +125,7 @@ class Inbox:
         taken = self._ledger.taken() if watched else set()
         proposals += (proposal for key, proposal in watched.items() if key not in taken)
         try:
-            admitted = admission.propose(self._curator, proposals) if proposals else []
+            admitted = self._propose(proposals) if proposals else []
         except RefusedError as error:
             for read in batch:
                 self._give_up(read.file, str(error))
@@ -130,6 +137,9 @@ class Inbox:
                 self._ledger.add(watched)
         for read in batch:
             self._finish(read)
+
+    def _propose(self, proposals: list[Proposal]) -> list[admission.Admitted]:
+        return admission.propose(self._curator, evidence.look_up(self._curator, proposals))
 
     def _finish(self, read: _Read) -> None:
         if not read.is_ours:

@@ -92,6 +92,12 @@ def rename(curator: Curator, project: Project, name: str) -> None:
         draft.projects[known.id] = known.but(name=name, former_names=tuple(sorted(former)))
 
 
+def mute(curator: Curator, project: Project, is_muted: bool) -> None:
+    with curator.change() as draft:
+        known = _current(draft, project)
+        draft.projects[known.id] = known.but(muted=is_muted)
+
+
 def merge(curator: Curator, source: Project, target: Project) -> int:
     """Move everything of `source` into `target`. Returns how many memories moved."""
     with curator.change() as draft:

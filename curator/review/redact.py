@@ -40,6 +40,7 @@ def redact(curator: Curator, unwanted: Unwanted) -> Redacted:
         past = list(curator.store.history.newest_first(draft.base.last_entry))[::-1]
         cleaned_past = [_cleaned_entry(entry, rewrite) for entry in past]
         _clean_projects(draft, unwanted)
+        quoting = _clean_excerpts(curator, draft, unwanted)
         stubborn = _clean_other_files(curator, draft, unwanted)
         if not (held or stubborn or draft.other_files or _is_in_the_record(curator, unwanted)):
             raise RefusedError("Nothing under the home holds that text, so nothing was redacted.")
@@ -49,7 +50,7 @@ def redact(curator: Curator, unwanted: Unwanted) -> Redacted:
         draft.redactions[record.id] = record
         draft.log(Verb.REDACTED, curator.via, [Change(id=memory.id) for memory in cleaned])
         draft.other_files[curator.home.history] = history.encode([*cleaned_past, *draft.entries])
-    transcripts = (s.transcript for m in held for s in (m.source, *m.other_sources))
+    transcripts = (s.transcript for m in (*held, *quoting) for s in (m.source, *m.other_sources))
     elsewhere = (*stubborn, *filter(None, transcripts), *_watched_holders(curator, unwanted))
     return Redacted(cleaned, list(dict.fromkeys(map(str, elsewhere))))
 
@@ -74,6 +75,16 @@ def _cleaned_entry(entry: Entry, rewrite: traversal.Rewrite) -> Entry:
     return entry.but(changes=changes)
 
 
+def _clean_excerpts(curator: Curator, draft: Draft, unwanted: Unwanted) -> list[Memory]:
+    """Stage clean excerpts, and return the memories that they belong to."""
+    excerpts, owners = curator.store.excerpts, []
+    for memory_id, excerpt in excerpts.all():
+        if (cleaned := excerpt.rewritten(unwanted.remove_from)) != excerpt:
+            draft.other_files |= excerpts.file(memory_id, cleaned)
+            owners.append(draft.memories.get(memory_id))
+    return list(filter(None, owners))
+
+
 def _clean_projects(draft: Draft, unwanted: Unwanted) -> None:
     for project in list(draft.projects.values()):
         draft.projects[project.id] = project.but(
@@ -87,6 +98,8 @@ def _clean_other_files(curator: Curator, draft: Draft, unwanted: Unwanted) -> li
     """Stage clean copies of waiting files, old backups and strays. Returns those that resist."""
     stubborn = []
     for path in {*_other_files(curator), *draft.other_files}:
+        if path.parent == curator.home.excerpts and curator.store.excerpts.of(path.stem):
+            continue
         try:
             content = draft.other_files.get(path) or path.read_bytes()
             cleaned = unwanted.remove_from_file(content)
@@ -107,7 +120,14 @@ def _clean_other_files(curator: Curator, draft: Draft, unwanted: Unwanted) -> li
 def _other_files(curator: Curator) -> Iterator[Path]:
     """Every file under the home that is not rewritten from the store anyway."""
     home = curator.home
-    rewritten = {home.store, home.history, home.watched, home.lock, curator.store.backup}
+    rewritten = {
+        home.store,
+        home.history,
+        home.watched,
+        home.captured,
+        home.usage,
+        curator.store.backup,
+    }
     for path in home.root.rglob("*"):
         if path.name.endswith(files.STAGED_SUFFIX):  # Left by a crash.
             with files.writing(path):

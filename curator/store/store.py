@@ -9,8 +9,9 @@ from pathlib import Path
 from curator import files
 from curator.errors import InputError, StoreError, WriteError, cause
 from curator.home import Home
-from curator.store import migrations
+from curator.store import locks, migrations
 from curator.store.database import Database, NewerStoreError
+from curator.store.excerpts import Excerpts
 from curator.store.history import Entry, History
 from curator.store.snapshot import Snapshot
 
@@ -25,6 +26,7 @@ class Store:
         self.home = home
         self.backup = home.backups / "store.json"
         self.history = History(home.history)
+        self.excerpts = Excerpts(home.excerpts)
         self._threads = threading.RLock()
         self._database: Database | None = None
         self._seen: tuple[files.Stamp, bytes] | None = None
@@ -38,23 +40,10 @@ class Store:
     @contextmanager
     def locked(self) -> Iterator[Snapshot]:
         """Keep every other writer out, and give the state that a commit will build on."""
-        import filelock
-
-        lock = filelock.FileLock(self.home.lock, mode=0o600)
         with self._threads:
             self.home.create()
-            with files.writing(self.home.lock):
-                try:
-                    lock.acquire(timeout=LOCK_TIMEOUT, poll_interval=0.005)
-                except filelock.Timeout:
-                    raise WriteError(
-                        f"Another memcurator has held {self.home.lock} for {LOCK_TIMEOUT} seconds. "
-                        "Nothing was changed."
-                    ) from None
-            try:
+            with locks.held(self.home.lock, LOCK_TIMEOUT):
                 yield self.read()
-            finally:
-                lock.release()
 
     def commit(
         self, snapshot: Snapshot, entries: Sequence[Entry], also: Mapping[Path, bytes]

@@ -3,7 +3,7 @@
 from functools import partial
 
 from curator.tui.board import View
-from curator.tui.handlers import choosing, editing, judging, moving
+from curator.tui.handlers import choosing, editing, judging, moving, sessions
 from curator.tui.keymap import Action
 
 ACTIONS = {
@@ -27,6 +27,12 @@ ACTIONS = {
         Action("expiry", ("t",), "Set the expiry, or pin", editing.set_expiry),
         Action("redact", ("r",), "Redact some text, everywhere and for good", editing.redact),
         Action("new", ("n",), "Write a new memory", editing.new),
+    ),
+    "Sessions": (
+        Action(
+            "source", ("enter",), "Open the source session at the cited turn", sessions.open_source
+        ),
+        Action("capture", ("c",), "Capture memories from past sessions", sessions.capture),
     ),
     "Marks": (
         Action("mark", ("space",), "Mark, or unmark", moving.mark),
@@ -58,7 +64,9 @@ ACTIONS = {
         Action("project", ("p",), "Choose a project, or all", choosing.project),
         Action("filter", ("/",), "Filter", moving.start_filter),
         Action("back", ("escape",), "Clear the marks, then the filter", moving.back),
-        Action("unreadable", ("!",), "List files that could not be read", choosing.unreadable),
+        Action(
+            "unreadable", ("!",), "List unreadable files and queued sessions", choosing.unreadable
+        ),
     ),
     "General": (
         Action("palette", (":", "ctrl+p"), "Command palette", choosing.palette),

@@ -1,4 +1,4 @@
-"""Does the pane's slow work on other threads: one queue of writes, and one watcher."""
+"""Does the pane's slow work on other threads: one queue of writes, and the watchers."""
 
 import asyncio
 import itertools
@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from curator.errors import CuratorError
 from curator.review.curator import Curator, Snapshot
+from curator.tui.session_desk import Report, SessionDesk
 
 if TYPE_CHECKING:
     from curator.review.inbox import Arrivals
@@ -40,7 +41,8 @@ class Desk:
         self._reading = threading.Lock()
         self._serials = itertools.count(1)
         self._stop = threading.Event()
-        self._watcher: threading.Thread | None = None
+        self._watchers: list[threading.Thread] = []
+        self.sessions = SessionDesk(curator, self._stop)
 
     def submit(self, job: Callable[[Curator], T], after: float = 0) -> Awaitable[Outcome[T]]:
         """Queue a job now. Jobs run in order, and are finished even if nobody waits for them.
@@ -60,25 +62,30 @@ class Desk:
         return asyncio.ensure_future(outcome())
 
     def watch(
-        self, deliver: Callable[["Outcome[Arrivals]"], object], crash: Callable[[Exception], object]
+        self,
+        deliver: Callable[["Outcome[Arrivals]"], object],
+        report: Callable[[Report], object],
+        crash: Callable[[Exception], object],
     ) -> None:
-        """Take in dropped files and notice other writers, until closed."""
+        """Take in dropped files, and notice other writers and finished sessions, until closed."""
 
-        def run() -> None:
+        def guarded(work: Callable[[], None]) -> None:
             try:
-                self._watch(deliver)
+                work()
             except Exception as error:  # noqa: BLE001 (a pane that has stopped watching must say so)
                 crash(error)
 
-        self._watcher = threading.Thread(target=run, name="watcher", daemon=True)
-        self._watcher.start()
+        for work in (lambda: self._watch(deliver), lambda: self.sessions.run(report)):
+            self._watchers.append(threading.Thread(target=guarded, args=[work], daemon=True))
+            self._watchers[-1].start()
 
     def close(self) -> list[CuratorError]:
         """Wait until every write is on disk. Returns the failures that were never shown."""
         self._stop.set()
         self._writer.shutdown()
-        if self._watcher:
-            self._watcher.join(timeout=2)  # Intake is safe to cut short.
+        self.sessions.wake()
+        for watcher in self._watchers:
+            watcher.join(timeout=1)  # Intake and capture are safe to cut short.
         outcomes = (future.result() for future in self._unheard if not future.exception())
         return [outcome.error for outcome in outcomes if outcome.error]
 

@@ -33,12 +33,16 @@ _SIGNS = {
 
 def welcome(keymap: Keymap, home: Home, width: int) -> list[Content]:
     steps = (
-        ("Drop a JSON or Markdown file in", f"{abbreviate(home.pending)}/"),
+        (
+            f"Press {keymap.key('capture')} to find memories in your past sessions, or run",
+            "memcurator capture --all",
+        ),
+        ("Or drop a JSON or Markdown file in", f"{abbreviate(home.pending)}/"),
         (
             f"Or press {keymap.key('new')} to write a memory, or run",
             'memcurator add "Use pnpm, not npm"',
         ),
-        ("Approve it here. Agents can then read it from", f"{abbreviate(home.curated)}/"),
+        ("Approve them here. Agents can then read them from", f"{abbreviate(home.curated)}/"),
         ("To look around with sample data first, run", "memcurator demo"),
     )
     lines = wrapped(plain("Decide what your coding agents remember", themes.HEADING), width)
@@ -70,7 +74,7 @@ def _why_empty(board: Board, keymap: Keymap, home: Home) -> tuple[str, str]:
         View.PENDING: (
             "Nothing to review",
             f"Files dropped in {abbreviate(home.pending)}/ appear here by themselves. "
-            f"Press {key('new')} to write a memory.",
+            f"Press {key('capture')} to capture past sessions, or {key('new')} to write a memory.",
         ),
         View.APPROVED: ("Nothing is approved yet", f"Press {key('pending')} to review proposals."),
         View.STALE: (
@@ -106,7 +110,8 @@ def manual(keymap: Keymap, width: int) -> list[Content]:
 def unreadable(files: Sequence["Unreadable"], home: Home, width: int) -> list[Content]:
     if not files:
         return wrapped(plain("Every file has been read."), width)
-    advice = f"These stay in {abbreviate(home.pending)}/, and are read again when they change."
+    advice = f"Files stay in {abbreviate(home.pending)}/, and are read again when they change. "
+    advice += "A queued session is tried again later, or by `memcurator capture`."
     lines = wrapped(plain(advice, themes.MUTED), width)
     for file in files:
         lines += BLANK, *wrapped(plain(file.name, themes.BAD), width)

@@ -22,6 +22,7 @@ from curator.tui import themes
 from curator.tui.board import Board
 from curator.tui.desk import Desk, Outcome
 from curator.tui.keymap import Keymap
+from curator.tui.session_desk import Report
 from curator.tui.widgets.bars import Hints, StatusLine, Tabs, UnreadableFiles
 from curator.tui.widgets.canvas import Canvas, Clicked
 from curator.tui.widgets.card import Card
@@ -47,6 +48,10 @@ class Pane(Screen[None]):
     class Watched(Message):
         outcome: "Outcome[Arrivals]"
 
+    @dataclass
+    class Reported(Message):
+        report: Report
+
     def __init__(self, desk: Desk, keymap: Keymap) -> None:
         super().__init__()
         self.desk, self.curator, self.keymap = desk, desk.curator, keymap
@@ -57,7 +62,7 @@ class Pane(Screen[None]):
         self.card_is_unseen = False
         """Whether something other than a key has changed the card, too lately to be seen."""
         self.memory_list = MemoryList(self.board)
-        self.card = Card(self.board, keymap, self.curator.home)
+        self.card = Card(self.board, keymap, self.curator)
         self.filter_line = FilterLine(self.board)
         self.status = StatusLine()
         self._parts: Sequence[Canvas] = ()
@@ -154,6 +159,7 @@ class Pane(Screen[None]):
 
         self.desk.watch(
             deliver=lambda outcome: self.post_message(self.Watched(outcome)),
+            report=lambda report: self.post_message(self.Reported(report)),
             crash=lambda error: self.call_later(crash, error),
         )
 
@@ -166,7 +172,7 @@ class Pane(Screen[None]):
             self._trouble = trouble
             self.status.say(trouble or "", themes.BAD)
         if arrivals := outcome.value:
-            self.unreadable[:] = arrivals.unreadable
+            self.unreadable[:] = [*arrivals.unreadable, *arrivals.queued]
             if arrivals.new:
                 self.status.say(f"New: {describe.subject(arrivals.new, 120)}", themes.MUTED)
             elif arrivals.repeats:
@@ -178,6 +184,10 @@ class Pane(Screen[None]):
 
     def _what_watching_changes(self) -> object:
         return self.board.snapshot, self.board.now.minute, list(self.unreadable)
+
+    @on(Reported)
+    def _show_report(self, message: Reported) -> None:
+        self.status.say(message.report.message, themes.BAD if message.report.is_failure else "")
 
     @on(Clicked)
     def _run_clicked(self, message: Clicked) -> None:

@@ -1,6 +1,7 @@
 """Choosing the text to redact, with the result in view."""
 
 import asyncio
+from collections.abc import Sequence
 
 from textual import on, work
 from textual.app import ComposeResult
@@ -20,8 +21,7 @@ from curator.review.curator import Snapshot
 from curator.tui import themes
 from curator.tui.dialogs.dialog import Dialog
 from curator.tui.dialogs.picker import Option, OptionRows
-from curator.tui.widgets.card_text import highlighted
-from curator.tui.widgets.text import plain
+from curator.tui.widgets.text import highlighted, plain
 
 WARNING = "This cannot be undone. The agent's own transcript will still hold the text."
 _MOST_SUGGESTIONS = 4
@@ -43,11 +43,14 @@ class Redact(Dialog[Unwanted]):
     ]
     HINTS = (("↑↓", "pick"), ("tab", "select"), ("enter", "next"), ("esc", "cancel"))
 
-    def __init__(self, memory: Memory, snapshot: Snapshot, typed: str = "") -> None:
+    def __init__(
+        self, memory: Memory, snapshot: Snapshot, context: Sequence[str], typed: str = ""
+    ) -> None:
         super().__init__("Redact")
         self._memory, self._snapshot = memory, snapshot
-        self._everything = "\n".join(texts(memory))
-        shown = "\n\n".join(filter(None, (memory.text, memory.source.quote)))
+        self._fields = [*texts(memory), *context]
+        self._everything = "\n".join(self._fields)
+        shown = "\n\n".join(filter(None, (memory.text, *(context or [memory.source.quote or ""]))))
         self._text = TextArea(
             hidden.visible(shown), read_only=True, compact=True, highlight_cursor_line=False
         )
@@ -121,7 +124,7 @@ class Redact(Dialog[Unwanted]):
 
     def _excerpt(self, unwanted: Unwanted) -> Content:
         """The first place where this memory changes, as it would then read."""
-        field = next(filter(unwanted.is_in, texts(self._memory)), None)
+        field = next(filter(unwanted.is_in, self._fields), None)
         if field is None:
             return plain("This memory does not hold it.", themes.MUTED)
         result = " ".join(unwanted.remove_from(field).split())

@@ -98,7 +98,7 @@ async def theme(pane: Pane) -> None:
 
     async def keep(name: str) -> None:
         show(name)
-        await pane.write(lambda curator: settings.save_theme(curator.home.config, name))
+        await pane.write(lambda curator: settings.save(curator.home.config, ["theme"], name))
         pane.status.say(f"The theme is now {name}.")
 
     await pane.ask(Picker("Theme", options, start=before, preview=show), keep, lambda: show(before))
@@ -120,4 +120,4 @@ async def unreadable(pane: Pane) -> None:
     from curator.tui.dialogs.page import Page
 
     write = partial(pages.unreadable, list(pane.unreadable), pane.curator.home)
-    await pane.ask(Page("Unreadable files", write))
+    await pane.ask(Page("Unreadable files and queued sessions", write))

@@ -131,7 +131,9 @@ async def redact(pane: Pane) -> None:
 async def _choose_redaction(pane: Pane, memory: Memory, typed: str = "") -> None:
     from curator.tui.dialogs.redact import Redact
 
-    dialog = Redact(memory, pane.board.snapshot, typed)
+    excerpt = pane.curator.store.excerpts.of(memory.id)
+    context = [passage.text for passage in excerpt.passages] if excerpt else []
+    dialog = Redact(memory, pane.board.snapshot, context, typed)
     await pane.ask(dialog, partial(_confirm_redaction, pane, memory))
 
 

@@ -74,7 +74,10 @@ class Tabs(_ButtonBar):
             text = f" {number} new " if brevity < 2 else f" +{number}"
             badges.append((plain(text, themes.GOOD), "pending"))
         if number := len(self._unreadable):
-            text = f" {number} unreadable " if brevity < 2 else f" !{number} "
+            queued = sum(each.is_session for each in self._unreadable)
+            tally = {"unreadable": number - queued, "queued": queued}
+            words = ", ".join(f"{n} {what}" for what, n in tally.items() if n)
+            text = f" {words} " if brevity < 2 else f" !{number} "
             badges.append((plain(text, themes.BAD), "unreadable"))
         if board.place:
             name = plain(f" {board.snapshot.place_name(board.place)}", "bold")
@@ -119,13 +122,17 @@ class Hints(_ButtonBar):
         ]
         if marked := len(self._board.marked()):
             buttons.insert(0, (plain(f" {marked} marked ", "bold"), None))
-        while len(buttons) > 1 and _width(buttons) > width + 1:
+        while len(buttons) > 1 and _width(buttons) > width:
             del buttons[-2]
         return buttons
 
     def _offered(self) -> list[tuple[str, str]]:
         board = self._board
-        offers = list(_VERDICTS[board.view]) if board.current else [("new", "new")]
+        offers = (
+            list(_VERDICTS[board.view])
+            if board.current
+            else [("capture", "capture"), ("new", "new")]
+        )
         if board.marks or board.range_start:
             return [*offers[:2], ("back", "unmark"), ("expiry", "expiry"), ("mark", "mark")]
         if board.filter_text:
@@ -139,7 +146,7 @@ class Hints(_ButtonBar):
         ]
 
 
-_CHANGES = (("edit", "edit"), ("redact", "redact"), ("mark", "mark"))
+_CHANGES = (("edit", "edit"), ("redact", "redact"), ("source", "source"), ("mark", "mark"))
 _VERDICTS = {
     View.PENDING: (("approve", "approve"), ("reject", "reject"), *_CHANGES),
     View.APPROVED: (("reject", "expire"), ("expiry", "expiry"), *_CHANGES),
@@ -195,7 +202,7 @@ class UnreadableFiles(Canvas):
         for file in self._unreadable[: self._MOST_LINES + 1]:
             lines += wrapped(plain(file.name, themes.BAD) + plain(f": {file.cause}"), width)
         if len(lines) > self._MOST_LINES:
-            total = count(len(self._unreadable), "unreadable file")
+            total = count(len(self._unreadable), "problem")
             lines[self._MOST_LINES - 1 :] = [key_hints(("!", f"lists {total} in full"))]
         if lines and len(lines) != height:
             self.styles.height = len(lines)

@@ -2,14 +2,15 @@
 
 from textual.content import Content
 
-from curator.home import Home
 from curator.memory.model import Memory
+from curator.review.curator import Curator
 from curator.tui import pages
 from curator.tui.board import Board
 from curator.tui.keymap import Keymap
 from curator.tui.widgets import card_text
 from curator.tui.widgets.canvas import Scroller, more
 from curator.tui.widgets.memo import Memo
+from curator.tui.widgets.text import BLANK, key_hints
 
 _WIDEST_PAGE = 72
 _PINNED_LINES = 3
@@ -18,9 +19,9 @@ _PINNED_LINES = 3
 class Card(Scroller):
     MARGIN = 1
 
-    def __init__(self, board: Board, keymap: Keymap, home: Home) -> None:
+    def __init__(self, board: Board, keymap: Keymap, curator: Curator) -> None:
         super().__init__()
-        self._board, self._keymap, self._home = board, keymap, home
+        self._board, self._keymap, self._curator = board, keymap, curator
         self._showing: str | None = None
         self._laid_out: Memo[card_text.Sections] = Memo(size=8)
 
@@ -30,41 +31,55 @@ class Card(Scroller):
         if (showing := memory.id if memory else None) != self._showing:
             self._showing, self.top = showing, 0
         if memory is None:
-            page = pages.empty_view(board, self._keymap, self._home, min(width, _WIDEST_PAGE))
+            page = pages.empty_view(
+                board, self._keymap, self._curator.home, min(width, _WIDEST_PAGE)
+            )
             return self.window(_centred(page, width, height), height, key)
 
         sections = self._sections(memory, width)
-        statement, source = (
-            [*card_text.heading(memory, board, width), *sections.statement],
-            sections.source,
-        )
-        everything = [*statement, *source, *sections.particulars]
+        statement = [*card_text.heading(memory, board, width), *sections.statement]
+        everything = [*statement, *sections.source.lines, *sections.particulars]
         shown = self.window(everything, height, key)
-        # However long the text is, the start of its source stays in view below it.
-        pinned = source[1 : 1 + _PINNED_LINES]
+        if (
+            len(everything) <= height
+            or len(statement) + sections.source.cited_end < self.top + height
+        ):
+            return shown
+        return self._keeping_evidence(statement[self.top :], sections.source.gist, height) or shown
+
+    def _keeping_evidence(
+        self, statement: list[Content], gist: list[Content], height: int
+    ) -> list[Content]:
+        """However long the text is, the words that it came from stay in view below it."""
+        key, pinned = self._keymap.key("card_down"), gist[:_PINNED_LINES]
         room = height - len(pinned) - 1
-        if room > 0 and (hidden := len(statement) - self.top - room) > 0:
-            rest = more(hidden, key) if hidden > 1 else statement[-1]
-            shown = [*statement[self.top : self.top + room], rest, *pinned]
-        elif room > 0 and hidden == 0:
-            shown = [*statement[self.top :], source[0], *pinned]
-        return shown
+        if room < 1:
+            return []
+        if len(statement) > room + 1:
+            return [*statement[:room], more(len(statement) - room, key), *pinned]
+        gap = [BLANK] if len(statement) <= room else []
+        return [*statement, *gap, *gist, key_hints((key, "for more"))][:height]
 
     def prepare_next(self) -> None:
         """Lay out the card that most keys lead to, while the user reads this one."""
         board, width = self._board, self.inner_width
         for memory in board.shown[board.cursor + 1 : board.cursor + 2] if width > 0 else ():
-            for section in self._sections(memory, width):
-                self.rehearse(section[: self.outer_size.height])
+            statement, source, particulars = self._sections(memory, width)
+            self.rehearse([*statement, *source.lines, *particulars][: self.outer_size.height])
 
     def _sections(self, memory: Memory, width: int) -> card_text.Sections:
-        now = self._board.now
-        return self._laid_out.get(
-            memory, (width, now.minute), lambda: card_text.sections(memory, now, width)
-        )
+        board = self._board
+
+        def lay_out() -> card_text.Sections:
+            excerpt = self._curator.store.excerpts.of(memory.id) if memory.source.turn else None
+            return card_text.sections(memory, excerpt, board, width)
+
+        # A redaction may have changed the excerpt alone.
+        conditions = (width, board.now.minute, len(board.snapshot.redactions))
+        return self._laid_out.get(memory, conditions, lay_out)
 
 
 def _centred(page: list[Content], width: int, height: int) -> list[Content]:
     indent = (width - max(line.cell_length for line in page)) // 2
-    above = [Content("")] * max(0, (height - len(page)) // 3)
+    above = [BLANK] * max(0, (height - len(page)) // 3)
     return [*above, *(line.pad_left(max(0, indent)) for line in page)]

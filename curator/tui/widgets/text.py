@@ -1,5 +1,6 @@
 """Builds lines of styled text. All outside text enters through `plain`, and so is never markup."""
 
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -7,14 +8,24 @@ from rich.cells import cell_len
 from textual.content import Content
 
 from curator.guard.hidden import visible
+from curator.guard.spans import MARKER
 from curator.tui import themes
 
 BLANK = Content("")
+_PLACEHOLDER = re.compile(r"⟨U\+[0-9A-F]+⟩|[\u2400-\u241f]")
+_CODE = re.compile(r"`[^`\n]+`")
 
 
 @lru_cache(maxsize=1024)
 def plain(text: str, style: str = "") -> Content:
     return Content.styled(visible(text).expandtabs(4), style)
+
+
+def highlighted(text: str) -> Content:
+    """Outside text, with what the guard hid or found standing out."""
+    content = plain(text).highlight_regex(_CODE, style=themes.CODE)
+    content = content.highlight_regex(MARKER, style=f"bold {themes.WARNING}")
+    return content.highlight_regex(_PLACEHOLDER, style=f"bold {themes.BAD}")
 
 
 def joined(parts: Iterable[Content], gap: str = " · ") -> Content:

@@ -1,0 +1,122 @@
+"""The command that distils sessions."""
+
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from datetime import timedelta
+from pathlib import Path
+
+import click
+
+from curator.cli import common, terminal
+from curator.memory.model import Place
+from curator.review import backlog, describe
+from curator.review.capture import Capture, Captured, capturing
+from curator.sessions.transcript import Transcript
+from curator.words import count, shorten
+
+_Results = list[tuple[str, Captured]]
+
+
+@click.command()
+@click.argument("paths", metavar="[PATH]...", nargs=-1, type=click.Path(allow_dash=True))
+@click.option("--all", "everything", is_flag=True, help="Your agents' sessions, newest first.")
+@click.option("--since", type=common.AGE, help="With --all: only those this recent, such as 30d.")
+@common.place_options("Put the memories of PATH in")
+@common.changes_something
+def capture(
+    paths: tuple[str, ...],
+    everything: bool,
+    since: timedelta | None,
+    project: str | None,
+    is_global: bool,
+) -> None:
+    """Distil transcripts into pending memories, and print those.
+
+    A PATH is a transcript, a folder of them, or - for standard input. Only what is new in a session
+    is looked at. --all stops at about 25 proposals; run it again for more. With neither, sessions
+    that are queued after a failure are tried again.
+    """
+    if (
+        (paths and everything)
+        or (since and not everything)
+        or (not paths and (project or is_global))
+    ):
+        raise click.UsageError("Give PATHs with --project or --global, or --all with --since.")
+    curator = common.open_home()
+    place = common.destination(curator, project, is_global)
+    with capturing(curator) as run:
+        if paths:
+            results, left = _named(run, paths, place), 0
+        else:
+            waiting = backlog.unread(run, since) if everything else backlog.queued(run)
+            results = _backlog(run, waiting)
+            left = len(waiting) - len(results)
+    _report(results, left, explains_skips=bool(paths))
+    sys.exit(1 if any(c.problem and (paths or c.is_queued) for _, c in results) else 0)
+
+
+def _named(run: Capture, paths: Sequence[str], place: Place | None) -> _Results:
+    with ExitStack() as stack:
+        transcripts = list(_transcripts(paths, stack))
+        if run.uses_model:
+            _consent(run, len(transcripts), sum(run.tokens(each, place) for _, each in transcripts))
+        return [(name, run.capture(transcript, place)) for name, transcript in transcripts]
+
+
+def _transcripts(paths: Iterable[str], stack: ExitStack) -> Iterator[tuple[str, Transcript]]:
+    for given in paths:
+        path = Path(given)
+        if given == "-" or path.is_fifo():
+            # A transcript is read more than once. This file has no name, and goes with the process.
+            spooled = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+            with click.open_file(given, "rb") as stream:
+                shutil.copyfileobj(stream, spooled)
+            spooled.flush()
+            yield "standard input" if given == "-" else given, Transcript(spooled)
+        elif path.is_dir():
+            inside = (p for p in sorted(path.rglob("*")) if p.suffix in (".json", ".jsonl", ".zst"))
+            yield from (
+                (str(p), Transcript(p.absolute())) for p in inside if ".meta." not in p.name
+            )
+        else:
+            yield given, Transcript(path.absolute())
+
+
+def _backlog(run: Capture, waiting: Sequence[backlog.Waiting]) -> _Results:
+    batch = backlog.next_batch(run, waiting)
+    _consent(run, len(batch.sessions), batch.tokens)
+    with click.progressbar(
+        backlog.work_through(run, batch.sessions),
+        length=len(batch.sessions),
+        label="Reading sessions",
+        show_pos=True,
+        show_eta=False,
+        file=sys.stderr,
+        hidden=not (batch.sessions and sys.stderr.isatty()),
+    ) as progress:
+        return [(str(each.path), captured) for each, captured in progress]
+
+
+def _consent(run: Capture, sessions: int, tokens: int) -> None:
+    if tokens:
+        terminal.say(describe.sending(run.curator.settings.capture, sessions, tokens))
+        terminal.consent("Send it?")
+
+
+def _report(results: _Results, left: int, explains_skips: bool) -> None:
+    new = [memory for _, captured in results for memory in captured.new]
+    for memory in new:
+        terminal.show(f"{memory.id}  {memory.kind:<9}  {shorten(memory.title, 100)}")
+    for name, captured in results:
+        if captured.problem:
+            queued = (
+                " It is queued: `memcurator capture` tries again." if captured.is_queued else ""
+            )
+            terminal.say(f"{name}: {captured.problem}.{queued}")
+        elif captured.skipped and explains_skips:
+            terminal.say(f"{name}: passed over, as {captured.skipped}.")
+    more = f" {count(left, 'session')} to go: run it again for more." if left else ""
+    terminal.say(f"Proposed {count(len(new))} from {count(len(results), 'session')}.{more}")

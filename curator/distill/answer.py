@@ -1,0 +1,91 @@
+"""The shape of a model's answer, and how it is read."""
+
+import json
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import islice
+from typing import Any
+
+from pydantic import ValidationError
+
+from curator.distill.distiller import DistillError, Finding
+from curator.errors import InputError
+from curator.memory import kinds
+from curator.memory.model import MAX_MEMORY_BYTES, Kind, Memory, Model
+from curator.words import shorten
+
+_TEXT, _TEXTS = {"type": "string"}, {"type": "array", "items": {"type": "string"}}
+_FIELDS = {
+    "kind": {"type": "string", "enum": [kind.value for kind in Kind]},
+    "text": _TEXT,
+    "quote": _TEXT,
+    "turn": {"type": "integer"},
+    "files": _TEXTS,
+    "recall_when": _TEXTS,
+    "replaces": _TEXT,
+}
+
+
+def _object(fields: dict[str, Any]) -> dict[str, Any]:
+    strict = {"required": list(fields), "additionalProperties": False}
+    return {"type": "object", "properties": fields, **strict}
+
+
+SCHEMA = _object({"memories": {"type": "array", "items": _object(_FIELDS)}})
+
+
+class _Answered(Model):
+    kind: str = "fact"
+    text: str
+    quote: str | None = None
+    turn: int | None = None
+    files: list[str] | None = None
+    recall_when: list[str] | None = None
+    replaces: str | None = None
+
+
+def findings(answer: str, known: Sequence[Memory]) -> list[Finding]:
+    """Read an answer, which may be wrapped in prose, a code fence or an agent CLI's own JSON."""
+    listed = _memories_in(answer)
+    if listed is None:
+        raise DistillError('the answer was not JSON with a "memories" list')
+    ids = {memory.id for memory in known}
+    found = []
+    for item in listed:
+        try:
+            answered = _Answered.model_validate(item)
+            kind = kinds.kind_named(answered.kind)
+        except (ValidationError, InputError):
+            continue
+        if answered.text.strip() and len(answered.text) <= MAX_MEMORY_BYTES // 4:
+            found.append(
+                Finding(
+                    kind,
+                    answered.text,
+                    (answered.quote or "")[: MAX_MEMORY_BYTES // 16],
+                    answered.turn,
+                    [path for path in answered.files or () if len(path) < 300][:10],
+                    [shorten(phrase, 100) for phrase in (answered.recall_when or ())[:5]],
+                    answered.replaces if answered.replaces in ids else None,
+                    weight=float(kind in (Kind.DIRECTIVE, Kind.DECISION)),
+                )
+            )
+    if listed and not found:
+        raise DistillError("none of the memories in the answer had a known kind and a text")
+    return found
+
+
+def _memories_in(value: Any, depth: int = 0) -> list[Any] | None:
+    if isinstance(value, str) and depth < 4:
+        for opening in islice(re.finditer(r"[\[{]", value), 50):
+            with suppress(ValueError, RecursionError):
+                parsed = json.JSONDecoder(strict=False).raw_decode(value, opening.start())[0]
+                # A bare list counts only as the whole answer, not as a piece of a broken one.
+                is_whole = isinstance(parsed, dict) or "{" not in value[: opening.start()]
+                if is_whole and (listed := _memories_in(parsed, depth + 1)) is not None:
+                    return listed
+    if isinstance(value, dict):
+        inner = (value.get(key) for key in ("memories", "structured_output", "result", "response"))
+        return next((found for v in inner if (found := _memories_in(v, depth)) is not None), None)
+    return value if isinstance(value, list) and all(isinstance(v, dict) for v in value) else None

@@ -1,0 +1,59 @@
+"""Asks a command of the user's choice: the prompt on its stdin, and JSON on its stdout."""
+
+import json
+import os
+import signal
+import subprocess
+import tempfile
+from collections.abc import Sequence
+from contextlib import suppress
+
+from curator.distill import answer, prompt
+from curator.distill.distiller import DistillError, UnavailableError
+from curator.errors import cause
+from curator.home import DISTILLING_VARIABLE
+
+_FORMAT = f"Answer with only JSON that fits this schema:\n{json.dumps(answer.SCHEMA)}"
+
+
+class Command:
+    def __init__(self, arguments: Sequence[str], timeout: float) -> None:
+        self._arguments, self._timeout = arguments, timeout
+
+    def __call__(self, question: str) -> str:
+        name = self._arguments[0]
+        request = f"{prompt.INSTRUCTIONS}\n\n{_FORMAT}\n\n{question}\n".encode(errors="replace")
+        try:
+            code, output, complaints = self._run(request)
+        except OSError as error:
+            raise UnavailableError(f"{name} could not be run: {cause(error)}") from None
+        except subprocess.TimeoutExpired:
+            raise DistillError(f"{name} did not answer within {self._timeout:g} seconds") from None
+        if code:
+            last_line = (complaints or output).decode(errors="replace").strip().rpartition("\n")[2]
+            said = f": {last_line}" if last_line else ""
+            raise DistillError(f"{name} ended with status {code}{said}")
+        return output.decode("utf-8-sig", errors="replace")
+
+    def _run(self, request: bytes) -> tuple[int, bytes, bytes]:
+        # An empty folder keeps an agent CLI away from any project's hooks and instructions.
+        with (
+            tempfile.TemporaryDirectory(prefix="memcurator-") as folder,
+            subprocess.Popen(
+                self._arguments,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                cwd=folder,
+                env=os.environ | {DISTILLING_VARIABLE: "1"},
+                start_new_session=True,
+            ) as process,
+        ):
+            try:
+                output, complaints = process.communicate(request, self._timeout)
+            except BaseException:
+                with suppress(OSError, AttributeError):  # Windows has no process groups.
+                    os.killpg(process.pid, signal.SIGKILL)
+                process.kill()
+                raise
+            return process.returncode, output, complaints

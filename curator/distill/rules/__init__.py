@@ -1,0 +1,32 @@
+"""The offline distiller. It would rather miss a memory than propose junk."""
+
+from collections.abc import Iterator
+
+from curator.distill.distiller import Finding, Job, Portion
+from curator.distill.rules import statements
+from curator.distill.rules.plans import Plans
+from curator.distill.rules.retries import Retries
+from curator.sessions.turn import Role
+
+_MOST_KEPT = 200
+
+
+class RulesDistiller:
+    def distil(self, job: Job) -> Iterator[Portion]:
+        findings: dict[str, Finding] = {}
+        retries, plans, last = Retries(), Plans(), 0
+        for turn in job.turns():
+            plans.see(turn)
+            found = retries.see(turn)
+            if (last := turn.number) < job.first_new:
+                continue
+            if turn.role is Role.USER:
+                found += statements.find(turn)
+            for finding in found:
+                findings.setdefault(finding.text.partition("\n")[0].casefold(), finding)
+            while len(findings) > _MOST_KEPT:
+                del findings[min(findings, key=lambda key: findings[key].weight)]
+        yield Portion([*findings.values(), *plans.unfinished(job.first_new)], last)
+
+    def tokens(self, job: Job) -> int:
+        return 0

@@ -1,0 +1,52 @@
+"""The words that carry a text's meaning, for telling how alike two texts are."""
+
+import re
+
+_WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+|[^\W_\u3040-\ud7af]+(?:'\w+)?")
+_ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|e|s)$")
+_DOUBLED = re.compile(r"(?<=\w{2})(\w)\1$")
+_CLAUSE = re.compile(r"[,;:()—]|\.\s| - | but | (?=not |never |instead |rather )")
+_NEGATION = re.compile(
+    r"\b(?:not|no|never|avoid|stop|without|instead of|rather than)\b|n't\b|不|别"
+)
+_COMMON = frozenset(
+    """
+    a about after again all also always am an and any are as at avoid be because been but by can
+    could did do does doesn't don't each ever every for from had has have here how i i'd i'll i'm
+    if in instead into is isn't it it's its just let's me must my never no not now of on only or
+    our please project rather repo shall should shouldn't so stop sure than that the their them
+    then there these they this those to too us use used uses using very was we we'll we're were
+    what when where which while will with without would you your
+    """.split()
+)
+
+
+def terms(text: str) -> set[str]:
+    """Word stems, and pairs of characters for scripts that are written without spaces."""
+    found: set[str] = set()
+    for word in _WORD.findall(text.casefold().replace("’", "'")):
+        if word[0] >= "\u3040":
+            found.update(word[at : at + 2] for at in range(max(1, len(word) - 1)))
+        elif word not in _COMMON:
+            found.add(_DOUBLED.sub(r"\1", _ENDING.sub("", word)))
+    return found
+
+
+def negated_terms(text: str) -> set[str]:
+    """Those that are spoken against: `npm` in "use pnpm, not npm"."""
+    found = set()
+    for clause in _CLAUSE.split(text.casefold().replace("’", "'")):
+        if negation := _NEGATION.search(clause):
+            found |= terms(clause[negation.end() :])
+    return found
+
+
+def says_the_same(known: str, text: str) -> bool:
+    """Whether `known` has nearly all the terms of `text`, each for or against in the same way."""
+    wanted, present = terms(text), terms(known)
+    shared = wanted & present
+    return (
+        len(shared) >= max(1, 0.75 * len(wanted))
+        and not any(term.isdigit() for term in wanted - present)
+        and negated_terms(text) & shared == negated_terms(known) & shared
+    )

@@ -1,0 +1,155 @@
+"""Turns sessions into pending memories: only what is new, and only a few."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice
+
+from curator import distill, files
+from curator.distill.distiller import Distiller, DistillError, Finding, Job, UnavailableError
+from curator.errors import InputError, RefusedError
+from curator.home import DISTILLING_VARIABLE
+from curator.memory.model import Memory, Place, Scope
+from curator.memory.text import tidy
+from curator.review import harvest
+from curator.review.curator import Curator
+from curator.sessions import marks
+from curator.sessions.marks import Marks, Survey
+from curator.sessions.queue import Queue
+from curator.sessions.transcript import Transcript
+from curator.store import locks
+from curator.words import shorten
+
+_WAIT_FOR_OTHERS = 600
+
+
+@dataclass
+class Captured:
+    """What came of one session."""
+
+    new: list[Memory] = field(default_factory=list)
+    skipped: str | None = None
+    """Why it was not looked at."""
+    problem: str | None = None
+    """Why it could not be read or distilled, in words that follow its name."""
+    is_queued: bool = False
+    is_hopeless_now: bool = False
+    """Whether any other session would fail in the same way."""
+
+
+class Capture:
+    """A run of captures. Get one from `capturing`."""
+
+    def __init__(self, curator: Curator) -> None:
+        self.curator = curator
+        self.uses_model = curator.settings.capture.distiller != "rules"
+        # What the rules have been over is still new to a model.
+        self.marks = Marks(curator.home.captured, seed="model" if self.uses_model else "rules")
+        self._began = curator.now()
+        self.queue = Queue(curator.home.queue)
+
+    @cached_property
+    def _distiller(self) -> Distiller:
+        return distill.chosen(self.curator.settings.capture, self.curator.home, self.curator.now)
+
+    def tokens(self, transcript: Transcript, place: Place | None = None) -> int:
+        """About how much capturing a session would send to a model."""
+        with suppress(InputError):
+            seen = self._survey(transcript, place)
+            setting = harvest.setting_of(self.curator, transcript, place)
+            if not self._why_skip(transcript, seen, setting):
+                return self._distiller.tokens(self._job(transcript, seen, setting))
+        return 0
+
+    def capture(
+        self, transcript: Transcript, place: Place | None = None, is_backlog: bool = False
+    ) -> Captured:
+        path = transcript.path
+        stamp = files.stamp(path) if path else None
+        try:
+            captured = self._capture(transcript, place, is_backlog)
+        except InputError as error:
+            captured = Captured(problem=str(error))
+        if path and not captured.is_queued:
+            self.queue.remove(path)
+            if stamp:
+                self.marks.set_read(path, stamp)
+        return captured
+
+    def _capture(self, transcript: Transcript, place: Place | None, is_backlog: bool) -> Captured:
+        seen = self._survey(transcript, place)
+        setting = harvest.setting_of(self.curator, transcript, place)
+        if reason := self._why_skip(transcript, seen, setting):
+            return Captured(skipped=reason)
+        findings: list[Finding] = []
+        captured, reached = Captured(), 0
+        try:
+            for portion in self._distiller.distil(self._job(transcript, seen, setting)):
+                findings += portion.findings
+                reached = portion.last_turn
+        except DistillError as error:
+            captured = self._defer(transcript, place, error)
+            seen = self._survey(transcript, place, limit=reached)
+        captured.new = harvest.keep(
+            self.curator, transcript, seen, setting, findings, self._began if is_backlog else None
+        )
+        self.marks.known.update(seen.marks)
+        if findings or self.uses_model:
+            self.marks.save()
+        return captured
+
+    def _survey(
+        self, transcript: Transcript, place: Place | None, limit: int | None = None
+    ) -> Survey:
+        return marks.survey(transcript, f"{self.marks.seed} {place}", self.marks.known, limit)
+
+    def _why_skip(
+        self, transcript: Transcript, seen: Survey, setting: harvest.Setting
+    ) -> str | None:
+        reasons = {
+            "it is empty": not seen.last,
+            "it is a subagent's": transcript.session.is_subagent,
+            "it is one of memcurator's own": seen.is_ours,
+            "its project is muted": setting.project is not None and setting.project.muted,
+            "it has nothing new": seen.first_new > seen.last,
+        }
+        return next((reason for reason, applies in reasons.items() if applies), None)
+
+    def _job(self, transcript: Transcript, seen: Survey, setting: harvest.Setting) -> Job:
+        snapshot = self.curator.store.read()
+        places = (Scope.GLOBAL, setting.project and setting.project.id)
+        return Job(
+            turns=lambda: islice(transcript.turns(), seen.last),  # It may be growing meanwhile.
+            first_new=seen.first_new,
+            known=[memory for memory in snapshot.memories.values() if memory.place in places],
+            mask=self._mask,
+        )
+
+    def _mask(self, text: str) -> str:
+        return self.curator.guard.mask(tidy(text), self.curator.store.read().redactions.values())
+
+    def _defer(self, transcript: Transcript, place: Place | None, error: DistillError) -> Captured:
+        cause, is_general = (
+            shorten(self._mask(str(error)), 300),
+            isinstance(error, UnavailableError),
+        )
+        if transcript.path:
+            self.queue.defer(transcript.path, place, cause, self.curator.now(), not is_general)
+        return Captured(problem=cause, is_queued=bool(transcript.path), is_hopeless_now=is_general)
+
+
+@contextmanager
+def capturing(curator: Curator, wait: bool = True) -> Iterator[Capture]:
+    """One capture runs at a time, so that no session is paid for twice."""
+    if os.environ.get(DISTILLING_VARIABLE):
+        raise RefusedError("This runs inside memcurator's own distiller, which is never captured.")
+    curator.store.read()
+    curator.home.create()
+    with locks.held(curator.home.capture_lock, _WAIT_FOR_OTHERS if wait else 0):
+        capture = Capture(curator)
+        try:
+            yield capture
+        finally:
+            capture.marks.save()

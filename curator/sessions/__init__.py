@@ -1,0 +1,1 @@
+"""Reads agents' transcripts, as streams of the same kind of turn."""

@@ -1,0 +1,127 @@
+"""The source session of a memory, opened at the cited turn."""
+
+import asyncio
+from collections.abc import Callable
+from itertools import islice
+
+from textual import on, work
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.widgets import Input, Static
+
+from curator.errors import CuratorError
+from curator.review.sources import SourceSession
+from curator.tui import themes
+from curator.tui.dialogs.dialog import Dialog
+from curator.tui.widgets.session_view import SessionView
+from curator.tui.widgets.text import plain
+
+_MASKED_AT_A_TIME = 40
+
+
+class Session(Dialog[None]):
+    DEFAULT_CSS = """
+    Session {
+        #box { width: 100%; height: 100%; padding: 0; background: $background; }
+        #foot { padding: 0 1; }
+        #note { padding: 0 1; }
+        SessionView { height: 1fr; }
+        Input { display: none; }
+    }
+    """
+    BINDINGS = [
+        Binding("q", "cancel"),
+        Binding("j,J,down", "scroll_by(1)"),
+        Binding("k,K,up", "scroll_by(-1)"),
+        Binding("pagedown,space,ctrl+d", "page(1)"),
+        Binding("pageup,b,ctrl+u", "page(-1)"),
+        Binding("g,home", "go_to(0)"),
+        Binding("G,end", "go_to(-1)"),
+        Binding("c", "cited"),
+        Binding("o", "fold"),
+        Binding("slash", "search"),
+        Binding("n", "match(1)"),
+        Binding("N", "match(-1)"),
+    ]
+    HINTS = (("/", "search"), ("o", "output"), ("c", "cited"), ("esc", "back"))
+
+    def __init__(self, heading: str, quote: str | None, load: Callable[[], SourceSession]) -> None:
+        super().__init__(heading)
+        self._quote, self._load = quote, load
+        self._note = Static(plain("Opening…", themes.MUTED), id="note")
+        self._input = Input(placeholder="Search this session", compact=True)
+        self._view: SessionView | None = None
+
+    def body(self) -> ComposeResult:
+        yield from (self._note, self._input)
+
+    def on_mount(self) -> None:
+        self._open()
+
+    @work
+    async def _open(self) -> None:
+        try:
+            session = await asyncio.to_thread(self._load)
+        except CuratorError as error:
+            self._note.update(plain(str(error), themes.WARNING))
+            return
+        view = SessionView(len(session), session.cited, self._quote if session.is_quoted else None)
+        masked = session.masked()
+        while batch := await asyncio.to_thread(lambda: list(islice(masked, _MASKED_AT_A_TIME))):
+            for at, turn in batch:
+                view.turns[at] = turn
+            if self._view is None:
+                await self._show(view, session)
+            view.redraw()
+
+    async def _show(self, view: SessionView, session: SourceSession) -> None:
+        note = session.note or ("" if session.is_quoted else "The closest match, not a quote.")
+        self._note.update(plain(note, themes.WARNING))
+        self._note.display = bool(note)
+        await self.get_child_by_id("box").mount(view, after=self._note)
+        self._view = view
+
+    def action_scroll_by(self, lines: int) -> None:
+        if self._view:
+            self._view.scroll_by(lines)
+
+    def action_page(self, pages: int) -> None:
+        self.action_scroll_by(pages * max(1, self.size.height - 6))
+
+    def action_go_to(self, at: int) -> None:
+        if self._view:
+            self._view.go_to(at % len(self._view.turns))
+            self._view.scroll_by(1_000_000 if at else -1_000_000)
+
+    def action_cited(self) -> None:
+        if self._view:
+            self._view.go_to(self._view.cited)
+
+    def action_fold(self) -> None:
+        if self._view:
+            self._view.toggle_folds()
+
+    def action_search(self) -> None:
+        self._input.display = True
+        self.set_focus(self._input)
+
+    def action_match(self, by: int) -> None:
+        if self._view:
+            self._view.searched = self._input.value
+            found = self._view.step_match(by)
+            self.tell(f"{found} · n next, N previous" if " of " in found else found, themes.MUTED)
+
+    def action_cancel(self) -> None:
+        if self._input.display:
+            self._input.value, self._input.display = "", False
+            self.set_focus(None)
+        else:
+            self.answer(None)
+
+    @on(Input.Changed)
+    def _search(self) -> None:
+        self.action_match(0)
+
+    @on(Input.Submitted)
+    def _keep_search(self) -> None:
+        self.set_focus(None)

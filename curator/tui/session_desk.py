@@ -1,0 +1,91 @@
+"""Captures sessions in the background: those that the user asks for, and those that have ended."""
+
+import queue
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from curator.errors import BusyError, CuratorError
+from curator.review.curator import Curator
+from curator.words import count
+
+if TYPE_CHECKING:
+    from curator.review.backlog import Batch
+
+_FIRST_LOOK_AFTER = 2
+_LOOK_EVERY = 30
+
+
+@dataclass(frozen=True)
+class Report:
+    message: str
+    is_failure: bool = False
+
+
+class SessionDesk:
+    def __init__(self, curator: Curator, stop: threading.Event) -> None:
+        self._curator, self._stop = curator, stop
+        self._requests: queue.SimpleQueue[tuple[Batch, Sequence[str]] | None] = queue.SimpleQueue()
+
+    def request(self, batch: "Batch", agents_to_enable: Sequence[str]) -> None:
+        self._requests.put((batch, agents_to_enable))
+
+    def wake(self) -> None:
+        self._requests.put(None)
+
+    def run(self, report: Callable[[Report], object]) -> None:
+        pause = _FIRST_LOOK_AFTER
+        while True:
+            request = None
+            with suppress(queue.Empty):
+                request = self._requests.get(timeout=pause)
+            if self._stop.is_set():
+                return
+            pause = _LOOK_EVERY
+            try:
+                if request:
+                    self._capture_batch(*request, report)
+                else:
+                    self._notice(report)
+            except CuratorError as error:
+                if request or not isinstance(error, BusyError):
+                    report(Report(str(error), is_failure=True))
+
+    def _capture_batch(
+        self, batch: "Batch", agents: Sequence[str], report: Callable[[Report], object]
+    ) -> None:
+        from curator.review import backlog
+        from curator.review.capture import capturing
+
+        done = proposed = 0
+        with capturing(self._curator) as run:
+            for done, (_, captured) in enumerate(backlog.work_through(run, batch.sessions), 1):
+                proposed += len(captured.new)
+                share = max(done / len(batch.sessions), proposed / backlog.ENOUGH)
+                bar = ("━" * round(12 * min(share, 1))).ljust(12, "┄")
+                report(Report(f"{bar} {count(done, 'session')} read, {proposed} proposed"))
+                if self._stop.is_set():
+                    return
+            left = len(backlog.unread(run))
+        if agents:
+            backlog.enable(self._curator, agents)
+        more = f" {left:,} to go." if left else ""
+        report(Report(f"Proposed {count(proposed)} from {count(done, 'session')}.{more}"))
+
+    def _notice(self, report: Callable[[Report], object]) -> None:
+        curator = self._curator
+        if not (curator.settings.capture.agents or any(curator.home.queue.glob("*.json"))):
+            return
+        from curator.review import backlog
+        from curator.review.capture import capturing
+
+        with capturing(curator, wait=False) as run:
+            for _, captured in backlog.work_through(run, backlog.finished(run)):
+                if captured.new:
+                    report(
+                        Report(f"Proposed {count(len(captured.new))} from a session that ended.")
+                    )
+                if self._stop.is_set():
+                    return

@@ -1,0 +1,42 @@
+"""Draws the turns of a session, on the card and in the session view."""
+
+import re
+
+from textual.content import Content
+
+from curator.guard.hidden import visible
+from curator.memory.excerpt import Role
+from curator.sessions import citing
+from curator.tui import themes
+from curator.tui.widgets.text import highlighted, plain, wrapped
+
+QUOTE = f"bold {themes.CURSOR}"
+_LABELS = {Role.COMMAND: "run", Role.CONTEXT: "note"}
+_LABEL_WIDTH = 6
+GUTTER = _LABEL_WIDTH + 1
+
+
+def turn_lines(
+    role: Role, text: Content, width: int, *, failed: bool | None = None, is_cited: bool = False
+) -> list[Content]:
+    """A turn after its speaker. A bar marks the one that is cited."""
+    label = "fails" if failed and role is Role.COMMAND else _LABELS.get(role, role.value)
+    if label == "fails":
+        style = themes.BAD
+    else:
+        style = f"bold {themes.GOOD}" if role is Role.USER else "bold" if is_cited else themes.MUTED
+    bar = plain("▎" if is_cited else " ", themes.KEY)
+    return wrapped(
+        text, width, bar + plain(f"{label:<{_LABEL_WIDTH}}", style), bar + " " * _LABEL_WIDTH
+    )
+
+
+def with_quote(text: str, quote: str | None) -> Content:
+    content = highlighted(text)
+    span = citing.span_of(content.plain, visible(quote)) if quote else None
+    return content.stylize(QUOTE, *span) if span else content
+
+
+def with_matches(content: Content, searched: str) -> Content:
+    pattern = re.compile(re.escape(searched), re.IGNORECASE)
+    return content.highlight_regex(pattern, style="reverse") if searched else content

@@ -1,0 +1,147 @@
+import pytest
+
+from curator.distill.distiller import Job
+from curator.distill.instructions import Instructions
+from curator.distill.rules import RulesDistiller
+from curator.memory import kinds
+from curator.sessions.transcript import Transcript
+from tests.support.transcripts import Conversation, agent, edit, plan, run, user
+
+NOT_FOUND = "sh: 1: it: not found"
+
+
+@pytest.fixture
+def distil(tmp_path):
+    def distil(*turns):
+        transcript = Transcript(Conversation(list(turns)).write(tmp_path / "a.jsonl"))
+        (portion,) = RulesDistiller().distil(Job(transcript.turns, 1, [], str))
+        return [(finding.kind, finding.text) for finding in portion.findings]
+
+    return distil
+
+
+@pytest.mark.parametrize(
+    ("said", "kind", "text"),
+    [
+        (
+            "Fix the menu. From now on, write commit messages in English please",
+            "directive",
+            "Write commit messages in English.",
+        ),
+        ("ok and never push to main", "directive", "Never push to main."),
+        (
+            "No, we use pnpm here. pnpm keeps the workspace linked. Try again.",
+            "directive",
+            "We use pnpm here. pnpm keeps the workspace linked.",
+        ),
+        ("no, use pathlib instead of os.path", "directive", "Use pathlib instead of os.path."),
+        ("I prefer small commits", "directive", "I prefer small commits."),
+        (
+            "Whenever you add a route, update the sitemap.",
+            "directive",
+            "Whenever you add a route, update the sitemap.",
+        ),
+        ("以后回复一律使用中文。", "directive", "以后回复一律使用中文。"),
+        ("Remember that staging runs on port 8443.", "fact", "Staging runs on port 8443."),
+        (
+            "Let's go with SQLite because we have one writer.",
+            "decision",
+            "Decision: Go with SQLite.\nReason: We have one writer.",
+        ),
+        (
+            "The API docs are at https://docs.example.com/v2",
+            "reference",
+            "The API docs are at https://docs.example.com/v2",
+        ),
+    ],
+)
+def test_what_a_user_states_for_good(distil, said, kind, text):
+    assert distil(user(said)) == [(kind, text)]
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "Add a retry to the upload function.",
+        "The test always fails on CI.",
+        "Never mind, I fixed it.",
+        "Do we always run the linter first?",
+        "Never do that again.",
+        "Don't commit yet.",
+        "No, use the other one instead of this.",
+        "Use the mock server for now, not the real one.",
+        "Remember to bump the version.",
+        "I remember that it used to work.",
+        "Let's go with option two because it is simpler.",
+        "Update the docs in README.md",
+        "The review is at https://example.com/team/app/pull/12",
+        "Here is the log:\n```\nAlways run migrations first.\n```",
+        "> Never share tokens in chat.\nIs that from our handbook?",
+    ],
+)
+def test_what_is_not_a_memory(distil, said):
+    assert distil(user(said), agent("From now on, always use tabs.")) == []
+
+
+def test_a_command_that_was_run_the_wrong_way(distil):
+    ((kind, text),) = distil(run("pytest -q", NOT_FOUND, 127), run("ls"), run("uv run pytest -q"))
+    assert kinds.details_of(kind, text) == {
+        "steps": ["Run `uv run pytest -q`."],
+        "checks": [],
+        "dead_ends": ["`pytest -q` fails: it: not found"],
+    }
+
+
+def test_a_command_that_needed_another_before_it(distil):
+    failed = run("npm test", "Error: connect ECONNREFUSED :5433", 1)
+    ((_, text),) = distil(failed, run("docker compose up -d db"), run("npm test"))
+    assert text.startswith("Run `docker compose up -d db` before `npm test`.")
+
+
+@pytest.mark.parametrize(
+    "turns",
+    [
+        [run("pytest", "1 failed: assert 1 == 2", 1), run("pytest tests/test_a.py")],
+        [run("pytest", "No module named menu", 1), edit("menu.py"), run("uv run pytest")],
+        [run("make deploy", "connection refused", 1), run("make deploy")],
+        [run("cat a.txt", "permission denied", 1), run("sudo cat a.txt")],
+        [run("terraform plan", NOT_FOUND, 127), run("npm run dev")],
+        [run("pytest", NOT_FOUND, 127), run("uv run pytest | tail -3", "uv: command not found")],
+    ],
+    ids=["test-failure", "edited", "luck", "looking", "unrelated", "piped"],
+)
+def test_other_failures_are_no_procedure(distil, turns):
+    assert distil(*turns) == []
+
+
+def test_an_unfinished_plan_is_progress_until_it_is_finished_or_forgotten(distil):
+    begun = [
+        user("Can you add PDF invoices?"),
+        plan(Template="completed", Fonts="in_progress", Tests="pending"),
+    ]
+    ((kind, text),) = distil(*begun)
+    details = kinds.details_of(kind, text)
+    assert (details["objective"], details["next_step"]) == ("Add PDF invoices.", "Fonts")
+    assert (details["completed"], details["pending"]) == (["Template"], ["Tests"])
+    assert distil(*begun, plan(Template="completed", Fonts="completed")) == []
+    assert distil(*begun, *[user("Something else entirely")] * 3) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "is_said"),
+    [
+        ("Always use pnpm, never npm. It keeps links.", True),
+        ("Always run the linter before committing.", True),
+        ("Sign every commit.", True),
+        ("Use npm, not pnpm.", False),
+        ("Never run the linter before committing.", False),
+        ("Tests need Postgres on port 5433.", False),
+    ],
+)
+def test_what_instruction_files_already_say(tmp_path, text, is_said):
+    (tmp_path / "more.md").write_text("Sign commits.")
+    (tmp_path / "AGENTS.md").write_text(
+        "# Rules\n- Use `pnpm`, not `npm`.\n- Run the linter\n  before you commit.\n\n"
+        "Tests need Postgres on port 5432. See @more.md"
+    )
+    assert Instructions(tmp_path, tmp_path).already_say(text) is is_said
