@@ -14,7 +14,8 @@ from curator.tui.app import CuratorApp
 
 FOLDER = Path(__file__).parents[1] / "screenshots"
 SHOTS = {
-    "review": ((120, 24), "dark", "ja"),
+    "review": ((120, 24), "dark", "jak"),
+    "session": ((100, 24), "dark", ["enter"]),
     "narrow": ((50, 30), "dark", ""),
     "redact": ((80, 28), "light", ["j", "j", "j", "r", "down"]),
     "bulk-expire": ((80, 28), "light", "3X"),

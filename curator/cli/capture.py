@@ -52,6 +52,9 @@ def capture(
             results, left = _named(run, paths, place), 0
         else:
             waiting = backlog.unread(run, since) if everything else backlog.queued(run)
+            if not (waiting or everything):
+                terminal.say("No session is queued. Give a PATH, or --all for your past sessions.")
+                return
             results = _backlog(run, waiting)
             left = len(waiting) - len(results)
     _report(results, left, explains_skips=bool(paths))
@@ -109,14 +112,22 @@ def _consent(run: Capture, sessions: int, tokens: int) -> None:
 def _report(results: _Results, left: int, explains_skips: bool) -> None:
     new = [memory for _, captured in results for memory in captured.new]
     for memory in new:
-        terminal.show(f"{memory.id}  {memory.kind:<9}  {shorten(memory.title, 100)}")
+        flags = f"  ({', '.join(memory.flags)})" if memory.flags else ""
+        terminal.show(f"{memory.id}  {memory.kind:<9}  {shorten(memory.title, 100)}{flags}")
     for name, captured in results:
-        if captured.problem:
-            queued = (
-                " It is queued: `memcurator capture` tries again." if captured.is_queued else ""
-            )
-            terminal.say(f"{name}: {captured.problem}.{queued}")
-        elif captured.skipped and explains_skips:
-            terminal.say(f"{name}: passed over, as {captured.skipped}.")
+        if remark := _remark(captured, explains_skips):
+            terminal.say(f"{name}: {remark}")
+    read = sum(not captured.problem for _, captured in results)
     more = f" {count(left, 'session')} to go: run it again for more." if left else ""
-    terminal.say(f"Proposed {count(len(new))} from {count(len(results), 'session')}.{more}")
+    terminal.say(f"Proposed {count(len(new))} from {count(read, 'session')}.{more}")
+
+
+def _remark(captured: Captured, explains_skips: bool) -> str | None:
+    if captured.problem:
+        queued = "It is queued: `memcurator capture` tries again."
+        return f"{captured.problem}. {queued if captured.is_queued else 'It is not queued.'}"
+    if captured.is_put_off:
+        return f"{captured.left_out} more will be proposed once you have reviewed its first five."
+    if captured.left_out:
+        return f"{captured.left_out} more were left out: a session has at most five waiting."
+    return f"passed over, as {captured.skipped}." if captured.skipped and explains_skips else None

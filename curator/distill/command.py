@@ -11,14 +11,15 @@ from contextlib import suppress
 from curator.distill import answer, prompt
 from curator.distill.distiller import DistillError, UnavailableError
 from curator.errors import cause
-from curator.home import DISTILLING_VARIABLE
+from curator.home import DISTILLING_VARIABLE, expanded
 
 _FORMAT = f"Answer with only JSON that fits this schema:\n{json.dumps(answer.SCHEMA)}"
 
 
 class Command:
     def __init__(self, arguments: Sequence[str], timeout: float) -> None:
-        self._arguments, self._timeout = arguments, timeout
+        self._arguments = [str(expanded(a)) if a.startswith("~/") else a for a in arguments]
+        self._timeout = timeout
 
     def __call__(self, question: str) -> str:
         name = self._arguments[0]
@@ -26,7 +27,8 @@ class Command:
         try:
             code, output, complaints = self._run(request)
         except OSError as error:
-            raise UnavailableError(f"{name} could not be run: {cause(error)}") from None
+            advice = "it starts in an empty folder, so give paths in full"
+            raise UnavailableError(f"{name} could not be run: {cause(error)} ({advice})") from None
         except subprocess.TimeoutExpired:
             raise DistillError(f"{name} did not answer within {self._timeout:g} seconds") from None
         if code:

@@ -85,7 +85,7 @@ def _value(found: re.Match[str]) -> Span:
 
 def _is_secret(found: re.Match[str], span: Span, label: _Label) -> bool:
     value = span.of(found.string)
-    if len(value) < 4 or values.is_stand_in(value):
+    if len(value) < 4 or values.is_stand_in(value) or found.string.startswith("...", span.end):
         return False
     if label is _Label.HINT:
         return values.is_random(value) and not values.is_public_id(value)

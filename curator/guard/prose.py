@@ -20,6 +20,7 @@ _HARMLESS_KIND = re.compile(
 _WORD = re.compile(r"""(?P<mark>["'`])(?P<quoted>[^"'`\n]{1,300})(?P=mark)|[!-~]+|[^\W!-~]+""")
 _SENTENCE_END = re.compile(r"[.?!](?=\s+[A-Z])|\n\s*\n|。")
 _LINKS = {"is", "are", "was", "it's", "to", "now", "still", "just", "be", "as", "with", "use"}
+_LINKS |= {"enter", "type", "try"}
 _POINTS_ELSEWHERE = re.compile(
     r"(?i)\b(?:commit|sha\d*|hash|digest|checksum|id|uuid|fingerprint|public|publishable|version"
     r"|ticket|issue|pr|branch|named|called|ssh-\w+|in|at|on|from|under|see|by|via|since)"
@@ -30,11 +31,13 @@ _SAID_FIRST = re.compile(r"([!-~]{6,}) (?:is|as) (?:the|my|our|your|its)(?: \w+)
 _ENDS_THE_PHRASE = re.compile(r"\W*$|[.,;)]| (?:for|of|on|to|when|and|in)\b")
 _LOGIN_PAIR = re.compile(r"(?i)\b(?:account|user|login|admin|sign in)\b[^\n/]{1,60}? / ")
 _LOGIN_NAME = re.compile(
-    r"(?i)\b(?:user(?:name)?|login|as)(?: is|:)? \S+?,? (?:(?:and|with) )?(?:the )?$"
+    r"(?i)\b(?:user(?:name)?|login|as)(?: is|:)? (?!with |and |by )\S+?,? "
+    r"(?:(?:and|with) )?(?:the )?$"
 )
 _ENGLISH = re.compile(r"(?:ed|ing|al|y|ion|[ae]nt|ive|ble|ous|less|ect|ary|where|ate|ic|ure|ete)$")
 _REACH = 160
 _WORDS_IN_REACH = 13
+_WORDS_IN_A_BARE_REPLY = 6
 
 
 def find(text: str) -> Iterator[Span]:
@@ -50,6 +53,14 @@ def find(text: str) -> Iterator[Span]:
         if not in_name and not (kind and kind.end() == len(before[-14:])):
             yield from _said_after(text, mention)
             yield from _said_before(text, mention, before)
+
+
+def in_reply(question: str, reply: str) -> list[str]:
+    """Secrets in a short reply, which only the question before it gives away."""
+    words = [_unwrapped(word).of(reply) for word in _WORD.finditer(reply[:_REACH])]
+    if len(words) > _WORDS_IN_A_BARE_REPLY or not _MENTION.search(question[-2 * _REACH :]):
+        return []
+    return [word for word in words if values.is_password_like(word) and "/" not in word]
 
 
 def _said_after(text: str, mention: re.Match[str]) -> Iterator[Span]:

@@ -60,12 +60,12 @@ _POSITIONS = tuple(
         r"""\becho\s+(?:-n\s+)?["']?([^\s"']+)["']?\s*\|[^\n|]{0,200}"""
         r"(?:--password-stdin|sudo -S|--with-token)",
         r"(?i)\bidentified\s+(?:with\s+\w+\s+)?by\s+(?:password\s+)?"
-        r"(?:[\"']([^\"'\n]+)[\"']|(?-i:(?<=BY )([^\s;]+)))",
+        r"(?:[\"']([^\"'\n]+)[\"']|((?=\S*\d)(?=\S*(?-i:[A-Z]))[^\s;]{6,}|(?-i:(?<=BY ))[^\s;]+))",
         r"""(?i)(?:auth\s*=\s*|(?:Basic|Digest)Auth|Credentials?|\.login)\(\s*["'][^"'\n]*["'],\s*"""
         r"""["']([^"'\n]+)["']""",
         r"(?i)\b(?:user|role|login|set)\b[^\n;]{0,120}?"
         r"\bpassword\s*(?:for\s+\S+\s*)?[=(]?\s*N?'([^'\n]+)'",
-        r"\b(?:machine\s+\S+|default)\s+(?:login\s+\S+\s+)?password\s+(\S+)(?<![.,])",
+        r"\b(?:machine\s+\S+\s+(?:login\s+\S+\s+)?|default\s+login\s+\S+\s+)password\s+(\S+)(?<![.,])",
         r"(?m)^ *(?:requirepass|masterauth) +(\S+) *$",
         r"(?m)(?:^|\s)[\w.*-]{1,100}:(?:\d{4,5}|\*):[\w*-]+:[\w-]+:(\S+)$",  # .pgpass
         r"(?i)<[\w-]{0,30}(?:password|passphrase|secret|token|apikey)>([^<\n]+)</",

@@ -6,26 +6,18 @@ import re
 from typing import Any
 
 from curator.errors import InputError
+from curator.loose_json import COMMENT, is_cut_off, strictened
 from curator.words import shorten
 
 MAX_NESTING = 64
 TOO_DEEP = f"is nested more than {MAX_NESTING} levels deep"
 
-_STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*+(?:"|\\?\Z)'
-_COMMENT = r"//[^\n]*+|/\*(?:[^*]|\*(?!/))*+(?:\*/)?"
-_LENIENCY = re.compile(
-    rf"({_STRING})|{_COMMENT}|,(?=(?:\s|{_COMMENT})*+[\]}}])|[\u00a0\u3000\ufeff\x1a\x1e]",
-    re.DOTALL,
-)
 _BETWEEN_VALUES = re.compile(r"[\s,]*")
-_UNFINISHED_WORD = re.compile(r"(?:\\?u?[\w.+-]{0,8})\s*")
 _FENCE = re.compile(
     r"^ {0,3}(?P<mark>```+|~~~+) *(?:json\w*|ndjson)? *\n(?P<body>.*?)(?:^ {0,3}(?P=mark) *$|\Z)",
     re.MULTILINE | re.DOTALL | re.IGNORECASE,
 )
-_OPENING = re.compile(
-    rf"(?:\s|{_COMMENT})*+(?:\{{\s*(?:[\"'}}/“]|\w+:|\Z)|\[\s*(?:[{{\[\"\]/]|\Z))"
-)
+_OPENING = re.compile(rf"(?:\s|{COMMENT})*+(?:\{{\s*(?:[\"'}}/“]|\w+:|\Z)|\[\s*(?:[{{\[\"\]/]|\Z))")
 
 
 def looks_like(text: str) -> bool:
@@ -51,7 +43,7 @@ def parse(text: str) -> list[Any]:
         return _values(text)
     except json.JSONDecodeError:
         pass
-    text = _LENIENCY.sub(lambda found: found[1] or re.sub(".", " ", found[0]), text)
+    text = strictened(text)
     try:
         return _values(text)
     except json.JSONDecodeError as error:
@@ -99,7 +91,7 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def _explain(error: json.JSONDecodeError) -> str:
     text, rest = error.doc, error.doc[error.pos :]
-    if error.msg.startswith("Unterminated") or _UNFINISHED_WORD.fullmatch(rest):
+    if is_cut_off(error):
         last_line = text.rstrip().count("\n") + 1
         return f"ends at line {last_line}, before the JSON is complete"
     where = f"line {error.lineno}, column {error.colno}"

@@ -30,6 +30,10 @@ class Captured:
     """What came of one session."""
 
     new: list[Memory] = field(default_factory=list)
+    left_out: int = 0
+    """Findings past the limit for one session."""
+    is_put_off: bool = False
+    """Whether those will be proposed once the session's waiting proposals have been reviewed."""
     skipped: str | None = None
     """Why it was not looked at."""
     problem: str | None = None
@@ -72,7 +76,7 @@ class Capture:
             captured = self._capture(transcript, place, is_backlog)
         except InputError as error:
             captured = Captured(problem=str(error))
-        if path and not captured.is_queued:
+        if path and not (captured.is_queued or captured.is_put_off):
             self.queue.remove(path)
             if stamp:
                 self.marks.set_read(path, stamp)
@@ -92,10 +96,15 @@ class Capture:
         except DistillError as error:
             captured = self._defer(transcript, place, error)
             seen = self._survey(transcript, place, limit=reached)
-        captured.new = harvest.keep(
-            self.curator, transcript, seen, setting, findings, self._began if is_backlog else None
+        was_full = harvest.is_full(self.curator, transcript.session.id)
+        batch_began = self._began if is_backlog else None
+        captured.new, captured.left_out = harvest.keep(
+            self.curator, transcript, seen, setting, findings, batch_began
         )
-        self.marks.known.update(seen.marks)
+        # New turns that found no room at all stay new, where looking at them again costs nothing.
+        captured.is_put_off = was_full and bool(captured.left_out) and not self.uses_model
+        if not captured.is_put_off:
+            self.marks.known.update(seen.marks)
         if findings or self.uses_model:
             self.marks.save()
         return captured

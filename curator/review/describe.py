@@ -45,7 +45,11 @@ def agents(names: Sequence[str]) -> str:
 def sending(settings: CaptureSettings, sessions: int, tokens: int) -> str:
     """What a model is about to be given."""
     is_claude = settings.distiller == "claude"
-    model = f"Anthropic's {settings.model}, which you pay for" if is_claude else settings.command[0]
+    model = (
+        f"Anthropic's {settings.model}, which you pay for"
+        if is_claude
+        else f"`{' '.join(settings.command)}`"
+    )
     text = f"{round(tokens, -2) or tokens:,} tokens of masked text"
     return f"About {text} from {count(sessions, 'session')} will go to {model}."
 

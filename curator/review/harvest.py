@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
+from typing import NamedTuple
 
 from curator.distill.distiller import Finding
 from curator.distill.instructions import Instructions
@@ -52,6 +53,17 @@ class Setting:
     project: Project | None
 
 
+class Kept(NamedTuple):
+    memories: list[Memory]
+    """Those that are new, or were brought up to date."""
+    left_out: int = 0
+
+
+def is_full(curator: Curator, session_id: str | None) -> bool:
+    """Whether a session has as many proposals waiting as it may."""
+    return len(_pending_from(curator.store.read().memories.values(), session_id)) >= MOST_PENDING
+
+
 def setting_of(curator: Curator, transcript: Transcript, place: Place | None) -> Setting:
     session, known = transcript.session, curator.store.read().projects
     # An agent's session without a folder is from nowhere known; a pasted chat is from here.
@@ -83,8 +95,8 @@ def keep(
     setting: Setting,
     findings: Sequence[Finding],
     batch_began: datetime | None,
-) -> list[Memory]:
-    """Propose the best findings. Returns the memories that are new, or were brought up to date.
+) -> Kept:
+    """Propose the best findings.
 
     Those of one batch of past sessions count as arriving together, and so are listed in its order.
     """
@@ -97,7 +109,7 @@ def keep(
     is_done = plan is not None and all(step.progress is Progress.COMPLETED for step in plan.steps)
     session_id = transcript.session.id
     if not chosen and not (is_done and _notes(curator.store.read().memories.values(), session_id)):
-        return []
+        return Kept([])
     proposals = [_proposal(finding, transcript, setting, date) for finding in chosen]
     checked = evidence.check(curator, transcript, proposals) if proposals else []
     checked = [p if p.source.quote else p.but(flags=(*p.flags, Flag.UNSUPPORTED)) for p in checked]
@@ -135,7 +147,7 @@ def _proposal(
         project=_name(setting.cwd) if setting.cwd else None,
         branch=tidy(session.branch) if session.branch and session.branch != "HEAD" else None,
         commit=session.commit,
-        files=distinct(finding.files),
+        files=distinct(path for path in finding.files if _is_inside(path, setting)),
         recall_when=distinct(finding.recall_when),
         replaces=finding.replaces,
         source=Source(
@@ -153,9 +165,9 @@ def _admit_a_few(
     draft: Draft,
     candidates: Sequence[admission.Candidate],
     session_id: str | None,
-) -> list[Memory]:
+) -> Kept:
     room = MOST_PENDING - len(_pending_from(draft.memories.values(), session_id))
-    kept = []
+    kept, left_out = [], 0
     for candidate in candidates:
         fresh = admission.placed(curator, draft, candidate)
         if _is_known_everywhere(draft, fresh):
@@ -168,7 +180,9 @@ def _admit_a_few(
             if not admitted.is_repeat:
                 kept.append(admitted.memory)
                 room -= 1
-    return kept
+        else:
+            left_out += 1
+    return Kept(kept, left_out)
 
 
 def _is_known_everywhere(draft: Draft, fresh: Memory) -> bool:
@@ -206,6 +220,12 @@ def _retire(draft: Draft, notes: Sequence[Memory]) -> None:
     verdict = Verdict(verb=Verb.EXPIRED, via=Via.AUTO, at=draft.now)
     if notes:
         draft.record(Verb.EXPIRED, Via.AUTO, [lifecycle.judge(note, verdict) for note in notes])
+
+
+def _is_inside(path: str, setting: Setting) -> bool:
+    root = setting.checkout.root if setting.checkout else None
+    is_placed = root is not None and Path(path).is_relative_to(root)
+    return ".." not in Path(path).parts and (is_placed or not path.startswith(("/", "~")))
 
 
 def _name(cwd: Path) -> str:

@@ -61,9 +61,14 @@ def open_source(curator: Curator, memory: Memory) -> SourceSession:
     if not (excerpt := curator.store.excerpts.of(memory.id)):
         raise RefusedError(f"{why}, so there is no session to open.")
     turns = [Turn(p.role, p.text, failed=p.failed, number=p.number) for p in excerpt.passages]
+    match = ": the closest match, not a quote" if excerpt.is_match else ""
     cited = next((at for at, passage in enumerate(excerpt.passages) if passage.is_cited), 0)
     return SourceSession(
-        turns, mask, cited, not excerpt.is_match, f"{why}. This is the excerpt that was kept."
+        turns,
+        mask,
+        cited,
+        not excerpt.is_match,
+        f"{why}. This is the excerpt that was kept{match}.",
     )
 
 

@@ -92,7 +92,11 @@ class CodexReader(Reader):
             ran = code is not None and item.get("status") != "declined"
             return [
                 Turn(
-                    Role.COMMAND, _command(item["command"]), at, output, bool(code) if ran else None
+                    Role.COMMAND,
+                    _command(item["command"]),
+                    at,
+                    output,
+                    str(code) != "0" if ran else None,
                 )
             ]
         if kind == "FileChange" and item.get("status", "completed") == "completed":

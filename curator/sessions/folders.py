@@ -53,10 +53,10 @@ class Finder:
             path = Path(re.sub(r"^~(?=/)", lambda _: str(Path.home()), transcript))
             if path.is_absolute() and files.stamp(path):
                 return path
+        if session_id and (exact := self._by_name.get(session_id)):
+            return exact.path
         if not session_id or len(session_id) < _SHORTEST_ID:
             return None
-        if exact := self._by_name.get(session_id):
-            return exact.path
         # Codex ends a file's name with the id, and Gemini with its first eight characters.
         named = [
             each.path

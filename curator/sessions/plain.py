@@ -17,10 +17,12 @@ _SPEAKERS = {
     **dict.fromkeys(("system", "developer"), Role.CONTEXT),
     **dict.fromkeys(("tool", "function"), Role.TOOL),
 }
-_NAME = rf"(?:{'|'.join(_SPEAKERS)})"
+_NAME = "|".join(_SPEAKERS)
 _LABEL = re.compile(
     rf" {{0,3}}(?:\[[\d:. /apm-]{{4,25}}\] *)?(?:"
-    rf"(?:#+ *)?[*_]{{0,2}}({_NAME})(?: said| \([^)\n]{{1,30}}\))?[*_]{{0,2}} ?[:：][*_]{{0,2}}"
+    rf"(?:#+ *)?[*_]{{0,2}}(?:github |google |openai )?({_NAME})"
+    rf"(?: code| cli| chat| agent|[ -]?[\d.]+o?)?"
+    rf"(?: said| \([^)\n]{{1,30}}\))?[*_]{{0,2}} ?[:：][*_]{{0,2}}"
     rf"|(?:#+ *|\*\*|_\*\*)({_NAME})[*_]*\s*$|\[({_NAME})\]:?|([>❯›](?= \S))|([⏺●✦](?= ))) *",
     re.IGNORECASE,
 )
@@ -55,7 +57,7 @@ def read_chat(lines: Iterable[str]) -> Iterator[Turn]:
         name = label and (label[1] or label[2] or label[3])
         has_names |= bool(name)
         # Where speakers have names, `>` only quotes.
-        if label and (name or not has_names):
+        if label and (name or not (has_names or (label[4] and _is_introduced(said)))):
             yield from _turns(role, "\n".join(said), None) if role else ()
             role = _SPEAKERS[name.casefold()] if name else Role.USER if label[4] else Role.AGENT
             said, size, line = [], 0, line[label.end() :]
@@ -63,6 +65,12 @@ def read_chat(lines: Iterable[str]) -> Iterator[Turn]:
         if (size := size + len(line)) < _LONGEST_TURN:
             said.append(line)
     yield from _turns(role, "\n".join(said), None) if role else ()
+
+
+def _is_introduced(said: list[str]) -> bool:
+    """Whether a `>` that follows these lines is a quotation in them, rather than a prompt."""
+    last_words = next(filter(str.strip, reversed(said)), "")
+    return bool(said) and (bool(said[-1].strip()) or last_words.endswith(":"))
 
 
 def _role(record: Record) -> Role | None:

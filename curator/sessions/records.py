@@ -8,6 +8,8 @@ from typing import IO, Any
 
 import orjson
 
+from curator.errors import InputError
+from curator.loose_json import is_cut_off, strictened
 from curator.sessions.turn import Record
 
 LONGEST_RECORD = 24 * 1024 * 1024
@@ -57,7 +59,7 @@ def _parse(line: bytes) -> Record | None:
         if len(line) >= LONGEST_RECORD:
             return None
         try:  # Half an emoji or a stray byte should not cost a whole turn.
-            record = _LENIENT.raw_decode(line.decode(errors="replace").lstrip())[0]
+            record = _LENIENT.raw_decode(strictened(line.decode(errors="replace")).lstrip())[0]
         except (ValueError, RecursionError):
             return None
     return record if isinstance(record, dict) else None
@@ -70,15 +72,28 @@ def _items(stream: IO[bytes], encoding: str, skip: int) -> Iterator[Record]:
     buffer, at = "", 0
     while True:
         at = gap.end() if (gap := _GAP.match(buffer, at)) else at
-        if buffer.startswith("]", at):
+        if buffer.startswith(("]", "```"), at):
             return
         try:
             item, at = _LENIENT.raw_decode(buffer, at)
-        except (ValueError, RecursionError):
-            more = text.read(max(_CHUNK, len(buffer) - at))
-            if not more or len(buffer) - at > LONGEST_RECORD:
+        except json.JSONDecodeError as error:
+            buffer, at = _mended(buffer[at:], error, text), 0
+            if not buffer:
                 return
-            buffer, at = buffer[at:] + more, 0
+        except (ValueError, RecursionError):
+            raise InputError("has JSON that is nested too deeply, or too long a number") from None
         else:
             if isinstance(item, dict):
                 yield item
+
+
+def _mended(rest: str, error: json.JSONDecodeError, text: IO[str]) -> str:
+    """Text that did not parse, made longer or stricter. Empty if the file ends in it."""
+    if not is_cut_off(error):
+        if (stricter := strictened(rest)) == rest:
+            raise InputError(f"is not valid JSON ({error.msg.lower()})")
+        return stricter
+    if len(rest) > LONGEST_RECORD:
+        raise InputError(f"has a message of more than {LONGEST_RECORD // 1024**2} MB")
+    more = text.read(max(_CHUNK, len(rest)))
+    return rest + more if more else ""

@@ -16,6 +16,7 @@ from curator.sessions.claude import ClaudeReader
 from curator.sessions.codex import CodexReader
 from curator.sessions.gemini import GeminiReader
 from curator.sessions.reader import Reader
+from curator.sessions.replies import without_told_secrets
 from curator.sessions.turn import Record, Session, Turn
 
 if sys.version_info >= (3, 14):
@@ -51,7 +52,7 @@ class Transcript:
     def turns(self) -> Iterator[Turn]:
         """Numbered from 1. Raises InputError if the file cannot be opened or is no transcript."""
         try:
-            for number, turn in enumerate(filter(_is_sound, self._read()), 1):
+            for number, turn in enumerate(without_told_secrets(filter(_is_sound, self._read())), 1):
                 turn.number = number
                 yield turn
         except EOFError:

@@ -26,7 +26,7 @@ class Step(NamedTuple):
 
 @dataclass(slots=True)
 class Turn:
-    """Nothing in it is masked."""
+    """It has not passed the guard."""
 
     role: Role
     text: str

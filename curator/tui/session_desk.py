@@ -71,7 +71,7 @@ class SessionDesk:
             left = len(backlog.unread(run))
         if agents:
             backlog.enable(self._curator, agents)
-        more = f" {left:,} to go." if left else ""
+        more = f" {left:,} to go: capture again for more." if left else ""
         report(Report(f"Proposed {count(proposed)} from {count(done, 'session')}.{more}"))
 
     def _notice(self, report: Callable[[Report], object]) -> None:

@@ -1,4 +1,4 @@
-"""The Claude distiller through the real SDK against a loopback server, and the command distiller."""
+"""Claude, through the real SDK against a loopback server; and a command of the user's."""
 
 import json
 import sys
@@ -15,7 +15,7 @@ from curator.review import backlog
 from curator.review.capture import capturing
 from curator.review.inbox import Inbox
 from tests.support.fakes import github_token
-from tests.support.transcripts import Conversation, agent, edit, run, user
+from tests.support.transcripts import Conversation, agent, edit, user
 
 TALK = Conversation(
     [user("We ship on Tuesdays, never on Fridays."), agent("I will skip the changelog.")]
@@ -135,18 +135,18 @@ def test_answers_are_checked_against_the_transcript(home, server, session, run, 
     assert list(json.loads(home.usage.read_text()).values()) == [{"input": 900, "output": 100}]
 
 
-def test_only_masked_and_condensed_text_is_sent(server, tmp_path, request):
+def test_only_masked_and_condensed_text_is_sent(server, tmp_path, run):
     token = github_token()
-    turns = [
+    code, command = (
         user(f"Use {token}\n```\nSOURCE_CODE\n```"),
-        edit("a.py"),
-        run(f"login {token}", "BULK"),
-    ]
-    request.getfixturevalue("run")(
-        "capture", Conversation(turns).write(tmp_path / "a.jsonl"), "--yes"
+        ("command", f"login {token}", "BULK", 0),
     )
-    assert questions(server) == [
-        "<session>\n[1 user] Use [masked]\n  […]\n[2 edit] a.py\n[3 command, worked] login [masked]\n</session>"
+    run("capture", Conversation([code, edit("a.py"), command]).write(tmp_path / "a.jsonl"), "--yes")
+    assert questions(server)[0].split("\n")[1:-1] == [
+        "[1 user] Use [masked]",
+        "  […]",
+        "[2 edit] a.py",
+        "[3 command, worked] login [masked]",
     ]
 
 
@@ -234,9 +234,10 @@ def test_a_command_distils_and_its_own_session_is_never_captured(
     use_command, session, run, stored, tmp_path
 ):
     asked, inner = tmp_path / "asked", tmp_path / "inner"
+    nested = [sys.executable, "-m", "curator", "capture", str(session)]
     use_command(
         f"import subprocess, sys; open({str(asked)!r}, 'wb').write(sys.stdin.buffer.read());"
-        f"subprocess.run([sys.executable, '-m', 'curator', 'capture', {str(session)!r}], stderr=open({str(inner)!r}, 'w'));"
+        f"subprocess.run({nested}, stderr=open({str(inner)!r}, 'w'));"
         f"print({json.dumps({'memories': [SHIPPING]})!r})"
     )
     run("capture", session, "--yes")

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 import pytest
 
-from curator.memory.model import Flag, Status
+from curator.memory.model import Flag, Status, Verb
 from curator.review import backlog, verdicts
 from curator.review.capture import capturing
 from curator.review.inbox import Inbox
@@ -86,10 +86,12 @@ def test_repeats_resumes_and_forks_bring_only_what_is_new(curator, capture, form
     assert texts(capture(fork, "fork", form)) == [rules(2)[0][1]]
 
 
-def test_a_session_never_has_more_than_five_waiting(capture):
+def test_a_session_never_has_more_than_five_waiting(curator, capture):
     talk = Conversation([*rules(*range(7)), user("Remember that staging runs on port 8443.")])
-    assert len(capture(talk)) == 5
-    assert capture(replace(talk, turns=[*talk.turns, *rules(8)])) == []
+    waiting, resumed = capture(talk), replace(talk, turns=[*talk.turns, *rules(8)])
+    assert (len(waiting), capture(resumed)) == (5, [])
+    verdicts.judge(curator, Verb.APPROVED, waiting)
+    assert texts(capture(resumed)) == [rules(8)[0][1]]
 
 
 def test_a_branch_has_one_progress_note_which_the_latest_session_updates(curator, capture):
@@ -230,3 +232,11 @@ def test_a_session_that_cannot_be_found_leaves_the_proposal_as_it_came(curator, 
         "Unheard",
         None,
     )
+
+
+def test_a_password_given_as_a_bare_answer_is_masked_from_there_on(home, capture):
+    password = fill("‹alnum:10›x7")
+    talk = Conversation(
+        [agent("What is the password?"), user(password), run(f"unlock {password}"), RULE]
+    )
+    assert (len(capture(talk)), files_holding(home.root, password)) == (1, [])

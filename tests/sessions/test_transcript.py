@@ -209,12 +209,18 @@ MESSAGES = [
         json.dumps(MESSAGES),
         json.dumps({"model": "m", "messages": MESSAGES}, indent=1),
         lines(MESSAGES),
+        json.dumps(MESSAGES, indent=1).replace('"\n }', '", // typed by hand\n }'),
         "Saved chat\n\nSystem: Be brief\nUser: Hi\n> quoted\n\nAssistant: Hello\n",
         "## System\nBe brief\n\n**You:** Hi\n> quoted\n\nChatGPT said:\nHello",
     ],
 )
 def test_message_lists_and_pasted_chats(read, content):
     assert read(content) == [("context", "Be brief"), ("user", "Hi\n> quoted"), ("agent", "Hello")]
+
+
+def test_a_broken_list_is_not_read_as_a_shorter_one(read):
+    with pytest.raises(InputError, match="is not valid JSON"):
+        read(json.dumps(MESSAGES, indent=1).replace('"Role":', '"Role"'))
 
 
 def test_a_speakers_name_inside_code_starts_no_turn(read):
@@ -251,3 +257,14 @@ def test_the_shared_transcripts():
         assert not any(text.startswith(("<", "[Request", "Caveat", "Warmup")) for text in said)
         typed[folder] = typed.get(folder, 0) + len(said)
     assert typed == {"claude": 28, "codex": 37, "gemini": 6}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "User: Hi\nGitHub Copilot: The guide says:\n> Never nest.",
+        "> Hi\n\n● The guide says:\n> Never nest.",
+    ],
+)
+def test_an_agents_words_in_a_pasted_chat_stay_its_own(read, content):
+    assert read(content) == [("user", "Hi"), ("agent", "The guide says:\n> Never nest.")]

@@ -20,7 +20,7 @@ _OCCASION = (
 )
 ASKED_TO_REMEMBER = _pattern(
     r"^(?:remember(?: this)?(?: that\b|\s*[:,—-]| (?=to |the |we |our |i ))|(?:keep|bear) in mind(?: that)?"
-    r"|don't forget(?: that| (?=our |the \w+ (?:is|are|has) |we ))|(?:one |a )?gotcha(?: (?:with|in) this \w+)?|for (?:future|later) reference|fyi|note (?:to self|for later)|heads[ -]up"
+    r"|don't forget(?: that| (?=our |the \w+ (?:is|are|has) |we ))|(?:one |a )?gotcha(?: (?:with|in) this \w+)?|for (?:future|later) reference|fyi|save this(?=:)|(?:it's )?worth (?:remembering|noting|knowing)(?: that)?|note (?:to self|for later)|heads[ -]up"
     r"|just so you know|(?:you should know|(?:make a )?note|be aware) that)[:,]?\s*",
     r"^(?:请)?记住[:：，,]?\s*",
 )
@@ -28,7 +28,7 @@ REMEMBER_AFTER = _pattern(
     r"(?: btw)?(?:,| [—–-]) (?:so )?(?:please )?(?:remember (?:that|this)|keep that in mind)$"
 )
 STANDING = _pattern(
-    rf"^(?:{_HERE},? )?(?:(?:you|we|i) (?:should |must |need to |have to |want you to )?"
+    rf"(?:^|, |; | - )(?:{_HERE},? )?(?:(?:you|we|i) (?:should |must |need to |have to |want you to )?"
     rf"|make sure (?:to|you|we) |be sure to |(?:remember )?to )?(?:please )?(?:always|never)(?: ever)? (?:{VERBS})\b",
     r"^(?:always|never) (?!mind|again|been|seen|heard|the |a |an |\w+(?:s|ed|ing)\b)\w+ \S",
     r"^(?:don't|do not) ever \w+",
@@ -39,11 +39,20 @@ STANDING = _pattern(
     r"^(?:our|the|my|team) (?:\w+ )?(?:convention|policy|standard|rule)(?: here)?(?: is\b|:)",
     r"^(?:请)?(?:以后|今后|从现在起|从现在开始|永远|总是|始终|千万不要|不要再)|一律",
 )
+# A word with no article or pointer before it speaks of a whole class: "controllers", "select *".
+_IN_GENERAL = r"(?!(?:the|this|that|these|those|it|its|they|them|my|your|you|i|there|what|which|something|anything|to|if|when|and|so)\b)"
 HABIT = _pattern(
+    rf"^(?!(?:{VERBS}|do|does|is|are|why|how|now|then)\b){_IN_GENERAL}(?:\S+ ){{0,3}}?\w+s (?:\S+ ){{0,3}}?(?:should(?:n't)?|must(?:n't)?|always (?:need|go|get|use|take)|need to be|have to)\b",
+    r"^(?:all|every|each) (?:\S+ ){1,3}(?:should|must|needs?|takes?|goe?s? (?:in|through)|gets? \w+ed|ha(?:s|ve) to)\b(?! ?(?:forever|too))",
+    rf"^(?:(?:don't|do not) (?:use|put|add|write|commit|include|create|leave|import|hard-?code)|avoid) {_IN_GENERAL}(?!an? |any more )\S",
+    rf"^(?!(?:{VERBS}|find|list|search|look|where|what|why|how|is|are|do|does)\b).*(?:{_HERE}|across the (?:project|codebase|repo)|in general|as a general rule)(?:$|,)(?<!bug in this repo)",
+    r"\b(?:house style|off.limits|(?:is|are) (?:banned|forbidden)|(?:our|a|team) convention|never (?:ok|okay|acceptable|an acceptable))\b",
+    r"^(?:i'd|i would) rather you\b|^quit \w+ing\b",
     rf"^(?:{_HERE},? )?we (?:only |don't |do not |no longer )(?:use|allow|commit|support|write|do)\b",
     rf"^we (?:use|prefer|write|keep|follow|run)\b.*(?:\b(?:here|{_HERE}|not|never|instead of|rather than|for (?:all|every)\w*|everywhere)\b)",
     rf"^{_HERE},? (?:we |please |{VERBS})\b",
     rf"^(?:don't |do not |only )?(?:{VERBS})\b.* {_HERE}\b.*\b(?:not|never|instead of)\b",
+    rf"^use \S+(?: \S+)?,? (?:not|instead of|rather than) \S+(?: \S+)? (?:{_HERE})",
     r"^(?:this|our|the) (?:repo|project|codebase|team) (?:only )?uses \S+.*\b(?:not|instead of)\b",
     r"^i (?:really |generally |usually |strongly )?prefer (?!to (?:wait|see|keep th)|option|the (?:first|second|last))",
     r"^i (?:don't|do not|never) (?:like|want) (?:it when )?you (?:to )?\w+",
@@ -51,7 +60,7 @@ HABIT = _pattern(
     rf"^(?:(?:make sure|remember|be sure) to |to )?(?:{VERBS})\b.* (?:(?:before|after) (?:each|every|any) |whenever |every time )",
     rf"^(?:(?:make sure|remember|be sure) to |to )(?:{VERBS})\b.* {_OCCASION}",
     r"^(?:all|every|any) new \w+(?: \w+)? (?:should|must|needs?|go|goes|gets?|has to|have to)\b",
-    rf"^(?:use|prefer|pin|write|keep|follow) .*\b(?:everywhere|throughout|(?:in|for) any \w+ you|in general|by default)\b",
+    r"^(?:use|prefer|pin|write|keep|follow) .*\b(?:everywhere|throughout|(?:in|for) any \w+ you|in general|by default)\b",
     rf"^\S+(?: \S+)? only {_HERE}|^no \S+(?: \S+){{0,3}} {_HERE}|\b(?:isn't|aren't|is not|not) allowed (?:here|{_HERE})",
     r"^default to \w|^(?:ask|check with)(?: me)?(?: first)? before \w+ing\b|^prefer \S.* (?:over|to) \S",
     rf"^(?:whenever|every time|any time) you \w+ .* (?:{VERBS}) |^(?:when|if) you (?:ever )?(?:{VERBS}) (?:an?|any) [^,]*, (?:{VERBS}|always|don't)\b",
@@ -68,7 +77,7 @@ CORRECTION = _pattern(
     r"^(?:不要|别)用?.{2,}[，,].*用",
 )
 SWAP = _pattern(
-    r"^use \S+(?: \S+){0,2},? (?:not|never|instead of|rather than) \S+(?: \S+){0,2}$",
+    r"^use (?!an? |the )\S+(?: \S+){0,2},? (?:not|never|instead of|rather than) (?!the )\S+(?: \S+){0,2}$",
     r"^(?:don't|do not) use \S+(?: \S+){0,2}\s*[,;—-]+ ?(?:we )?use \S+",
 )
 OBJECTS = _pattern(
@@ -81,28 +90,31 @@ POLITE_ASK = _pattern(
 PASSING = _pattern(
     r"\b(?:for now|right now|yet|this (?:time|once|pr|task|change|commit|session|branch|one|case)"
     r"|today|tonight|for the moment|temporarily|until (?:i|we|then)|maybe|perhaps|might|not sure"
-    r"|what if|i wonder|line \d+|never ?mind|just kidding)\b",
+    r"|what if|i wonder|line \d+|never ?mind|just kidding|i just)\b",
     r"[吗呢]$|暂时|这次",
 )
 DECISION = _pattern(
     r"^(?:(?:we|i)(?:'ve| have)? (?:decided|agreed) (?:to |on |that )?|(?:the )?decision(?: is|:) (?:to )?"
-    r"|(?=(?:(?:we|i)(?:'ve| have)? )?(?:chose|chosen|picked|went with|settled on|ruled out|agreed|decided|opted)\b)"
+    r"|(?=(?:(?:we|i|(?:the )?team)(?:'ve| have)? )?(?:chose|chosen|picked|went with|settled on|ruled out|agreed|decided|opted)\b)"
     r"|(?=we(?:'ve| have)? (?:switched|moved|dropped)\b|we(?:'re| are) (?:standardi[sz]ing|keeping|not using|dropping))"
-    r"|(?:let's|we'll|we will|i'll) (?=(?:go|stick|stay) with|use|switch to|standardi[sz]e|adopt|keep using)"
+    r"|(?:let's|we'll|we will|i'll) (?=(?:go|stick|stay) with|use (?!an? )|switch to|standardi[sz]e|adopt|keep using)"
     r"|(?=(?:we're|we are|i'm) (?:going|sticking|staying) with|(?:we're|we are) (?:using|switching to)|we use))"
-    r"(.+?)(?:,? (?:because|since|so that|given that|(?=due to|so we ))|(?<!such),? as(?= \S+ (?:is|are|has|can|does))| [—–-]|:) ?(.{8,})",
-    r"^decision: ([^,]+), (.{8,})",
+    r"(.+?)(?:,? (?:because(?! of)|(?=because of)|since|so that|given that|(?=due to|so we ))|(?<!such),? as(?= \S+ (?:is|are|has|can|does))| [—–-]|:) ?(.{8,})",
+    r"^(?:decision:|(?:the )?final call(?: is|:)|(?=(?:we(?:'re| are) )?going with |we (?:chose|dropped|picked|went with|settled on|decided on) ))"
+    r" ?([^,]+), (?!(?:so |and |now |then |please )?(?:" + VERBS + r")\b)(.{12,})",
+    r"^((?:we|the team|team) (?:chose|picked|went with|settled on) .+?) (for (?:the|its|their) .{5,})",
     r"^(.+ (?:deliberately|on purpose|intentionally)),(?! so| but| don't| and) (.{8,})",
 )
 LOCATION = re.compile(
     r"https?://(?!localhost|127\.)[^\s<>\"'`)]*[\w/]|(?<![\w/@])~?/?(?:[\w.-]+/)*[\w.-]+\.(?:md|rst|adoc|pdf)\b"
     r"|(?<![\w/])(?:docs?|wiki|adr)/[\w./-]*"
+    r"|(?i:\b(?:confluence|notion|linear|jira|figma|grafana|datadog|sentry|backstage|storybook)\b)"
 )
 PASSING_LINK = re.compile(r"/(?:pull|issues|commit|actions/runs|jobs|merge_requests)/\w")
 POINTER = _pattern(
     r"\b(?:docs?|documentation|runbook|spec|specification|guide|guidelines|dashboards?|wiki|reference"
-    r"|handbook|schema|conventions|designs?|roadmap|board|tracker)\b.{0,60}\b(?:is|are|lives?|can be found)"
-    r"(?: all)?(?: (?:at|in|on|under|here)\b|:| (?=http))",
+    r"|handbook|schema|conventions|definitions|decisions|designs?|roadmap|board|tracker)\b.{0,60}\b(?:is|are|lives?|can be found)"
+    r"(?: all| written up| kept)?(?: (?:at|in|on|under|here)\b|:| (?=http))",
     r"\b(?:is|are) (?:all )?(?:documented|described|explained|tracked|specified) (?:at|in|on|under|here)\b",
     r"^(?:see|refer to|consult) \S+ for (?!(?:the )?(?:details|more|context|an example|reference))",
     r"^for .{5,60},? (?:see|refer to|consult) ",
@@ -116,3 +128,11 @@ PATH = re.compile(
 
 FRAMING = _pattern(rf"^(?:{HENCEFORTH}|for the \w+ time)[,:]? |,? {HENCEFORTH}$|^(?:remember )?to ")
 """Words that mark a rule as one, and add nothing once it is a memory."""
+RETRACTION = _pattern(
+    r"\b(?:scratch that|i meant|ignore that|forget that|on second thought|never ?mind)\b"
+)
+EXCEPTION = _pattern(r"^(?:except|unless|but not|the only exception)\b")
+DICTATION = _pattern(
+    r"\b(?:says?|said|reads?|wrote|prompt|text|message|copy|template|content|following|like this)\b[^:]{0,20}:$"
+)
+"""Leads in to words that are to be used or looked at, and are not the user's own rule."""

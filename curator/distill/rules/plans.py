@@ -27,7 +27,7 @@ class Plans:
     def see(self, turn: Turn) -> None:
         if turn.role is Role.USER:
             self._requests_since += 1
-            if len(turn.text) > 20:  # "go on" is no objective.
+            if len(turn.text) > 20 and not turn.is_correction:  # "go on" is no objective.
                 self._request = turn
         elif turn.role is Role.PLAN or (turn.role is Role.AGENT and "[ ]" in turn.text):
             self._take(turn, turn.steps or _checklist(turn))

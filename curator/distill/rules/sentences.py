@@ -29,21 +29,33 @@ _FILLER = re.compile(
 )
 _COURTESY = re.compile(r"(?i)(?:,? (?:please|thanks|thank you|ok|okay))*[\s.!?,;:]*$")
 _POINTS_BACK = re.compile(
-    r"(?i)\b(?:it|them|they|those|these|option \w+|the (?:above|same|other one|first one|second one|latter))\b"
+    r"(?i)\b(?:it|them|they|those|these(?!.*: )|option \w+|above)\b"
+    r"|\bthe (?:same|other one|first one|second one|latter)\b"
     r"|\bthis\b(?! (?:repo|project|codebase|team|machine|monorepo|service|package|app|org))"
-    r"|\b(?:do|like|of|for|to|with|on|in|use|touch|change|about) that\b|^that\b|这[个样里]|那[个样]"
+    r"|\b(?:do|like|of|for|to|with|on|in|use|touch|change|about) that\b|^that\b|\bthat(?=,|$)"
+    r"|这[个样里]|那[个样]"
 )
 _STARTERS = re.compile(
     rf"(?i)(?:{VERBS}|always|never|don't|do|we|i|the|our|all|every|each|before|after|when|whenever"
-    r"|if|in|for|no|only|you|there|it|a|an|tests|staging|production|docs)\b(?![./_-])"
+    r"|if|in|for|no|only|any|default|so|because|due|going|agreed|you|there|it|a|an|stop|quit|except"
+    r"|unless|tests|staging|production|docs)\b(?![./_-])"
+)
+_SHORT_LIST = re.compile(
+    r":\n((?: *(?:[-*•]|\d[.)]) .{1,60}(?:\n|\Z)){1,5})(?! *(?:[-*•]|\d[.)]) )"
 )
 
 
 def split(text: str) -> list[str]:
     """The sentences of a message, as they were typed, without its code and pasted output."""
-    unwrapped = _WRAPPED.sub(r"\1 ", prose(text))
+    unwrapped = _SHORT_LIST.sub(_inlined, _WRAPPED.sub(r"\1 ", prose(text)))
     pieces = (_BULLET.sub("", piece).strip() for piece in _END.split(unwrapped))
     return [piece for piece in pieces if piece and OMITTED not in piece]
+
+
+def _inlined(found: re.Match[str]) -> str:
+    """A list of a few commands or names, as part of the sentence that leads to it."""
+    items = [_BULLET.sub("", item) for item in found[1].splitlines()]
+    return found[0] if any(len(item.split()) > 3 for item in items) else f": {', '.join(items)}\n"
 
 
 def bare(sentence: str) -> str:

@@ -10,7 +10,6 @@ from curator.memory.model import Kind
 from curator.memory.terms import terms
 from curator.sessions.turn import Turn
 
-
 _LONGEST_MESSAGE = 50_000
 _LONGEST_SENTENCE = 320
 _PASTED_FROM_SENTENCES = 40
@@ -23,13 +22,19 @@ def find(turn: Turn) -> Iterator[Finding]:
     is_correcting = turn.is_correction or bool(typed and phrases.OBJECTS.match(typed[0]))
     taken_as_reason = None
     for at, sentence in enumerate(typed):
+        if phrases.DICTATION.search(sentence) and "rule" not in sentence.lower():
+            return
         if at == taken_as_reason or len(sentence) > _LONGEST_SENTENCE:
             continue
         if not (found := _classify(sentence, is_correcting and at < 3, is_long)):
             continue
+        if any(map(phrases.RETRACTION.search, typed[at + 1 : at + 3])):
+            continue
         kind, text, weight = found
         quote = sentence
-        if kind is Kind.DIRECTIVE and (reason := _reason(text, typed[at + 1 : at + 2])):
+        if kind is Kind.DIRECTIVE and (
+            reason := _reason(text, typed[at + 1 : at + 2], is_correcting)
+        ):
             text, quote, taken_as_reason = f"{text} {reason}", f"{quote} {typed[at + 1]}", at + 1
         files = phrases.PATH.findall(text)
         yield Finding(kind, text, quote, turn.number, files, weight=weight)
@@ -88,14 +93,19 @@ def _decision(decided: re.Match[str]) -> tuple[Kind, str, float] | None:
     return Kind.DECISION, kinds.compose(Kind.DECISION, "", details), 3
 
 
-def _reason(rule: str, following: list[str]) -> str | None:
-    """The next sentence, if it says why, or what to do instead."""
+def _reason(rule: str, following: list[str], is_correcting: bool) -> str | None:
+    """The next sentence, if it says why, what to do instead, or when the rule does not hold."""
     if not following or following[0].endswith(("?", "？")) or len(following[0]) > 160:
         return None
     said = sentences.bare(following[0])
+    if phrases.EXCEPTION.match(following[0]):
+        return sentences.finished(following[0].rstrip("."))
     if re.fullmatch(r"(?i)use .* instead", said) or re.match(
         r"(?i)(?:it|they|because|otherwise) ", said
     ):
         return sentences.finished(said)
     is_its_own = phrases.REQUEST.match(said) or _classify(following[0], False, False)
-    return sentences.finished(said) if not is_its_own and terms(said) & terms(rule) else None
+    is_related = terms(said) & terms(rule) or (
+        is_correcting and sentences.stands_alone(said) and len(terms(said)) > 1
+    )
+    return sentences.finished(said) if is_related and not is_its_own else None
