@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from datetime import UTC, datetime, timedelta
-from email.utils import parsedate_to_datetime
 from typing import Final, Literal
 
 from curator.errors import InputError
@@ -27,6 +26,8 @@ _CLOCK = re.compile(
     r" ?(?P<half>[ap]m)? ?(?:z|utc|gmt)?"
     r"(?:(?P<sign>[+-])(?P<hours>\d\d?):?(?P<minutes>\d\d)?)?(?: utc)?$"
 )
+# What `date` prints in UTC, with the year last.
+_CTIME = re.compile(r"(?P<day>\w{3} \w{3} \d\d?) (?P<time>[\d:]{8}) (?:utc |gmt )?(?P<year>\d{4})")
 _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\b")
 _YEARS = range(1970, 3000)
 
@@ -110,14 +111,11 @@ def _moment(text: str) -> datetime:
         return datetime.fromisoformat(text.upper())
     except ValueError:
         pass
+    if found := _CTIME.fullmatch(text):
+        text = f"{found['day']} {found['year']} {found['time']}"
     if clock := _CLOCK.search(text):
         return _date(text[: clock.start()]) + _time_of_day(clock)
-    return parsedate_to_datetime(text) if _is_ctime(text) else _date(text)
-
-
-def _is_ctime(text: str) -> bool:
-    """Whether this is what `date` prints in UTC, with the year last."""
-    return bool(re.fullmatch(r"[a-z]{3} [a-z]{3} \d\d? [\d:]{8} (?:utc |gmt )?\d{4}", text))
+    return _date(text)
 
 
 def _time_of_day(clock: re.Match[str]) -> timedelta:

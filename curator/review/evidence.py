@@ -11,6 +11,7 @@ from curator.guard.spans import MARKER
 from curator.memory.excerpt import Excerpt, Passage, Role
 from curator.memory.model import Flag, Kind
 from curator.memory.proposal import Proposal
+from curator.memory.quotes import holds
 from curator.memory.terms import terms
 from curator.memory.text import tidy
 from curator.review.curator import Curator
@@ -100,7 +101,7 @@ def _with_excerpt(
         said = mask(tidy(gist(turn).replace(f"{cwd}/", "") if cwd else gist(turn)))
         if turn is not cited:
             said = shorten(said.replace("\n", " → ") if turn.failed else said, _CONTEXT_LENGTH)
-        elif citation.is_quoted and not citing.holds(said, focus):  # It is from code or output.
+        elif citation.is_quoted and not holds(said, focus):  # It is from code or output.
             said = f"{shorten(said, _CONTEXT_LENGTH)}\n{focus[:_CITED_LENGTH]}"
         else:
             said = citing.around(said, focus, _CITED_LENGTH)

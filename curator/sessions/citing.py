@@ -4,13 +4,12 @@ import re
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property
 
+from curator.memory.quotes import holds, span_of
 from curator.memory.terms import terms
 from curator.sessions.turn import Role, Turn
 
-# What a quote may have in place of words: our own marks, and an ellipsis.
-_GAP = re.compile(r"\[masked\]|\[redacted\]|\[…\]|…|\.{3}")
 _SHOWN = (Role.USER, Role.AGENT, Role.COMMAND, Role.EDIT)
 _COMPARED_LENGTH = 4000
 _PERFECT = 3.0
@@ -104,23 +103,6 @@ def _run(read: Callable[[], Iterable[Turn]], searches: Sequence[_Search]) -> Non
             earlier.append(turn)
 
 
-def holds(text: str, quote: str) -> bool:
-    return span_of(text, quote) is not None
-
-
-def span_of(text: str, quote: str) -> tuple[int, int] | None:
-    """Where a text has the quote's words in order, whatever the case, spacing and punctuation."""
-    pieces, longest_word = _pieces(quote)
-    if not pieces or longest_word not in text.lower():
-        return None
-    start, end = None, 0
-    for piece in pieces:
-        if not (found := piece.search(text, end)):
-            return None
-        start, end = found.start() if start is None else start, found.end()
-    return start or 0, end
-
-
 def around(text: str, focus: str, length: int) -> str:
     """About `length` characters of a text, around the quote or else the likeliest sentence."""
     if len(text) <= length:
@@ -134,15 +116,3 @@ def around(text: str, focus: str, length: int) -> str:
         start = space + 1
     end = max(start + length, min(last, start + 2 * length))
     return f"{'… ' if start else ''}{text[start:end].strip()}{' …' if end < len(text) else ''}"
-
-
-@lru_cache(maxsize=256)
-def _pieces(quote: str) -> tuple[list[re.Pattern[str]], str]:
-    pieces = [words for piece in _GAP.split(quote) if (words := re.findall(r"[^\W_]+", piece))]
-    patterns = [
-        re.compile(r"(?<![A-Za-z0-9])" + r"[\W_]+".join(words) + r"(?![A-Za-z0-9])", re.IGNORECASE)
-        for words in pieces
-    ]
-    # Accents may be composed differently in the transcript, so only a plain word is a sure test.
-    plain = (word.lower() for words in pieces for word in words if word.isascii())
-    return patterns, max(plain, key=len, default="")

@@ -129,9 +129,12 @@ class Pane(Screen[None]):
         )
 
     async def _written(self, saving: Awaitable[Outcome[T]], anticipated: Sequence[Memory]) -> T:
-        slow = self.set_timer(_SAY_SAVING_AFTER, lambda: self.status.say("Saving…", themes.MUTED))
-        outcome = await saving
-        slow.stop()
+        loop = asyncio.get_running_loop()
+        slow = loop.call_later(_SAY_SAVING_AFTER, self.status.say, "Saving…", themes.MUTED)
+        try:
+            outcome = await saving
+        finally:
+            slow.cancel()
         # Without an anticipated result, the key that asked for this is still waiting for it.
         self._take(outcome, anticipated, unasked=bool(anticipated))
         if outcome.error:

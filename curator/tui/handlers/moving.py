@@ -46,8 +46,8 @@ def mark_all(pane: Pane) -> None:
     pane.board.toggle_all()
 
 
-def start_filter(pane: Pane) -> None:
-    pane.filter_line.open()
+async def start_filter(pane: Pane) -> None:
+    await pane.filter_line.open()
 
 
 def back(pane: Pane) -> None:

@@ -1,25 +1,19 @@
 """The line in which a filter is typed. It stays in view while the filter holds."""
 
-from textual import on
-from textual.app import ComposeResult
+from typing import TYPE_CHECKING
+
 from textual.binding import Binding
-from textual.containers import HorizontalGroup
 from textual.message import Message
-from textual.widgets import Input, Static
+from textual.widget import Widget
 
 from curator.errors import InputError
 from curator.tui.board import Board
 
+if TYPE_CHECKING:
+    from textual.widgets import Input
 
-class FilterLine(HorizontalGroup):
-    DEFAULT_CSS = """
-    FilterLine {
-        display: none;
-        background: $surface;
-        Static { width: 3; padding: 0 1; color: $text-primary; text-style: bold; }
-        Input, Input:focus { width: 1fr; background: $surface; background-tint: transparent; }
-    }
-    """
+
+class FilterLine(Widget):
     BINDINGS = [Binding("escape", "clear")]
 
     class Narrowed(Message):
@@ -28,19 +22,20 @@ class FilterLine(HorizontalGroup):
     def __init__(self, board: Board) -> None:
         super().__init__()
         self._board = board
-        self._input = Input(compact=True, select_on_focus=False)
-        self._input.cursor_blink = False
+        self._input: Input | None = None
         self.problem: str | None = None
-
-    def compose(self) -> ComposeResult:
-        yield Static("/")
-        yield self._input
 
     @property
     def is_open(self) -> bool:
-        return self.screen.focused is self._input
+        return self._input is not None and self.screen.focused is self._input
 
-    def open(self) -> None:
+    async def open(self) -> None:
+        if self._input is None:  # Made on first use, as it would delay the first frame.
+            from textual.widgets import Input, Static
+
+            self._input = Input(compact=True, select_on_focus=False)
+            self._input.cursor_blink = False
+            await self.mount(Static("/"), self._input)
         self.display = True
         self.screen.set_focus(self._input)
 
@@ -50,7 +45,7 @@ class FilterLine(HorizontalGroup):
         self.post_message(self.Narrowed())
 
     def follow_board(self) -> None:
-        if not self.is_open and self.app.app_focus:
+        if self._input and not self.is_open and self.app.app_focus:
             self._input.value, self.problem = self._board.filter_text, None
             self.display = bool(self._board.filter_text)
 
@@ -58,17 +53,15 @@ class FilterLine(HorizontalGroup):
         self._board.narrow("", self._board.place)
         self.close()
 
-    @on(Input.Changed)
-    def _narrow(self) -> None:
+    def on_input_changed(self, event: "Input.Changed") -> None:
         try:
-            if self._input.value != self._board.filter_text:
-                self._board.narrow(self._input.value, self._board.place)
+            if event.input.value != self._board.filter_text:
+                self._board.narrow(event.input.value, self._board.place)
             self.problem = None
         except InputError as error:
             self.problem = str(error)
         self.post_message(self.Narrowed())
 
-    @on(Input.Submitted)
-    def _keep(self) -> None:
+    def on_input_submitted(self) -> None:
         if not self.problem:
             self.close()

@@ -6,7 +6,7 @@ from textual.content import Content
 
 from curator.guard.hidden import visible
 from curator.memory.excerpt import Role
-from curator.sessions import citing
+from curator.memory.quotes import span_of
 from curator.tui import themes
 from curator.tui.widgets.text import highlighted, plain, wrapped
 
@@ -33,7 +33,7 @@ def turn_lines(
 
 def with_quote(text: str, quote: str | None) -> Content:
     content = highlighted(text)
-    span = citing.span_of(content.plain, visible(quote)) if quote else None
+    span = span_of(content.plain, visible(quote)) if quote else None
     return content.stylize(QUOTE, *span) if span else content
 
 
