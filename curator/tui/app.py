@@ -68,6 +68,7 @@ def run(curator: Curator) -> int:
     """Show the pane until the user quits, and return the exit code."""
     curator.store.read()  # A store that cannot be opened is better reported on a plain terminal.
     app = CuratorApp(curator)
+    sys.setswitchinterval(0.001)  # How long a background thread can keep a keystroke waiting.
     signal.signal(signal.SIGTERM, lambda *_: app.exit())
     try:
         app.run()

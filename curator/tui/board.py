@@ -59,6 +59,8 @@ class Board:
         return [m for at, m in enumerate(self.shown) if m.id in self.marks or at in span]
 
     def is_marked(self, row: int) -> bool:
+        if not (self.marks or self.range_start):
+            return False
         return self.shown[row].id in self.marks or row in self._range()
 
     def move_to(self, row: int) -> None:
@@ -188,7 +190,11 @@ class Board:
         return row if row < len(rows) and rows[row] is memory else None
 
     def _range(self) -> range:
-        start = self._find(self.view, self._memories.get(self.range_start or ""))
+        start = (
+            self._find(self.view, self._memories.get(self.range_start))
+            if self.range_start
+            else None
+        )
         if start is None:
             return range(0)
         return range(min(start, self.cursor), max(start, self.cursor) + 1)

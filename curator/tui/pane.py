@@ -42,6 +42,7 @@ _TIME_TO_NOTICE = 0.3
 
 
 class Pane(Screen[None]):
+    BLANK = True
     HORIZONTAL_BREAKPOINTS = _LAYOUTS
 
     @dataclass

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import groupby, zip_longest
 
 from textual import events
 from textual.content import Content
@@ -44,10 +44,13 @@ class Canvas(Widget):
     def redraw(self) -> None:
         old = self._strips
         self._paint()
-        pairs = enumerate(zip_longest(old, self._strips))
-        width = self.outer_size.width
-        if changed := [Region(0, y, width, 1) for y, (was, now) in pairs if was is not now]:
-            self.refresh(*changed)
+        changed = [was is not now for was, now in zip_longest(old, self._strips)]
+        y = 0
+        for is_changed, run in groupby(changed):
+            height = len(list(run))
+            if is_changed:
+                self.refresh(Region(0, y, self.outer_size.width, height))
+            y += height
 
     @property
     def inner_width(self) -> int:
@@ -69,8 +72,9 @@ class Canvas(Widget):
 
     def _paint(self) -> None:
         width, height = self.outer_size
-        if self._painter is None or self._painter_for != self._conditions():
-            self._painter, self._painter_for = Painter(self, width, self.MARGIN), self._conditions()
+        conditions = self._conditions()
+        if self._painter is None or self._painter_for != conditions:
+            self._painter, self._painter_for = Painter(self, width, self.MARGIN), conditions
         lines = self.lines(self.inner_width, height)[:height] if self.inner_width > 0 else ()
         lines = [*lines, *[BLANK] * (height - len(lines))]
         self._strips = [self._painter.paint(line) for line in lines]
