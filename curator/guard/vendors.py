@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from kingfisher_sdk import Scanner
 
 _CANDIDATE = re.compile(r"[\w+/=.~-]{16,}", re.ASCII)
+_PATH = re.compile(r"(?:^|/)[a-z]{3,}/|/[^/]*\.[a-z]{1,5}\.?$")
 _CREDENTIAL_TALK = re.compile(r"key|token|secret|auth|pass|cred", re.IGNORECASE)
 # It misses a token that punctuation follows. A space in that place keeps every offset.
 _CLOSING_PUNCTUATION = re.compile(r"[.,:!?](?=[\s)\]\"']|$)|[)\]}>,]")
@@ -55,7 +56,7 @@ class VendorScanner:
 def _could_hold_token(text: str) -> bool:
     """Whether something looks generated. Hashes and UUIDs are everywhere, so need a context."""
     for candidate in _CANDIDATE.findall(text):
-        for part in {candidate, *candidate.split("/")}:
+        for part in {*candidate.split("/"), *([] if _PATH.search(candidate) else [candidate])}:
             if values.is_random(part) or values.UUID.search(part):
                 bare = values.HEX.fullmatch(part.rstrip(".")) or values.UUID.search(part)
                 if not bare or _CREDENTIAL_TALK.search(text):

@@ -33,9 +33,16 @@ def source(source: Source, now: datetime) -> list[str]:
         _AGENTS.get(source.agent or "", source.agent),
         when.describe(source.date, now) if source.date else None,
         f"turn {source.turn}" if source.turn else None,
-        f"session {_UUID_TAIL.sub('', source.session_id)}" if source.session_id else None,
+        _session(source) if source.session_id else None,
     )
     return [part for part in parts if part]
+
+
+def _session(source: Source) -> str:
+    """The whole id, unless the session has been found and its start is name enough."""
+    name = source.session_id or ""
+    name = _UUID_TAIL.sub("", name) if source.turn else name
+    return name if name.startswith("session") else f"session {name}"
 
 
 def agents(names: Sequence[str]) -> str:

@@ -9,6 +9,7 @@ from curator.guard import hidden, redaction
 from curator.guard.guard import Guard
 from curator.guard.redaction import Unwanted
 from curator.guard.suggest import suggestions
+from curator.guard.vendors import VendorScanner
 from curator.memory.model import Flag
 from tests.support.fakes import fill, github_token, samples
 
@@ -90,3 +91,10 @@ def test_redacting_part_of_a_marker_leaves_the_marker():
 def test_hosts_and_names_are_suggested_for_redaction():
     text = "Ask Nora Lindqvist before using vault.corp.internal or 10.2.3.4."
     assert {"vault.corp.internal", "10.2.3.4", "Nora Lindqvist"} <= set(suggestions(text))
+
+
+def test_ordinary_text_never_waits_for_the_vendor_scanner(guard, monkeypatch):
+    monkeypatch.setattr(VendorScanner, "_load", lambda _: pytest.fail("the scanner was loaded"))
+    text = fill("Fixed in ‹hex:40›: see /home/me/.claude/projects/-home-me-v2/‹uuid›.jsonl")
+    text += " and /tmp/demo-a1b2_c3d/sessions/7f3a91c2.jsonl."
+    assert guard.mask(text) == text

@@ -89,7 +89,11 @@ def _unchecked(source: Source, width: int) -> Evidence:
         _quoted(source.speaker or "unknown speaker", source.quote, width) if source.quote else []
     )
     if source.quote or source.session_id or source.transcript:
-        remark = "Not seen in a transcript." if source.quote else "No words of it were found."
+        remark = (
+            "Not seen in a transcript."
+            if source.quote
+            else "No transcript was found that bears on it."
+        )
         lines += wrapped(plain(remark, _ASIDE), width)
     return Evidence(lines, lines, min(len(lines), _CITED_LINES))
 
