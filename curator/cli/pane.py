@@ -24,7 +24,7 @@ def demo() -> None:
     from curator.demo import fill
 
     _need_terminal()
-    with tempfile.TemporaryDirectory(prefix="memcurator-demo-") as folder:
+    with tempfile.TemporaryDirectory(prefix="demo-") as folder:
         home = Home(Path(folder))
         fill(home)
         _open(Curator(home, Via.UI))
