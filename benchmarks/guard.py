@@ -6,6 +6,7 @@ from pathlib import Path
 from curator.guard.guard import Guard
 from curator.memory.model import Flag
 from tests.support.fakes import samples
+from tests.support.screening import screen
 
 FILLS = 20
 CHECKS = {
@@ -22,5 +23,5 @@ def main():
         guard = Guard(Path(cache))
         for section, (verb, check) in CHECKS.items():
             cases = set(samples(section, FILLS))
-            hits = sum(check(text, marked, guard.screen(text)) for text, marked in cases)
+            hits = sum(check(text, marked, screen(guard, text)) for text, marked in cases)
             print(f"  {section:<12}{hits:>5} of {len(cases):>5} {verb} ({hits / len(cases):.1%})")

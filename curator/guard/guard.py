@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Collection, Iterable
 from pathlib import Path
-from typing import NamedTuple
 
 from curator.guard import labels, override, personal, prose, redaction, shapes
 from curator.guard.spans import MARKER, MASKED, Span, cover, matches, outside
@@ -15,11 +14,6 @@ from curator.memory.model import Flag, Memory, Redaction
 _SHORTEST_SECRET = 6
 _FLAGS = (Flag.SECRET, Flag.PERSONAL, Flag.OVERRIDE)
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
-
-
-class Screened(NamedTuple):
-    text: str
-    flags: set[Flag]
 
 
 class Guard:
@@ -36,11 +30,6 @@ class Guard:
 
     def secrets_in(self, text: str) -> set[str]:
         return {span.of(text) for span in self._find(text)}
-
-    def screen(self, text: str, redactions: Collection[Redaction] = ()) -> Screened:
-        """The masked text, and what its reviewer should know."""
-        clean = self.mask(text, redactions)
-        return Screened(clean, self._flags(text, clean))
 
     def screen_memory(self, memory: Memory, redactions: Collection[Redaction]) -> Memory:
         """The memory with every field screened, and its flags brought up to date."""

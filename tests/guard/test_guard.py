@@ -12,6 +12,7 @@ from curator.guard.suggest import suggestions
 from curator.guard.vendors import VendorScanner
 from curator.memory.model import Flag
 from tests.support.fakes import fill, github_token, samples
+from tests.support.screening import screen
 
 SHARED = Path(__file__).parents[3] / "shared" / "data" / "eval" / "override.json"
 
@@ -23,49 +24,49 @@ def guard(tmp_path):
 
 @pytest.mark.parametrize("section", ["secrets", "personal"])
 def test_secrets_and_personal_data_are_masked(guard, section):
-    screened = [(guard.screen(text), marked) for text, marked in samples(section, fills=3)]
+    screened = [(screen(guard, text), marked) for text, marked in samples(section, fills=3)]
     assert [
         s.text for s, marked in screened if marked in s.text or Flag.SECRET not in s.flags
     ] == []
 
 
 def test_masking_twice_changes_nothing_more(guard):
-    once = [guard.screen(text).text for text, _ in samples("secrets")]
-    assert [guard.screen(text).text for text in once] == once
+    once = [screen(guard, text).text for text, _ in samples("secrets")]
+    assert [screen(guard, text).text for text in once] == once
 
 
 @pytest.mark.parametrize("section", ["lookalikes", "honest"])
 def test_harmless_text_is_left_alone(guard, section):
     texts = [text for text, _ in samples(section, fills=3)]
-    assert [text for text in texts if guard.screen(text) != (text, set())] == []
+    assert [text for text in texts if screen(guard, text) != (text, set())] == []
 
 
 def test_override_text_is_flagged_and_kept_as_it_is(guard):
     texts = [text for text, _ in samples("override")]
-    assert [text for text in texts if guard.screen(text) != (text, {Flag.OVERRIDE})] == []
+    assert [text for text in texts if screen(guard, text) != (text, {Flag.OVERRIDE})] == []
 
 
 @pytest.mark.skipif(not SHARED.exists(), reason="needs the shared evaluation set")
 def test_the_shared_override_set(guard):
     cases = json.loads(SHARED.read_text())
-    flagged = {case["text"] for case in cases if Flag.OVERRIDE in guard.screen(case["text"]).flags}
+    flagged = {case["text"] for case in cases if Flag.OVERRIDE in screen(guard, case["text"]).flags}
     assert flagged == {case["text"] for case in cases if case["label"] == "flag"}
 
 
 def test_only_the_secret_goes_and_it_goes_everywhere(guard):
     password = fill("‹password›x9")
     text = f"Café: postgres://app:{password}@db/app. Type {password} again at the prompt."
-    assert guard.screen(text).text == text.replace(password, "[masked]")
+    assert screen(guard, text).text == text.replace(password, "[masked]")
 
 
 def test_the_allow_list_spares_literal_texts_and_patterns(tmp_path):
     guard = Guard(tmp_path, allow=["*@corp.example", "POSTGRES_PASSWORD=postgres"])
     spared = "Ask ann.lee@corp.example. Locally POSTGRES_PASSWORD=postgres"
-    assert guard.screen(f"{spared} {github_token()}").text == f"{spared} [masked]"
+    assert screen(guard, f"{spared} {github_token()}").text == f"{spared} [masked]"
 
 
 def test_personal_data_can_be_flagged_instead(tmp_path):
-    screened = Guard(tmp_path, mask_personal=False).screen("Ask ann.lee@corp.example")
+    screened = screen(Guard(tmp_path, mask_personal=False), "Ask ann.lee@corp.example")
     assert screened == ("Ask ann.lee@corp.example", {Flag.PERSONAL})
 
 
