@@ -68,6 +68,8 @@ class Pane(Screen[None]):
         self.status = StatusLine()
         self._parts: Sequence[Canvas] = ()
         self._serial = 0
+        self._keys_waiting = 0
+        """Writes that a key is still waiting for. The watcher may report one before it returns."""
         self._trouble: str | None = None
         self._bindings = BindingsMap(keymap.bindings())
 
@@ -132,22 +134,24 @@ class Pane(Screen[None]):
     async def _written(self, saving: Awaitable[Outcome[T]], anticipated: Sequence[Memory]) -> T:
         loop = asyncio.get_running_loop()
         slow = loop.call_later(_SAY_SAVING_AFTER, self.status.say, "Saving…", themes.MUTED)
+        is_awaited = not anticipated
+        self._keys_waiting += is_awaited
         try:
             outcome = await saving
+            self._take(outcome, anticipated)
         finally:
+            self._keys_waiting -= is_awaited
             slow.cancel()
-        # Without an anticipated result, the key that asked for this is still waiting for it.
-        self._take(outcome, anticipated, unasked=bool(anticipated))
         if outcome.error:
             raise outcome.error
         return cast("T", outcome.value)
 
-    def _take(self, outcome: Outcome[Any], settled: Sequence[Memory], unasked: bool) -> None:
+    def _take(self, outcome: Outcome[Any], settled: Sequence[Memory] = ()) -> None:
         before = self.board.current
         newer = outcome.snapshot if outcome.serial > self._serial else None
         self._serial = max(self._serial, outcome.serial)
         self.board.update(newer or self.board.snapshot, self.curator.now(), settled)
-        if unasked and _identity(self.board.current) != _identity(before):
+        if not self._keys_waiting and _identity(self.board.current) != _identity(before):
             self.card_is_unseen = True
             if before:
                 self.status.say(
@@ -170,7 +174,7 @@ class Pane(Screen[None]):
     @on(Watched)
     def _show_arrivals(self, message: Watched) -> None:
         outcome, before = message.outcome, self._what_watching_changes()
-        self._take(outcome, (), unasked=True)
+        self._take(outcome)
         trouble = str(outcome.error) if outcome.error else None
         if trouble != self._trouble:
             self._trouble = trouble

@@ -1,3 +1,5 @@
+import asyncio
+import threading
 from datetime import timedelta
 
 from curator.memory.model import Kind, Scope, Status
@@ -82,3 +84,24 @@ async def test_no_quit_key_discards_an_edit_unasked(open_pane, queue):
     async with open_pane() as user:
         await user.press(*"e!", "ctrl+q")
         assert "discard your changes" in user.screen
+
+
+async def test_an_edit_that_the_watcher_reports_first_is_still_the_panes_own(
+    open_pane, queue, statuses, monkeypatch
+):
+    edit, is_shown = verdicts.edit, threading.Event()
+
+    def edit_and_linger(*arguments, **options):
+        edited = edit(*arguments, **options)
+        is_shown.wait(20)
+        return edited
+
+    monkeypatch.setattr(verdicts, "edit", edit_and_linger)
+    async with open_pane() as user:
+        pressing = asyncio.create_task(user.press("e", "!", "ctrl+s", "a"))
+        async with asyncio.timeout(20):
+            while user.board.current.text != "Alpha!":
+                await asyncio.sleep(0.01)
+        is_shown.set()
+        await pressing
+        assert statuses() == "apppp"
