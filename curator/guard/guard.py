@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from curator.guard import labels, override, personal, prose, redaction, shapes
+from curator.guard.hidden import COLOUR_CODE
 from curator.guard.spans import MARKER, MASKED, Span, cover, matches, outside
 from curator.guard.vendors import VendorScanner
 from curator.memory import traversal
@@ -13,7 +14,6 @@ from curator.memory.model import Flag, Memory, Redaction
 
 _SHORTEST_SECRET = 6
 _FLAGS = (Flag.SECRET, Flag.PERSONAL, Flag.OVERRIDE)
-_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 
 
 class Guard:
@@ -94,7 +94,7 @@ def _allowing(entry: str) -> re.Pattern[str]:
 
 
 def _uncoloured(text: str) -> str:
-    return _blanked(text, matches(_COLOUR_CODE, text)) if "\x1b" in text else text
+    return _blanked(text, matches(COLOUR_CODE, text)) if "\x1b" in text else text
 
 
 def _blanked(text: str, spans: Iterable[Span]) -> str:

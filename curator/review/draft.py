@@ -1,11 +1,12 @@
 """Changes to the store that are being gathered, to be committed as one."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from curator.memory.model import Memory, Verb, Via
+from curator.memory import lifecycle
+from curator.memory.model import Memory, Verb, Verdict, Via
 from curator.memory.projects import digest
 from curator.store.history import Change, Entry
 from curator.store.snapshot import Snapshot
@@ -39,6 +40,12 @@ class Draft:
         changes = [_change(self.memories[memory.id], memory) for memory in judged]
         self.memories.update((memory.id, memory) for memory in judged)
         return self.log(verb, via, changes)
+
+    def expire_automatically(self, memories: Iterable[Memory]) -> None:
+        """Archive memories on nobody's verdict, so that undo passes over it."""
+        verdict = Verdict(verb=Verb.EXPIRED, via=Via.AUTO, at=self.now)
+        if expired := [lifecycle.judge(memory, verdict) for memory in memories]:
+            self.record(verdict.verb, verdict.via, expired)
 
     def snapshot(self) -> Snapshot:
         """The resulting state: the base itself if nothing has changed."""

@@ -21,9 +21,6 @@ from curator.memory.model import (
     Scope,
     Source,
     Status,
-    Verb,
-    Verdict,
-    Via,
     wording,
 )
 from curator.memory.projects import Project
@@ -66,14 +63,9 @@ def is_full(curator: Curator, session_id: str | None) -> bool:
 
 def setting_of(curator: Curator, transcript: Transcript, place: Place | None) -> Setting:
     session, known = transcript.session, curator.store.read().projects
-    # An agent's session without a folder is from nowhere known; a pasted chat is from here.
-    cwd = (
-        Path(session.cwd)
-        if session.cwd
-        else None
-        if session.agent or place
-        else projects.as_folder(".")
-    )
+    cwd = Path(session.cwd) if session.cwd else None
+    if not (cwd or session.agent or place):
+        cwd = projects.as_folder(".")  # A pasted chat is taken to be from here.
     folder = admission.existing(cwd)
     checkout = locate(folder) if folder else None
     if place:
@@ -117,8 +109,8 @@ def keep(
         curator, sorted(checked, key=lambda p: Flag.UNSUPPORTED in p.flags), batch_began
     )
     with curator.change() as draft:
-        if is_done:
-            _retire(draft, _notes(draft.memories.values(), session_id))
+        if is_done:  # A plan that has been finished since needs no note.
+            draft.expire_automatically(_notes(draft.memories.values(), session_id))
         return _admit_a_few(curator, draft, candidates, session_id)
 
 
@@ -213,13 +205,6 @@ def _note_of_same_branch(draft: Draft, fresh: Memory) -> Memory | None:
         return None
     notes = filter(_is_rolling, draft.memories.values())
     return next((m for m in notes if (m.place, m.branch) == (fresh.place, fresh.branch)), None)
-
-
-def _retire(draft: Draft, notes: Sequence[Memory]) -> None:
-    """A plan that has been finished since needs no note."""
-    verdict = Verdict(verb=Verb.EXPIRED, via=Via.AUTO, at=draft.now)
-    if notes:
-        draft.record(Verb.EXPIRED, Via.AUTO, [lifecycle.judge(note, verdict) for note in notes])
 
 
 def _is_inside(path: str, setting: Setting) -> bool:

@@ -1,12 +1,11 @@
 """Names, finds and merges projects."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from curator.errors import InputError, RefusedError
-from curator.memory import lifecycle
-from curator.memory.model import Place, Status, Verb, Verdict, Via, wording
+from curator.memory.model import Place, Status, wording
 from curator.memory.projects import Project
 from curator.memory.text import tidy
 from curator.project import locate
@@ -66,10 +65,12 @@ def here(snapshot: Snapshot) -> Place | None:
     return project.id if project else None
 
 
-def from_root(paths: Iterable[str]) -> list[str]:
+def from_root(paths: Sequence[str]) -> list[str]:
     """Paths that were given in the current folder, as seen from its project's root."""
-    folder = as_folder(".")
-    return [locate(folder).relative(path, folder) if folder else path for path in paths]
+    if not (paths and (folder := as_folder("."))):
+        return list(paths)
+    checkout = locate(folder)
+    return [checkout.relative(path, folder) for path in paths]
 
 
 def link(curator: Curator) -> None:
@@ -120,16 +121,13 @@ def merge(curator: Curator, source: Project, target: Project) -> int:
 
 def _archive_twins(draft: Draft, place: Place) -> None:
     kept = admission.index(draft.memories.values(), {place})
-    verdict = Verdict(verb=Verb.EXPIRED, via=Via.AUTO, at=draft.now)
-    twins = [
-        lifecycle.judge(memory, verdict)
+    draft.expire_automatically(
+        memory
         for memory in draft.memories.values()
         if memory.place == place
         and memory.status in (Status.PENDING, Status.APPROVED)
         and kept[place, wording(memory.text)] is not memory
-    ]
-    if twins:
-        draft.record(Verb.EXPIRED, Via.AUTO, twins)
+    )
 
 
 def _current(draft: Draft, project: Project) -> Project:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from curator import files
 from curator.decoding import encoding_of
 from curator.memory import lifecycle
-from curator.memory.model import Status, Verb, Verdict, Via
+from curator.memory.model import Status
 from curator.publish import hand_edits
 from curator.review import admission
 from curator.review.draft import Draft
@@ -58,12 +58,6 @@ def rescue_curated_edits(
 
 
 def archive_lapsed(draft: Draft) -> None:
-    if not draft.base.has_lapsed(draft.now):
-        return
-    verdict = Verdict(verb=Verb.EXPIRED, via=Via.AUTO, at=draft.now)
-    lapsed = [
-        lifecycle.judge(memory, verdict)
-        for memory in draft.memories.values()
-        if memory.status is Status.APPROVED and lifecycle.is_past_expiry(memory, draft.now)
-    ]
-    draft.record(Verb.EXPIRED, Via.AUTO, lapsed)
+    if draft.base.has_lapsed(draft.now):
+        approved = (m for m in draft.memories.values() if m.status is Status.APPROVED)
+        draft.expire_automatically(m for m in approved if lifecycle.is_past_expiry(m, draft.now))

@@ -2,6 +2,7 @@
 
 import re
 
+from curator.guard.hidden import COLOUR_CODE
 from curator.sessions.turn import Role, Turn
 
 OMITTED = "[…]"
@@ -27,7 +28,6 @@ _TROUBLE = re.compile(
     r"(?i)not found|no such|no module|cannot|can't|could ?n[o']t|denied|refused|unknown|unrecogni"
     r"|invalid|missing|not (?:a |allowed|supported|installed)|requires|error|fatal|failed"
 )
-_COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _LONGEST_SEARCHED = 200_000
 
 
@@ -45,7 +45,7 @@ def prose(text: str) -> str:
 
 def complaint(output: str) -> str:
     """The line of a failed command's output that best says why."""
-    lines = [line.strip() for line in _COLOUR.sub("", output).split("\n")]
+    lines = [line.strip() for line in COLOUR_CODE.sub("", output).split("\n")]
     lines = [line for line in lines if line and not line.startswith("Exit code")]
     return next(filter(_TROUBLE.search, lines), lines[-1] if lines else "")
 

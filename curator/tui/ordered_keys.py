@@ -32,9 +32,9 @@ class OrderedKeysApp(App[None]):
         if isinstance(event, events.Key) and event.key.startswith("alt+") and event.is_printable:
             # We use no alt chords, so this was Esc with a key close behind it.
             await self.on_event(events.Key("escape", None))
-            event = events.Key(event.key.removeprefix("alt+"), event.character)
-            event.key = (
-                event.character if event.key.startswith("shift+") and event.character else event.key
+            key, character = event.key.removeprefix("alt+"), event.character
+            event = events.Key(
+                character if character and key.startswith("shift+") else key, character
             )
         self.app_focus = True
         focused = self.focused
