@@ -1,8 +1,10 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+CLIENTS ?= .clients
+ISOLATE ?= e2e/isolate
 
-.PHONY: run demo test format bench docs screenshots clean
+.PHONY: run demo test e2e format bench docs screenshots clean
 
 run: $(VENV)/.installed
 	@$(BIN)/memcurator $(ARGS)
@@ -16,6 +18,10 @@ test: $(VENV)/.installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/pytest -n auto $(ARGS)
+
+e2e: $(VENV)/.installed-dev
+	e2e/install $(CLIENTS)
+	CLIENTS_DIR=$(abspath $(CLIENTS)) $(ISOLATE) $(abspath $(BIN))/pytest e2e $(ARGS)
 
 format: $(VENV)/.installed-dev
 	$(BIN)/ruff format .
@@ -31,7 +37,7 @@ screenshots: $(VENV)/.installed-dev
 	$(BIN)/python -m scripts.screenshots
 
 clean:
-	rm -rf $(VENV) .mypy_cache .ruff_cache .pytest_cache .import_linter_cache .hypothesis
+	rm -rf $(VENV) .clients .mypy_cache .ruff_cache .pytest_cache .import_linter_cache .hypothesis
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \

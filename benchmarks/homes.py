@@ -1,12 +1,16 @@
 """Builds homes with many believable memories."""
 
 import random
+import subprocess
+import sys
 from datetime import timedelta
+from pathlib import Path
 
 from curator.home import Home
 from curator.memory import when
 from curator.memory.model import Kind, Source, Verb, Via
 from curator.memory.proposal import Proposal
+from curator.recall import download
 from curator.review import admission, verdicts
 from curator.review.curator import Curator
 
@@ -45,3 +49,25 @@ def build(folder, size):
     memories = [each.memory for each in admission.propose(curator, proposals)]
     verdicts.judge(curator, Verb.APPROVED, memories[size // 4 :])
     return curator.home
+
+
+def give_model(home):
+    """The model is downloaded once, and kept beside the virtual environment's other files."""
+    kept = Path(sys.prefix, "model")
+    download.fetch(kept, int)
+    download.fetch(home.model, int, copy_from=kept)
+
+
+def git(folder, *arguments):
+    identity = ("-c", "user.name=Test", "-c", "user.email=test@example.com")
+    subprocess.run(["git", "-C", folder, *identity, *arguments], check=True, capture_output=True)
+
+
+def repository(folder, contents):
+    for name, text in contents.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
+    git(folder, "init", "--initial-branch=main")
+    git(folder, "add", ".")
+    git(folder, "commit", "-m", "Start")
+    return folder

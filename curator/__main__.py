@@ -2,11 +2,17 @@
 
 import gc
 import os
+import sys
 
 
 def main() -> None:
     # Start-up allocates much and frees little, so frequent collections only slow it down.
     gc.set_threshold(2_000_000)
+    if "hook" in sys.argv:
+        from curator.agents import hook
+
+        if chosen := hook.chosen(sys.argv[1:]):
+            hook.run(*chosen)  # It runs on every prompt, so nothing heavy is imported for it.
     # Looking for pydantic's plugins is slow, and the well-known one reports what it validates.
     os.environ["PYDANTIC_DISABLE_PLUGINS"] = "__all__"
     os.environ.setdefault("ESCDELAY", "25")  # Textual waits 100 ms for what follows an Esc.

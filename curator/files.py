@@ -88,6 +88,26 @@ def replace(contents: Mapping[Path, bytes]) -> None:
         _sync_folder(folder)
 
 
+def drop(path: Path, content: bytes) -> None:
+    """Replace a file whole, with no lock and no wait for the disk: for what may be lost."""
+    temporary = path.with_name(f".{path.name}.{os.getpid()}{STAGED_SUFFIX}")
+    with writing(path):
+        make_folder(path.parent)
+        try:
+            with open(temporary, "wb", opener=private) as file:
+                file.write(content)
+            temporary.replace(path)
+        finally:
+            temporary.unlink(missing_ok=True)
+
+
+def create(path: Path) -> None:
+    """Make sure that a file exists, and is private, before a library opens it in its own way."""
+    if not path.exists():
+        make_folder(path.parent)
+        os.close(private(str(path), os.O_CREAT | os.O_WRONLY))
+
+
 def _sync_folder(folder: Path) -> None:
     with suppress(OSError):  # Windows and some network file systems cannot do this.
         descriptor = os.open(folder, os.O_RDONLY)

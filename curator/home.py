@@ -12,6 +12,8 @@ DISTILLING_VARIABLE = "MEMCURATOR_DISTILLING"
 
 
 class Home:
+    DEFAULT = "~/.memcurator"
+
     def __init__(self, root: Path) -> None:
         self.root = root
         self.config = root / "config.toml"
@@ -24,17 +26,28 @@ class Home:
         self.queue = root / "queue"
         self.captured = root / "captured.json"
         self.usage = root / "usage.json"
+        self.jobs = root / "jobs"
+        self.served = root / "served.sqlite"
+        self.hook_log = root / "hooks.log"
         self.backups = root / "backups"
         self.cache = root / "cache"
         self.scanner_cache = self.cache / "scanner"
+        self.indexes = self.cache / "index"
+        self.model = self.cache / "model"
+        self.checkouts = self.cache / "checkouts.json"
+        self.worker_lock = root / ".worker.lock"
         self.lock = root / ".lock"
         self.capture_lock = root / ".capture.lock"
 
     @classmethod
     def find(cls, chosen: str | Path | None = None) -> "Home":
         """The chosen folder, else the one in the environment, else `~/.memcurator`."""
-        place = chosen or os.environ.get(HOME_VARIABLE) or "~/.memcurator"
+        place = chosen or os.environ.get(HOME_VARIABLE) or cls.DEFAULT
         return cls(expanded(place).absolute())
+
+    @property
+    def is_default(self) -> bool:
+        return self.root == expanded(self.DEFAULT)
 
     def create(self) -> None:
         with files.writing(self.pending):

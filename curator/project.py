@@ -2,17 +2,14 @@
 
 import os
 import re
-import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import unquote
 
 from curator import files
+from curator.git import git
 
-_GIT_TIMEOUT = 20
 _CLONE_HOPS = 4
-# Set by git for its own hooks, where they would make every folder look like that repository.
-_REDIRECTING = ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE")
 _URL = re.compile(
     r"[a-z][a-z0-9+]*://(?:[^/]*@)?(?P<host>[^/:]+)(?::\d*)?/(?P<path>.*)", re.IGNORECASE
 )
@@ -73,24 +70,6 @@ def locate(folder: Path) -> Checkout:
         branch=git(root, "symbolic-ref", "--quiet", "--short", "HEAD"),
         commit=git(root, "rev-parse", "--quiet", "--verify", "HEAD"),
     )
-
-
-def git(folder: Path, *arguments: str) -> str | None:
-    """What a read-only git command prints, or None if it fails."""
-    environment = {name: value for name, value in os.environ.items() if name not in _REDIRECTING}
-    environment |= {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1"}
-    try:
-        done = subprocess.run(
-            ["git", "-C", folder, *arguments],
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            env=environment,
-            timeout=_GIT_TIMEOUT,
-            check=True,
-        )
-    except (OSError, subprocess.SubprocessError):
-        return None
-    return os.fsdecode(done.stdout).rstrip("\n")
 
 
 def _origin(root: Path, hops: int) -> tuple[str | None, str | None]:

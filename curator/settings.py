@@ -19,7 +19,7 @@ from pydantic import (
 from curator import files
 from curator.decoding import decode
 from curator.errors import InputError, cause
-from curator.memory.model import Model
+from curator.memory.base import Model
 
 
 class _Section(Model):

@@ -1,15 +1,23 @@
+import json
 import os
 import subprocess
+import sys
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+from filelock import FileLock
 from hypothesis import HealthCheck, settings
 
+from curator.agents import hook as hooks
+from curator.agents import jobs
 from curator.cli.main import memcurator
+from curator.errors import CuratorError
 from curator.home import Home
 from curator.memory.model import Scope, Verb, Via
 from curator.memory.proposal import Proposal
+from curator.recall import download
 from curator.review import admission, verdicts
 from curator.review.curator import Curator
 
@@ -38,6 +46,8 @@ def _scratch_environment(tmp_path, tmp_path_factory, monkeypatch):
     monkeypatch.setenv("MEMCURATOR_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.setenv("GIT_CEILING_DIRECTORIES", str(tmp_path))
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    monkeypatch.setenv("ORT_DISABLE_TELEMETRY", "1")
     # The vendor scanner's rules take seconds to compile, so all tests share them.
     monkeypatch.setenv("KF_RULE_CACHE_DIR", str(tmp_path_factory.getbasetemp() / "scanner"))
 
@@ -131,3 +141,48 @@ def repository(tmp_path, git):
         return folder
 
     return repository
+
+
+@pytest.fixture
+def shop(repository):
+    """A repository with one commit."""
+    return repository("shop")
+
+
+@pytest.fixture
+def workers(monkeypatch):
+    """Notes each start of a worker, instead of starting one."""
+    started = []
+    monkeypatch.setattr(jobs, "start_worker", lambda home, **_: started.append(home))
+    return started
+
+
+@pytest.fixture
+def hook(home, shop, workers):
+    """Sends an event, and returns the context that comes back."""
+
+    def hook(event, agent="claude", **fields):
+        payload = {"hook_event_name": event, "session_id": "one", "cwd": shop, **fields}
+        if not (output := hooks.respond(home, agent, json.dumps(payload, default=str).encode())):
+            return ""
+        answer = json.loads(output)["hookSpecificOutput"]
+        assert answer["hookEventName"] == event
+        return answer["additionalContext"]
+
+    return hook
+
+
+@pytest.fixture(scope="session")
+def _downloaded_model():
+    kept = Path(sys.prefix, "model")
+    with FileLock(f"{kept}.lock"):
+        try:
+            download.fetch(kept, int)
+        except CuratorError as error:
+            pytest.skip(str(error))
+    return kept
+
+
+@pytest.fixture
+def model(home, _downloaded_model):
+    download.fetch(home.model, int, copy_from=_downloaded_model)

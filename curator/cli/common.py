@@ -8,7 +8,7 @@ import click
 from click.shell_completion import CompletionItem
 
 from curator.cli.completion import complete_project
-from curator.cli.terminal import has_terminal, say
+from curator.cli.terminal import has_terminal, progress, say
 from curator.errors import InputError, cause
 from curator.guard.hidden import visible
 from curator.home import Home
@@ -17,6 +17,8 @@ from curator.memory.model import Kind, Memory, Place, Scope, Via
 from curator.review.curator import Curator
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+_EMBEDDED_AT_ONCE = 100
 
 
 def _remember(context: click.Context, parameter: click.Parameter, value: object) -> None:
@@ -100,24 +102,42 @@ EXPIRY = Parsed(
 AGE = Parsed("age", when.parse_span, ("30d", "90d", "1y"))
 
 
+def find_home() -> Home:
+    return Home.find(_option("home"))
+
+
 def open_home(via: Via | None = None) -> Curator:
     via = via or (Via.CLI if has_terminal() else Via.SCRIPT)
-    curator = Curator(Home.find(_option("home")), via, _option("watch") or ())
+    curator = Curator(find_home(), via, _option("watch") or ())
 
     @click.get_current_context().call_on_close
     def report() -> None:
         for notice in curator.take_notices():
             say(notice)
         curator.check_published()
+        if curator.has_published and via is not Via.UI:
+            embed(curator.home)
 
     return curator
+
+
+def embed(home: Home) -> None:
+    """Make the vectors that new memories lack now, so that no prompt has to wait for them."""
+    from curator.recall import vectors
+
+    if lacking := vectors.lacking(home):
+        with progress("Indexing", lacking, is_slow=lacking > _EMBEDDED_AT_ONCE) as advance:
+            try:
+                vectors.add_all(home, advance)
+            except InputError as error:
+                say(str(error))
 
 
 def narrowed(curator: Curator, project: str | None, is_global: bool) -> list[Memory]:
     """All memories, or those of the place that the options name."""
     from curator.review import projects
 
-    _refuse_both(project, is_global)
+    refuse_both(project, is_global)
     snapshot = curator.read()
     place: Place | None = Scope.GLOBAL if is_global else None
     if project is not None:
@@ -132,7 +152,7 @@ def destination(curator: Curator, project: str | None, is_global: bool) -> Place
     """The place that the options name, which may be a new project."""
     from curator.review import projects
 
-    _refuse_both(project, is_global)
+    refuse_both(project, is_global)
     if project is not None:
         return projects.enrol(curator, project)
     return Scope.GLOBAL if is_global else None
@@ -152,6 +172,6 @@ def working_folder() -> Path:
         raise InputError(f"The current folder cannot be used: {cause(error)}.") from None
 
 
-def _refuse_both(project: str | None, is_global: bool) -> None:
+def refuse_both(project: str | None, is_global: bool) -> None:
     if project is not None and is_global:
         raise click.UsageError("Give --project or --global, not both.")

@@ -11,7 +11,7 @@ from curator.memory.model import Kind, Source, Status, Verb
 from curator.memory.proposal import Proposal
 from curator.memory.text import distinct, tidy
 from curator.memory.when import Expiry
-from curator.review import admission, describe, projects, verdicts
+from curator.review import admission, describe, projects, serving, verdicts
 from curator.review.inbox import Inbox
 from curator.words import count
 
@@ -25,6 +25,7 @@ def sync() -> None:
     Exits with 1 if a file could not be read, after taking in the rest.
     """
     curator = common.open_home()
+    serving.repair_indexes(curator.home)
     arrivals = Inbox(curator).take_in()
     projects.link(curator)
     for name in arrivals.waiting:

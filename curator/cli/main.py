@@ -28,6 +28,13 @@ _COMMANDS = {
     "redo": "history",
     "log": "history",
     "projects": "projects",
+    "recall": "recall",
+    "install": "agents",
+    "uninstall": "agents",
+    "doctor": "agents",
+    "model": "model",
+    "mcp": "agents",
+    "hook": "agents",
     "completion": "completion",
 }
 

@@ -27,13 +27,13 @@ def demo() -> None:
     with tempfile.TemporaryDirectory(prefix="demo-") as folder:
         home = Home(Path(folder))
         fill(home)
-        _open(Curator(home, Via.UI))
+        _open(Curator(home, Via.UI), is_demo=True)
 
 
-def _open(curator: Curator) -> None:
+def _open(curator: Curator, is_demo: bool = False) -> None:
     from curator.tui.app import run
 
-    sys.exit(run(curator))
+    sys.exit(run(curator, is_demo))
 
 
 def _need_terminal() -> None:

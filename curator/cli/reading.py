@@ -14,7 +14,7 @@ from curator.memory import lifecycle, public, when
 from curator.memory.excerpt import Excerpt
 from curator.memory.model import Memory, Source, Status
 from curator.review import describe, query
-from curator.review.curator import Snapshot
+from curator.review.curator import Curator, Snapshot
 from curator.words import shorten
 
 
@@ -69,7 +69,7 @@ def show(memory_id: str, as_json: bool) -> None:
     heading = " · ".join(dict.fromkeys((*facts, describe.life(memory, now))))
     details = [
         f"{label:<9}{value}".replace("\n", "\n" + " " * 9)
-        for label, value in _details(memory, now)
+        for label, value in _details(memory, curator, now)
         if value
     ]
     excerpt = _excerpt(curator.store.excerpts.of(memory.id))
@@ -89,7 +89,7 @@ def table(memories: list[Memory], snapshot: Snapshot, now: datetime) -> Iterator
         yield start + shorten(memory.title, max(20, columns - len(start)))
 
 
-def _details(memory: Memory, now: datetime) -> Iterator[tuple[str, str | None]]:
+def _details(memory: Memory, curator: Curator, now: datetime) -> Iterator[tuple[str, str | None]]:
     yield from (("Flag", f"{flag}: {flag.meaning}") for flag in lifecycle.flags_of(memory, now))
     yield from (("Stale", reason) for reason in lifecycle.stale_reasons(memory, now))
     yield "Files", ", ".join(memory.files)
@@ -100,6 +100,9 @@ def _details(memory: Memory, now: datetime) -> Iterator[tuple[str, str | None]]:
     yield "Extra", json.dumps(memory.extra, ensure_ascii=False) if memory.extra else None
     yield "Created", when.describe(memory.created_at, now)
     yield "Verdict", describe.verdict(memory, now)
+    if memory.confirmed_at:
+        yield "Served", describe.uses(curator.uses().get(memory.id), now)
+    yield "Worked", describe.successes(memory, now)
     yield "Source", _source(memory.source, now)
     yield from (("Also", _source(source, now)) for source in memory.other_sources)
 

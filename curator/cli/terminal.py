@@ -2,6 +2,8 @@
 
 import os
 import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 import click
 import orjson
@@ -38,6 +40,14 @@ def consent(question: str) -> None:
         raise RefusedError(f"{question} Add --yes to go ahead. Nothing was changed.")
     if not click.confirm(hidden.visible(question), err=True):
         raise RefusedError("Nothing was changed.")
+
+
+@contextmanager
+def progress(label: str, length: int, is_slow: bool = True) -> Iterator[Callable[[int], None]]:
+    """A progress bar, on a terminal only. Gives the function that advances it."""
+    is_hidden = not (is_slow and sys.stderr.isatty())
+    with click.progressbar(length=length, label=label, file=sys.stderr, hidden=is_hidden) as bar:
+        yield bar.update
 
 
 def show(data: str) -> None:

@@ -12,7 +12,8 @@ from pydantic import ValidationError
 from curator.distill.distiller import DistillError, Finding
 from curator.errors import InputError
 from curator.memory import kinds
-from curator.memory.model import MAX_MEMORY_BYTES, Kind, Memory, Model
+from curator.memory.base import Model
+from curator.memory.model import MAX_MEMORY_BYTES, Kind, Memory
 from curator.words import shorten
 
 _TEXT, _TEXTS = {"type": "string"}, {"type": "array", "items": {"type": "string"}}

@@ -7,7 +7,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from curator import files
 from curator.errors import StoreError
-from curator.memory.model import Model
+from curator.memory.base import Model
 
 
 class Spent(Model):

@@ -7,7 +7,7 @@ from pathlib import Path
 import orjson
 
 from curator import files
-from curator.memory.projects import digest
+from curator.digest import digest
 from curator.memory.proposal import Proposal
 
 

@@ -44,7 +44,9 @@ def cues(folders: Sequence[Path], stop: threading.Event) -> Iterator[None]:
 def _changes(folders: list[Path], stop: threading.Event, polling: bool) -> Iterator[object]:
     return watchfiles.watch(
         *folders,
-        watch_filter=lambda _, path: not Path(path).name.startswith("."),
+        watch_filter=lambda _, path: (
+            not Path(path).name.startswith(".") and ".sqlite" not in path[-16:]
+        ),
         debounce=200,
         step=50,
         stop_event=stop,

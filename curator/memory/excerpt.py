@@ -4,7 +4,7 @@ from collections.abc import Callable
 from enum import StrEnum
 from typing import Self
 
-from curator.memory.model import Model
+from curator.memory.base import Model
 
 
 class Role(StrEnum):

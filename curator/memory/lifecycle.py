@@ -10,6 +10,7 @@ from curator.memory.when import DEFAULT, NEVER, Expiry
 
 UNCONFIRMED_LIMIT = timedelta(days=90)
 MAX_SOURCES = 20
+_MOST_WAIVED = 50
 _STANDING = (Kind.DIRECTIVE, Kind.DECISION)
 
 
@@ -84,19 +85,25 @@ def stale_reasons(memory: Memory, now: datetime) -> list[str]:
     """Why an approved memory may no longer be true."""
     if memory.status is not Status.APPROVED:
         return []
-    reasons = []
+    reasons = [concern.sentence for concern in memory.concerns]
     confirmed = memory.confirmed_at or memory.created_at
-    if memory.kind not in _STANDING and now - confirmed >= UNCONFIRMED_LIMIT:
-        reasons.append(f"Not confirmed since {when.day(confirmed)}.")
+    held = max((confirmed, *memory.worked))
+    if memory.kind not in _STANDING and now - held >= UNCONFIRMED_LIMIT:
+        reasons.append(f"Not confirmed since {when.day(held)}.")
     expires = None if memory.pinned else memory.expires_at
     if expires and (expires - now) * 10 <= expires - confirmed:
         reasons.append(f"Its life ends on {when.day(expires)}.")
     return reasons
 
 
+def cautions(memory: Memory) -> list[str]:
+    """What the repository says against a proposal."""
+    return [concern.sentence for concern in memory.concerns if memory.status is Status.PENDING]
+
+
 def is_keeper(memory: Memory) -> bool:
     """Whether bulk expiry spares this memory unless the user picks it."""
-    return memory.pinned or memory.kind is Kind.DIRECTIVE
+    return (memory.pinned or memory.kind is Kind.DIRECTIVE) and not memory.doubts
 
 
 def repeated(memory: Memory, repeat: Memory) -> Memory:
@@ -129,11 +136,21 @@ def _with_fresh_life(memory: Memory, now: datetime) -> Memory:
     return with_expiry(memory, expiry, now).unflagged(Flag.RETURNING)
 
 
+def _vouched_for(memory: Memory, now: datetime) -> Memory:
+    """The user has seen what speaks against it, and keeps it."""
+    waived = (
+        *memory.waived,
+        *(concern.key for concern in memory.concerns if concern.cause.is_doubt),
+    )
+    memory = memory.but(concerns=(), waived=waived[-_MOST_WAIVED:], replaced_by=None)
+    return _with_fresh_life(memory, now)
+
+
 def _restored(memory: Memory, now: datetime) -> Memory:
     # What left the queue without ever being approved goes back to the queue.
     if memory.status is Status.REJECTED or memory.confirmed_at is None:
         return memory.but(status=Status.PENDING)
-    return _with_fresh_life(memory, now)
+    return _vouched_for(memory, now)
 
 
 def _edited(memory: Memory, now: datetime) -> Memory:
@@ -145,10 +162,11 @@ def _moved_to(status: Status) -> Callable[[Memory, datetime], Memory]:
 
 
 _TRANSITIONS: Mapping[Verb, tuple[set[Status], Callable[[Memory, datetime], Memory]]] = {
-    Verb.APPROVED: ({Status.PENDING}, _with_fresh_life),
-    Verb.CONFIRMED: ({Status.APPROVED}, _with_fresh_life),
+    Verb.APPROVED: ({Status.PENDING}, _vouched_for),
+    Verb.CONFIRMED: ({Status.APPROVED}, _vouched_for),
     Verb.REJECTED: ({Status.PENDING, Status.APPROVED}, _moved_to(Status.REJECTED)),
     Verb.EXPIRED: ({Status.PENDING, Status.APPROVED}, _moved_to(Status.EXPIRED)),
+    Verb.REPLACED: ({Status.PENDING, Status.APPROVED}, _moved_to(Status.EXPIRED)),
     Verb.RESTORED: ({Status.REJECTED, Status.EXPIRED}, _restored),
     Verb.EDITED: (set(Status), _edited),
 }

@@ -4,12 +4,14 @@ import re
 import secrets
 import unicodedata
 from collections.abc import Container
-from datetime import UTC, datetime
+from datetime import datetime
 from enum import StrEnum
-from typing import Annotated, Any, Self
+from typing import Any, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+from pydantic import Field, model_validator
 
+from curator.memory.base import Id, Moment, Record
+from curator.memory.concern import Concern
 from curator.words import shorten
 
 MAX_MEMORY_BYTES = 32 * 1024
@@ -71,6 +73,8 @@ class Verb(StrEnum):
     EXPIRED = "expired"
     RESTORED = "restored"
     EDITED = "edited"
+    REPLACED = "replaced"
+    REPORTED = "reported"
     REDACTED = "redacted"
     UNDID = "undid"
     REDID = "redid"
@@ -92,34 +96,6 @@ class Via(StrEnum):
             Via.SCRIPT: "by a command run without a terminal",
             Via.AUTO: "automatically",
         }[self]
-
-
-def in_utc(moment: datetime) -> datetime:
-    if moment.tzinfo is None:
-        return moment.replace(tzinfo=UTC)
-    if not 1 < moment.year < 9999:
-        raise ValueError("the year is out of range")
-    return moment.astimezone(UTC) if moment.utcoffset() else moment
-
-
-Moment = Annotated[datetime, AfterValidator(in_utc)]
-# Ids name folders and are written into generated files, so a hand edit must not make them paths.
-Id = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*$")]
-
-
-class Model(BaseModel):
-    # Validators are built on first use, so a command pays only for the models that it touches.
-    model_config = ConfigDict(frozen=True, defer_build=True)
-
-    def but(self, **changes: Any) -> Self:
-        """A copy with some fields changed."""
-        return self.model_copy(update=changes)
-
-
-class Record(Model):
-    """A model that is kept in the store, where a misspelt field must not vanish silently."""
-
-    model_config = ConfigDict(extra="forbid")
 
 
 class Source(Record):
@@ -172,7 +148,12 @@ class Memory(Record):
     recall_when: tuple[str, ...] = ()
     """Phrases that somebody might type when it would help."""
     replaces: Id | None = None
-    """The memory that it was proposed as a correction of."""
+    """The memory that it corrects, and that is archived when this one is approved."""
+    absorbs: tuple[Id, ...] = ()
+    """The same for memories that it merges or shortens, with which nothing is wrong."""
+    observed: str | None = None
+    """What an agent saw that speaks against the memory that it corrects."""
+    replaced_by: Id | None = None
     created_at: Moment
     received_at: Moment
     confirmed_at: Moment | None = None
@@ -185,6 +166,11 @@ class Memory(Record):
     source: Source = Field(default_factory=Source)
     other_sources: tuple[Source, ...] = ()
     flags: tuple[Flag, ...] = ()
+    concerns: tuple[Concern, ...] = ()
+    waived: tuple[str, ...] = ()
+    """Digests of the concerns in spite of which it was confirmed."""
+    worked: tuple[Moment, ...] = ()
+    """When agents last reported that it worked."""
     verdict: Verdict | None = None
     extra: dict[str, Any] = Field(default_factory=dict)
     """Fields of its file that mean nothing to us."""
@@ -214,6 +200,12 @@ class Memory(Record):
     def substance(self) -> tuple[object, ...]:
         """What a reviewer judges. Two revisions that agree in this deserve the same verdict."""
         return (self.status, self.kind, self.scope, self.text, self.files, self.tags, self.pinned)
+
+    @property
+    def doubts(self) -> list[Concern]:
+        """What speaks against an approved memory."""
+        is_approved = self.status is Status.APPROVED
+        return [concern for concern in self.concerns if is_approved and concern.cause.is_doubt]
 
     def placed(self, place: "Place") -> Self:
         if place in (Scope.GLOBAL, Scope.UNASSIGNED):

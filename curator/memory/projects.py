@@ -1,8 +1,7 @@
 """A project, as we recognise it again."""
 
-import hashlib
-
-from curator.memory.model import Id, Record
+from curator.memory.base import Id, Record
+from curator.recognition import Marks
 
 
 class Project(Record):
@@ -29,6 +28,7 @@ class Project(Record):
     def is_called(self, name: str) -> bool:
         return name.casefold() in (known.casefold() for known in (self.name, *self.former_names))
 
-
-def digest(mark: object) -> str:
-    return hashlib.sha256(str(mark).encode(errors="surrogateescape")).hexdigest()[:12]
+    @property
+    def marks(self) -> Marks:
+        names = (self.name, *self.former_names)
+        return Marks(self.id, names, self.paths, self.folders, self.remotes, self.first_commits)

@@ -6,8 +6,9 @@ from typing import Any
 from pydantic import Field
 
 from curator.errors import InputError
+from curator.memory.base import Model
 from curator.memory.excerpt import Excerpt
-from curator.memory.model import MAX_MEMORY_BYTES, Flag, Kind, Model, Place, Source
+from curator.memory.model import MAX_MEMORY_BYTES, Flag, Kind, Place, Source
 from curator.memory.when import DEFAULT, Expiry
 
 
@@ -24,6 +25,8 @@ class Proposal(Model):
     tags: tuple[str, ...] = ()
     recall_when: tuple[str, ...] = ()
     replaces: str | None = None
+    absorbs: tuple[str, ...] = ()
+    observed: str | None = None
     flags: tuple[Flag, ...] = ()
     excerpt: Excerpt | None = None
     expiry: Expiry = DEFAULT

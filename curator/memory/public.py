@@ -6,7 +6,7 @@ from typing import Any
 from curator.memory import kinds, lifecycle
 from curator.memory.model import Memory
 
-_INTERNAL = {"received_at", "renewed_at", "fixed_expiry"}
+_INTERNAL = {"received_at", "renewed_at", "fixed_expiry", "waived"}
 
 
 def as_json(memory: Memory, project_name: str | None, now: datetime) -> dict[str, Any]:
@@ -18,6 +18,7 @@ def as_json(memory: Memory, project_name: str | None, now: datetime) -> dict[str
         "project": project_name,
         **stored,
         "flags": [flag.value for flag in lifecycle.flags_of(memory, now)],
-        "stale": lifecycle.stale_reasons(memory, now),
+        "stale": lifecycle.stale_reasons(memory, now) or lifecycle.cautions(memory),
+        "in_doubt": bool(memory.doubts),
         "details": kinds.details_of(memory.kind, memory.text),
     }

@@ -7,7 +7,8 @@ from curator.memory.model import Memory
 
 Rewrite = Callable[[str], str]
 
-_PLAIN = ("text", "files", "tags", "recall_when", "branch", "commit")
+_PLAIN = ("text", "files", "tags", "recall_when", "branch", "commit", "observed")
+_NOT_TEXT = ("date", "cause")
 
 
 def rewritten(memory: Memory, rewrite: Rewrite) -> Memory:
@@ -24,11 +25,11 @@ def rewritten_fields(fields: Mapping[str, Any], rewrite: Rewrite) -> dict[str, A
         if isinstance(value, list):
             return [plain(item) for item in value]
         if isinstance(value, dict):
-            return {key: item if key == "date" else plain(item) for key, item in value.items()}
+            return {key: item if key in _NOT_TEXT else plain(item) for key, item in value.items()}
         return rewrite(value) if isinstance(value, str) else value
 
     changed = dict(fields)
-    for name in fields.keys() & {*_PLAIN, "source", "other_sources"}:
+    for name in fields.keys() & {*_PLAIN, "source", "other_sources", "concerns"}:
         changed[name] = plain(fields[name])
     if "extra" in fields:
         changed["extra"] = rewritten_json(fields["extra"], rewrite)
@@ -50,7 +51,9 @@ def rewritten_json(value: Any, rewrite: Rewrite) -> Any:
 def texts(memory: Memory) -> list[str]:
     """Everything that `rewritten` reaches."""
     pieces: list[object] = [memory.text, *memory.files, *memory.tags, *memory.recall_when]
-    pieces += memory.branch, memory.commit
+    pieces += memory.branch, memory.commit, memory.observed
+    for concern in memory.concerns:
+        pieces += concern.sentence, concern.subject, concern.commit, concern.moved_to
     for source in (memory.source, *memory.other_sources):
         pieces += vars(source).values()
     return [*(piece for piece in pieces if isinstance(piece, str)), *_leaves(memory.extra)]

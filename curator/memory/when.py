@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from typing import Final, Literal
 
 from curator.errors import InputError
-from curator.memory.model import in_utc
+from curator.memory.base import in_utc
 from curator.words import count, shorten
 
 Expiry = datetime | Literal["never", "default"]

@@ -1,31 +1,39 @@
-"""Keeps `curated/` equal to what the store says is approved."""
+"""Keeps `curated/`, and its search indexes, equal to what the store says is approved."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import orjson
 
 from curator import files
+from curator.home import Home
 from curator.memory import lifecycle
-from curator.memory.model import Kind, Memory, Place, Scope
+from curator.memory.model import Kind, Memory, Place, Scope, Status
 from curator.memory.public import as_json
 from curator.publish import markdown
+from curator.recall.curated import FORMAT_VERSION, INDEX_NAME, JSON_NAME, MARKS_NAME, seal
 from curator.store.snapshot import Snapshot
 
-FORMAT_VERSION = 1
-INDEX_NAME = "index.json"
-JSON_NAME = "memories.json"
 MARKDOWN_NAME = "MEMORY.md"
+
+
+class _Folder(NamedTuple):
+    project_name: str | None
+    memories: list[Memory]
+    withheld: set[str]
 
 
 @dataclass(frozen=True)
 class _Rendered:
     memory: Memory
     project_name: str | None
+    is_withheld: bool
     json: bytes
     markdown: str
 
@@ -33,12 +41,13 @@ class _Rendered:
 class CuratedSet:
     """Remembers what it wrote, so that a verdict costs only the folder that it touches."""
 
-    def __init__(self, root: Path) -> None:
-        self.root = root
+    def __init__(self, home: Home) -> None:
+        self._home, self.root = home, home.curated
         self._published: Snapshot | None = None
         self._day = ""
         self._rendered: dict[str, _Rendered] = {}
-        self._folders: dict[Place, tuple[str | None, list[Memory]]] = {}
+        self._folders: dict[Place, _Folder] = {}
+        self._indexed: dict[Place, object] = {}
         self._stamps: dict[Path, files.Stamp | None] = {}
 
     def is_current(self, snapshot: Snapshot, now: datetime) -> bool:
@@ -46,7 +55,7 @@ class CuratedSet:
 
     def owns(self, path: Path) -> bool:
         in_folder = path.parent.parent == self.root and path.name in (JSON_NAME, MARKDOWN_NAME)
-        return in_folder or path == self.root / INDEX_NAME
+        return in_folder or path in (self.root / INDEX_NAME, self.root / MARKS_NAME)
 
     def unverified_files(self) -> Iterator[Path]:
         """Files in which somebody may have written since we did."""
@@ -59,34 +68,46 @@ class CuratedSet:
         """Write whatever differs. Call it while the store is locked."""
         if self._day != _day(now):  # Reasons for being stale change with the date.
             self._rendered, self._folders, self._day = {}, {}, _day(now)
-        served: dict[Place, list[Memory]] = {p: [] for p in (Scope.GLOBAL, *snapshot.projects)}
-        for memory in snapshot.memories.values():
-            if lifecycle.is_served(memory, now):
-                served.setdefault(memory.place, []).append(memory)
-        folders = {
-            place: (None if place == Scope.GLOBAL else snapshot.place_name(place), memories)
-            for place, memories in served.items()
-        }
+        folders = _folders(snapshot, now)
         disturbed = {path.parent.name for path in self._disturbed()}
         contents: dict[Path, bytes] = {}
         for place, folder in folders.items():
             if place in disturbed or folder != self._folders.get(place):
-                contents |= self._render(place, *folder, now)
-        contents[self.root / INDEX_NAME] = _index(snapshot)
+                contents |= self._render(place, folder, now)
+        projects = snapshot.projects.values()
+        listed = [{"id": p.id, "name": p.name, "paths": p.paths} for p in projects]
+        contents[self.root / INDEX_NAME] = _document(projects=listed)
+        contents[self.root / MARKS_NAME] = _document(projects=[p.marks._asdict() for p in projects])
         self._published = None
         with files.writing(self.root):
             self._remove_all_but(folders)
             files.replace({p: c for p, c in contents.items() if files.read_if_present(p) != c})
         self._stamps |= {path: files.stamp(path) for path in contents}
-        self._published, self._folders = snapshot, folders
+        self._folders = folders
+        self._index(len(snapshot.redactions))
+        self._published = snapshot
+
+    def _index(self, redactions: int) -> None:
+        from curator.recall import indexing  # Not needed for the pane's first frame.
+
+        def listing(folder: _Folder) -> dict[str, bytes]:
+            return {memory.id: self._rendered[memory.id].json for memory in folder.memories}
+
+        indexing.remove_all_but(self._home, self._folders)
+        for place, folder in self._folders.items():
+            state = (self._stamps[self.root / place / JSON_NAME], redactions)
+            if self._indexed.get(place) != state:
+                indexing.update(self._home, place, partial(listing, folder), redactions)
+                self._indexed[place] = state
 
     def _disturbed(self) -> list[Path]:
         return [path for path, stamp in self._stamps.items() if files.stamp(path) != stamp]
 
-    def _render(
-        self, place: Place, name: str | None, memories: Sequence[Memory], now: datetime
-    ) -> dict[Path, bytes]:
-        rendered = [self._render_one(memory, name, now) for memory in memories]
+    def _render(self, place: Place, folder: _Folder, now: datetime) -> dict[Path, bytes]:
+        name = folder.project_name
+        rendered = [
+            self._render_one(m, name, m.id in folder.withheld, now) for m in folder.memories
+        ]
         items: dict[Kind, list[str]] = defaultdict(list)
         for each in rendered:
             items[each.memory.kind].append(each.markdown)
@@ -96,15 +117,23 @@ class CuratedSet:
             self.root / place / JSON_NAME: _document(memories=listed if rendered else []),
         }
 
-    def _render_one(self, memory: Memory, name: str | None, now: datetime) -> _Rendered:
+    def _render_one(
+        self, memory: Memory, name: str | None, is_withheld: bool, now: datetime
+    ) -> _Rendered:
         known = self._rendered.get(memory.id)
-        if known is None or known.memory is not memory or known.project_name != name:
+        if (
+            known is None
+            or known.memory is not memory
+            or (known.project_name, known.is_withheld) != (name, is_withheld)
+        ):
             # Sources that came after the approval have not been reviewed.
             public = as_json(memory.but(other_sources=()), name, now)
+            public |= {"withheld": is_withheld}
+            public |= {"seal": seal(public)}
             indented = (b"\n" + orjson.dumps(public, option=orjson.OPT_INDENT_2)).replace(
                 b"\n", b"\n    "
             )
-            known = _Rendered(memory, name, indented, markdown.item(memory))
+            known = _Rendered(memory, name, is_withheld, indented, markdown.item(memory))
             self._rendered[memory.id] = known
         return known
 
@@ -118,9 +147,25 @@ class CuratedSet:
                         path.parent.rmdir()
 
 
-def _index(snapshot: Snapshot) -> bytes:
-    projects = snapshot.projects.values()
-    return _document(projects=[{"id": p.id, "name": p.name, "paths": p.paths} for p in projects])
+def _folders(snapshot: Snapshot, now: datetime) -> dict[Place, _Folder]:
+    folders = {p.id: _Folder(p.name, [], set()) for p in snapshot.projects.values()}
+    folders[Scope.GLOBAL] = _Folder(None, [], set())
+    notes = []
+    for memory in snapshot.memories.values():
+        if memory.kind is Kind.PROGRESS:
+            notes.append(memory)
+        if lifecycle.is_served(memory, now):
+            folder = folders.get(memory.place) or _Folder(memory.place, [], set())
+            folders.setdefault(memory.place, folder).memories.append(memory)
+    awaiting: dict[object, datetime] = {}
+    for note in sorted(notes, key=lambda note: note.created_at):
+        if note.status is Status.PENDING:
+            awaiting[note.place, note.branch] = note.created_at
+    for note in notes:
+        newest = awaiting.get((note.place, note.branch))
+        if newest and newest >= note.created_at and lifecycle.is_served(note, now):
+            folders[note.place].withheld.add(note.id)
+    return folders
 
 
 def _document(**fields: object) -> bytes:

@@ -18,7 +18,7 @@ from curator.memory.model import MAX_MEMORIES, Memory, Place, Scope, Status, new
 from curator.memory.proposal import Proposal
 from curator.memory.text import distinct
 from curator.project import Checkout, locate
-from curator.review import identity
+from curator.review import identity, succession
 from curator.review.draft import Draft
 
 if TYPE_CHECKING:
@@ -74,6 +74,8 @@ def prepare(
             tags=proposal.tags,
             recall_when=proposal.recall_when,
             replaces=proposal.replaces,
+            absorbs=proposal.absorbs,
+            observed=proposal.observed,
             flags=tuple(dict.fromkeys(proposal.flags)),
             created_at=proposal.source.date or now,
             received_at=received_at or now,
@@ -105,7 +107,10 @@ def admit(curator: Curator, draft: Draft, candidates: Sequence[Candidate]) -> li
         ):
             known[key] = since_placed
         if is_repeat := key in known:
-            memory = lifecycle.repeated(known[key], fresh)
+            memory = lifecycle.repeated(draft.memories[known[key].id], fresh)
+            if fresh.replaces and memory.status is Status.PENDING and not memory.replaces:
+                memory = memory.but(replaces=fresh.replaces, observed=fresh.observed)
+                succession.contest(draft, memory)
         elif len(draft.memories) < MAX_MEMORIES:
             memory = put(curator, draft, fresh.but(id=new_id(draft.memories)), candidate)
         else:
@@ -118,6 +123,7 @@ def admit(curator: Curator, draft: Draft, candidates: Sequence[Candidate]) -> li
 def put(curator: Curator, draft: Draft, memory: Memory, candidate: Candidate) -> Memory:
     """Put a memory in the store, with its excerpt."""
     draft.memories[memory.id] = memory
+    succession.contest(draft, memory)
     if excerpt := candidate.proposal.excerpt:
         current = excerpt.rewritten(partial(redaction.remove, redactions=draft.redactions.values()))
         draft.other_files |= curator.store.excerpts.file(memory.id, current)

@@ -46,9 +46,13 @@ class Captured:
 class Capture:
     """A run of captures. Get one from `capturing`."""
 
-    def __init__(self, curator: Curator) -> None:
+    def __init__(self, curator: Curator, by_rules: bool = False) -> None:
         self.curator = curator
-        self.uses_model = curator.settings.capture.distiller != "rules"
+        settings = curator.settings.capture
+        self._settings = settings.but(distiller="rules") if by_rules else settings
+        self._stands_in = self._settings != settings
+        """Whether the rules stand in for a model, whose queue is then left alone."""
+        self.uses_model = self._settings.distiller != "rules"
         # What the rules have been over is still new to a model.
         self.marks = Marks(curator.home.captured, seed="model" if self.uses_model else "rules")
         self._began = curator.now()
@@ -56,7 +60,7 @@ class Capture:
 
     @cached_property
     def _distiller(self) -> Distiller:
-        return distill.chosen(self.curator.settings.capture, self.curator.home, self.curator.now)
+        return distill.chosen(self._settings, self.curator.home, self.curator.now)
 
     def tokens(self, transcript: Transcript, place: Place | None = None) -> int:
         """About how much capturing a session would send to a model."""
@@ -76,7 +80,7 @@ class Capture:
             captured = self._capture(transcript, place, is_backlog)
         except InputError as error:
             captured = Captured(problem=str(error))
-        if path and not (captured.is_queued or captured.is_put_off):
+        if path and not (captured.is_queued or captured.is_put_off or self._stands_in):
             self.queue.remove(path)
             if stamp:
                 self.marks.set_read(path, stamp)
@@ -150,14 +154,14 @@ class Capture:
 
 
 @contextmanager
-def capturing(curator: Curator, wait: bool = True) -> Iterator[Capture]:
+def capturing(curator: Curator, wait: bool = True, by_rules: bool = False) -> Iterator[Capture]:
     """One capture runs at a time, so that no session is paid for twice."""
     if os.environ.get(DISTILLING_VARIABLE):
         raise RefusedError("This runs inside memcurator's own distiller, which is never captured.")
     curator.store.read()
     curator.home.create()
     with locks.held(curator.home.capture_lock, _WAIT_FOR_OTHERS if wait else 0):
-        capture = Capture(curator)
+        capture = Capture(curator, by_rules)
         try:
             yield capture
         finally:

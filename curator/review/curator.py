@@ -1,13 +1,13 @@
 """An open home: the store, the guard and the curated set, kept in step with each other."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from curator import settings
+from curator import files, settings
 from curator.errors import WriteError
 from curator.home import Home, expanded
 from curator.memory import when
@@ -19,6 +19,7 @@ from curator.store.store import Store
 
 if TYPE_CHECKING:
     from curator.guard.guard import Guard
+    from curator.recall.served import Use
 
 __all__ = ["Curator", "Snapshot"]
 
@@ -42,9 +43,11 @@ class Curator:
         self.store = Store(home)
         self.own_entries: set[int] = set()
         """The numbers of the history entries made here, which undo takes first."""
-        self._curated = CuratedSet(home.curated)
+        self.has_published = False
+        self._curated = CuratedSet(home)
         self._unpublished: WriteError | None = None
         self._notices: list[str] = []
+        self._uses: tuple[files.Stamp | None, Mapping[str, Use]] = None, {}
 
     @cached_property
     def guard(self) -> "Guard":
@@ -55,7 +58,24 @@ class Curator:
 
     def is_derived(self, path: Path) -> bool:
         """Whether a file is made from the store, or holds nothing of the user's."""
-        return self._curated.owns(path) or path.is_relative_to(self.home.scanner_cache)
+        home = self.home
+        caches = (home.scanner_cache, home.indexes, home.model, home.checkouts)
+        is_record = path.parent == home.root and path.name.startswith(home.served.name)
+        return self._curated.owns(path) or is_record or any(map(path.is_relative_to, caches))
+
+    @property
+    def last_uses(self) -> Mapping[str, "Use"]:
+        """What `uses` last gave."""
+        return self._uses[1]
+
+    def uses(self) -> Mapping[str, "Use"]:
+        """How often each memory has been served. The same object while nothing changes."""
+        if (stamp := files.stamp(self.home.served)) != self._uses[0]:
+            from curator.recall import served
+
+            if (uses := served.uses(self.home.served)) is not None:
+                self._uses = stamp, uses
+        return self._uses[1]
 
     def read(self) -> Snapshot:
         """The present state, after archiving whatever has run out."""
@@ -95,9 +115,8 @@ class Curator:
             draft = Draft(base, self.now())
             if before := self.store.before_hand_edits():
                 upkeep.screen_hand_edits(self, draft, before)
-            upkeep.rescue_curated_edits(
-                self, draft, self._curated.unverified_files(), before or base
-            )
+            published = before if before and before.memories else base  # The backup may be gone.
+            upkeep.rescue_curated_edits(self, draft, self._curated.unverified_files(), published)
             upkeep.archive_lapsed(draft)
             yield draft
             snapshot = draft.snapshot()
@@ -107,6 +126,6 @@ class Curator:
             self._notices += draft.notices
             try:
                 self._curated.publish(snapshot, draft.now)
-                self._unpublished = None
+                self._unpublished, self.has_published = None, True
             except WriteError as error:
                 self._unpublished = error

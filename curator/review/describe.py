@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING
 
 from curator.guard.spans import MARKER
 from curator.memory import lifecycle, when
@@ -10,6 +11,9 @@ from curator.memory.model import Flag, Memory, Source, Status, Verb
 from curator.memory.traversal import all_text
 from curator.settings import CaptureSettings
 from curator.words import count, either, shorten
+
+if TYPE_CHECKING:
+    from curator.recall.served import Use
 
 _UUID_TAIL = re.compile(r"(?<=^[0-9a-f]{8})(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$")
 _STOP = ".。"
@@ -70,6 +74,19 @@ def verdict(memory: Memory, now: datetime) -> str | None:
     if (last := memory.verdict) is None:
         return None
     return f"{last.verb.capitalize()} {last.via.phrase}, {when.describe(last.at, now)}"
+
+
+def uses(use: "Use | None", now: datetime) -> str:
+    if use is None:
+        return "Never"
+    last = when.describe(datetime.fromtimestamp(use.last_at, UTC), now)
+    return f"Once, {last}" if use.times == 1 else f"{use.times:,} times, last {last}"
+
+
+def successes(memory: Memory, now: datetime) -> str | None:
+    if not memory.worked:
+        return None
+    return f"{count(len(memory.worked), 'report')}, last {when.describe(memory.worked[-1], now)}"
 
 
 def subject(memories: Sequence[Memory], length: int = 50) -> str:

@@ -5,11 +5,16 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from curator.digest import digest
 from curator.memory import lifecycle
 from curator.memory.model import Memory, Verb, Verdict, Via
-from curator.memory.projects import digest
 from curator.store.history import Change, Entry
 from curator.store.snapshot import Snapshot
+
+# History holds digests of these, so the list and its order can never change.
+_SEALED = """id kind status scope branch commit text files tags recall_when replaces created_at
+    received_at confirmed_at renewed_at expires_at fixed_expiry pinned source flags verdict extra
+    """.split()
 
 
 class Draft:
@@ -35,10 +40,13 @@ class Draft:
         self.entries.append(entry)
         return entry
 
-    def record(self, verb: Verb, via: Via, judged: Sequence[Memory]) -> Entry:
-        """Put new revisions in place, as one step of history."""
+    def record(
+        self, verb: Verb, via: Via, judged: Sequence[Memory], also: Sequence[Memory] = ()
+    ) -> Entry:
+        """Put new revisions in place, as one step of history. `also` are its side effects."""
         changes = [_change(self.memories[memory.id], memory) for memory in judged]
-        self.memories.update((memory.id, memory) for memory in judged)
+        changes += (_change(self.memories[m.id], m).but(is_side_effect=True) for m in also)
+        self.memories.update((memory.id, memory) for memory in (*judged, *also))
         return self.log(verb, via, changes)
 
     def expire_automatically(self, memories: Iterable[Memory]) -> None:
@@ -57,12 +65,12 @@ class Draft:
 
 
 def seal(memory: Memory) -> str:
-    """A digest that changes with the memory, but not when it gains a source or is merged along."""
+    """A digest that changes with the memory, but not with what others say of it."""
     return _seal(memory.model_dump(mode="json"))
 
 
 def _seal(fields: dict[str, Any]) -> str:
-    return digest([v for name, v in fields.items() if name not in ("other_sources", "project_id")])
+    return digest([fields[name] for name in _SEALED])
 
 
 def _change(before: Memory, after: Memory) -> Change:

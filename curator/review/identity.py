@@ -1,47 +1,22 @@
 """Decides which project a checkout or a name belongs to."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
+from curator import recognition
+from curator.digest import digest
 from curator.guard import redaction
 from curator.memory.model import Place, Scope
-from curator.memory.projects import Project, digest
+from curator.memory.projects import Project
 from curator.memory.text import tidy
 from curator.project import Checkout
 from curator.review.draft import Draft
 
 
 def recognise(projects: Collection[Project], checkout: Checkout) -> Project | None:
-    """The known project that a checkout is of, trying the strongest evidence first."""
-    remote = digest(checkout.remote) if checkout.remote else None
-
-    def is_here(project: Project) -> bool:
-        if digest(checkout.main) not in project.folders:
-            return False
-        if remote and project.remotes and remote not in project.remotes:
-            # A renamed remote, unless another checkout may still follow the old one.
-            clones = (Path(path) for path in project.paths if Path(path, ".git").is_dir())
-            return set(clones) <= {checkout.main} and shares_history(project)
-        # Another repository may have been put in the same folder. An amended one keeps its objects.
-        commits = project.first_commits
-        return (
-            not commits
-            or checkout.first_commit in commits
-            or any(map(checkout.has_commit, commits))
-        )
-
-    def shares_history(project: Project) -> bool:
-        return checkout.first_commit in project.first_commits
-
-    tests: tuple[Callable[[Project], bool], ...] = (
-        lambda project: remote in project.remotes,
-        is_here,
-        lambda project: bool(checkout.birthmark) and digest(checkout.birthmark) in project.folders,
-        lambda project: shares_history(project) and not project.remotes,
-        lambda project: shares_history(project) and not remote,
-        lambda project: project.is_provisional and project.is_called(checkout.name),
-    )
-    return next((project for test in tests for project in projects if test(project)), None)
+    """The known project that a checkout is of."""
+    found = recognition.recognise([project.marks for project in projects], checkout)
+    return next((project for project in projects if project.id == found), None)
 
 
 def enrol(draft: Draft, checkout: Checkout) -> Place:

@@ -26,7 +26,8 @@ def log(curator: Curator) -> Iterator[Entry]:
 
 
 def memories_of(entry: Entry, snapshot: Snapshot) -> list[Memory]:
-    return [snapshot.memories[c.id] for c in entry.changes if c.id in snapshot.memories]
+    judged = (change.id for change in entry.changes if not change.is_side_effect)
+    return [snapshot.memories[key] for key in judged if key in snapshot.memories]
 
 
 def undo(curator: Curator, number: int | None = None, passing: Container[int] = ()) -> Entry:

@@ -15,7 +15,7 @@ from pathlib import Path
 import orjson
 
 from curator import files
-from curator.memory.projects import digest
+from curator.digest import digest
 from curator.sessions.harness import DISTILLING_MARK
 from curator.sessions.transcript import Transcript
 from curator.sessions.turn import Role, Turn

@@ -6,8 +6,9 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from curator import files
-from curator.memory.model import Model, Moment, Place
-from curator.memory.projects import digest
+from curator.digest import digest
+from curator.memory.base import Model, Moment
+from curator.memory.model import Place
 
 _FIRST_WAIT = timedelta(minutes=5)
 _LONGEST_WAIT = timedelta(hours=12)

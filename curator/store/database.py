@@ -10,7 +10,8 @@ from tinydb.storages import MemoryStorage
 
 from curator.decoding import decode
 from curator.errors import InputError, StoreError
-from curator.memory.model import Memory, Record, Redaction
+from curator.memory.base import Record
+from curator.memory.model import Memory, Redaction
 from curator.memory.projects import Project
 from curator.store import migrations
 from curator.store.migrations import Tables

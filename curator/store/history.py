@@ -15,7 +15,8 @@ from pydantic import ValidationError
 
 from curator import files
 from curator.errors import StoreError, cause
-from curator.memory.model import Model, Moment, Verb, Via
+from curator.memory.base import Model, Moment
+from curator.memory.model import Verb, Via
 
 _BLOCK = 16 * 1024
 
@@ -28,9 +29,11 @@ class Change(Model):
     after: dict[str, Any] = {}
     seals: tuple[str, str] = ("", "")
     """Digests of the memory's substance before and after, to tell if it has changed since."""
+    is_side_effect: bool = False
+    """Whether the verdict was on another memory, such as the one that replaced this."""
 
     def reversed(self) -> "Change":
-        return Change(id=self.id, before=self.after, after=self.before, seals=self.seals[::-1])
+        return self.but(before=self.after, after=self.before, seals=self.seals[::-1])
 
 
 class Entry(Model):

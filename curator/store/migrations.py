@@ -6,7 +6,9 @@ from typing import Any
 Tables = dict[str, dict[str, dict[str, Any]]]
 
 # The step at index N turns version N + 1 into version N + 2, in place. Steps are only ever added.
-STEPS: list[Callable[[Tables], None]] = []
+STEPS: list[Callable[[Tables], None]] = [
+    lambda tables: None,  # Version 2 only adds fields, which version 1 would take for damage.
+]
 
 
 def current_version() -> int:

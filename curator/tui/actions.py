@@ -3,7 +3,7 @@
 from functools import partial
 
 from curator.tui.board import View
-from curator.tui.handlers import choosing, editing, judging, moving, sessions
+from curator.tui.handlers import choosing, connecting, editing, judging, moving, sessions
 from curator.tui.keymap import Action
 
 ACTIONS = {
@@ -33,6 +33,7 @@ ACTIONS = {
             "source", ("enter",), "Open the source session at the cited turn", sessions.open_source
         ),
         Action("capture", ("c",), "Capture memories from past sessions", sessions.capture),
+        Action("connect", ("I",), "Connect agents: install hooks and MCP", connecting.connect),
     ),
     "Marks": (
         Action("mark", ("space",), "Mark, or unmark", moving.mark),
@@ -62,7 +63,7 @@ ACTIONS = {
         Action("next_view", ("]",), "Next view", partial(moving.step_view, views=1)),
         Action("previous_view", ("[",), "Previous view", partial(moving.step_view, views=-1)),
         Action("project", ("p",), "Choose a project, or all", choosing.project),
-        Action("filter", ("/",), "Filter", moving.start_filter),
+        Action("filter", ("/",), "Filter; in Briefing, try a prompt", moving.start_filter),
         Action("back", ("escape",), "Clear the marks, then the filter", moving.back),
         Action(
             "unreadable", ("!",), "List unreadable files and queued sessions", choosing.unreadable

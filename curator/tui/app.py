@@ -28,10 +28,11 @@ class CuratorApp(OrderedKeysApp):
     ALLOW_SELECT = False
     BINDINGS = [Binding("ctrl+c,ctrl+q", "quit", show=False)]
 
-    def __init__(self, curator: Curator) -> None:
+    def __init__(self, curator: Curator, is_demo: bool = False) -> None:
         super().__init__()
         self.desk = Desk(curator)
-        self.pane = Pane(self.desk, Keymap(ACTIONS, curator.settings.keys, curator.home.config))
+        keymap = Keymap(ACTIONS, curator.settings.keys, curator.home.config)
+        self.pane = Pane(self.desk, keymap, is_demo)
         for theme in THEMES:
             self.register_theme(theme)
         for theme in [theme for theme in self.available_themes.values() if theme.ansi]:
@@ -64,10 +65,10 @@ class CuratorApp(OrderedKeysApp):
         )
 
 
-def run(curator: Curator) -> int:
+def run(curator: Curator, is_demo: bool = False) -> int:
     """Show the pane until the user quits, and return the exit code."""
     curator.store.read()  # A store that cannot be opened is better reported on a plain terminal.
-    app = CuratorApp(curator)
+    app = CuratorApp(curator, is_demo)
     sys.setswitchinterval(0.001)  # How long a background thread can keep a keystroke waiting.
     signal.signal(signal.SIGTERM, lambda *_: app.exit())
     try:

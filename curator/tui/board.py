@@ -20,6 +20,7 @@ class View(Enum):
     APPROVED = "Approved"
     STALE = "Stale"
     ARCHIVE = "Archive"
+    BRIEFING = "Briefing"
 
 
 class Board:
@@ -29,6 +30,8 @@ class Board:
         self.view = View.PENDING
         self.place: Place | None = None
         self.filter_text = ""
+        self.prompt = ""
+        """What is being tried in the Briefing view."""
         self.marks: set[str] = set()
         self.range_start: str | None = None
         self.unseen: set[str] = set()
@@ -50,6 +53,17 @@ class Board:
     @property
     def current(self) -> Memory | None:
         return self.shown[self.cursor] if self.shown else None
+
+    @property
+    def typed(self) -> str:
+        """What the one line for typing holds in this view."""
+        return self.prompt if self.view is View.BRIEFING else self.filter_text
+
+    def type(self, text: str) -> None:
+        if self.view is View.BRIEFING:
+            self.prompt = text
+        elif text != self.filter_text:
+            self.narrow(text, self.place)
 
     def marked(self) -> list[Memory]:
         """Marked rows of this view, an open range included."""

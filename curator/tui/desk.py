@@ -8,10 +8,12 @@ from collections.abc import Awaitable, Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from curator.errors import CuratorError
 from curator.review.curator import Curator, Snapshot
+from curator.tui.chores import Chores
 from curator.tui.session_desk import Report, SessionDesk
 
 if TYPE_CHECKING:
@@ -43,6 +45,8 @@ class Desk:
         self._stop = threading.Event()
         self._watchers: list[threading.Thread] = []
         self.sessions = SessionDesk(curator, self._stop)
+        self.chores = Chores(curator, self._stop)
+        self.reader = ThreadPoolExecutor(max_workers=1, thread_name_prefix="reader")
 
     def submit(self, job: Callable[[Curator], T], after: float = 0) -> Awaitable[Outcome[T]]:
         """Queue a job now. Jobs run in order, and are finished even if nobody waits for them.
@@ -75,7 +79,11 @@ class Desk:
             except Exception as error:  # noqa: BLE001 (a pane that has stopped watching must say so)
                 crash(error)
 
-        for work in (lambda: self._watch(deliver), lambda: self.sessions.run(report)):
+        for work in (
+            partial(self._watch, deliver),
+            partial(self.sessions.run, report),
+            partial(self.chores.run, report),
+        ):
             self._watchers.append(threading.Thread(target=guarded, args=[work], daemon=True))
             self._watchers[-1].start()
 
@@ -83,6 +91,7 @@ class Desk:
         """Wait until every write is on disk. Returns the failures that were never shown."""
         self._stop.set()
         self._writer.shutdown()
+        self.reader.shutdown(cancel_futures=True)
         self.sessions.wake()
         for watcher in self._watchers:
             watcher.join(timeout=1)  # Intake and capture are safe to cut short.
@@ -113,4 +122,5 @@ class Desk:
         with self._reading, suppress(CuratorError):
             serial = next(self._serials)
             snapshot = self.curator.store.read()
+        self.curator.uses()  # So that no keystroke has to read them.
         return Outcome(value, error, snapshot, serial)

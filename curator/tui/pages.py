@@ -34,6 +34,10 @@ _SIGNS = {
 def welcome(keymap: Keymap, home: Home, width: int) -> list[Content]:
     steps = (
         (
+            f"Press {keymap.key('connect')} to connect Claude Code, Codex and Gemini CLI, or run",
+            "memcurator install",
+        ),
+        (
             f"Press {keymap.key('capture')} to find memories in your past sessions, or run",
             "memcurator capture --all",
         ),
@@ -42,7 +46,10 @@ def welcome(keymap: Keymap, home: Home, width: int) -> list[Content]:
             f"Or press {keymap.key('new')} to write a memory, or run",
             'memcurator add "Use pnpm, not npm"',
         ),
-        ("Approve them here. Agents can then read them from", f"{abbreviate(home.curated)}/"),
+        (
+            "Approve them here. Agents get them, and any script can read",
+            f"{abbreviate(home.curated)}/",
+        ),
         ("To look around with sample data first, run", "memcurator demo"),
     )
     lines = wrapped(plain("Decide what your coding agents remember", themes.HEADING), width)

@@ -53,8 +53,9 @@ class Pane(Screen[None]):
     class Reported(Message):
         report: Report
 
-    def __init__(self, desk: Desk, keymap: Keymap) -> None:
+    def __init__(self, desk: Desk, keymap: Keymap, is_demo: bool) -> None:
         super().__init__()
+        self.is_demo = is_demo
         self.desk, self.curator, self.keymap = desk, desk.curator, keymap
         self.board = Board(self.curator.store.read(), self.curator.now())
         self.unreadable: list[Unreadable] = []
@@ -63,11 +64,12 @@ class Pane(Screen[None]):
         self.card_is_unseen = False
         """Whether something other than a key has changed the card, too lately to be seen."""
         self.memory_list = MemoryList(self.board)
-        self.card = Card(self.board, keymap, self.curator)
+        self.card = Card(self.board, keymap, desk)
         self.filter_line = FilterLine(self.board)
         self.status = StatusLine()
         self._parts: Sequence[Canvas] = ()
         self._serial = 0
+        self._uses = self.curator.last_uses
         self._keys_waiting = 0
         """Writes that a key is still waiting for. The watcher may report one before it returns."""
         self._trouble: str | None = None
@@ -189,6 +191,9 @@ class Pane(Screen[None]):
             self.status.say(" ".join(notices), themes.WARNING)
         if self._what_watching_changes() != before:
             self.redraw()
+        elif self._uses is not self.curator.last_uses:
+            self._uses = self.curator.last_uses
+            self.card.redraw()
 
     def _what_watching_changes(self) -> object:
         return self.board.snapshot, self.board.now.minute, list(self.unreadable)

@@ -23,6 +23,10 @@ class Report:
     message: str
     is_failure: bool = False
 
+    @classmethod
+    def of_progress(cls, share: float, words: str) -> "Report":
+        return cls(f"{('━' * round(12 * min(share, 1))).ljust(12, '┄')} {words}")
+
 
 class SessionDesk:
     def __init__(self, curator: Curator, stop: threading.Event) -> None:
@@ -64,8 +68,8 @@ class SessionDesk:
             for done, (_, captured) in enumerate(backlog.work_through(run, batch.sessions), 1):
                 proposed += len(captured.new)
                 share = max(done / len(batch.sessions), proposed / backlog.ENOUGH)
-                bar = ("━" * round(12 * min(share, 1))).ljust(12, "┄")
-                report(Report(f"{bar} {count(done, 'session')} read, {proposed} proposed"))
+                tally = f"{count(done, 'session')} read, {proposed} proposed"
+                report(Report.of_progress(share, tally))
                 if self._stop.is_set():
                     return
             left = len(backlog.unread(run))

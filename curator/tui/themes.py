@@ -35,6 +35,7 @@ THEMES = (
 )
 
 MUTED = "$foreground 65%"
+FAINT = "$foreground 45%"
 KEY = "bold $text-primary"
 GOOD = "$text-success"
 WARNING = "$text-warning"

@@ -27,7 +27,7 @@ def test_the_store_is_a_readable_tinydb_file(home, approved):
     approved("回复一律使用中文。")
     assert '\n      "text": "回复一律使用中文。"' in home.store.read_text(encoding="utf-8")
     with TinyDB(home.store, encoding="utf-8", access_mode="r") as database:
-        assert database.table("meta").all()[0]["version"] == 1
+        assert database.table("meta").all()[0]["version"] == migrations.current_version()
         assert [memory["status"] for memory in database.table("memories")] == ["approved"]
 
 
@@ -56,8 +56,8 @@ def test_a_change_by_another_process_is_seen(curator, reopen, propose):
         ('"pinned"', '"pined"', "pined"),
         ('"scope": "global"', '"scope": "project", "project_id": "../up"', "project_id"),
         ('"memories": {\n    "1"', '"memories": {\n    "one"', "numbered objects"),
-        ('"version": 1', '"edition": 1', "no format version"),
-        ('"version": 1', '"version": 2', "from a newer memcurator"),
+        ('"version": ', '"edition": ', "no format version"),
+        ('"version": ', '"version": 9', "from a newer memcurator"),
     ],
 )
 def test_a_broken_or_newer_store_is_named_and_left_untouched(home, approved, run, old, new, cause):
@@ -106,12 +106,14 @@ def test_a_store_saved_by_a_windows_editor_opens(home, reopen, approved):
 def test_an_older_store_is_migrated_and_its_original_kept(home, reopen, approved, monkeypatch):
     memory = approved("Old")
     original = home.store.read_bytes()
-    monkeypatch.setattr(migrations, "STEPS", [lambda t: t["memories"]["1"].update(tags=["new"])])
+    version = migrations.current_version()
+    steps = [*migrations.STEPS, lambda tables: tables["memories"]["1"].update(tags=["new"])]
+    monkeypatch.setattr(migrations, "STEPS", steps)
     curator = reopen()
     verdicts.judge(curator, Verb.EXPIRED, [curator.read().memories[memory.id]])
     assert reopen().read().memories[memory.id].tags == ("new",)
-    assert json.loads(home.store.read_bytes())["meta"]["1"]["version"] == 2
-    assert (home.backups / "store-v1.json").read_bytes() == original
+    assert json.loads(home.store.read_bytes())["meta"]["1"]["version"] == version + 1
+    assert (home.backups / f"store-v{version}.json").read_bytes() == original
 
 
 @pytest.mark.parametrize("failing", [1, 2, 3], ids=["history", "store", "backup"])

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache
+from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -29,7 +30,7 @@ class _Text(Scroller):
         return self.window(self._write(width), height, "j")
 
 
-class Page(Dialog[None]):
+class Page(Dialog[bool]):
     DEFAULT_CSS = "Page _Text { height: auto; }"
     BINDINGS = [
         Binding("q,enter,question_mark,exclamation_mark", "cancel"),
@@ -40,7 +41,7 @@ class Page(Dialog[None]):
         Binding("G,end", "scroll_by(100_000)"),
         Binding("g,home", "scroll_by(-100_000)"),
     ]
-    HINTS = (("j k", "scroll"), ("esc", "close"))
+    HINTS: ClassVar[Sequence[tuple[str, str]]] = (("j k", "scroll"), ("esc", "close"))
 
     def __init__(self, heading: str, write: Writer) -> None:
         super().__init__(heading)
@@ -51,3 +52,13 @@ class Page(Dialog[None]):
 
     def action_scroll_by(self, lines: int) -> None:
         self._text.scroll_by(lines)
+
+
+class Question(Page):
+    """A text to read before saying yes."""
+
+    BINDINGS = [Binding("y", "agree"), Binding("n", "cancel")]
+    HINTS = (("y", "yes"), ("j k", "scroll"), ("esc", "no"))
+
+    def action_agree(self) -> None:
+        self.answer(True)

@@ -3,21 +3,26 @@
 from curator.tui.board import View
 from curator.tui.pane import Pane
 
+_FAR = 1_000_000
+
 
 def step(pane: Pane, rows: int) -> None:
-    pane.board.move_to(pane.board.cursor + rows)
+    if pane.board.shown:
+        pane.board.move_to(pane.board.cursor + rows)
+    else:
+        pane.card.scroll_by(rows)
 
 
 def page(pane: Pane, pages: int) -> None:
-    step(pane, pages * pane.memory_list.page)
+    step(pane, pages * (pane.memory_list.page if pane.board.shown else pane.card.size.height - 4))
 
 
 def first(pane: Pane) -> None:
-    pane.board.move_to(0)
+    step(pane, -_FAR)
 
 
 def last(pane: Pane) -> None:
-    pane.board.move_to(len(pane.board.shown))
+    step(pane, _FAR)
 
 
 def scroll_card(pane: Pane, lines: int) -> None:
@@ -54,6 +59,6 @@ def back(pane: Pane) -> None:
     board = pane.board
     if board.marks or board.range_start:
         board.clear_marks()
-    elif board.filter_text:
-        board.narrow("", board.place)
+    elif board.typed:
+        board.type("")
     pane.status.say("")

@@ -7,6 +7,7 @@ from curator.errors import RefusedError
 from curator.review import describe
 from curator.review.curator import Curator
 from curator.tui import themes
+from curator.tui.board import View
 from curator.tui.pane import Pane
 from curator.words import count
 
@@ -18,6 +19,8 @@ async def open_source(pane: Pane) -> None:
     from curator.review import sources
     from curator.tui.dialogs.session import Session
 
+    if pane.board.view is View.BRIEFING:
+        await pane.filter_line.open()
     if not (memory := pane.board.current):
         return
     source = memory.source

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 _Button = tuple[Content, str | None]
 """What is shown, and the action that a click on it runs."""
 
-_SHORT_VIEWS = dict(zip(View, ("Pend", "Appr", "Stale", "Arch"), strict=True))
+_SHORT_VIEWS = dict(zip(View, ("Pend", "Appr", "Stale", "Arch", "Brief"), strict=True))
 
 
 class _ButtonBar(Canvas):
@@ -64,9 +64,10 @@ class Tabs(_ButtonBar):
     def _tab(self, view: View, brevity: int) -> _Button:
         action, board = view.name.lower(), self._board
         key = self._keymap.key(action) if brevity < 1 else ""
+        number = "" if view is View.BRIEFING else f"{len(board.rows[view])} "
         if view is board.view:
-            return _open_tab(key, view, len(board.rows[view]), self.app.no_color), action
-        return _closed_tab(key, view, len(board.rows[view]), brevity), action
+            return _open_tab(key, view, number, self.app.no_color), action
+        return _closed_tab(key, view, number, brevity), action
 
     def _badges(self, brevity: int) -> list[_Button]:
         board, badges = self._board, list[_Button]()
@@ -88,17 +89,17 @@ class Tabs(_ButtonBar):
 
 
 @lru_cache(maxsize=32)
-def _open_tab(key: str, view: View, number: int, underlined: bool) -> Content:
+def _open_tab(key: str, view: View, number: str, underlined: bool) -> Content:
     name = (view.value, "bold underline" if underlined else "bold")
-    tab = Content.assemble((f" {key}".rstrip(), themes.MUTED), " ", name, f" {number} ")
+    tab = Content.assemble((f" {key}".rstrip(), themes.MUTED), " ", name, f" {number}")
     return tab.stylize_before(themes.CURSOR)
 
 
 @lru_cache(maxsize=32)
-def _closed_tab(key: str, view: View, number: int, brevity: int) -> Content:
+def _closed_tab(key: str, view: View, number: str, brevity: int) -> Content:
     name = (view.value, view.value, _SHORT_VIEWS[view], view.value[:2])[brevity]
-    style = themes.WARNING if view is View.STALE and number else themes.MUTED
-    return Content.assemble((f" {key}".rstrip() + f" {name} ", themes.MUTED), (f"{number} ", style))
+    style = themes.WARNING if view is View.STALE and int(number) else themes.MUTED
+    return Content.assemble((f" {key}".rstrip() + f" {name} ", themes.MUTED), (number, style))
 
 
 class Hints(_ButtonBar):
@@ -114,7 +115,7 @@ class Hints(_ButtonBar):
         if self._filter_line.is_open:
             keys = key_hints(("enter", "keep"), ("esc", "clear"))
             terms = plain("  kind: tag: file: is:flagged older:90d", themes.MUTED)
-            return [(keys.pad_left(1) + terms, None)]
+            return [(keys.pad_left(1) + ("" if self._board.view is View.BRIEFING else terms), None)]
         buttons: list[_Button] = [
             (key_hints((key, label)).pad(1, 1), action)
             for action, label in (*self._offered(), ("help", "help"))
@@ -128,10 +129,13 @@ class Hints(_ButtonBar):
 
     def _offered(self) -> list[tuple[str, str]]:
         board = self._board
+        if board.view is View.BRIEFING:
+            clear = [("back", "session start")] if board.prompt else []
+            return [("filter", "try a prompt"), *clear, *_IN_BRIEFING]
         offers = (
             list(_VERDICTS[board.view])
             if board.current
-            else [("capture", "capture"), ("new", "new")]
+            else [("capture", "capture"), ("new", "new"), ("connect", "connect")]
         )
         if board.marks or board.range_start:
             return [*offers[:2], ("back", "unmark"), ("expiry", "expiry"), ("mark", "mark")]
@@ -146,6 +150,12 @@ class Hints(_ButtonBar):
         ]
 
 
+_IN_BRIEFING = (
+    ("project", "project"),
+    ("down", "scroll"),
+    ("connect", "connect"),
+    ("quit", "quit"),
+)
 _CHANGES = (("edit", "edit"), ("redact", "redact"), ("source", "source"), ("mark", "mark"))
 _VERDICTS = {
     View.PENDING: (("approve", "approve"), ("reject", "reject"), *_CHANGES),

@@ -1,16 +1,25 @@
 """The card: the memory under the cursor with its source, or what to do in an empty view."""
 
-from textual.content import Content
+from functools import partial
+from typing import TYPE_CHECKING
 
+from textual.content import Content
+from textual.message import Message
+
+from curator.errors import CuratorError
 from curator.memory.model import Memory
-from curator.review.curator import Curator
-from curator.tui import pages
-from curator.tui.board import Board
+from curator.tui import pages, themes
+from curator.tui.board import Board, View
+from curator.tui.desk import Desk
 from curator.tui.keymap import Keymap
+from curator.tui.lookups import Lookups
 from curator.tui.widgets import card_text
 from curator.tui.widgets.canvas import Scroller, more
 from curator.tui.widgets.memo import Memo
-from curator.tui.widgets.text import BLANK, key_hints
+from curator.tui.widgets.text import BLANK, key_hints, plain, wrapped
+
+if TYPE_CHECKING:
+    from curator.review.serving import Preview
 
 _WIDEST_PAGE = 72
 _PINNED_LINES = 3
@@ -19,17 +28,24 @@ _PINNED_LINES = 3
 class Card(Scroller):
     MARGIN = 1
 
-    def __init__(self, board: Board, keymap: Keymap, curator: Curator) -> None:
+    class Answered(Message):
+        """Something that was being looked up for it is ready."""
+
+    def __init__(self, board: Board, keymap: Keymap, desk: Desk) -> None:
         super().__init__()
-        self._board, self._keymap, self._curator = board, keymap, curator
-        self._showing: str | None = None
+        self._board, self._keymap, self._curator = board, keymap, desk.curator
+        self._showing: object = None
+        self._previews: Lookups[Preview] = Lookups(desk.reader, self._answered)
+        self._preview: Preview | None = None
         self._laid_out: Memo[card_text.Sections] = Memo(size=8)
 
     def lines(self, width: int, height: int) -> list[Content]:
         board, key = self._board, self._keymap.key("card_down")
         memory = board.current
-        if (showing := memory.id if memory else None) != self._showing:
+        if (showing := memory.id if memory else (board.view, board.typed)) != self._showing:
             self._showing, self.top = showing, 0
+        if board.view is View.BRIEFING:
+            return self._briefing(width, height)
         if memory is None:
             page = pages.empty_view(
                 board, self._keymap, self._curator.home, min(width, _WIDEST_PAGE)
@@ -46,6 +62,27 @@ class Card(Scroller):
         ):
             return shown
         return self._keeping_evidence(statement[self.top :], sections.source.gist, height) or shown
+
+    def on_card_answered(self) -> None:
+        self.redraw()
+
+    def _answered(self) -> None:
+        self.post_message(self.Answered())
+
+    def _briefing(self, width: int, height: int) -> list[Content]:
+        from curator.tui.widgets import briefing_text
+
+        board = self._board
+        question = (board.snapshot, board.place, board.prompt)
+        look_up = partial(briefing_text.look_up, self._curator, *question)
+        answer = self._previews.get((*question, board.now.minute), look_up)
+        if isinstance(answer, CuratorError):
+            return wrapped(plain(str(answer), themes.BAD), width)
+        if (preview := answer or self._preview) is None:  # The last one stays until the next is in.
+            return []
+        self._preview, heading = preview, briefing_text.heading(preview, board, width)
+        body = briefing_text.body(preview, board, width)
+        return [*heading, *self.window(body, height - len(heading), self._keymap.key("down"))]
 
     def _keeping_evidence(
         self, statement: list[Content], gist: list[Content], height: int
@@ -68,14 +105,14 @@ class Card(Scroller):
             self.rehearse([*statement, *source.lines, *particulars][: self.outer_size.height])
 
     def _sections(self, memory: Memory, width: int) -> card_text.Sections:
-        board = self._board
+        board, use = self._board, self._curator.last_uses.get(memory.id)
 
         def lay_out() -> card_text.Sections:
             excerpt = self._curator.store.excerpts.of(memory.id) if memory.source.turn else None
-            return card_text.sections(memory, excerpt, board, width)
+            return card_text.sections(memory, excerpt, use, board, width)
 
         # A redaction may have changed the excerpt alone.
-        conditions = (width, board.now.minute, len(board.snapshot.redactions))
+        conditions = (width, board.now.minute, use, len(board.snapshot.redactions))
         return self._laid_out.get(memory, conditions, lay_out)
 
 

@@ -3,7 +3,7 @@
 import json
 import re
 from datetime import datetime
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from textual.content import Content
 
@@ -15,6 +15,9 @@ from curator.tui import themes
 from curator.tui.board import Board
 from curator.tui.widgets.card_source import Evidence, evidence
 from curator.tui.widgets.text import BLANK, highlighted, joined, labelled, plain, spread, wrapped
+
+if TYPE_CHECKING:
+    from curator.recall.served import Use
 
 _COLUMN = 9
 _HANGING = re.compile(r" *(?:(?:[-*+]|\d{1,3}[.)]) )?")
@@ -42,12 +45,14 @@ def heading(memory: Memory, board: Board, width: int) -> list[Content]:
     return [spread(first, position, width), *others]
 
 
-def sections(memory: Memory, excerpt: Excerpt | None, board: Board, width: int) -> Sections:
+def sections(
+    memory: Memory, excerpt: Excerpt | None, use: "Use | None", board: Board, width: int
+) -> Sections:
     now = board.now
     replaced = board.snapshot.memories.get(memory.replaces or "")
     statement = _statement(memory, replaced, now, width)
     return Sections(
-        statement, evidence(memory, excerpt, now, width), _particulars(memory, now, width)
+        statement, evidence(memory, excerpt, now, width), _particulars(memory, use, now, width)
     )
 
 
@@ -65,7 +70,7 @@ def _statement(memory: Memory, replaced: Memory | None, now: datetime, width: in
     return [*lines, BLANK, *_text(memory.kind, memory.text, width)]
 
 
-def _particulars(memory: Memory, now: datetime, width: int) -> list[Content]:
+def _particulars(memory: Memory, use: "Use | None", now: datetime, width: int) -> list[Content]:
     rows = {
         "Files": ", ".join(memory.files),
         "Tags": ", ".join(memory.tags),
@@ -73,6 +78,8 @@ def _particulars(memory: Memory, now: datetime, width: int) -> list[Content]:
         "Branch": describe.position(memory),
         "Extra": json.dumps(memory.extra, ensure_ascii=False)[1:-1],
         "Verdict": describe.verdict(memory, now),
+        "Served": describe.uses(use, now) if memory.confirmed_at else None,
+        "Worked": describe.successes(memory, now),
         "Id": memory.id,
     }
     lines = [BLANK]

@@ -1,4 +1,4 @@
-"""The line in which a filter is typed. It stays in view while the filter holds."""
+"""The line in which a filter is typed, or a prompt to try. It stays in view while that holds."""
 
 from typing import TYPE_CHECKING
 
@@ -7,7 +7,7 @@ from textual.message import Message
 from textual.widget import Widget
 
 from curator.errors import InputError
-from curator.tui.board import Board
+from curator.tui.board import Board, View
 
 if TYPE_CHECKING:
     from textual.widgets import Input
@@ -36,6 +36,8 @@ class FilterLine(Widget):
             self._input = Input(compact=True, select_on_focus=False)
             self._input.cursor_blink = False
             await self.mount(Static("/"), self._input)
+        is_prompt = self._board.view is View.BRIEFING
+        self._input.placeholder = "A prompt, as you would type it to an agent" if is_prompt else ""
         self.display = True
         self.screen.set_focus(self._input)
 
@@ -46,17 +48,16 @@ class FilterLine(Widget):
 
     def follow_board(self) -> None:
         if self._input and not self.is_open and self.app.app_focus:
-            self._input.value, self.problem = self._board.filter_text, None
-            self.display = bool(self._board.filter_text)
+            self._input.value, self.problem = self._board.typed, None
+            self.display = bool(self._board.typed)
 
     def action_clear(self) -> None:
-        self._board.narrow("", self._board.place)
+        self._board.type("")
         self.close()
 
     def on_input_changed(self, event: "Input.Changed") -> None:
         try:
-            if event.input.value != self._board.filter_text:
-                self._board.narrow(event.input.value, self._board.place)
+            self._board.type(event.input.value)
             self.problem = None
         except InputError as error:
             self.problem = str(error)

@@ -1,5 +1,6 @@
 """Builds lines of styled text. All outside text enters through `plain`, and so is never markup."""
 
+import math
 import re
 from collections.abc import Iterable
 from functools import lru_cache
@@ -66,3 +67,8 @@ def key_hints(*hints: tuple[str, str]) -> Content:
     return joined(
         (plain(key, themes.KEY) + plain(f" {label}", themes.MUTED) for key, label in hints), "  "
     )
+
+
+def meter(share: float, length: int, style: str) -> Content:
+    filled = min(length, math.ceil(share * length))
+    return plain("━" * filled, style) + plain("┄" * (length - filled), themes.FAINT)

@@ -1,0 +1,67 @@
+"""What there is to know about an agent in order to connect it."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, ClassVar, NamedTuple
+
+from curator.agents import entries
+from curator.agents.entries import Hook, Launcher
+from curator.agents.json_text import JsonText
+
+
+class Obstacle(NamedTuple):
+    """Why installed hooks would not run."""
+
+    problem: str
+    fix: str
+
+
+class Agent:
+    """By default, hooks and MCP servers are entries of JSON files, in one shape."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    hooks: ClassVar[Sequence[Hook]]
+    advice: ClassVar[str] = ""
+    """What the user has to do after installing."""
+    keeps_positions: ClassVar[bool] = False
+
+    def folder(self) -> Path:
+        raise NotImplementedError
+
+    def hook_file(self) -> Path:
+        return self.folder() / "settings.json"
+
+    def server_file(self) -> Path:
+        return self.hook_file()
+
+    def handler(self, hook: Hook, command: str) -> dict[str, Any]:
+        return {"type": "command", "command": command, "timeout": 5}
+
+    def with_hooks(self, text: str, launcher: Launcher | None) -> tuple[str, list[str]]:
+        """A file's text with our hooks, or with no launcher without them, and what changed."""
+        settings = JsonText(text)
+        if launcher is None:
+            changes = entries.remove_hooks(settings, self.keeps_positions)
+        else:
+            handlers = ((hook, self.handler(hook, launcher.hook(self.name))) for hook in self.hooks)
+            changes = [line for pair in handlers for line in entries.add_hook(settings, *pair)]
+        return settings.text, changes
+
+    def with_server(self, text: str, launcher: Launcher | None) -> tuple[str, list[str]]:
+        settings = JsonText(text)
+        if launcher is None:
+            changes = entries.remove_server(settings)
+        else:
+            changes = entries.add_server(settings, self.server(launcher))
+        return settings.text, changes
+
+    def server(self, launcher: Launcher) -> dict[str, Any]:
+        return launcher.server()
+
+    def has_server(self, text: str) -> bool:
+        return bool(self.with_server(text, None)[1])
+
+    def obstacles(self, settings: JsonText) -> Iterator[Obstacle]:
+        """What else keeps the hooks in its hook file from running."""
+        raise NotImplementedError

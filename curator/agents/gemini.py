@@ -1,0 +1,42 @@
+"""Gemini CLI."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from curator.agents.agent import Agent, Obstacle
+from curator.agents.entries import NAME, Hook
+from curator.agents.json_text import JsonText
+from curator.sessions import gemini
+
+
+class Gemini(Agent):
+    name, title = "gemini", "Gemini CLI"
+    hooks = (
+        Hook("SessionStart"),
+        Hook("BeforeAgent"),
+        Hook("AfterTool", "read_file|replace|write_file|run_shell_command"),
+        Hook("AfterAgent"),
+        Hook("PreCompress", "manual"),  # The automatic one comes before every model call.
+        Hook("SessionEnd"),
+    )
+
+    def folder(self) -> Path:
+        return gemini.folder()
+
+    def handler(self, hook: Hook, command: str) -> dict[str, Any]:
+        """It counts in milliseconds, and shows the name instead of the command line."""
+        return {"name": NAME, **super().handler(hook, command), "timeout": 5000}
+
+    def obstacles(self, settings: JsonText) -> Iterator[Obstacle]:
+        disabled = settings.get("hooksConfig", "disabled")
+        if settings.get("hooksConfig", "enabled") is False:
+            yield Obstacle(
+                "All hooks are turned off.",
+                f"Set hooksConfig.enabled to true in {self.hook_file()}.",
+            )
+        elif isinstance(disabled, list) and NAME in disabled:
+            yield Obstacle(
+                "Our hooks are turned off.",
+                f"Take {NAME} out of hooksConfig.disabled in {self.hook_file()}.",
+            )

@@ -1,0 +1,111 @@
+"""Plans and makes the changes to agents' settings that connect them, or disconnect them."""
+
+import shutil
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+
+from curator import files, user_files
+from curator.agents.agent import Agent
+from curator.agents.claude import Claude
+from curator.agents.codex import Codex
+from curator.agents.entries import Launcher
+from curator.agents.gemini import Gemini
+from curator.errors import InputError
+from curator.home import abbreviate
+from curator.recall import download, model
+from curator.review import backlog
+from curator.review.curator import Curator
+from curator.words import either
+
+AGENTS: dict[str, Agent] = {agent.name: agent for agent in (Claude(), Codex(), Gemini())}
+
+
+@dataclass
+class Change:
+    """What happens to one file."""
+
+    agent: Agent
+    file: user_files.UserFile
+    text: str
+    lines: list[str] = field(default_factory=list)
+
+
+def present() -> list[Agent]:
+    """The agents that are on this machine."""
+    return [a for a in AGENTS.values() if a.folder().is_dir() or shutil.which(a.name)]
+
+
+def plan(agent: Agent, launcher: Launcher | None) -> list[Change]:
+    """The changes that put our entries in, or without a launcher take them out."""
+    changes: dict[Path, Change] = {}
+    for path, edit in (
+        (agent.hook_file(), agent.with_hooks),
+        (agent.server_file(), agent.with_server),
+    ):
+        if path not in changes:
+            file = user_files.read(path)
+            changes[path] = Change(agent, file, file.text)
+        change = changes[path]
+        try:
+            text, lines = edit(change.text, launcher)
+        except InputError as error:
+            raise InputError(
+                f"{path}: {error}. {agent.title}'s settings were left as they are."
+            ) from None
+        if lines:
+            change.text, change.lines = text, change.lines + lines
+    return [change for change in changes.values() if change.lines]
+
+
+def describe(changes: Iterable[Change], launcher: Launcher | None) -> list[str]:
+    """Only our own entries are shown, as the rest of these files holds keys."""
+    lines: list[str] = []
+    for change in changes:
+        is_new = "" if change.file.exists else " (new)"
+        lines += (
+            f"{change.agent.title}: {abbreviate(change.file.path)}{is_new}",
+            *(f"  {line}" for line in change.lines),
+        )
+        if launcher and change.file.path == change.agent.hook_file():
+            lines.append(f"  Each hook runs: {launcher.hook(change.agent.name)}")
+    return lines
+
+
+def model_notice() -> str:
+    size = round(model.SIZE / 1e6)
+    return f"Download: the search model {model.REPOSITORY} ({size} MB), from {download.hub()}"
+
+
+def outcome(changes: Iterable[Change], launcher: Launcher | None) -> str:
+    agents = dict.fromkeys(change.agent for change in changes)
+    titles = either((agent.title for agent in agents), "and")
+    if launcher is None:
+        return f"Disconnected {titles}."
+    advice = (agent.advice for agent in agents if agent.advice)
+    return " ".join((f"Connected {titles}, from the next session on.", *advice))
+
+
+def apply(curator: Curator, agents: Sequence[Agent], launcher: Launcher | None) -> list[Path]:
+    """Returns the backups. It plans anew, as an agent may have written in the meantime."""
+    backups = []
+    for agent in agents:
+        for change in plan(agent, launcher):
+            if change.file.exists:
+                backups.append(_back_up(change.file, curator.now()))
+            change.file.write(change.text)
+    names, watched = {agent.name for agent in agents}, set(curator.settings.capture.agents or ())
+    wanted = watched | names if launcher else watched - names
+    if wanted != watched:  # The pane then looks for sessions that the hooks have missed.
+        backlog.enable(curator, sorted(wanted))
+    return backups
+
+
+def _back_up(file: user_files.UserFile, now: datetime) -> Path:
+    """Beside the original, not in our home: it may hold keys, and we store none."""
+    name = f"{file.path.name}.memcurator-{now:%Y%m%dT%H%M%S}"
+    names = (f"{name}{f'-{number}' if number else ''}.bak" for number in range(1000))
+    backup = next(path for each in names if not (path := file.path.with_name(each)).exists())
+    files.replace({backup: file.content or b""})
+    return backup

@@ -1,0 +1,80 @@
+"""The short-lived process that hooks detach: it captures queued sessions, syncs, and ends."""
+
+import os
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from curator.agents import failures, jobs
+from curator.home import Home
+from curator.memory.model import Via
+from curator.recall import indexing, vectors
+from curator.review.capture import capturing
+from curator.review.curator import Curator
+from curator.review.inbox import Inbox
+from curator.sessions.transcript import Transcript
+
+_LONGEST_LIFE = 30 * 60
+
+
+def work(home: Home) -> list[jobs.Job]:
+    """One round, in which no step's failure stops the next. Returns the jobs that it saw."""
+    for place in indexing.places(home):
+        with _logged(home):
+            indexing.repair(home, place)
+    waiting = jobs.waiting(home)
+    with _logged(home):
+        curator = Curator(home, Via.AUTO)
+        for job in waiting:
+            _capture(curator, job)
+        Inbox(curator).take_in()
+        vectors.add_all(home)
+    return waiting
+
+
+def _capture(curator: Curator, job: jobs.Job) -> None:
+    """A job stays queued if the home is at fault, and goes if its session is."""
+    with capturing(curator, by_rules=not job.has_ended) as run:
+        if job.transcript.is_file():  # A session in which nothing was said has none.
+            captured = None
+            try:
+                captured = run.capture(Transcript(job.transcript))
+            except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
+                failures.log(curator.home, "worker", f"{job.transcript}: {failures.explain(error)}")
+            if captured and captured.problem:
+                failures.log(curator.home, "worker", f"{job.transcript}: {captured.problem}.")
+    job.finish()
+
+
+@contextmanager
+def _logged(home: Home) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # noqa: BLE001 (nobody is there to see a traceback)
+        failures.log(home, "worker", failures.explain(error))
+
+
+def main() -> None:
+    home = Home(Path(sys.argv[1]))
+    os.closerange(3, 256)  # Whatever the client left open to its hook.
+    os.chdir(home.root)
+    os.nice(10)
+    signal.alarm(_LONGEST_LIFE)
+    seen = work(home)
+    os.close(0)  # The lock. A hook that found it held has left a job that nobody has seen.
+    os.open(os.devnull, os.O_RDONLY)
+    if any(
+        job not in seen and (job.has_ended or _is_first(job, seen)) for job in jobs.waiting(home)
+    ):
+        jobs.start_worker(home)
+
+
+def _is_first(job: jobs.Job, seen: list[jobs.Job]) -> bool:
+    """Further turns of a session that was just read wait for the hook's own throttle."""
+    return all(job.file != other.file for other in seen)
+
+
+if __name__ == "__main__":
+    main()

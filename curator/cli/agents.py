@@ -1,0 +1,134 @@
+"""Commands that connect agents."""
+
+import sys
+from collections.abc import Sequence
+
+import click
+
+from curator.agents import hook as hooks
+from curator.agents import install as installing
+from curator.agents.agent import Agent
+from curator.agents.entries import Launcher
+from curator.cli import common, terminal
+from curator.cli.model import fetch_model
+from curator.errors import CuratorError, InputError
+from curator.home import abbreviate
+from curator.recall import download
+from curator.review.curator import Curator
+from curator.words import either
+
+_AGENT = click.Choice(list(installing.AGENTS), case_sensitive=False)
+_SIGNS = {"ok": "✓", "note": "·", "problem": "✗"}
+
+_dry_run = click.option("--dry-run", is_flag=True, help="Only show what would change.")
+
+
+@click.command()
+@click.argument("names", metavar="[AGENT]...", nargs=-1, type=_AGENT)
+@click.option("--no-model", is_flag=True, help="Do not download the model; search by words.")
+@_dry_run
+@common.changes_something
+def install(names: tuple[str, ...], no_model: bool, dry_run: bool) -> None:
+    """Add memcurator's hooks and MCP server to agents' settings, and fetch the model.
+
+    AGENT is claude, codex or gemini. Without one, it is those on this machine. Each change is shown
+    first, and each file is backed up.
+    """
+    curator = common.open_home()
+    agents = _named(names) or installing.present()
+    if not agents:
+        terminal.say("No agent was found on this machine, so this is for all three.")
+        agents = _named(list(installing.AGENTS))
+    wants_model = not (no_model or download.is_intact(curator.home.model))
+    also = [installing.model_notice()] if wants_model else []
+    is_whole = _change(curator, agents, Launcher.current(curator.home), dry_run, also)
+    if not dry_run:
+        curator.home.create()
+        curator.tend()
+    if wants_model and not dry_run:
+        try:
+            fetch_model(curator.home)
+        except CuratorError as error:
+            terminal.say(f"{error} Search is by words until `memcurator model fetch` succeeds.")
+    sys.exit(0 if is_whole else 1)
+
+
+@click.command()
+@click.argument("names", metavar="[AGENT]...", nargs=-1, type=_AGENT)
+@_dry_run
+@common.changes_something
+def uninstall(names: tuple[str, ...], dry_run: bool) -> None:
+    """Take memcurator's entries out of agents' settings. Your memories stay."""
+    agents = _named(names or list(installing.AGENTS))
+    sys.exit(0 if _change(common.open_home(), agents, None, dry_run) else 1)
+
+
+@click.command()
+@common.json_option
+@common.home_option
+def doctor(as_json: bool) -> None:
+    """Check the home, the store, the index, the model and each agent, and say how to mend them.
+
+    Exits with 1 if something is broken.
+    """
+    from curator.agents.doctor import examine
+
+    findings = list(examine(common.find_home()))
+    if as_json:
+        terminal.show_json([{"subject": name, **each._asdict()} for name, each in findings])
+    for name, each in () if as_json else findings:
+        terminal.show(f"{_SIGNS[each.state]} {name:<12} {each.detail}")
+        if each.fix:
+            terminal.show(f"{'':15}Fix: {each.fix}")
+    sys.exit(1 if any(each.state == "problem" for _, each in findings) else 0)
+
+
+@click.command()
+@common.home_option
+def mcp() -> None:
+    """Serve the tools recall, remember and report to an agent, over standard input and output."""
+    from curator.agents import server
+
+    server.serve(common.find_home(), common.working_folder())
+
+
+@click.command()
+@click.argument("agent")
+@common.home_option
+def hook(agent: str) -> None:
+    """Handle one hook event from standard input. AGENT is claude, codex or gemini.
+
+    It always exits with 0. Failures go to hooks.log in the home.
+    """
+    click.echo(hooks.respond(common.find_home(), agent, sys.stdin.buffer.read()), nl=False)
+
+
+def _named(names: Sequence[str]) -> list[Agent]:
+    return [installing.AGENTS[name] for name in dict.fromkeys(names)]
+
+
+def _change(
+    curator: Curator,
+    agents: Sequence[Agent],
+    launcher: Launcher | None,
+    dry_run: bool,
+    also: Sequence[str] = (),
+) -> bool:
+    """Show, ask and write. False if some agent's settings could not be read."""
+    changes, sound = [], []
+    for agent in agents:
+        try:
+            changes += installing.plan(agent, launcher)
+            sound.append(agent)
+        except InputError as error:
+            terminal.say(f"memcurator: {error}")
+    if changes:
+        terminal.show("\n".join((*installing.describe(changes, launcher), *also)))
+    elif sound:
+        terminal.say(f"Nothing to change for {either((a.title for a in sound), 'and')}.")
+    if changes and not dry_run:
+        terminal.consent("Make these changes?")
+        for backup in installing.apply(curator, sound, launcher):
+            terminal.say(f"Backed up as {abbreviate(backup)}")
+        terminal.say(installing.outcome(changes, launcher))
+    return len(sound) == len(agents)

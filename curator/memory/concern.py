@@ -1,0 +1,59 @@
+"""Why a memory needs another look, beyond its age."""
+
+from enum import StrEnum
+
+from curator.digest import digest
+from curator.memory.base import Record
+
+
+class Cause(StrEnum):
+    """In the order in which they are listed."""
+
+    REPORTED = "reported"
+    DELETED = "deleted"
+    RENAMED = "renamed"
+    NAME_GONE = "name_gone"
+    REWRITTEN = "rewritten"
+    BRANCH_ENDED = "branch_ended"
+    NO_SUCH_PATH = "no_such_path"
+    RETIRE = "retire"
+    OVER_CAP = "over_cap"
+
+    @property
+    def is_doubt(self) -> bool:
+        """Whether something speaks against the memory. The other causes only make it due."""
+        return self not in (Cause.NO_SUCH_PATH, Cause.RETIRE, Cause.OVER_CAP)
+
+    @property
+    def is_from_git(self) -> bool:
+        return self not in (Cause.REPORTED, Cause.RETIRE, Cause.OVER_CAP)
+
+    @property
+    def heading(self) -> str:
+        return _HEADINGS[self]
+
+
+_HEADINGS = {
+    Cause.REPORTED: "Reported wrong",
+    Cause.DELETED: "A file was deleted",
+    Cause.RENAMED: "A file was renamed",
+    Cause.NAME_GONE: "A name, script or target is gone",
+    Cause.REWRITTEN: "A file was rewritten",
+    Cause.BRANCH_ENDED: "The branch is merged or gone",
+    Cause.NO_SUCH_PATH: "A path does not exist",
+    Cause.RETIRE: "A model would retire it",
+    Cause.OVER_CAP: "Over a cap",
+}
+
+
+class Concern(Record):
+    cause: Cause
+    sentence: str
+    subject: str = ""
+    """The path, name or branch that it is about, or the id of the correction."""
+    commit: str | None = None
+    moved_to: str | None = None
+
+    @property
+    def key(self) -> str:
+        return digest((self.cause.value, self.subject, self.commit))

@@ -1,0 +1,75 @@
+"""Turns a curated entry into a note: dated, framed by its kind, and unable to leave its block."""
+
+import re
+from datetime import datetime
+
+from curator.guard.hidden import visible
+from curator.recall.curated import GLOBAL, Entry
+from curator.recall.note import Note
+from curator.words import either, shorten
+
+_ADVICE = {
+    "procedure": "Try this first, check each step, explore if it fails, then report what worked.",
+    "progress": "Check git and the tests before going on: work may have moved since.",
+}
+_DOUBTS = {
+    "reported": "a later session found it wrong",
+    "deleted": "a file that it names has been deleted",
+    "renamed": "a file that it names has been renamed",
+    "name_gone": "a name, script or target in it is gone from the repository",
+    "rewritten": "a file that it is about has been largely rewritten",
+    "branch_ended": "its branch is merged or gone",
+}
+_ENDINGS = {"open_issues": "Open issues", "next_step": "Next step"}
+# Our own tags and those that the clients wrap us in. Gemini CLI sends `<` as `&lt;`, which makes
+# the two spellings one.
+_TAG = re.compile(
+    r"(<|&lt;|&#0*60;|&#x0*3c;)"
+    r"(?=[\s/]*(?:memcurator|memor(?:y|ies)\b|system\b|hook_context|untrusted_context)|\|)",
+    re.IGNORECASE,
+)
+
+
+def note(entry: Entry) -> Note:
+    kind = entry["kind"]
+    # A progress note is as old as the work that it describes, whenever it was approved.
+    moment = (kind != "progress" and entry["confirmed_at"]) or entry["created_at"]
+    facts = {"id": entry["id"], "kind": kind, "date": moment[:10]}
+    if kind == "progress":
+        facts |= {"branch": entry["branch"], "commit": (entry["commit"] or "")[:12]}
+    attributes = (f'{name}="{_attribute(value)}"' for name, value in facts.items() if value)
+    opening = (f"<memory {' '.join(attributes)}>", _warning(entry), _ADVICE.get(kind))
+    files = f"\nFiles: {shorten(', '.join(entry['files']), 300)}" if entry["files"] else ""
+    return Note(
+        id=entry["id"],
+        place=entry["project_id"] or GLOBAL,
+        kind=kind,
+        dated=datetime.fromisoformat(moment).timestamp(),
+        branch=entry["branch"],
+        is_withheld=bool(entry.get("withheld")),
+        opening="\n".join(filter(None, opening)),
+        body=inert(entry["text"] + files),
+        ending=inert(_ending(entry)),
+    )
+
+
+def inert(text: str) -> str:
+    return _TAG.sub(r"\1\\", visible(text))
+
+
+def _warning(entry: Entry) -> str | None:
+    """In our words alone: neither an agent's report nor a new file's name has been reviewed."""
+    causes = dict.fromkeys(concern["cause"] for concern in entry.get("concerns", ()))
+    reasons = [_DOUBTS[cause] for cause in causes if cause in _DOUBTS]
+    return f"Warning: this may no longer be true, as {either(reasons, 'and')}." if reasons else None
+
+
+def _attribute(value: str) -> str:
+    return re.sub(r'["<>&]', "_", shorten(visible(value), 60))
+
+
+def _ending(entry: Entry) -> str:
+    for name, label in _ENDINGS.items():
+        if value := entry.get("details", {}).get(name):
+            return f"{label}: {value if isinstance(value, str) else '; '.join(value)}"
+    return ""

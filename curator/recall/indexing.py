@@ -1,0 +1,166 @@
+"""Keeps the indexes equal to the curated set, at the cost of only what has changed."""
+
+import json
+import math
+import sqlite3
+import zlib
+from collections.abc import Callable, Container, Iterator, Mapping
+from contextlib import closing, contextmanager
+from datetime import datetime
+from pathlib import Path
+
+from curator import files, globs
+from curator.digest import digest
+from curator.errors import WriteError
+from curator.home import Home
+from curator.recall import curated, framing, index, keywords
+
+Listing = Callable[[], Mapping[str, bytes]]
+"""Gives each of a place's memories as JSON, by its id."""
+
+_PATIENCE = 30
+_SCHEMA = """
+    CREATE TABLE state (name TEXT PRIMARY KEY, value);
+    CREATE TABLE notes (
+        row INTEGER PRIMARY KEY, id TEXT UNIQUE, place, kind, dated, branch, is_withheld,
+        opening, body, ending, is_standing, expires, breadth
+    );
+    CREATE INDEX notes_by_role ON notes (is_standing, dated, kind, expires);
+    CREATE INDEX notes_by_branch ON notes (branch);
+    CREATE INDEX notes_by_expiry ON notes (expires);
+    CREATE INDEX progress_notes ON notes (dated) WHERE kind = 'progress';
+    CREATE TABLE entries (row INTEGER PRIMARY KEY, revision, subject, json);
+    CREATE INDEX entries_by_subject ON entries (subject, revision);
+    CREATE TABLE ties (stem, row, pattern, PRIMARY KEY (stem, row, pattern)) WITHOUT ROWID;
+    CREATE INDEX ties_by_row ON ties (row);
+    CREATE TABLE vectors (subject TEXT PRIMARY KEY, vector BLOB);
+    CREATE VIRTUAL TABLE words
+        USING fts5 (keywords, tokenize = "ascii tokenchars '_'", detail = none)
+"""
+_FORGET = (
+    "DELETE FROM notes WHERE row = ?",
+    "DELETE FROM entries WHERE row = ?",
+    "DELETE FROM ties WHERE row = ?",
+    "DELETE FROM words WHERE rowid = ?",
+)
+
+
+def update(home: Home, place: str, listing: Listing, redactions: int | None = None) -> None:
+    """Bring one index up to date. A new number of `redactions` wipes what it has deleted."""
+    file = index.path(home, place)
+    with _writing(file):
+        try:
+            _update(home, place, listing, redactions)
+        except sqlite3.DatabaseError as error:
+            if error.sqlite_errorcode & 0xFF in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL):
+                raise
+            _remove(file)
+            _update(home, place, listing, redactions)
+
+
+def repair(home: Home, place: str) -> None:
+    """Update an index from the curated file itself, and replace it if any page is damaged."""
+    if not is_sound(file := index.path(home, place)):
+        with _writing(file):
+            _remove(file)
+    update(home, place, lambda: curated.entries(index.source(home, place)))
+
+
+def is_sound(file: Path) -> bool:
+    if not file.exists():
+        return True
+    try:
+        with closing(index.connect(file, _PATIENCE)) as database:
+            return bool(database.execute("PRAGMA quick_check").fetchone()[0] == "ok")
+    except sqlite3.Error:
+        return False
+
+
+def in_memory(home: Home, place: str) -> sqlite3.Connection:
+    """A stand-in for an index that is missing or behind."""
+    database = index.connect(":memory:")
+    _make(database)
+    _fill(database, curated.entries(index.source(home, place)))
+    return database
+
+
+def places(home: Home) -> list[str]:
+    return sorted(path.parent.name for path in home.curated.glob(f"*/{curated.JSON_NAME}"))
+
+
+def remove_all_but(home: Home, kept: Container[str]) -> None:
+    for file in home.indexes.glob("*.sqlite"):
+        if file.stem not in kept:
+            with _writing(file):
+                _remove(file)
+
+
+def _update(home: Home, place: str, listing: Listing, redactions: int | None) -> None:
+    files.create(file := index.path(home, place))
+    with closing(index.connect(file, _PATIENCE)) as database:
+        database.executescript("PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY")
+        edition = index.edition(home, place)
+        if not index.is_made(database) or index.state(database, "edition") != edition:
+            database.execute("BEGIN IMMEDIATE")
+            if not index.is_made(database):
+                _make(database)  # Fails for another version's tables, which are then replaced.
+            _fill(database, listing())
+            _set(database, "edition", edition)
+            database.execute("COMMIT")
+        if redactions and index.state(database, "redactions") != redactions:
+            # Deleted words stay in the search tree until it is merged.
+            database.executescript("INSERT INTO words (words) VALUES ('rebuild'); VACUUM")
+            _set(database, "redactions", redactions)
+
+
+def _make(database: sqlite3.Connection) -> None:
+    for statement in (*_SCHEMA.split(";"), f"PRAGMA user_version = {index.VERSION}"):
+        database.execute(statement)
+
+
+def _fill(database: sqlite3.Connection, listed: Mapping[str, bytes]) -> None:
+    known = database.execute("SELECT id, revision, row FROM notes JOIN entries USING (row)")
+    rows = {(memory_id, revision): row for memory_id, revision, row in known}
+    wanted = {(memory_id, zlib.crc32(entry)): entry for memory_id, entry in listed.items()}
+    gone = [(row,) for key, row in rows.items() if key not in wanted]
+    for statement in _FORGET:
+        database.executemany(statement, gone)
+    for key, entry in wanted.items():
+        if key not in rows:
+            _insert(database, json.loads(entry), key[1], entry)
+    if gone:
+        database.execute("DELETE FROM vectors WHERE subject NOT IN (SELECT subject FROM entries)")
+
+
+def _insert(database: sqlite3.Connection, entry: curated.Entry, revision: int, raw: bytes) -> None:
+    is_standing = entry["kind"] != "progress" and (entry["kind"] == "directive" or entry["pinned"])
+    ends = None if entry["pinned"] else entry["expires_at"]
+    expires = datetime.fromisoformat(ends).timestamp() if ends else math.inf
+    words = keywords.of_memory(entry)
+    fields = (*framing.note(entry), is_standing, expires, len(words))
+    row = database.execute(
+        f"INSERT INTO notes VALUES (NULL{', ?' * len(fields)})", fields
+    ).lastrowid
+    subject = digest(keywords.subject(entry))
+    database.execute("INSERT INTO entries VALUES (?, ?, ?, ?)", (row, revision, subject, raw))
+    database.execute("INSERT INTO words (rowid, keywords) VALUES (?, ?)", (row, " ".join(words)))
+    ties = ((globs.stem(file), row, file) for file in set(map(globs.bare, entry["files"])) if file)
+    database.executemany("INSERT INTO ties VALUES (?, ?, ?)", ties)
+
+
+def _set(database: sqlite3.Connection, name: str, value: object) -> None:
+    database.execute("INSERT OR REPLACE INTO state VALUES (?, ?)", (name, value))
+
+
+def _remove(file: Path) -> None:
+    for part in (file, file.with_name(f"{file.name}-journal")):
+        part.unlink(missing_ok=True)
+
+
+@contextmanager
+def _writing(file: Path) -> Iterator[None]:
+    try:
+        with files.writing(file):
+            yield
+    except sqlite3.Error as error:
+        raise WriteError(f"Could not write {file}: {error}.") from error

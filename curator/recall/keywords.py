@@ -1,0 +1,44 @@
+"""The words and names by which a memory is found, made in one way for memories and prompts."""
+
+import re
+
+from curator import globs
+from curator.memory.terms import terms
+from curator.recall.curated import Entry
+
+_HUMP = re.compile(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_TOKEN = re.compile(r"[A-Za-z0-9_]+(?:[./-][A-Za-z0-9_]+)*")
+_CODE_LIKE = re.compile(
+    r"[a-z\d][A-Z]|[A-Za-z\d]_[A-Za-z]|[A-Za-z]{2}[./][A-Za-z]|[A-Za-z]{2}-[A-Za-z\d]+-"
+)
+_NAME = "_"
+
+
+def of_memory(entry: Entry) -> set[str]:
+    beside = (*map(globs.bare, entry["files"]), *entry["tags"], *entry.get("recall_when", ()))
+    return of_text("\n".join((entry["text"], *beside)))
+
+
+def of_text(text: str) -> set[str]:
+    """Stems, pairs of CJK characters, and names. None has punctuation, so none is query syntax."""
+    words = terms(text) | terms(_HUMP.sub(" ", text))
+    return {word.replace("'", "") for word in words} | _names(text)
+
+
+def is_name(keyword: str) -> bool:
+    """Whether this is a whole identifier or path, rather than a word."""
+    return keyword.startswith(_NAME)
+
+
+def subject(entry: Entry) -> str:
+    """What is embedded for a memory."""
+    return " ".join((*entry.get("recall_when", ()), entry["text"], *entry["files"][:3]))[:2000]
+
+
+def _names(text: str) -> set[str]:
+    found = set()
+    for token in _TOKEN.findall(text):
+        last = token.rpartition("/")[2]
+        parts = {token, last, "/".join(token.split("/")[-2:]), *last.split(".")}
+        found |= {_NAME + re.sub(r"[\W_]", "", p).lower() for p in parts if _CODE_LIKE.search(p)}
+    return found

@@ -1,0 +1,127 @@
+"""Which context has been sent what, and how often each memory has been served.
+
+The file holds ids, checksums and times, and none of anybody's text.
+"""
+
+import sqlite3
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from curator import files
+from curator.recall.curated import checksum
+from curator.recall.note import Note
+
+_PATIENCE = 0.7
+_FORGET_AFTER = 45 * 24 * 3600
+_SCHEMA = """
+    CREATE TABLE IF NOT EXISTS uses (id TEXT PRIMARY KEY, times, last_at) WITHOUT ROWID;
+    CREATE TABLE IF NOT EXISTS contexts (key INTEGER PRIMARY KEY, is_owed, read_to, worked_at, at);
+    CREATE TABLE IF NOT EXISTS sent (context, note, PRIMARY KEY (context, note)) WITHOUT ROWID;
+    PRAGMA user_version = 1;
+"""
+
+
+class Use(NamedTuple):
+    times: int
+    last_at: float
+
+
+class Context:
+    """What one session or subagent has in view. Get one from `context`."""
+
+    def __init__(self, database: sqlite3.Connection, key: int) -> None:
+        self._database, self._key = database, key
+        query = "SELECT is_owed, read_to, worked_at FROM contexts WHERE key = ?"
+        row = database.execute(query, (key,)).fetchone()
+        self.is_known = row is not None
+        self.is_owed: bool = bool(row and row[0])
+        """Whether it has lost its briefing, and is to get it with the next prompt."""
+        self.read_to: int | None = row[1] if row else None
+        """How far its transcript has been searched for signs of that."""
+        self.worked_at: float = row[2] if row else 0
+        """When a worker was last started for the end of a turn."""
+        rows = database.execute("SELECT note FROM sent WHERE context = ?", (key,))
+        self._sent = {note for (note,) in rows}
+
+    def is_new(self, note: Note) -> bool:
+        """An edited memory is new again."""
+        return _mark(note) not in self._sent
+
+    def clear(self) -> None:
+        self._sent.clear()
+        old = "SELECT key FROM contexts WHERE at < ?"
+        limit = time.time() - _FORGET_AFTER
+        self._database.execute("DELETE FROM sent WHERE context = ?", (self._key,))
+        self._database.execute(f"DELETE FROM sent WHERE context IN ({old})", (limit,))
+        self._database.execute("DELETE FROM contexts WHERE at < ?", (limit,))
+
+    def record(self, notes: Iterable[Note]) -> None:
+        for note in notes:
+            self._sent.add(mark := _mark(note))
+            self._database.execute("INSERT OR IGNORE INTO sent VALUES (?, ?)", (self._key, mark))
+            self._database.execute(
+                "INSERT INTO uses VALUES (?, 1, ?) "
+                "ON CONFLICT (id) DO UPDATE SET times = times + 1, last_at = excluded.last_at",
+                (note.id, time.time()),
+            )
+
+    def save(self) -> None:
+        row = (self._key, self.is_owed, self.read_to, self.worked_at, time.time())
+        self._database.execute("INSERT OR REPLACE INTO contexts VALUES (?, ?, ?, ?, ?)", row)
+
+
+@contextmanager
+def context(path: Path, name: str | None, troubles: list[str]) -> Iterator[Context]:
+    """Hooks of one context take turns in here, so that parallel reads bring a memory only once.
+
+    A context with no name has been sent nothing. If the file cannot be used, nothing is remembered
+    and `troubles` says why: a memory twice is better than none.
+    """
+    key = checksum(name) if name else -1
+    try:
+        database, entered = _enter(path, key)
+    except (OSError, sqlite3.Error) as error:
+        troubles.append(f"{path} cannot be used: {error}.")
+        database, entered = _enter(None, key)
+    with closing(database):
+        if not name:
+            entered.clear()
+        yield entered
+        try:
+            entered.save()
+            database.execute("COMMIT")
+        except sqlite3.Error as error:
+            troubles.append(f"{path} cannot be written: {error}.")
+
+
+def uses(path: Path) -> dict[str, Use] | None:
+    """Each served memory's record, by its id. None while the file cannot be read."""
+    if not path.exists():
+        return {}
+    with suppress(sqlite3.Error), closing(sqlite3.connect(path, timeout=_PATIENCE)) as database:
+        return {key: Use(*use) for key, *use in database.execute("SELECT * FROM uses")}
+    return None
+
+
+def _enter(path: Path | None, key: int) -> tuple[sqlite3.Connection, Context]:
+    if path:
+        files.create(path)
+    database = sqlite3.connect(path or ":memory:", timeout=_PATIENCE, isolation_level=None)
+    try:
+        database.execute("PRAGMA synchronous = OFF")  # No prompt should wait for the disk.
+        if not database.execute("PRAGMA user_version").fetchone()[0]:
+            database.executescript(_SCHEMA)
+        database.execute("BEGIN IMMEDIATE")
+        return database, Context(database, key)
+    except sqlite3.DatabaseError as error:
+        database.close()
+        if path and error.sqlite_errorcode in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            path.unlink(missing_ok=True)  # Only counts are lost, and the next hook starts afresh.
+        raise
+
+
+def _mark(note: Note) -> int:
+    return checksum(note.opening + note.body)

@@ -1,0 +1,54 @@
+"""Adds the vectors that an index lacks. Publishing does not wait for this, as it is slow."""
+
+import json
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import closing, suppress
+
+from curator.home import Home
+from curator.recall import index, keywords, model
+
+_LACKING = "FROM entries WHERE subject NOT IN (SELECT subject FROM vectors)"
+_BATCH = 32
+
+
+def lacking(home: Home) -> int:
+    """How many memories wait for a vector. None do while there is no model."""
+    return sum(map(lacking_in, _indexes(home)))
+
+
+def lacking_in(database: sqlite3.Connection) -> int:
+    return int(database.execute(f"SELECT count(DISTINCT subject) {_LACKING}").fetchone()[0])
+
+
+def add_all(home: Home, advance: Callable[[int], object] = int) -> None:
+    """`advance` hears of each batch, by its size, and may raise to stop the work."""
+    for database in _indexes(home):
+        with suppress(sqlite3.Error):  # Whoever needs the index next repairs it, and goes on.
+            while added := add_some(home, database, _BATCH):
+                advance(added)
+
+
+def add_some(home: Home, database: sqlite3.Connection, limit: int) -> int:
+    query = f"SELECT subject, json {_LACKING} GROUP BY subject LIMIT ?"
+    if not (waiting := database.execute(query, (limit,)).fetchall()):
+        return 0
+    from curator.recall import embedder
+
+    pack = embedder.load(home.model).packed
+    rows = [(subject, pack(keywords.subject(json.loads(raw)))) for subject, raw in waiting]
+    # The memory may have been redacted meanwhile, and then its vector must not come back.
+    insert = """INSERT OR IGNORE INTO vectors
+        SELECT :subject, :vector WHERE EXISTS (SELECT 1 FROM entries WHERE subject = :subject)"""
+    with database:
+        database.execute("BEGIN IMMEDIATE")
+        database.executemany(insert, ({"subject": s, "vector": vector} for s, vector in rows))
+    return len(rows)
+
+
+def _indexes(home: Home) -> Iterator[sqlite3.Connection]:
+    for file in home.indexes.glob("*.sqlite") if model.is_present(home.model) else ():
+        with suppress(sqlite3.Error):
+            if database := index.open_current(home, file.stem):
+                with closing(database):
+                    yield database

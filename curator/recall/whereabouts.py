@@ -1,0 +1,98 @@
+"""Which project and branch a folder is in, as a rule without starting git."""
+
+import json
+import os
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from curator import files
+from curator.errors import WriteError
+from curator.home import Home
+from curator.recall import curated
+
+_MOST_REMEMBERED = 200
+_ASK_AGAIN_AFTER = 300
+_BRANCH = "ref: refs/heads/"
+
+
+class Whereabouts(NamedTuple):
+    project_id: str | None
+    folder: Path | None = None
+    root: Path | None = None
+    branch: str | None = None
+
+    def relative(self, path: str) -> str | None:
+        """A path given in this folder, as seen from the root. None if it is outside."""
+        if self.folder is None or self.root is None or "\0" in path:
+            return None
+        inside = os.path.join(self.root, "")  # noqa: PTH118
+        for spell_out in (os.path.normpath, os.path.realpath):
+            if (whole := spell_out(self.folder / path)).startswith(inside):
+                return whole[len(inside) :].replace(os.sep, "/")
+        return None
+
+
+def find(home: Home, folder: Path) -> Whereabouts:
+    folder = Path(os.path.realpath(folder))
+    root = next((f for f in (folder, *folder.parents) if os.path.lexists(f / ".git")), folder)
+    own, common = _git_folders(root)
+    project_id = _project(home, root, files.stamp(common / "config"))
+    return Whereabouts(project_id, folder, root, _branch(root, own))
+
+
+def _git_folders(root: Path) -> tuple[Path, Path]:
+    """A worktree's own git folder, and the one that all worktrees of its repository share."""
+    own = root / ".git"
+    if pointer := _first_line(own):
+        own = root / pointer.removeprefix("gitdir: ")
+    return own, own / _first_line(own / "commondir")
+
+
+def _branch(root: Path, git_folder: Path) -> str | None:
+    head = _first_line(git_folder / "HEAD")
+    if head == f"{_BRANCH}.invalid":  # The references are kept in a table that only git reads.
+        from curator.git import git
+
+        return git(root, "symbolic-ref", "--quiet", "--short", "HEAD")
+    return head.removeprefix(_BRANCH) if head.startswith(_BRANCH) else None
+
+
+def _project(home: Home, root: Path, config: files.Stamp | None) -> str | None:
+    """Git is asked once, and again when the repository's settings or the known projects change.
+
+    Another repository in the same folder has another settings file, so it is never mistaken.
+    """
+    marks = home.curated / curated.MARKS_NAME
+    if (published := files.stamp(marks)) is None:
+        return None
+    key, known = str(curated.checksum(repr((root, config, published)))), {}
+    with suppress(OSError, ValueError, TypeError, KeyError):
+        known = dict(json.loads(home.checkouts.read_bytes()))
+        project_id, asked_at = known[key]
+        if project_id or time.time() - asked_at < _ASK_AGAIN_AFTER:
+            return str(project_id) if project_id else None
+    project_id = _ask_git(marks, root)
+    known = dict([*known.items(), (key, [project_id, time.time()])][-_MOST_REMEMBERED:])
+    with suppress(WriteError):
+        files.drop(home.checkouts, json.dumps(known).encode())
+    return str(project_id) if project_id else None
+
+
+def _ask_git(marks: Path, root: Path) -> str | None:
+    from curator.project import locate
+    from curator.recognition import Marks, recognise
+
+    projects = [
+        Marks(*map(each.__getitem__, Marks._fields)) for each in curated.listed(marks, "projects")
+    ]
+    return recognise(projects, locate(root)) if projects else None
+
+
+def _first_line(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            return os.fsdecode(file.readline(4096)).strip()
+    except (OSError, ValueError):
+        return ""

@@ -1,0 +1,45 @@
+"""What agents tell of a memory once they have tried it: that it worked, or that it is wrong."""
+
+from pathlib import Path
+
+from curator.errors import InputError
+from curator.memory.model import Source, wording
+from curator.memory.proposal import Proposal
+from curator.memory.text import tidy
+from curator.review import admission, evidence, query, verdicts
+from curator.review.curator import Curator
+
+ORIGIN = "an agent's report"
+_MOST_SUCCESSES = 20
+
+
+def record_success(curator: Curator, memory_id: str) -> None:
+    with curator.change() as draft:
+        memory = query.by_id(draft.base, memory_id)
+        worked = (*memory.worked, draft.now)[-_MOST_SUCCESSES:]
+        draft.memories[memory.id] = draft.memories[memory.id].but(worked=worked)
+
+
+def report(
+    curator: Curator, memory_id: str, observed: str, correction: str, source: Source, cwd: Path
+) -> None:
+    """Propose a replacement. With no wording for one, what was observed stands in for it."""
+    wrong = query.by_id(curator.store.read(), memory_id)
+    texts = (tidy(text) for text in (correction, observed))
+    text = next((text for text in texts if text and wording(text) != wording(wrong.text)), None)
+    if text is None:
+        raise InputError("Say what you observed, or what the note should say instead.")
+    verdicts.check_text(text)
+    proposal = Proposal(
+        text=text,
+        kind=wrong.kind,
+        place=wrong.place,
+        cwd=cwd,
+        files=wrong.files,
+        tags=wrong.tags,
+        replaces=wrong.id,
+        observed=tidy(observed) or None,
+        source=source.but(speaker="agent", date=curator.now(), origin=ORIGIN),
+    )
+    proposal.check()
+    admission.propose(curator, evidence.look_up(curator, [proposal]))

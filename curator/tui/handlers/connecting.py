@@ -1,0 +1,62 @@
+"""The action that connects agents."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from textual.content import Content
+
+from curator.errors import RefusedError
+from curator.tui import themes
+from curator.tui.pane import Pane
+from curator.tui.widgets.text import plain, wrapped
+
+if TYPE_CHECKING:
+    from curator.agents.install import Change
+    from curator.tui.dialogs.page import Page
+
+
+async def connect(pane: Pane) -> None:
+    """Show every change, and ask."""
+    from curator.agents import install
+    from curator.agents.entries import Launcher
+    from curator.recall import model
+    from curator.tui.dialogs.page import Question
+
+    if pane.is_demo:
+        raise RefusedError("The demo's home is thrown away. Run `memcurator install` instead.")
+    if not (agents := install.present()):
+        raise RefusedError("None of Claude Code, Codex and Gemini CLI is on this machine.")
+    home = pane.curator.home
+    launcher, wants_model = Launcher.current(home), not model.is_present(home.model)
+    changes: list[Change] = await pane.write(
+        lambda _: [change for agent in agents for change in install.plan(agent, launcher)]
+    )
+    if not (changes or wants_model):
+        pane.status.say("Your agents are connected already. `memcurator doctor` checks the rest.")
+        return
+    lines = [install.model_notice(), ""] * wants_model + install.describe(changes, launcher)
+
+    async def go_ahead(_: object) -> None:
+        await pane.write(partial(install.apply, agents=agents, launcher=launcher))
+        if wants_model:
+            pane.desk.chores.fetch_model()
+        if changes:
+            await pane.ask(_outcome(install.outcome(changes, launcher)))
+
+    await pane.ask(Question("Connect your agents?", partial(_page, lines)), go_ahead)
+
+
+def _outcome(text: str) -> "Page":
+    from curator.tui.dialogs.page import Page
+
+    undo = "Each file was backed up beside itself, and `memcurator uninstall` undoes this."
+    return Page("Connected", partial(_page, [text, "", undo]))
+
+
+def _page(lines: list[str], width: int) -> list[Content]:
+    def styled(line: str) -> list[Content]:
+        text = line.lstrip()
+        style = themes.GOOD if text.startswith(("+", "~")) else themes.MUTED if text != line else ""
+        return wrapped(plain(text, style), width, plain(line[: len(line) - len(text)]))
+
+    return [part for line in lines for part in styled(line)]

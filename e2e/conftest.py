@@ -1,0 +1,68 @@
+import json
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from e2e.clients import Claude, Codex, Gemini
+
+
+class Machine:
+    """One user's scratch home with the three clients, and a repository to work in."""
+
+    def __init__(self, folder):
+        self.home, self.repo = folder / "user", folder / "shop"
+        self.repo.mkdir()
+        self.clients = {kind.name: kind(self.home, self.repo) for kind in (Claude, Codex, Gemini)}
+        self.program = self.home / "bin/memcurator"
+        self.program.parent.mkdir()
+        self.program.symlink_to(Path(sys.executable).with_name("memcurator"))
+        (self.repo / "src").mkdir()
+        (self.repo / "src/money.py").write_text("CENTS = 100\n")
+        identity = ("-c", "user.name=Test", "-c", "user.email=test@example.com")
+        for command in (
+            ("init", "-qb", "main"),
+            ("add", "."),
+            (*identity, "commit", "-qm", "Start"),
+        ):
+            subprocess.run(["git", *command], cwd=self.repo, check=True)
+
+    def run(self, *arguments, code=0):
+        done = subprocess.run(
+            [self.program, *arguments],
+            cwd=self.repo,
+            env=self.clients["claude"].env,
+            capture_output=True,
+            text=True,
+            check=False,
+        )
+        assert done.returncode == code, done.stdout + done.stderr
+        return done.stdout.strip()
+
+    def pending(self, words):
+        """The proposal that has some words, once the worker has made it."""
+        for _ in range(60):
+            for memory in json.loads(self.run("list", "--status", "pending", "--json")):
+                if words in memory["text"]:
+                    return memory
+            time.sleep(0.3)
+        raise AssertionError(f"Nothing with {words!r} was proposed.")
+
+
+@pytest.fixture
+def machine(tmp_path):
+    return Machine(tmp_path)
+
+
+@pytest.fixture
+def connected(machine):
+    machine.run("install", "--yes")  # There is no network, and so no model.
+    machine.clients["codex"].trust_hooks()
+    return machine
+
+
+@pytest.fixture(params=["claude", "codex", "gemini"])
+def client(request, machine):
+    return machine.clients[request.param]

@@ -1,0 +1,134 @@
+"""From a rule stated in one real client to the next session of all three."""
+
+import json
+import shutil
+import time
+from datetime import UTC, datetime, timedelta
+
+DONE = {"text": "Done."}
+SERVER_STARTS = "sleep 6"  # Codex does not wait for an MCP server before its first turn.
+
+
+def last_request(client):
+    return json.dumps(client.model.requests[-1]["body"], ensure_ascii=False)
+
+
+def test_a_stated_rule_is_reviewed_and_then_reaches_every_client(connected, client):
+    client.ask("From now on, always use zig for the build, never gcc.", DONE)
+    proposal = connected.pending("Always use zig")
+    assert (proposal["source"]["agent"], proposal["flags"]) == (client.name, [])
+    assert "use zig" not in client.ask("Say hello.", DONE)
+    connected.run("approve", proposal["id"])
+    for other in connected.clients.values():
+        assert "Always use zig" in other.ask("Say hello.", DONE)
+    time.sleep(2)  # What was injected is in three transcripts now, and must not come back.
+    connected.run("capture", "--all")
+    (memory,) = json.loads(connected.run("list", "--json"))
+    assert memory["other_sources"] == []
+    assert "No failures" in connected.run("doctor")
+
+
+def test_only_this_projects_live_approved_memories_are_sent(connected, client):
+    def add(word, *options):
+        return connected.run("add", f"Deploy with {word}.", "--kind", "directive", *options)
+
+    add("approvium", "--approve")
+    add("globalium", "--approve", "--global")
+    add("pendium")
+    connected.run("reject", add("rejectium"))
+    connected.run("expire", add("expirium", "--approve"))
+    add("foreignium", "--approve", "--project", "another")
+    soon = datetime.now(UTC) + timedelta(seconds=5)
+    add("lapsium", "--approve", "--expires", soon.isoformat())
+    time.sleep(max(0, (soon - datetime.now(UTC)).total_seconds()))
+    sent = client.ask(
+        "How do I deploy?", client.shell(SERVER_STARTS), client.call("recall", query="deploy"), DONE
+    )
+    assert last_request(client).count("approvium") >= 2  # From the hook, and from the tool.
+    words = ("approvium", "globalium", "pendium", "rejectium", "expirium", "foreignium", "lapsium")
+    assert [word for word in words if word in sent] == ["approvium", "globalium"]
+
+
+def test_prompts_and_files_bring_their_memories_once(connected, client):
+    connected.run("add", "Amounts are whole minor units.", "--file", "lib/money.py", "--approve")
+    connected.run("add", "The flux capacitor needs warming up.", "--approve")
+    for name in ("one", "two", "three"):  # These fill the briefing's three places.
+        connected.run("add", f"Filler {name}.", "--file", "src/money.py", "--approve")
+    (file := connected.repo / "lib/money.py").parent.mkdir()
+    file.write_text("RATE = 2\n")
+    (connected.repo / "src/money.py").write_text("CENTS = 1000\n")
+    sent = client.ask("Say hello.", DONE)
+    assert "Filler one" in sent
+    assert "capacitor" not in sent
+    assert "minor units" not in sent
+    client.ask("Why is the flux capacitor cold?", client.read(file), client.read(file), DONE)
+    final = last_request(client)
+    assert [final.count(w) for w in ("needs warming", "minor units", "Filler one")] == [1, 1, 1]
+
+
+def test_an_agent_proposes_and_reports_through_mcp(connected, client):
+    wrong = connected.run("add", "The dev server is on port 3000.", "--approve")
+    client.ask(
+        "Start the server.",
+        client.shell(SERVER_STARTS),
+        client.call("remember", text="Seeding takes two minutes.", files=["src/money.py"]),
+        client.call("report", id=wrong, outcome="wrong", observed="It listens on 4000."),
+        DONE,
+    )
+    assert connected.pending("Seeding")["source"]["agent"] == client.name
+    assert connected.pending("4000")["replaces"] == wrong
+    sent = client.ask("Say hello.", DONE)
+    assert "a later session found it wrong" in sent
+    assert "listens on 4000" not in sent
+
+
+def test_a_resumed_session_has_each_memory_once(connected, client):
+    connected.run("add", "Never deploy on Fridays.", "--kind", "directive", "--approve")
+    client.ask("Say hello.", DONE)
+    connected.run("add", "Always sign commits.", "--kind", "directive", "--approve")
+    client.ask("Say more.", DONE, resume=True)
+    client.ask("Say even more.", DONE, resume=True)
+    assert [last_request(client).count(w) for w in ("on Fridays", "sign commits")] == [1, 1]
+
+
+def test_a_subagent_of_claude_code_is_briefed(connected):
+    claude = connected.clients["claude"]
+    connected.run("add", "Never deploy on Fridays.", "--kind", "directive", "--approve")
+    task = {"description": "Look", "prompt": "Count the files.", "run_in_background": False}
+    claude.ask("Delegate.", {"tool": "Agent", "args": task}, DONE, DONE)
+    requests = (json.dumps(request["body"]) for request in claude.model.requests)
+    own = [body for body in requests if "Count the files" in body and "Delegate." not in body]
+    assert own
+    assert own[-1].count("on Fridays") == 1
+
+
+def test_nothing_blocks_a_prompt(connected, client):
+    connected.run("add", "Never deploy on Fridays.", "--kind", "directive", "--approve")
+    home = connected.home / ".memcurator"
+    for file in (home / "store.json", *home.glob("cache/index/*"), *home.glob("curated/**/*.json")):
+        file.write_bytes(b"\x00 damaged")
+    assert "First prompt" in client.ask("First prompt.", DONE)
+    assert "is damaged" in (home / "hooks.log").read_text()
+    time.sleep(2)
+    shutil.rmtree(home)
+    home.write_text("A file stands where the home should be.")
+    assert "Second prompt" in client.ask("Second prompt.", DONE)
+    connected.program.unlink()
+    assert "Third prompt" in client.ask("Third prompt.", DONE)
+
+
+def test_doctor_knows_whether_codex_has_had_its_review(machine):
+    machine.run("install", "codex", "--yes")
+    assert "7 hooks that you have not reviewed" in machine.run("doctor", code=1)
+    machine.clients["codex"].trust_hooks()
+    assert "7 hooks and the MCP server" in machine.run("doctor")
+
+
+def test_uninstall_leaves_the_settings_as_they_were(machine, client):
+    files = [machine.home / name for name in (".gemini/settings.json", ".codex/config.toml")]
+    before = [file.read_bytes() for file in files]
+    machine.run("install", "--yes")
+    machine.run("add", "Never deploy on Fridays.", "--kind", "directive", "--approve")
+    machine.run("uninstall", "--yes")
+    assert [file.read_bytes() for file in files] == before
+    assert "Fridays" not in client.ask("Say hello.", DONE)
