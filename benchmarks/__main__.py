@@ -3,7 +3,7 @@
 import importlib
 import sys
 
-PARTS = ("guard", "durability", "transcripts", "pane", "recall", "hooks")
+PARTS = ("guard", "durability", "transcripts", "pane", "recall", "hooks", "neighbours", "checks")
 
 for part in sys.argv[1:] or PARTS:
     if part not in PARTS:

@@ -2,6 +2,9 @@
 
 import os
 import subprocess
+import threading
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 _TIMEOUT = 20
@@ -41,6 +44,24 @@ class Git:
                 process.kill()
             return None
         return printed if process.returncode in codes else None
+
+    def lines(self, timeout: float) -> Iterator[bytes]:
+        """What it prints, as it comes, until it ends or its time is up. It must read all first."""
+        if (process := self._process) is None:
+            return
+        assert process.stdout is not None
+        alarm = threading.Timer(timeout, process.kill)
+        alarm.daemon = True
+        alarm.start()
+        with suppress(BrokenPipeError), process:
+            try:
+                if process.stdin:
+                    with process.stdin:
+                        process.stdin.write(self._given or b"")
+                yield from process.stdout
+            finally:
+                alarm.cancel()
+                process.kill()
 
     def text(self, timeout: float = _TIMEOUT) -> str | None:
         printed = self.output(timeout)

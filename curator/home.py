@@ -35,6 +35,7 @@ class Home:
         self.indexes = self.cache / "index"
         self.model = self.cache / "model"
         self.checkouts = self.cache / "checkouts.json"
+        self.checked = self.cache / "checked.json"
         self.worker_lock = root / ".worker.lock"
         self.lock = root / ".lock"
         self.capture_lock = root / ".capture.lock"

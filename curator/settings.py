@@ -2,13 +2,14 @@
 
 import re
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import (
     BeforeValidator,
     ConfigDict,
+    NonNegativeInt,
     PositiveFloat,
     PositiveInt,
     ValidationError,
@@ -20,6 +21,8 @@ from curator import files
 from curator.decoding import decode
 from curator.errors import InputError, cause
 from curator.memory.base import Model
+from curator.memory.model import Kind
+from curator.words import plural
 
 
 class _Section(Model):
@@ -51,11 +54,34 @@ class CaptureSettings(_Section):
         return distiller
 
 
+class Caps(_Section):
+    """The most approved memories of each kind that a project should have. Zero is no cap."""
+
+    directives: NonNegativeInt = 20
+    facts: NonNegativeInt = 50
+    decisions: NonNegativeInt = 0
+    procedures: NonNegativeInt = 0
+    references: NonNegativeInt = 0
+    summaries: NonNegativeInt = 0
+
+
+class CapSettings(Caps):
+    projects: dict[str, Caps] = {}
+
+    def of(self, names: Iterable[str], kind: Kind) -> int | None:
+        """The cap of the project that has one of these names or ids."""
+        field = plural(kind)
+        own = (self.projects[name] for name in names if name in self.projects)
+        caps = next((each for each in own if field in each.model_fields_set), self)
+        return getattr(caps, field, None) or None
+
+
 class Settings(_Section):
     theme: str = "memcurator-dark"
     watch: tuple[Path, ...] = ()
     guard: GuardSettings = GuardSettings.model_construct()
     capture: CaptureSettings = CaptureSettings.model_construct()
+    caps: CapSettings = CapSettings.model_construct()
     keys: dict[str, str | tuple[str, ...]] = {}
 
 
@@ -73,7 +99,8 @@ def parse(text: str, path: Path) -> Settings:
         raise InputError(f"{path}: {error}") from None
     except ValidationError as error:
         first = error.errors()[0]
-        key = [part for part in first["loc"][:2] if isinstance(part, str)]
+        depth = 4 if first["loc"][0] == "caps" else 2  # Deeper lie only items and types.
+        key = [part for part in first["loc"][:depth] if isinstance(part, str)]
         if first["type"] == "extra_forbidden":
             complaint = f"is not a setting{suggest(key[-1], _names(Settings))}"
         else:

@@ -44,8 +44,7 @@ class UserFile:
         temporary = target.with_name(f".{target.name}.{os.getpid()}{files.STAGED_SUFFIX}")
         with files.writing(self.path):
             mode = stat.S_IMODE(target.stat().st_mode) if target.exists() else None
-            if mode is not None and not mode & stat.S_IWUSR:
-                raise WriteError(f"Could not write {self.path}: it is read-only.")
+            self.check_writable()
             target.parent.mkdir(parents=True, exist_ok=True)
             try:
                 first_mode = new_mode if mode is None else 0o600
@@ -60,6 +59,12 @@ class UserFile:
             finally:
                 with suppress(OSError):
                     temporary.unlink()
+
+    def check_writable(self) -> None:
+        """Renaming would get past a read-only file, which its owner did not intend."""
+        with files.writing(self.path):
+            if self.path.exists() and not self.path.stat().st_mode & stat.S_IWUSR:
+                raise WriteError(f"Could not write {self.path}: it is read-only.")
 
     def remove(self) -> None:
         with files.writing(self.path):

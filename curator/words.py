@@ -5,9 +5,11 @@ from collections.abc import Iterable
 
 def count(number: int, noun: str = "memory") -> str:
     """`1 memory`, `3 memories`, `2,000 files`."""
-    if number != 1:
-        noun = f"{noun[:-1]}ies" if noun.endswith("ry") else f"{noun}s"
-    return f"{number:,} {noun}"
+    return f"{number:,} {noun if number == 1 else plural(noun)}"
+
+
+def plural(noun: str) -> str:
+    return f"{noun[:-1]}ies" if noun.endswith("ry") else f"{noun}s"
 
 
 def either(options: Iterable[str], joint: str = "or") -> str:

@@ -59,8 +59,9 @@ class Agent:
     def server(self, launcher: Launcher) -> dict[str, Any]:
         return launcher.server()
 
-    def has_server(self, text: str) -> bool:
-        return bool(self.with_server(text, None)[1])
+    def server_in(self, text: str) -> Any:
+        """Our server's entry in the text of the server file, or None."""
+        return JsonText(text).get("mcpServers", entries.NAME)
 
     def obstacles(self, settings: JsonText) -> Iterator[Obstacle]:
         """What else keeps the hooks in its hook file from running."""

@@ -71,6 +71,9 @@ class Codex(Agent):
         known.update(wanted)
         return tomlkit.dumps(document), [f"~ {_SERVERS}.{NAME}"]
 
+    def server_in(self, text: str) -> Any:
+        return _table(_parse(text).unwrap(), _SERVERS).get(NAME)
+
     def obstacles(self, settings: JsonText) -> Iterator[Obstacle]:
         config = _parse(decode(files.read_if_present(self.server_file()) or b"")).unwrap()
         if _table(config, "features").get("hooks") is False:
@@ -119,8 +122,9 @@ def _without_server(text: str) -> str:
     """Our table's own lines go. tomlkit would also take the comment above the next table."""
     document = _parse(text)
     del document[_SERVERS][NAME]
-    ours = rf"(?m)(?:\r?\n|\A)\[{_SERVERS}\.{NAME}\]\r?\n(?:(?:command|args) = .*\n)*"
-    cut = re.sub(ours, "", text)
+    header = rf"\[{_SERVERS}\.{NAME}(?:\.[\w-]+)?\].*\n"
+    last_setting = r"(?:(?![ \t]*\[[\w\"'\[]).*\n)*(?![ \t]*(?:[#\[]|\r?$)).*\n"
+    cut = re.sub(rf"(?m)(?:\r?\n|\A){header}(?:{last_setting})?", "", text)
     try:
         is_same = {_SERVERS: {}} | _parse(cut).unwrap() == document.unwrap()
     except InputError:

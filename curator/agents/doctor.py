@@ -91,6 +91,7 @@ def _store(home: Home) -> Findings:
     yield Finding("ok", ", ".join(f"{n:,} {status}" for status, n in tally.items()) or "Empty.")
     served = {m.id: m.text for m in snapshot.memories.values() if lifecycle.is_served(m, now)}
     try:
+        curated.listed(home.curated / curated.MARKS_NAME, "projects")
         listed = (
             curated.listed(index.source(home, place), "memories") for place in indexing.places(home)
         )
@@ -161,11 +162,11 @@ def _agent(agent: Agent, home: Home) -> Findings:
     except InputError as error:
         raise InputError(f"{agent.hook_file()}: {error}.") from None
     try:
-        has_server = agent.has_server(user_files.read(agent.server_file()).text)
+        server = agent.server_in(user_files.read(agent.server_file()).text)
     except InputError as error:
         raise InputError(f"{agent.server_file()}: {error}.") from None
     found = entries.find_hooks(hook_settings)
-    if not (found or has_server):
+    if not (found or server):
         is_here = agent in install.present()
         yield (
             Finding("note", "Not connected.", fix)
@@ -174,12 +175,26 @@ def _agent(agent: Agent, home: Home) -> Findings:
         )
         return
     missing = [hook.event for hook in agent.hooks if all(hook.event != f.event for f in found)]
-    missing += [] if has_server else ["the MCP server"]
+    missing += [] if server else ["the MCP server"]
     faults = [f"It lacks {either(missing, 'and')}."] if missing else []
     faults += dict.fromkeys(filter(None, (_fault(str(f.handler["command"]), home) for f in found)))
+    faults += _server_faults(server) if isinstance(server, dict) else ()
     problems = [Finding("problem", fault, fix) for fault in faults]
+    if isinstance(server, dict) and server.get("enabled") is False:
+        problems.append(
+            Finding(
+                "problem",
+                "Its MCP server is turned off.",
+                f"Remove `enabled` in {agent.server_file()}.",
+            )
+        )
     problems += (Finding("problem", *obstacle) for obstacle in agent.obstacles(hook_settings))
     yield from problems or [Finding("ok", f"{count(len(found), 'hook')} and the MCP server.")]
+
+
+def _server_faults(server: dict[str, object]) -> Iterator[str]:
+    if not shutil.which(program := str(server.get("command"))):
+        yield f"Its MCP server is {program}, which is gone."
 
 
 def _fault(command: str, home: Home) -> str | None:

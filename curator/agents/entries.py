@@ -12,7 +12,13 @@ from curator.agents.json_text import JsonText
 from curator.home import Home
 
 NAME = "memcurator"
-_OUR_HOOK = re.compile(r"(?:\bmemcurator(?:\.exe)?['\"]?| -m curator)(?: --home\b.*)? hook \w+")
+_WORD = r"""(?:[^\s'";&|]|'[^']*'|"[^"]*")"""
+_HOME = rf"(?: --home[ =]{_WORD}+)?"
+# A command that does anything else as well is the user's own.
+_OUR_HOOK = re.compile(
+    rf"(?:{_WORD}+(?:(?<=memcurator)|(?<=memcurator['\"])|(?: -P)? -m curator))"
+    rf"{_HOME} hook \w+{_HOME}(?: \|\| true)?"
+)
 
 
 class Launcher(NamedTuple):
@@ -56,7 +62,7 @@ def find_hooks(settings: JsonText) -> list[Found]:
         for event, groups in (events.items() if isinstance(events, dict) else ())
         for group_at, group in _objects(groups)
         for at, handler in _objects(group.get("hooks"))
-        if _OUR_HOOK.search(str(handler.get("command")))
+        if _OUR_HOOK.fullmatch(str(handler.get("command")))
     ]
 
 

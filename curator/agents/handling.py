@@ -16,7 +16,7 @@ from curator.recall.note import Note
 _BETWEEN_TURNS = 60
 _BYTES_A_SECOND = 1_000_000
 """A long transcript takes longer to read again, so it is read less often."""
-_BETWEEN_REPAIRS = 20
+_BETWEEN_REPAIRS = 10
 _COMPRESSED = b'"removeIds":["'
 _MOST_SEARCHED = 4_000_000
 
@@ -38,13 +38,13 @@ def handle(home: Home, agent: str, event: Event, troubles: list[str]) -> str:
                 text = _serve(library, agent, event)
         troubles += library.troubles
         is_unpublished = home.store.exists() and not (home.curated / curated.MARKS_NAME).exists()
-        has_backlog = event.moment == "start" and jobs.are_waiting(home)  # Left by a crash.
-        needs_upkeep = library.needs_upkeep or is_unpublished or has_backlog
+        needs_upkeep = library.needs_upkeep or is_unpublished
         return text
     finally:
-        if needs_upkeep:
+        has_backlog = event.moment == "start" and jobs.are_waiting(home)  # Left by a crash.
+        if needs_upkeep or has_backlog:
             with suppress(OSError):
-                jobs.start_worker(home, unless_within=_BETWEEN_REPAIRS)
+                jobs.start_worker(home, unless_within=0 if has_backlog else _BETWEEN_REPAIRS)
 
 
 def _serve(library: Library, agent: str, event: Event) -> str:

@@ -1,22 +1,23 @@
 """Plans and makes the changes to agents' settings that connect them, or disconnect them."""
 
+import shlex
 import shutil
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
-from curator import files, user_files
+from curator import files, settings, user_files
 from curator.agents.agent import Agent
 from curator.agents.claude import Claude
 from curator.agents.codex import Codex
 from curator.agents.entries import Launcher
 from curator.agents.gemini import Gemini
-from curator.errors import InputError
-from curator.home import abbreviate
+from curator.errors import CuratorError, InputError
+from curator.home import Home, abbreviate
+from curator.memory import when
 from curator.recall import download, model
-from curator.review import backlog
-from curator.review.curator import Curator
 from curator.words import either
 
 AGENTS: dict[str, Agent] = {agent.name: agent for agent in (Claude(), Codex(), Gemini())}
@@ -70,6 +71,10 @@ def describe(changes: Iterable[Change], launcher: Launcher | None) -> list[str]:
         )
         if launcher and change.file.path == change.agent.hook_file():
             lines.append(f"  Each hook runs: {launcher.hook(change.agent.name)}")
+        if launcher and change.file.path == change.agent.server_file():
+            lines.append(
+                f"  The server is: {shlex.join((*launcher.program, 'mcp', *launcher.options))}"
+            )
     return lines
 
 
@@ -87,19 +92,35 @@ def outcome(changes: Iterable[Change], launcher: Launcher | None) -> str:
     return " ".join((f"Connected {titles}, from the next session on.", *advice))
 
 
-def apply(curator: Curator, agents: Sequence[Agent], launcher: Launcher | None) -> list[Path]:
-    """Returns the backups. It plans anew, as an agent may have written in the meantime."""
-    backups = []
+@dataclass
+class Applied:
+    changes: list[Change] = field(default_factory=list)
+    backups: list[Path] = field(default_factory=list)
+    failures: list[str] = field(default_factory=list)
+
+
+def apply(home: Home, agents: Sequence[Agent], launcher: Launcher | None) -> Applied:
+    """It plans anew, as an agent may have written meanwhile. One failure stops no other agent."""
+    applied, done = Applied(), set()
     for agent in agents:
-        for change in plan(agent, launcher):
-            if change.file.exists:
-                backups.append(_back_up(change.file, curator.now()))
-            change.file.write(change.text)
-    names, watched = {agent.name for agent in agents}, set(curator.settings.capture.agents or ())
-    wanted = watched | names if launcher else watched - names
-    if wanted != watched:  # The pane then looks for sessions that the hooks have missed.
-        backlog.enable(curator, sorted(wanted))
-    return backups
+        try:
+            changes = plan(agent, launcher)
+            for change in changes:
+                if change.file.exists:
+                    change.file.check_writable()
+                    applied.backups.append(_back_up(change.file, when.now()))
+                change.file.write(change.text)
+        except CuratorError as error:
+            applied.failures.append(str(error))
+        else:
+            applied.changes += changes
+            done.add(agent.name)
+    with suppress(InputError):  # A mistake in our own settings must not keep anybody connected.
+        watched = set(settings.load(home.config).capture.agents or ())
+        if (wanted := watched | done if launcher else watched - done) != watched:
+            # The pane then looks for sessions that the hooks have missed.
+            settings.save(home.config, ("capture", "agents"), sorted(wanted))
+    return applied
 
 
 def _back_up(file: user_files.UserFile, now: datetime) -> Path:

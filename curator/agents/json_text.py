@@ -29,7 +29,7 @@ class _Child(NamedTuple):
 class JsonText:
     def __init__(self, text: str) -> None:
         """Raises InputError unless the text is blank or one object."""
-        self.text = text if strictened(text).strip() else f"{text}{{}}\n"
+        self.text = text if strictened(text).strip() else f"{text.rstrip()}\n{{}}\n".lstrip()
         try:
             root = _DECODER.decode(strictened(self.text))
         except json.JSONDecodeError as error:

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -64,7 +65,9 @@ class Event(NamedTuple):
         if "*** Begin Patch" in command:
             paths += re.findall(_PATCHED, command)
         elif command:
-            paths += _files_named(command[:_LONGEST_COMMAND], self.folder)
+            start = given.get("workdir") or given.get("dir_path")
+            folder = self.folder / start if isinstance(start, str) else self.folder
+            paths += islice(_files_named(command[:_LONGEST_COMMAND], folder), _MOST_PATHS)
         return [path.strip() for path in paths if isinstance(path, str)][:_MOST_PATHS]
 
 
@@ -91,9 +94,17 @@ def answer(event: Event, context: str) -> bytes:
 
 def _files_named(command: str, folder: Path) -> Iterator[str]:
     """Agents read files through the shell too, and Codex in no other way."""
-    for word in dict.fromkeys(map("".join, re.findall(_SHELL_WORD, command))):
+    previous = ""
+    for word in map("".join, re.findall(_SHELL_WORD, command)):
         try:
-            if (folder / word).is_file():
-                yield word
-        except OSError:
-            continue
+            if previous == "cd":
+                folder /= word
+            elif (folder / word).is_file():
+                yield str(folder / word)
+            elif previous in ("-c", "-lc") and " " in word:
+                yield from _files_named(word, folder)
+            elif "*" in word.rpartition("/")[2] and "**" not in word and "." in word:
+                yield from map(str, (folder / word).parent.glob(word.rpartition("/")[2]))
+        except (OSError, ValueError):
+            pass
+        previous = word

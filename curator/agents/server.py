@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal
 from mcp.server.mcpserver import Context, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from curator.agents import failures
 from curator.agents.hook import AGENTS
@@ -19,6 +19,7 @@ from curator.agents.tools import Tools
 from curator.errors import CuratorError
 from curator.home import Home
 from curator.memory.model import Kind, Source
+from curator.memory.text import split_list
 
 _INSTRUCTIONS = (
     "memcurator holds notes about this project that the user has reviewed. Use `recall` when "
@@ -33,6 +34,11 @@ _KINDS = (
 _READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 _PROPOSES = ToolAnnotations(destructive_hint=False, idempotent_hint=True, open_world_hint=False)
 
+# Models send null for what they leave out, and one string for a list of one.
+Words = Annotated[
+    tuple[str, ...], BeforeValidator(lambda v: split_list(v) if isinstance(v, str) else v or ())
+]
+Text = Annotated[str, BeforeValidator(lambda value: "" if value is None else value)]
 KindName = Literal["directive", "fact", "decision", "procedure", "reference", "summary", "progress"]
 
 
@@ -47,7 +53,7 @@ def build(home: Home, folder: Path) -> MCPServer[Any]:
 
     @server.tool(annotations=_READS, structured_output=False)
     def recall(
-        query: Annotated[str, Field(description="A task, an error, a file, or a note's id.")] = "",
+        query: Annotated[Text, Field(description="A task, an error, a file, or a note's id.")] = "",
     ) -> str:
         """Search the reviewed notes of this project. Without a query, give the briefing."""
         with _told(home):
@@ -58,10 +64,10 @@ def build(home: Home, folder: Path) -> MCPServer[Any]:
         context: Context[Any, Any],
         text: Annotated[str, Field(description="One memory that makes sense by itself.")],
         kind: Annotated[KindName, Field(description=_KINDS)] = "fact",
-        files: Annotated[tuple[str, ...], Field(description="Paths or globs it is about.")] = (),
-        tags: tuple[str, ...] = (),
+        files: Annotated[Words, Field(description="Paths or globs it is about.")] = (),
+        tags: Words = (),
         quote: Annotated[
-            str,
+            Text,
             Field(description="The exact words it rests on. For a directive, the user's."),
         ] = "",
     ) -> str:
@@ -76,8 +82,8 @@ def build(home: Home, folder: Path) -> MCPServer[Any]:
         context: Context[Any, Any],
         id: Annotated[str, Field(description="The note's id.")],  # noqa: A002 (the name that agents see)
         outcome: Literal["worked", "wrong"],
-        observed: Annotated[str, Field(description="What you saw. Needed if it is wrong.")] = "",
-        correction: Annotated[str, Field(description="What the note should say instead.")] = "",
+        observed: Annotated[Text, Field(description="What you saw. Needed if it is wrong.")] = "",
+        correction: Annotated[Text, Field(description="What the note should say instead.")] = "",
     ) -> str:
         """Say that a note worked, or that it is wrong. The user decides about a correction."""
         with _told(home):

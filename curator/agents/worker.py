@@ -1,4 +1,4 @@
-"""The short-lived process that hooks detach: it captures queued sessions, syncs, and ends."""
+"""The short-lived process that hooks detach: it captures queued sessions, syncs and checks."""
 
 import os
 import signal
@@ -11,6 +11,7 @@ from curator.agents import failures, jobs
 from curator.home import Home
 from curator.memory.model import Via
 from curator.recall import indexing, vectors
+from curator.review import checking
 from curator.review.capture import capturing
 from curator.review.curator import Curator
 from curator.review.inbox import Inbox
@@ -30,6 +31,7 @@ def work(home: Home) -> list[jobs.Job]:
         for job in waiting:
             _capture(curator, job)
         Inbox(curator).take_in()
+        checking.check(curator, again=False)
         vectors.add_all(home)
     return waiting
 

@@ -12,9 +12,8 @@ from curator.agents.entries import Launcher
 from curator.cli import common, terminal
 from curator.cli.model import fetch_model
 from curator.errors import CuratorError, InputError
-from curator.home import abbreviate
+from curator.home import Home, abbreviate
 from curator.recall import download
-from curator.review.curator import Curator
 from curator.words import either
 
 _AGENT = click.Choice(list(installing.AGENTS), case_sensitive=False)
@@ -41,7 +40,7 @@ def install(names: tuple[str, ...], no_model: bool, dry_run: bool) -> None:
         agents = _named(list(installing.AGENTS))
     wants_model = not (no_model or download.is_intact(curator.home.model))
     also = [installing.model_notice()] if wants_model else []
-    is_whole = _change(curator, agents, Launcher.current(curator.home), dry_run, also)
+    is_whole = _change(curator.home, agents, Launcher.current(curator.home), dry_run, also)
     if not dry_run:
         curator.home.create()
         curator.tend()
@@ -60,7 +59,7 @@ def install(names: tuple[str, ...], no_model: bool, dry_run: bool) -> None:
 def uninstall(names: tuple[str, ...], dry_run: bool) -> None:
     """Take memcurator's entries out of agents' settings. Your memories stay."""
     agents = _named(names or list(installing.AGENTS))
-    sys.exit(0 if _change(common.open_home(), agents, None, dry_run) else 1)
+    sys.exit(0 if _change(common.find_home(), agents, None, dry_run) else 1)
 
 
 @click.command()
@@ -108,13 +107,13 @@ def _named(names: Sequence[str]) -> list[Agent]:
 
 
 def _change(
-    curator: Curator,
+    home: Home,
     agents: Sequence[Agent],
     launcher: Launcher | None,
     dry_run: bool,
     also: Sequence[str] = (),
 ) -> bool:
-    """Show, ask and write. False if some agent's settings could not be read."""
+    """Show, ask and write. False if some agent's settings could not be changed."""
     changes, sound = [], []
     for agent in agents:
         try:
@@ -128,7 +127,12 @@ def _change(
         terminal.say(f"Nothing to change for {either((a.title for a in sound), 'and')}.")
     if changes and not dry_run:
         terminal.consent("Make these changes?")
-        for backup in installing.apply(curator, sound, launcher):
+        applied = installing.apply(home, sound, launcher)
+        for backup in applied.backups:
             terminal.say(f"Backed up as {abbreviate(backup)}")
-        terminal.say(installing.outcome(changes, launcher))
+        if applied.changes:
+            terminal.say(installing.outcome(applied.changes, launcher))
+        if applied.failures:
+            terminal.say("\n".join(f"memcurator: {failure}" for failure in applied.failures))
+            return False
     return len(sound) == len(agents)

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import click
 
+from curator.agents import jobs
 from curator.cli import common, terminal
 from curator.memory.model import Place
 from curator.review import backlog, describe
@@ -37,7 +38,7 @@ def capture(
 
     A PATH is a transcript, a folder of them, or - for standard input. Only what is new in a session
     is looked at. --all stops at about 25 proposals; run it again for more. With neither, sessions
-    that are queued after a failure are tried again.
+    that hooks have queued are taken, and those that failed are tried again.
     """
     if (
         (paths and everything)
@@ -52,6 +53,10 @@ def capture(
             results, left = _named(run, paths, place), 0
         else:
             waiting = backlog.unread(run, since) if everything else backlog.queued(run)
+            left_by_hooks = {job.transcript for job in jobs.waiting(curator.home)}
+            waiting += map(
+                backlog.Waiting, filter(Path.is_file, left_by_hooks - {w.path for w in waiting})
+            )
             if not (waiting or everything):
                 terminal.say("No session is queued. Give a PATH, or --all for your past sessions.")
                 return
@@ -105,7 +110,9 @@ def _backlog(run: Capture, waiting: Sequence[backlog.Waiting]) -> _Results:
 
 def _consent(run: Capture, sessions: int, tokens: int) -> None:
     if tokens:
-        terminal.say(describe.sending(run.curator.settings.capture, sessions, tokens))
+        terminal.say(
+            describe.sending(run.curator.settings.capture, count(sessions, "session"), tokens)
+        )
         terminal.consent("Send it?")
 
 

@@ -97,4 +97,6 @@ def add(
         terminal.say(note.strip())
     if approve and memory.status is not Status.APPROVED:
         consent_to_flags([memory])
-        verdicts.judge(curator, Verb.APPROVED, [memory])
+        judged = verdicts.judge(curator, Verb.APPROVED, [memory])
+        if replacing := describe.replacing(judged, curator.store.read().memories):
+            terminal.say(f"Approved{replacing}.")

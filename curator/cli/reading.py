@@ -4,16 +4,19 @@ import json
 import shutil
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import datetime
 
 import click
 
 from curator.cli import common, terminal
 from curator.cli.completion import complete_id
+from curator.errors import WriteError
+from curator.health.neighbours import Neighbours
 from curator.memory import lifecycle, public, when
 from curator.memory.excerpt import Excerpt
 from curator.memory.model import Memory, Source, Status
-from curator.review import describe, query
+from curator.review import checking, describe, query
 from curator.review.curator import Curator, Snapshot
 from curator.words import shorten
 
@@ -62,6 +65,10 @@ def show(memory_id: str, as_json: bool) -> None:
     curator = common.open_home()
     snapshot, now = curator.read(), curator.now()
     memory = query.by_id(snapshot, memory_id)
+    if memory.status is Status.PENDING and memory.project_id:
+        with suppress(WriteError):
+            checking.check(curator, {memory.project_id}, again=False)
+        memory = query.by_id(curator.store.read(), memory.id)
     if as_json:
         terminal.show_json(public.as_json(memory, snapshot.project_name(memory), now))
         return
@@ -92,10 +99,18 @@ def table(memories: list[Memory], snapshot: Snapshot, now: datetime) -> Iterator
 def _details(memory: Memory, curator: Curator, now: datetime) -> Iterator[tuple[str, str | None]]:
     yield from (("Flag", f"{flag}: {flag.meaning}") for flag in lifecycle.flags_of(memory, now))
     yield from (("Stale", reason) for reason in lifecycle.stale_reasons(memory, now))
+    yield from (("Caution", caution) for caution in lifecycle.cautions(memory))
+    if memory.status is Status.PENDING:
+        for other, conflict in Neighbours(curator.home).of(
+            memory, curator.read().memories.values()
+        ):
+            hint = f"\nLikely conflict: {conflict}" if conflict else ""
+            yield "Close to", f"{other.id} ({other.status}) {other.title}{hint}"
+    yield "Observed", memory.observed
     yield "Files", ", ".join(memory.files)
     yield "Tags", ", ".join(memory.tags)
     yield "Recall", "; ".join(memory.recall_when)
-    yield "Changes", memory.replaces
+    yield "Replaces", ", ".join(filter(None, (memory.replaces, *memory.absorbs)))
     yield "Branch", describe.position(memory)
     yield "Extra", json.dumps(memory.extra, ensure_ascii=False) if memory.extra else None
     yield "Created", when.describe(memory.created_at, now)

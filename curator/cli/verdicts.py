@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import timedelta
+from itertools import groupby
 
 import click
 
@@ -24,12 +25,32 @@ _LIVE = complete_id(Status.PENDING, Status.APPROVED)
 @click.option(
     "--all", "everything", is_flag=True, help="All pending memories that are not flagged."
 )
+@click.option(
+    "--replace",
+    "old",
+    metavar="ID",
+    shell_complete=complete_id(Status.APPROVED),
+    help="Archive this memory, with a link to the one approved.",
+)
+@click.option("--keep-both", is_flag=True, help="Archive nothing, even for a correction.")
 @common.place_options("Put unassigned memories in, or narrow --all to,")
 @common.changes_something
-def approve(ids: tuple[str, ...], everything: bool, project: str | None, is_global: bool) -> None:
-    """Approve pending memories, or confirm that approved ones still hold."""
+def approve(
+    ids: tuple[str, ...],
+    everything: bool,
+    old: str | None,
+    keep_both: bool,
+    project: str | None,
+    is_global: bool,
+) -> None:
+    """Approve pending memories, or confirm that approved ones still hold.
+
+    A correction replaces the memory that it corrects, and a progress note the last of its branch.
+    """
     if bool(ids) == everything:
         raise click.UsageError("Give either IDs or --all.")
+    if (old or keep_both) and (len(ids) != 1 or (old and keep_both)):
+        raise click.UsageError("Give one ID, with either --replace or --keep-both.")
     curator = common.open_home()
     if everything:
         _approve_all(curator, common.narrowed(curator, project, is_global))
@@ -43,7 +64,8 @@ def approve(ids: tuple[str, ...], everything: bool, project: str | None, is_glob
         there = {memory.id for memory in common.narrowed(curator, project, is_global)}
         if other := next((memory for memory in memories if memory.id not in there), None):
             raise RefusedError(f"{other.id} has another scope. `memcurator edit` can move it.")
-    _judge(curator, Verb.APPROVED, memories, place)
+    olds = common.chosen(curator, [old]) if old else [] if keep_both else None
+    _judge(curator, Verb.APPROVED, memories, place, olds)
 
 
 @click.command()
@@ -89,8 +111,8 @@ def expire(
 ) -> None:
     """Archive memories: by id, or in bulk.
 
-    The bulk forms spare directives and pinned memories. Age counts from when a memory was written,
-    or from when you last confirmed, edited or restored it.
+    The bulk forms spare directives and pinned memories, unless they are in doubt. Age counts from
+    when a memory was written, or from when you last confirmed, edited or restored it.
     """
     if bool(ids) == (stale or older_than is not None):
         raise click.UsageError("Give either IDs, or --stale or --older-than.")
@@ -98,15 +120,16 @@ def expire(
     if ids:
         found = [bulk.Candidate(memory, "", ticked=True) for memory in common.chosen(curator, ids)]
     else:
+        if stale:
+            from curator.review import checking
+
+            checking.check(curator, again=False)
         status = Status.PENDING if pending else Status.APPROVED
         among = [m for m in common.narrowed(curator, project, is_global) if m.status is status]
         found = bulk.candidates(among, curator.now(), stale=stale, older_than=older_than)
     going = [candidate for candidate in found if candidate.ticked]
     if dry_run or not ids:
-        for each in going:
-            terminal.show(
-                f"{each.memory.id}  {shorten(each.memory.title, 60)}  {each.reason}".rstrip()
-            )
+        _list(going, has_headings=stale)
     if spared := len(found) - len(going):
         terminal.say(f"Spared {count(spared)}: directives and pinned memories expire only by id.")
     if dry_run or not going:
@@ -123,6 +146,15 @@ def consent_to_flags(memories: Sequence[Memory]) -> None:
         terminal.say(f"{memory.id} is flagged {flag}. {flag.meaning}")
     if warned:
         terminal.consent("Approve all the same?")
+
+
+def _list(going: Sequence[bulk.Candidate], has_headings: bool) -> None:
+    for heading, group in groupby(going, key=lambda each: each.group):
+        if has_headings:
+            terminal.say(f"{heading}:")
+        for each in group:
+            title = shorten(each.memory.title, 60)
+            terminal.show(f"{each.memory.id}  {title}  {each.reason}".rstrip())
 
 
 def _approve_all(curator: Curator, among: list[Memory]) -> None:
@@ -153,7 +185,13 @@ def _ask_place(curator: Curator, unassigned: Sequence[Memory]) -> Place:
 
 
 def _judge(
-    curator: Curator, verb: Verb, memories: Sequence[Memory], place: Place | None = None
+    curator: Curator,
+    verb: Verb,
+    memories: Sequence[Memory],
+    place: Place | None = None,
+    olds: Sequence[Memory] | None = None,
 ) -> None:
-    judged = verdicts.judge(curator, verb, memories, place)
-    terminal.say(f"{describe.outcome(judged)}.")
+    judged = verdicts.judge(curator, verb, memories, place, olds)
+    terminal.say(
+        f"{describe.outcome(judged)}{describe.replacing(judged, curator.store.read().memories)}."
+    )

@@ -3,7 +3,7 @@
 import secrets
 import tomllib
 from collections.abc import Callable
-from datetime import datetime
+from datetime import datetime, timedelta
 from importlib.resources import files
 from typing import Any
 
@@ -11,8 +11,8 @@ from curator.demo import sessions
 from curator.home import Home
 from curator.intake import shapes
 from curator.memory import when
-from curator.memory.model import Verb, Via
-from curator.review import admission, evidence, verdicts
+from curator.memory.model import Source, Verb, Via
+from curator.review import admission, corrections, evidence, verdicts
 from curator.review.curator import Curator
 from curator.sessions.transcript import Transcript
 
@@ -39,4 +39,9 @@ def fill(home: Home, clock: Callable[[], datetime] = when.now) -> None:
         admitted = admission.propose(curator, proposals)
         if verb:
             verdicts.judge(curator, verb, [each.memory for each in admitted])
+    moment, report = start - timedelta(hours=6), samples["report"]
+    wrong = next(m for m in curator.read().memories.values() if m.text.startswith(report["about"]))
+    corrections.report(
+        curator, wrong.id, report["observed"], report["correction"], Source(agent="claude")
+    )
     (home.pending / "half-saved.json").write_text(samples["unreadable"], encoding="utf-8")

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from datetime import datetime
 
-from curator.distill.distiller import Distiller
+from curator.distill.distiller import Distiller, Task
 from curator.home import Home
 from curator.settings import CaptureSettings
 
@@ -14,13 +14,20 @@ def chosen(settings: CaptureSettings, home: Home, clock: Callable[[], datetime])
         from curator.distill.rules import RulesDistiller
 
         return RulesDistiller()
-    from curator.distill.model import ModelDistiller
+    from curator.distill.model import TASK, ModelDistiller
 
+    return ModelDistiller(asking(settings, home, clock, TASK))
+
+
+def asking(
+    settings: CaptureSettings, home: Home, clock: Callable[[], datetime], task: Task
+) -> Callable[[str], str]:
+    """The model that the settings name, set to one task."""
     if settings.distiller == "command":
         from curator.distill.command import Command
 
-        return ModelDistiller(Command(settings.command, settings.timeout))
+        return Command(task, settings.command, settings.timeout)
     from curator.distill.claude import Claude
     from curator.distill.usage import Usage
 
-    return ModelDistiller(Claude(settings, Usage(home.usage), lambda: clock().astimezone().date()))
+    return Claude(task, settings, Usage(home.usage), lambda: clock().astimezone().date())

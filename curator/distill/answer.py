@@ -33,7 +33,12 @@ def _object(fields: dict[str, Any]) -> dict[str, Any]:
     return {"type": "object", "properties": fields, **strict}
 
 
-SCHEMA = _object({"memories": {"type": "array", "items": _object(_FIELDS)}})
+def schema(fields: dict[str, Any]) -> dict[str, Any]:
+    """An answer that lists objects with these fields."""
+    return _object({"memories": {"type": "array", "items": _object(fields)}})
+
+
+SCHEMA = schema(_FIELDS)
 
 
 class _Answered(Model):
@@ -46,14 +51,18 @@ class _Answered(Model):
     replaces: str | None = None
 
 
-def findings(answer: str, known: Sequence[Memory]) -> list[Finding]:
-    """Read an answer, which may be wrapped in prose, a code fence or an agent CLI's own JSON."""
-    listed = _memories_in(answer)
-    if listed is None:
+def listed(answer: str) -> list[Any]:
+    """An answer's list, which may be wrapped in prose, a code fence or an agent CLI's own JSON."""
+    if (items := _memories_in(answer)) is None:
         raise DistillError('the answer was not JSON with a "memories" list')
+    return items
+
+
+def findings(answer: str, known: Sequence[Memory]) -> list[Finding]:
+    items = listed(answer)
     ids = {memory.id for memory in known}
     found = []
-    for item in listed:
+    for item in items:
         try:
             answered = _Answered.model_validate(item)
             kind = kinds.kind_named(answered.kind)
@@ -72,7 +81,7 @@ def findings(answer: str, known: Sequence[Memory]) -> list[Finding]:
                     weight=float(kind in (Kind.DIRECTIVE, Kind.DECISION)),
                 )
             )
-    if listed and not found:
+    if items and not found:
         raise DistillError("none of the memories in the answer had a known kind and a text")
     return found
 
@@ -84,8 +93,8 @@ def _memories_in(value: Any, depth: int = 0) -> list[Any] | None:
                 parsed = json.JSONDecoder(strict=False).raw_decode(value, opening.start())[0]
                 # A bare list counts only as the whole answer, not as a piece of a broken one.
                 is_whole = isinstance(parsed, dict) or "{" not in value[: opening.start()]
-                if is_whole and (listed := _memories_in(parsed, depth + 1)) is not None:
-                    return listed
+                if is_whole and (items := _memories_in(parsed, depth + 1)) is not None:
+                    return items
     if isinstance(value, dict):
         inner = (value.get(key) for key in ("memories", "structured_output", "result", "response"))
         return next((found for v in inner if (found := _memories_in(v, depth)) is not None), None)

@@ -7,27 +7,30 @@ from datetime import date
 import anthropic
 from anthropic.types import Message
 
-from curator.distill import answer, prompt
-from curator.distill.distiller import DistillError, UnavailableError
+from curator.distill import prompt
+from curator.distill.distiller import DistillError, Task, UnavailableError
 from curator.distill.usage import Spent, Usage
 from curator.settings import CaptureSettings
 from curator.words import shorten
 
 _MOST_OUTPUT_TOKENS = 4096
 _UNFINISHED = {
-    "refusal": "Claude declined to read this session",
+    "refusal": "Claude declined to read this",
     "max_tokens": "Claude's answer was cut off",
     "model_context_window_exceeded": "the session did not fit the model's context",
 }
 
 
 class Claude:
-    def __init__(self, settings: CaptureSettings, usage: Usage, today: Callable[[], date]) -> None:
+    def __init__(
+        self, task: Task, settings: CaptureSettings, usage: Usage, today: Callable[[], date]
+    ) -> None:
+        self._task = task
         self._settings, self._usage, self._today = settings, usage, today
 
     def __call__(self, question: str) -> str:
         cap, spent = self._settings.daily_tokens, self._usage.on(self._today()).total
-        if spent + prompt.estimate(prompt.INSTRUCTIONS + question) + _MOST_OUTPUT_TOKENS > cap:
+        if spent + prompt.estimate(self._task.instructions + question) + _MOST_OUTPUT_TOKENS > cap:
             raise UnavailableError(
                 f"it could pass today's cap of {cap:,} tokens ({spent:,} are spent): "
                 "see capture.daily_tokens"
@@ -56,9 +59,9 @@ class Claude:
             return await client.messages.create(
                 model=self._settings.model,
                 max_tokens=_MOST_OUTPUT_TOKENS,
-                system=prompt.INSTRUCTIONS,
+                system=self._task.instructions,
                 messages=[{"role": "user", "content": question}],
-                output_config={"format": {"type": "json_schema", "schema": answer.SCHEMA}},
+                output_config={"format": {"type": "json_schema", "schema": self._task.schema}},
             )
 
     def _explained(self, error: Exception) -> DistillError:

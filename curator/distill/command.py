@@ -8,22 +8,21 @@ import tempfile
 from collections.abc import Sequence
 from contextlib import suppress
 
-from curator.distill import answer, prompt
-from curator.distill.distiller import DistillError, UnavailableError
+from curator.distill.distiller import DistillError, Task, UnavailableError
 from curator.errors import cause
 from curator.home import DISTILLING_VARIABLE, expanded
 
-_FORMAT = f"Answer with only JSON that fits this schema:\n{json.dumps(answer.SCHEMA)}"
-
 
 class Command:
-    def __init__(self, arguments: Sequence[str], timeout: float) -> None:
+    def __init__(self, task: Task, arguments: Sequence[str], timeout: float) -> None:
+        shape = f"Answer with only JSON that fits this schema:\n{json.dumps(task.schema)}"
+        self._opening = f"{task.instructions}\n\n{shape}"
         self._arguments = [str(expanded(a)) if a.startswith("~/") else a for a in arguments]
         self._timeout = timeout
 
     def __call__(self, question: str) -> str:
         name = self._arguments[0]
-        request = f"{prompt.INSTRUCTIONS}\n\n{_FORMAT}\n\n{question}\n".encode(errors="replace")
+        request = f"{self._opening}\n\n{question}\n".encode(errors="replace")
         try:
             code, output, complaints = self._run(request)
         except OSError as error:

@@ -2,11 +2,18 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any, NamedTuple, Protocol
 
 from curator.errors import CuratorError
 from curator.memory.model import Kind, Memory
 from curator.sessions.turn import Turn
+
+
+class Task(NamedTuple):
+    """What a model is told to do, and the shape in which it is to answer."""
+
+    instructions: str
+    schema: dict[str, Any]
 
 
 class DistillError(CuratorError):

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterator
 
 from curator.distill import answer, prompt
-from curator.distill.distiller import Job, Portion
+from curator.distill.distiller import Job, Portion, Task
 
+TASK = Task(prompt.INSTRUCTIONS, answer.SCHEMA)
 Ask = Callable[[str], str]
-"""Puts a question, under `prompt.INSTRUCTIONS`, and returns the answer. Raises DistillError."""
+"""Puts a question, under `TASK`, and returns the answer. Raises DistillError."""
 
 
 class ModelDistiller:

@@ -29,6 +29,10 @@ class Cause(StrEnum):
         return self not in (Cause.REPORTED, Cause.RETIRE, Cause.OVER_CAP)
 
     @property
+    def rank(self) -> int:
+        return list(Cause).index(self)
+
+    @property
     def heading(self) -> str:
         return _HEADINGS[self]
 

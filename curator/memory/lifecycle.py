@@ -1,10 +1,11 @@
 """How a memory moves between statuses, and when it falls due."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from datetime import datetime, timedelta
 
 from curator.errors import RefusedError
 from curator.memory import when
+from curator.memory.concern import Concern
 from curator.memory.model import Flag, Kind, Memory, Place, Scope, Source, Status, Verb, Verdict
 from curator.memory.when import DEFAULT, NEVER, Expiry
 
@@ -101,6 +102,11 @@ def cautions(memory: Memory) -> list[str]:
     return [concern.sentence for concern in memory.concerns if memory.status is Status.PENDING]
 
 
+def waiving(memory: Memory, concerns: Iterable[Concern]) -> Memory:
+    """The memory such that no later check raises these again."""
+    return memory.but(waived=(*memory.waived, *(each.key for each in concerns))[-_MOST_WAIVED:])
+
+
 def is_keeper(memory: Memory) -> bool:
     """Whether bulk expiry spares this memory unless the user picks it."""
     return (memory.pinned or memory.kind is Kind.DIRECTIVE) and not memory.doubts
@@ -138,11 +144,7 @@ def _with_fresh_life(memory: Memory, now: datetime) -> Memory:
 
 def _vouched_for(memory: Memory, now: datetime) -> Memory:
     """The user has seen what speaks against it, and keeps it."""
-    waived = (
-        *memory.waived,
-        *(concern.key for concern in memory.concerns if concern.cause.is_doubt),
-    )
-    memory = memory.but(concerns=(), waived=waived[-_MOST_WAIVED:], replaced_by=None)
+    memory = waiving(memory, memory.doubts).but(concerns=(), replaced_by=None)
     return _with_fresh_life(memory, now)
 
 

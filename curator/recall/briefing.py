@@ -19,6 +19,7 @@ _INVITATION = (
 _WITHHELD = "A newer progress note awaits the user's review, so the older one is withheld."
 _MOST_RELEVANT = 3
 _LONGEST_RELEVANT = 1200
+_LONGEST_STANDING = 5000
 _STANDING_SHARE = 3600
 """What standing memories may take before the other sections have had their turn."""
 
@@ -47,13 +48,14 @@ class Briefing(NamedTuple):
             if invites:
                 block.say(_WITHHELD, _PROGRESS)
         standing = filter(is_new, self.standing)
-        waiting = block.add(standing, _STANDING, spare=block.room - _STANDING_SHARE)
+        waiting = block.add(standing, _STANDING, _LONGEST_STANDING, block.room - _STANDING_SHARE)
         block.add(progress, _PROGRESS)
         relevant = list(filter(is_new, self.relevant))
         wanted = sum(size(note.written(_LONGEST_RELEVANT)) + 1 for note in relevant)
         each = _LONGEST_RELEVANT if wanted < block.room else block.room // _MOST_RELEVANT - 2
         block.add(relevant, _RELEVANT, each=each)
-        block.add(waiting, _STANDING)
+        waiting = block.add(waiting, _STANDING, _LONGEST_STANDING)
+        block.add(waiting, _STANDING)  # The start of a long one is better than none of it.
         return block.delivery()
 
 

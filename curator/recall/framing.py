@@ -25,7 +25,8 @@ _ENDINGS = {"open_issues": "Open issues", "next_step": "Next step"}
 # the two spellings one.
 _TAG = re.compile(
     r"(<|&lt;|&#0*60;|&#x0*3c;)"
-    r"(?=[\s/]*(?:memcurator|memor(?:y|ies)\b|system\b|hook_context|untrusted_context)|\|)",
+    r"(?=[\s/]*(?:memcurator|system(?:-reminder|\s*(?:>|&gt;))|hook_context|untrusted_context)"
+    r"|\s*/[\s/]*memor(?:y|ies)\b|\s*memory\s+\w+\s*=|\|\w+\|)",
     re.IGNORECASE,
 )
 

@@ -1,6 +1,7 @@
 """The words and names by which a memory is found, made in one way for memories and prompts."""
 
 import re
+from collections.abc import Collection
 
 from curator import globs
 from curator.memory.terms import terms
@@ -28,6 +29,11 @@ def of_text(text: str) -> set[str]:
 def is_name(keyword: str) -> bool:
     """Whether this is a whole identifier or path, rather than a word."""
     return keyword.startswith(_NAME)
+
+
+def unread(keywords: Collection[str]) -> float:
+    """The share of them that are in a script which the model cannot read."""
+    return sum(keyword[0] >= "\u0370" for keyword in keywords) / max(1, len(keywords))
 
 
 def subject(entry: Entry) -> str:

@@ -8,6 +8,7 @@ from contextlib import suppress
 from functools import cached_property
 
 from curator import globs
+from curator.errors import InputError
 from curator.home import Home
 from curator.recall import curated, index
 from curator.recall.note import Note
@@ -36,7 +37,7 @@ class Library:
         self.needs_upkeep = False
         places = filter(None, (whereabouts.project_id, curated.GLOBAL))
         present = [place for place in places if index.source(home, place).exists()]
-        self.indexes = {place: self._open(place) for place in present}
+        self.indexes = self._each(self._open, present)
 
     def close(self) -> None:
         for database in self.indexes.values():
@@ -46,7 +47,7 @@ class Library:
         """Read the curated files from here on: an index has failed in the middle of a query."""
         self.close()
         self.troubles.append(f"An index in {self.home.indexes} cannot be read: {error}.")
-        self.indexes = {place: self._stand_in(place) for place in self.indexes}
+        self.indexes = self._each(self._stand_in, list(self.indexes))
 
     def standing(self) -> list[Note]:
         """Directives and pinned memories, newest first.
@@ -120,6 +121,18 @@ class Library:
     def _rows(self, query: str, *values: object) -> Iterator[sqlite3.Row]:
         for database in self.indexes.values():
             yield from database.execute(query, values).fetchall()
+
+    def _each(
+        self, open_one: Callable[[str], sqlite3.Connection], places: Iterable[str]
+    ) -> dict[str, sqlite3.Connection]:
+        """One damaged curated file does not cost the agent the other."""
+        opened = {}
+        for place in places:
+            try:
+                opened[place] = open_one(place)
+            except InputError as error:
+                self.troubles.append(str(error))
+        return opened
 
     def _open(self, place: str) -> sqlite3.Connection:
         try:

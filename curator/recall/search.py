@@ -65,7 +65,7 @@ class _Scorer:
         self, found: Matches, likeness: dict[Row, float], prompt: str, wanted: set[str]
     ) -> None:
         self._found, self._likeness = found, likeness
-        self._unread = sum(keyword[0] >= "\u0370" for keyword in wanted) / len(wanted)
+        self._unread = keywords.unread(wanted)
         self._handicap = _GENERAL if everyday.is_general(prompt) else 0
         self._rise = _BAR_RISE * math.log2(max(1, found.memories / _USUAL_MEMORIES))
 

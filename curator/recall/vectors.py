@@ -21,6 +21,15 @@ def lacking_in(database: sqlite3.Connection) -> int:
     return int(database.execute(f"SELECT count(DISTINCT subject) {_LACKING}").fetchone()[0])
 
 
+def stored(home: Home, place: str) -> dict[str, bytes]:
+    """A place's vectors, by the digest of what was embedded."""
+    with suppress(sqlite3.Error):
+        if database := index.open_current(home, place):
+            with closing(database):
+                return dict(database.execute("SELECT subject, vector FROM vectors"))
+    return {}
+
+
 def add_all(home: Home, advance: Callable[[int], object] = int) -> None:
     """`advance` hears of each batch, by its size, and may raise to stop the work."""
     for database in _indexes(home):

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from curator.errors import InputError
-from curator.memory.model import Source, wording
+from curator.memory.model import Kind, Source, Status, wording
 from curator.memory.proposal import Proposal
 from curator.memory.text import tidy
 from curator.review import admission, evidence, query, verdicts
@@ -21,18 +21,26 @@ def record_success(curator: Curator, memory_id: str) -> None:
 
 
 def report(
-    curator: Curator, memory_id: str, observed: str, correction: str, source: Source, cwd: Path
+    curator: Curator,
+    memory_id: str,
+    observed: str,
+    correction: str,
+    source: Source,
+    cwd: Path | None = None,
 ) -> None:
-    """Propose a replacement. With no wording for one, what was observed stands in for it."""
-    wrong = query.by_id(curator.store.read(), memory_id)
-    texts = (tidy(text) for text in (correction, observed))
-    text = next((text for text in texts if text and wording(text) != wording(wrong.text)), None)
+    """Propose a replacement. With no wording for one, what was observed stands in, as a fact."""
+    snapshot = curator.store.read()
+    wrong = query.by_id(snapshot, memory_id)
+    # A wording that is approved already would only be taken for a repeat, and the report be lost.
+    there = (m for m in snapshot.memories.values() if m.place == wrong.place)
+    taken = {"", *(wording(m.text) for m in there if m.status is Status.APPROVED)}
+    text = next((tidy(text) for text in (correction, observed) if wording(text) not in taken), None)
     if text is None:
         raise InputError("Say what you observed, or what the note should say instead.")
     verdicts.check_text(text)
     proposal = Proposal(
         text=text,
-        kind=wrong.kind,
+        kind=wrong.kind if text == tidy(correction) else Kind.FACT,
         place=wrong.place,
         cwd=cwd,
         files=wrong.files,

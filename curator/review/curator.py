@@ -59,7 +59,7 @@ class Curator:
     def is_derived(self, path: Path) -> bool:
         """Whether a file is made from the store, or holds nothing of the user's."""
         home = self.home
-        caches = (home.scanner_cache, home.indexes, home.model, home.checkouts)
+        caches = (home.scanner_cache, home.indexes, home.model, home.checkouts, home.checked)
         is_record = path.parent == home.root and path.name.startswith(home.served.name)
         return self._curated.owns(path) or is_record or any(map(path.is_relative_to, caches))
 
@@ -119,6 +119,7 @@ class Curator:
             upkeep.rescue_curated_edits(self, draft, self._curated.unverified_files(), published)
             upkeep.archive_lapsed(draft)
             yield draft
+            upkeep.apply_caps(self, draft)
             snapshot = draft.snapshot()
             if snapshot is not base:
                 self.store.commit(snapshot, draft.entries, draft.other_files)

@@ -1,7 +1,7 @@
 """Says in words what both front ends show about a memory."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
@@ -22,7 +22,7 @@ _AGENTS = {"claude": "Claude Code", "codex": "Codex", "gemini": "Gemini CLI"}
 
 def life(memory: Memory, now: datetime) -> str:
     if memory.status in (Status.REJECTED, Status.EXPIRED):
-        return memory.status.value
+        return f"replaced by {memory.replaced_by}" if memory.replaced_by else memory.status.value
     if memory.pinned:
         return "pinned"
     if memory.expires_at is None:
@@ -53,7 +53,7 @@ def agents(names: Sequence[str]) -> str:
     return either((_AGENTS.get(name, name) for name in names), "and")
 
 
-def sending(settings: CaptureSettings, sessions: int, tokens: int) -> str:
+def sending(settings: CaptureSettings, what: str, tokens: int) -> str:
     """What a model is about to be given."""
     is_claude = settings.distiller == "claude"
     model = (
@@ -62,7 +62,13 @@ def sending(settings: CaptureSettings, sessions: int, tokens: int) -> str:
         else f"`{' '.join(settings.command)}`"
     )
     text = f"{round(tokens, -2) or tokens:,} tokens of masked text"
-    return f"About {text} from {count(sessions, 'session')} will go to {model}."
+    return f"About {text} from {what} will go to {model}."
+
+
+def origin(source: Source) -> str:
+    """The agent, or else the way by which it came."""
+    way = source.origin or "unknown"
+    return _AGENTS.get(source.agent or "", source.agent) or ("files" if "." in way[-6:] else way)
 
 
 def arrival(source: Source) -> str | None:
@@ -130,6 +136,13 @@ def noun(verb: Verb) -> str:
 def position(memory: Memory) -> str:
     """Where the repository stood."""
     return " at ".join(filter(None, (memory.branch, (memory.commit or "")[:8])))
+
+
+def replacing(judged: Sequence[Memory], memories: Mapping[str, Memory], length: int = 50) -> str:
+    """What an approval has archived, in words that follow `outcome`."""
+    heirs = {m.id for m in judged if m.verdict and m.verdict.verb is Verb.APPROVED}
+    olds = [memory for memory in memories.values() if memory.replaced_by in heirs]
+    return f" in place of {subject(olds, length)}" if olds else ""
 
 
 def outcome(judged: Sequence[Memory], length: int = 50) -> str:

@@ -78,6 +78,7 @@ def _states(now: datetime) -> dict[str, Test]:
     return {
         "flagged": lambda memory: bool(lifecycle.flags_of(memory, now)),
         "stale": lambda memory: bool(lifecycle.stale_reasons(memory, now)),
+        "doubted": lambda memory: bool(memory.doubts),
         "pinned": has("pinned", True),
         **{scope.value: has("scope", scope) for scope in (Scope.GLOBAL, Scope.UNASSIGNED)},
         **{status.value: has("status", status) for status in (Status.REJECTED, Status.EXPIRED)},

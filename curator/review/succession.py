@@ -1,7 +1,9 @@
 """How one memory takes the place of another. It is always the user who decides that."""
 
+from collections import ChainMap
 from collections.abc import Iterator, Mapping, Sequence
 
+from curator.errors import RefusedError
 from curator.memory import lifecycle, when
 from curator.memory.concern import Cause, Concern
 from curator.memory.model import Kind, Memory, Status, Verb, Verdict, Via
@@ -29,35 +31,44 @@ def displaced(memories: Mapping[str, Memory], proposal: Memory) -> list[Memory]:
     return list({memory.id: memory for memory in approved}.values())
 
 
+def redirected(memories: Mapping[str, Memory], proposal: Memory, olds: Sequence[Memory]) -> Memory:
+    """A proposal that is to replace these memories, rather than those that it was meant to."""
+    if memories[proposal.id].status is not Status.PENDING:
+        raise RefusedError(f"{proposal.id} is not pending, so it can replace nothing.")
+    if other := next((old for old in olds if old.status is not Status.APPROVED), None):
+        raise RefusedError(f"{other.id} is {other.status}, so it cannot be replaced.")
+    ids = [old.id for old in olds]
+    return proposal.but(replaces=next(iter(ids), None), absorbs=tuple(ids[1:]))
+
+
 def consequences(
-    memories: Mapping[str, Memory], judged: Sequence[Memory], verdict: Verdict
+    memories: Mapping[str, Memory], judged: Sequence[Memory], verdict: Verdict, succeeds: bool
 ) -> dict[str, Memory]:
-    """The memories that a verdict on others changes. `memories` are as they stood before it."""
-    proposals = [memory for memory in judged if memories[memory.id].status is Status.PENDING]
-    if not any(m.replaces or m.absorbs or m.kind is Kind.PROGRESS for m in proposals):
-        return {}
-    present = {**memories, **{memory.id: memory for memory in judged}}
-    notes = {key: memory for key, memory in present.items() if memory.kind is Kind.PROGRESS}
+    """The memories that a verdict on others changes. `memories` are as they stood before it.
+
+    Unless it `succeeds`, a progress note leaves the last one of its branch alone.
+    """
     changed: dict[str, Memory] = {}
+    present = ChainMap(changed, {memory.id: memory for memory in judged}, dict(memories))
+    proposals = [memory for memory in judged if memories[memory.id].status is Status.PENDING]
+    has_notes = succeeds and any(memory.kind is Kind.PROGRESS for memory in proposals)
+    notes = [key for key, m in memories.items() if m.kind is Kind.PROGRESS] if has_notes else []
     for proposal in sorted(proposals, key=lambda memory: memory.created_at):
-        named = (key for key in (proposal.replaces, *proposal.absorbs) if key in present)
-        near = {
-            key: present[key] for key in (*named, *(notes if proposal.id in notes else ())) if key
-        }
-        for memory in _effects(near, present[proposal.id], verdict):
-            present[memory.id] = changed[memory.id] = memory
+        if wrong := present.get(memories[proposal.id].replaces or ""):  # The matter is settled.
+            concerns = tuple(each for each in wrong.concerns if each.subject != proposal.id)
+            changed |= (
+                {wrong.id: wrong.but(concerns=concerns)} if concerns != wrong.concerns else {}
+            )
+        if present[proposal.id].status is Status.APPROVED:
+            keys = (
+                proposal.replaces or "",
+                *proposal.absorbs,
+                *(notes if proposal.kind is Kind.PROGRESS else ()),
+            )
+            for old in displaced({key: present[key] for key in keys if key in present}, proposal):
+                replaced = lifecycle.judge(old, verdict.but(verb=Verb.REPLACED))
+                changed[old.id] = replaced.but(replaced_by=proposal.id)
     return changed
-
-
-def _effects(
-    memories: Mapping[str, Memory], proposal: Memory, verdict: Verdict
-) -> Iterator[Memory]:
-    if proposal.status is Status.APPROVED:
-        for old in displaced(memories, proposal):
-            yield lifecycle.judge(old, verdict.but(verb=Verb.REPLACED)).but(replaced_by=proposal.id)
-    elif wrong := memories.get(proposal.replaces or ""):
-        concerns = tuple(each for each in wrong.concerns if each.subject != proposal.id)
-        yield from [wrong.but(concerns=concerns)] if concerns != wrong.concerns else ()
 
 
 def _notes_beside(memories: Mapping[str, Memory], note: Memory) -> Iterator[Memory]:

@@ -1,4 +1,4 @@
-"""What is set right before every change: hand edits are taken up, and lapsed memories archived."""
+"""What is set right with every change: hand edits, lapsed memories, and the caps."""
 
 from __future__ import annotations
 
@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 
 from curator import files
 from curator.decoding import encoding_of
+from curator.health import caps
 from curator.memory import lifecycle
-from curator.memory.model import Status
+from curator.memory.model import Kind, Place, Status
 from curator.publish import hand_edits
 from curator.review import admission
 from curator.review.draft import Draft
@@ -61,3 +62,12 @@ def archive_lapsed(draft: Draft) -> None:
     if draft.base.has_lapsed(draft.now):
         approved = (m for m in draft.memories.values() if m.status is Status.APPROVED)
         draft.expire_automatically(m for m in approved if lifecycle.is_past_expiry(m, draft.now))
+
+
+def apply_caps(curator: Curator, draft: Draft) -> None:
+    def cap_of(place: Place, kind: Kind) -> int | None:
+        project = draft.projects.get(place)
+        return curator.settings.caps.of((place, project.name if project else place), kind)
+
+    revised = list(caps.revisions(draft.memories.values(), cap_of, curator.uses))
+    draft.memories.update((memory.id, memory) for memory in revised)

@@ -3,7 +3,7 @@
 from functools import partial
 
 from curator.tui.board import View
-from curator.tui.handlers import choosing, connecting, editing, judging, moving, sessions
+from curator.tui.handlers import choosing, connecting, editing, judging, moving, sessions, tending
 from curator.tui.keymap import Action
 
 ACTIONS = {
@@ -12,6 +12,8 @@ ACTIONS = {
             "approve", ("a",), "Approve; confirm a stale one; restore from Archive", judging.approve
         ),
         Action("reject", ("x",), "Reject a pending memory; expire an approved one", judging.reject),
+        Action("replace", ("s",), "Approve in place of its neighbour", tending.replace),
+        Action("keep_both", ("b",), "Approve a correction, and keep both", tending.keep_both),
         Action(
             "bulk_expire",
             ("X",),
@@ -24,6 +26,8 @@ ACTIONS = {
     "Changing": (
         Action("edit", ("e",), "Edit text, kind, scope, files, tags and expiry", editing.edit),
         Action("editor", ("E",), "Edit the text in $VISUAL or $EDITOR", editing.edit_outside),
+        Action("follow", ("f",), "Follow a renamed file to its new path", tending.follow_rename),
+        Action("tidy", ("T",), "Ask your model what to merge, shorten or retire", tending.tidy),
         Action("expiry", ("t",), "Set the expiry, or pin", editing.set_expiry),
         Action("redact", ("r",), "Redact some text, everywhere and for good", editing.redact),
         Action("new", ("n",), "Write a new memory", editing.new),
@@ -62,6 +66,7 @@ ACTIONS = {
         ),
         Action("next_view", ("]",), "Next view", partial(moving.step_view, views=1)),
         Action("previous_view", ("[",), "Previous view", partial(moving.step_view, views=-1)),
+        Action("stats", ("%",), "Statistics, and where corrections cluster", tending.show_stats),
         Action("project", ("p",), "Choose a project, or all", choosing.project),
         Action("filter", ("/",), "Filter; in Briefing, try a prompt", moving.start_filter),
         Action("back", ("escape",), "Clear the marks, then the filter", moving.back),

@@ -1,14 +1,19 @@
 """What the pane keeps up in the background, so that hooks find it done."""
 
 import threading
+import time
 from collections.abc import Callable
+from contextlib import suppress
 
 from curator.errors import CuratorError
+from curator.review import describe
 from curator.review.curator import Curator
 from curator.tui.session_desk import Report
 
 _FIRST_AFTER = 0.5
-_EVERY = 3
+_EVERY = 2
+_CHECK_EVERY = 15
+_QUIET_AFTER = 60
 
 
 class _StoppedError(Exception):
@@ -20,6 +25,7 @@ class Chores:
         self._curator, self._stop = curator, stop
         self._wants_model = False
         self._embedded: object = None
+        self._checked: tuple[object, float] = None, 0
 
     def fetch_model(self) -> None:
         self._wants_model = True
@@ -30,7 +36,9 @@ class Chores:
             pause = _EVERY
             try:
                 self._fetch(report)
+                self._check(report)
                 self._embed()
+                self._wake_worker()
             except _StoppedError:
                 return
             except CuratorError as error:
@@ -58,12 +66,37 @@ class Chores:
         else:
             report(Report("The model is here, and search now goes by meaning too."))
 
+    def _check(self, report: Callable[[Report], object]) -> None:
+        """Soon after a change, so that a new proposal's card has its cautions, and else seldom."""
+        snapshot = self._curator.store.read()
+        last, last_at = self._checked
+        if snapshot is last and time.monotonic() - last_at < _CHECK_EVERY:
+            return
+        self._checked = snapshot, time.monotonic()
+        if any(project.paths for project in snapshot.projects.values()):
+            from curator.review import checking
+
+            if doubted := checking.check(self._curator, again=False).newly_in_doubt:
+                report(
+                    Report(
+                        f"Now in doubt, under Stale: {describe.subject(doubted)}.", is_warning=True
+                    )
+                )
+
     def _embed(self) -> None:
         from curator.recall import vectors
 
         if (snapshot := self._curator.store.read()) is not self._embedded:
             self._embedded = snapshot
             vectors.add_all(self._curator.home, lambda _: self._go_on())
+
+    def _wake_worker(self) -> None:
+        """For the last turns of a session, which the hook's throttle left and no end followed."""
+        from curator.agents import jobs
+
+        if jobs.older_than(self._curator.home, _QUIET_AFTER):
+            with suppress(OSError):
+                jobs.start_worker(self._curator.home, unless_within=_QUIET_AFTER)
 
     def _go_on(self) -> None:
         if self._stop.is_set():

@@ -20,11 +20,12 @@ _FILTER_TERMS = {
     "kind:fact": "Of that kind",
     "tag:ci": "With that tag",
     "file:src/": "About such a file",
-    "is:flagged": "Also stale, pinned, global, unassigned, rejected, expired",
+    "is:flagged": "Also stale, doubted, pinned, global, unassigned, rejected, expired",
     "older:90d": "At least that old",
 }
 _SIGNS = {
     "!": "Flagged: the card says why",
+    "?": "In doubt, and served with a warning",
     "+": "New since you looked",
     "●": "Marked",
     "×": "Rejected",
@@ -86,7 +87,8 @@ def _why_empty(board: Board, keymap: Keymap, home: Home) -> tuple[str, str]:
         View.APPROVED: ("Nothing is approved yet", f"Press {key('pending')} to review proposals."),
         View.STALE: (
             "Nothing is stale",
-            "A memory comes here when it has gone unconfirmed for 90 days, or is about to expire.",
+            "A memory comes here when its repository or an agent speaks against it, and when it is "
+            "long unconfirmed, about to expire or over a cap.",
         ),
         View.ARCHIVE: ("The archive is empty", "Rejected and expired memories are kept here."),
     }[board.view]

@@ -200,7 +200,9 @@ class Pane(Screen[None]):
 
     @on(Reported)
     def _show_report(self, message: Reported) -> None:
-        self.status.say(message.report.message, themes.BAD if message.report.is_failure else "")
+        report = message.report
+        style = themes.BAD if report.is_failure else themes.WARNING if report.is_warning else ""
+        self.status.say(report.message, style)
 
     @on(Clicked)
     def _run_clicked(self, message: Clicked) -> None:

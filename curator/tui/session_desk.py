@@ -22,19 +22,28 @@ _LOOK_EVERY = 30
 class Report:
     message: str
     is_failure: bool = False
+    is_warning: bool = False
 
     @classmethod
     def of_progress(cls, share: float, words: str) -> "Report":
         return cls(f"{('━' * round(12 * min(share, 1))).ljust(12, '┄')} {words}")
 
 
+Errand = Callable[[Curator, Callable[[Report], object]], str]
+"""Slow work that may report its progress, and returns what came of it."""
+
+
 class SessionDesk:
     def __init__(self, curator: Curator, stop: threading.Event) -> None:
         self._curator, self._stop = curator, stop
-        self._requests: queue.SimpleQueue[tuple[Batch, Sequence[str]] | None] = queue.SimpleQueue()
+        self._requests: queue.SimpleQueue[Errand | None] = queue.SimpleQueue()
 
-    def request(self, batch: "Batch", agents_to_enable: Sequence[str]) -> None:
-        self._requests.put((batch, agents_to_enable))
+    def request(self, errand: Errand) -> None:
+        """It takes its turn with captures, which use the same model and the same lock."""
+        self._requests.put(errand)
+
+    def capture(self, batch: "Batch", agents_to_enable: Sequence[str]) -> None:
+        self.request(lambda _, report: self._capture_batch(batch, agents_to_enable, report))
 
     def wake(self) -> None:
         self._requests.put(None)
@@ -50,7 +59,7 @@ class SessionDesk:
             pause = _LOOK_EVERY
             try:
                 if request:
-                    self._capture_batch(*request, report)
+                    report(Report(request(self._curator, report)))
                 else:
                     self._notice(report)
             except CuratorError as error:
@@ -59,7 +68,7 @@ class SessionDesk:
 
     def _capture_batch(
         self, batch: "Batch", agents: Sequence[str], report: Callable[[Report], object]
-    ) -> None:
+    ) -> str:
         from curator.review import backlog
         from curator.review.capture import capturing
 
@@ -71,12 +80,12 @@ class SessionDesk:
                 tally = f"{count(done, 'session')} read, {proposed} proposed"
                 report(Report.of_progress(share, tally))
                 if self._stop.is_set():
-                    return
+                    return ""
             left = len(backlog.unread(run))
         if agents:
             backlog.enable(self._curator, agents)
         more = f" {left:,} to go: capture again for more." if left else ""
-        report(Report(f"Proposed {count(proposed)} from {count(done, 'session')}.{more}"))
+        return f"Proposed {count(proposed)} from {count(done, 'session')}.{more}"
 
     def _notice(self, report: Callable[[Report], object]) -> None:
         curator = self._curator

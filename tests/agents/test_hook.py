@@ -61,6 +61,8 @@ def test_parallel_reads_bring_a_memory_once(hook, rule):
         {"absolute_path": "{shop}/src/../build.zig"},
         {"command": "sed -n '1,40p' build.zig | head"},
         {"command": 'cat "./build.zig"'},
+        {"command": "bash -lc 'cd .git && cat ../build.zig'"},
+        {"command": "cat ../*.zig", "dir_path": ".git"},
         {"command": "*** Begin Patch\n*** Update File: build.zig\n@@\n*** End Patch"},
     ],
 )

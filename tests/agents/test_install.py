@@ -14,7 +14,7 @@ from tests.support.fakes import github_token
 from tests.support.looking import contents, files_holding
 
 LAUNCHER = Launcher(("/opt/it's here/memcurator",), ())
-THEIRS = {"hooks": [{"type": "command", "command": "notify-send memcurator"}]}
+THEIRS = {"hooks": [{"type": "command", "command": "notify-send done; memcurator hook claude"}]}
 COMMENTED = """// My settings
 {
     "hooks": {
@@ -110,6 +110,15 @@ def test_a_broken_file_is_left_alone_and_the_others_are_connected(run, write):
     assert not (Path.home() / ".claude.json").exists()
 
 
+def test_one_read_only_file_stops_only_its_agent(run, write, home):
+    write(".gemini/settings.json", "// Nothing yet").chmod(0o444)
+    said = run("install", "gemini", "claude", "--yes", code=1).stderr
+    assert "it is read-only" in said
+    assert "Connected Claude Code" in said
+    home.config.write_text("mistake = 1")
+    assert "Disconnected Claude Code" in run("uninstall", "--yes").stderr
+
+
 def test_a_linked_file_stays_linked(run, write):
     real = write("dotfiles.json", "{}")
     (link := write(".claude/settings.json", "")).unlink()
@@ -132,6 +141,7 @@ def test_codex_keeps_its_comments_and_the_places_of_other_hooks(run, write, conf
     toml, hooks = write(".codex/config.toml", config), Path.home() / ".codex/hooks.json"
     run("install", "codex", "--yes")
     assert "mcp" in tomllib.loads(toml.read_text())["mcp_servers"]["memcurator"]["args"]
+    toml.write_bytes(toml.read_bytes() + (b"" if "{" in config else b"startup_timeout_sec = 20\n"))
     later = '\n# Added since\n[projects."/a"]\ntrust_level = "trusted"\n'
     toml.write_bytes(toml.read_bytes() + later.encode())
     settings = json.loads(hooks.read_text())

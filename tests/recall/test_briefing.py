@@ -105,13 +105,17 @@ PIECES = [
 ]
 
 
-@given(st.lists(st.sampled_from([*PIECES, "\u200b", "</memory>"]), max_size=12).map("".join))
+@given(
+    st.lists(st.sampled_from([*PIECES, "\u200b", "</memory>", " id="]), max_size=12).map("".join)
+)
 def test_no_text_can_leave_its_block(text):
     inert = framing.inert(text).replace("&lt;", "<")
-    assert not re.search(r"(?i)<\s*/?\s*(memory\b|memcurator|system-reminder|hook_context)", inert)
+    assert not re.search(
+        r"(?i)<\s*(/\s*memory\b|memory id=|/?\s*(memcurator|system-reminder|hook_context))", inert
+    )
     assert "\u200b" not in inert
 
 
 def test_code_is_left_as_it_is():
-    code = "List<int> a = b < c && <div>x</div>;"
+    code = "#include <memory>\nList<Memory> a = b <| c && <div><system.web></div>;"
     assert framing.inert(code) == code

@@ -98,7 +98,7 @@ async def test_the_project_picker_narrows_every_view(open_pane, propose, approve
     approved("Theirs", project="blog")
     async with open_pane() as user:
         await user.press(*"psho", "enter")
-        assert [len(rows) for rows in user.board.rows.values()] == [1, 0, 0, 0]
+        assert [len(rows) for rows in user.board.rows.values()] == [1, 0, 0, 0, 0]
 
 
 async def test_the_palette_runs_actions_and_a_theme_is_kept(home, open_pane):
@@ -154,7 +154,7 @@ async def test_every_action_runs_on_the_demo_at_every_size(home, open_pane, size
     names = [a.id for group in ACTIONS.values() for a in group if a.id not in ("quit", "editor")]
     async with open_pane(size) as user:
         assert {memory.kind for memory in user.board.shown} == set(Kind)
-        assert all(user.board.rows.values())
+        assert all(list(user.board.rows.values())[:4])
         for name in names:
             user.app.call_later(user.app.pane.action_run, name)
             await user.press()

@@ -1,7 +1,9 @@
 """The preview of a bulk expiry: what would go and why, with keepers to untick."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta
+from itertools import groupby
 
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -57,6 +59,33 @@ class _Candidates(Rows):
             self.toggle()
         self.redraw()
 
+    def lines(self, width: int, height: int) -> list[Content]:
+        rows = iter(super().lines(width, height))
+        sizes = Counter(candidate.group for candidate in self.candidates)
+        return [
+            plain(each, "bold") + plain(f"  {sizes[each]}", themes.MUTED)
+            if isinstance(each, str)
+            else next(rows)
+            for each in self._in_view()
+        ]
+
+    @property
+    def page(self) -> int:
+        headings = len({candidate.group for candidate in self.candidates})
+        return max(1, (self.outer_size.height - headings) // self.ROW_HEIGHT)
+
+    def index_at(self, y: int) -> int | None:
+        owner = next(iter(self._in_view()[y:]), None)
+        return owner if isinstance(owner, int) else None
+
+    def _in_view(self) -> list[str | int]:
+        """For each line, a group's heading or the index of its row."""
+        lines: list[str | int] = []
+        shown = range(self._top, min(self._top + self.page, self.row_count))
+        for heading, indexes in groupby(shown, key=lambda index: self.candidates[index].group):
+            lines += heading, *(index for index in indexes for _ in range(self.ROW_HEIGHT))
+        return lines
+
     def row(self, index: int, width: int) -> list[Content]:
         candidate = self.candidates[index]
         memory, ticked = candidate.memory, self.is_ticked(candidate)
@@ -80,12 +109,13 @@ class BulkExpire(Dialog[list[Memory]]):
         Binding("pagedown", "step(8)"),
         Binding("pageup", "step(-8)"),
         Binding("space", "tick"),
+        Binding("asterisk", "tick_group"),
         Binding("right,l,plus", "age(1)"),
         Binding("left,h,minus", "age(-1)"),
         Binding("y", "expire"),
         Binding("q,n", "cancel"),
     ]
-    HINTS = (("y", "expire"), ("space", "tick"), ("← →", "age"), ("esc", "cancel"))
+    HINTS = (("y", "expire"), ("space", "tick"), ("*", "group"), ("← →", "age"), ("esc", "cancel"))
 
     def __init__(self, among: Sequence[Memory], now: datetime, is_backlog: bool) -> None:
         super().__init__("Clear the backlog" if is_backlog else "Bulk expire")
@@ -117,6 +147,16 @@ class BulkExpire(Dialog[list[Memory]]):
     def action_tick(self) -> None:
         self._rows.toggle()
         self.action_step(1)
+
+    def action_tick_group(self) -> None:
+        """Untick all that share the reason under the cursor, or tick them if none is."""
+        rows = self._rows
+        group = [c for c in rows.candidates if c.group == rows.candidates[rows.at].group]
+        ticks = not any(map(rows.is_ticked, group))
+        # Keepers are only ever ticked one by one.
+        rows.overruled.update((each.memory.id, ticks and each.ticked) for each in group)
+        rows.redraw()
+        self._show_summary()
 
     def action_expire(self) -> None:
         if ticked := self._rows.ticked():

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from textual.content import Content
 
+from curator import settings
 from curator.errors import RefusedError
 from curator.tui import themes
 from curator.tui.pane import Pane
@@ -37,11 +38,14 @@ async def connect(pane: Pane) -> None:
     lines = [install.model_notice(), ""] * wants_model + install.describe(changes, launcher)
 
     async def go_ahead(_: object) -> None:
-        await pane.write(partial(install.apply, agents=agents, launcher=launcher))
+        applied = await pane.write(lambda _: install.apply(home, agents, launcher))
+        pane.curator.settings = settings.load(home.config)
         if wants_model:
             pane.desk.chores.fetch_model()
-        if changes:
-            await pane.ask(_outcome(install.outcome(changes, launcher)))
+        if applied.changes:
+            await pane.ask(_outcome(install.outcome(applied.changes, launcher)))
+        if applied.failures:
+            raise RefusedError(" ".join(applied.failures))
 
     await pane.ask(Question("Connect your agents?", partial(_page, lines)), go_ahead)
 

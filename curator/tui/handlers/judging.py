@@ -35,7 +35,7 @@ def targets(pane: Pane) -> list[Memory]:
 
 async def approve(pane: Pane) -> None:
     if memories := targets(pane):
-        await _with_consent(pane, lifecycle.approval_verb(memories[0]), memories)
+        await decide(pane, lifecycle.approval_verb(memories[0]), memories)
 
 
 async def reject(pane: Pane) -> None:
@@ -45,7 +45,7 @@ async def reject(pane: Pane) -> None:
         )
     elif memories := targets(pane):
         verb = Verb.REJECTED if pane.board.view is View.PENDING else Verb.EXPIRED
-        await _with_consent(pane, verb, memories)
+        await decide(pane, verb, memories)
 
 
 async def bulk_expire(pane: Pane) -> None:
@@ -97,15 +97,20 @@ def acknowledge(pane: Pane, judged: Sequence[Memory], note: str = "") -> None:
         pane.status.say(f"{describe.outcome(judged)}.{note}", themes.WARNING, hint)
     else:
         room = max(12, pane.size.width - len(hint) - 27)
-        pane.status.say(f"{describe.outcome(judged, room)}.", hint=hint)
+        replacing = describe.replacing(judged, pane.board.snapshot.memories, max(12, room // 2 - 8))
+        said = describe.outcome(judged, max(12, room - len(replacing)))
+        pane.status.say(f"{said}{replacing}.", hint=hint)
 
 
-async def _with_consent(pane: Pane, verb: Verb, memories: Sequence[Memory]) -> None:
+async def decide(
+    pane: Pane, verb: Verb, memories: Sequence[Memory], in_place_of: Sequence[Memory] | None = None
+) -> None:
     """One plain verdict never asks. Marks and flagged memories take `y`."""
+    go_on = partial(_with_scope, pane, verb, memories, in_place_of)
     flags = [lifecycle.flags_of(m, pane.board.now) for m in memories if verb is Verb.APPROVED]
     flagged = list(filter(None, flags))
     if not flagged and not pane.board.marked():
-        await _with_scope(pane, verb, memories)
+        await go_on()
         return
     from curator.tui.dialogs.confirm import Confirm
 
@@ -114,18 +119,27 @@ async def _with_consent(pane: Pane, verb: Verb, memories: Sequence[Memory]) -> N
     else:
         detail = f"{len(flagged)} of them {'is' if len(flagged) == 1 else 'are'} flagged."
         dialog = Confirm(f"{_IMPERATIVES[verb]} {count(len(memories))}?", detail if flagged else "")
-    await pane.ask(dialog, lambda _: _with_scope(pane, verb, memories))
+    await pane.ask(dialog, lambda _: go_on())
 
 
-async def _with_scope(pane: Pane, verb: Verb, memories: Sequence[Memory]) -> None:
+async def _with_scope(
+    pane: Pane, verb: Verb, memories: Sequence[Memory], in_place_of: Sequence[Memory] | None
+) -> None:
+    judge = partial(_judge, pane, verb, memories, in_place_of=in_place_of)
     unassigned = [memory for memory in memories if memory.scope is Scope.UNASSIGNED]
     if verb is Verb.APPROVED and unassigned:
-        await choosing.scope(pane, unassigned, partial(_judge, pane, verb, memories))
+        await choosing.scope(pane, unassigned, judge)
     else:
-        _judge(pane, verb, memories)
+        judge()
 
 
-def _judge(pane: Pane, verb: Verb, memories: Sequence[Memory], place: Place | None = None) -> None:
+def _judge(
+    pane: Pane,
+    verb: Verb,
+    memories: Sequence[Memory],
+    place: Place | None = None,
+    in_place_of: Sequence[Memory] | None = None,
+) -> None:
     """Show the verdict at once, and save it meanwhile. A failed write takes it off the screen."""
     from curator.review import verdicts
 
@@ -138,7 +152,8 @@ def _judge(pane: Pane, verb: Verb, memories: Sequence[Memory], place: Place | No
     if memories == [under_cursor] and board.current and board.current.id == memories[0].id:
         board.move_to(board.cursor + 1)
     saving = pane.write(
-        partial(verdicts.judge, verb=verb, shown=memories, place=place), anticipated
+        partial(verdicts.judge, verb=verb, shown=memories, place=place, in_place_of=in_place_of),
+        anticipated,
     )
     pane.run_worker(pane.perform(lambda: _acknowledge_later(pane, verb, memories, saving)))
 

@@ -46,7 +46,7 @@ async def capture(pane: Pane) -> None:
     agents = sorted({each.agent for each in batch.sessions if each.agent})
     to_enable = agents if settings.agents is None else []
     detail = [
-        describe.sending(settings, sessions, batch.tokens)
+        describe.sending(settings, count(sessions, "session"), batch.tokens)
         if batch.tokens
         else "Newest first, until there are about 25 proposals. Nothing leaves this machine."
     ]
@@ -55,7 +55,7 @@ async def capture(pane: Pane) -> None:
             f"This pane will then pick up {describe.agents(agents)} sessions as they end."
         )
     dialog = Confirm(f"Capture from {count(sessions, 'past session')}?", " ".join(detail))
-    await pane.ask(dialog, lambda _: pane.desk.sessions.request(batch, to_enable))
+    await pane.ask(dialog, lambda _: pane.desk.sessions.capture(batch, to_enable))
 
 
 def _next_batch(curator: Curator) -> "Batch":

@@ -119,8 +119,12 @@ class Rows(Canvas):
 
     def on_click(self, event: events.Click) -> None:
         offset = event.get_content_offset(self)
-        if offset and (index := self._top + offset.y // self.ROW_HEIGHT) < self.row_count:
+        if offset and (index := self.index_at(offset.y)) is not None:
             self.point_at(index, clicked=True)
+
+    def index_at(self, y: int) -> int | None:
+        index = self._top + y // self.ROW_HEIGHT
+        return index if index < self.row_count else None
 
     def on_mouse_scroll_down(self) -> None:
         self.point_at(max(0, min(self.cursor + 1, self.row_count - 1)), clicked=False)

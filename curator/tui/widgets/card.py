@@ -7,12 +7,14 @@ from textual.content import Content
 from textual.message import Message
 
 from curator.errors import CuratorError
-from curator.memory.model import Memory
+from curator.memory.model import Memory, Status
+from curator.review import succession
 from curator.tui import pages, themes
 from curator.tui.board import Board, View
 from curator.tui.desk import Desk
 from curator.tui.keymap import Keymap
 from curator.tui.lookups import Lookups
+from curator.tui.neighbourhood import Neighbourhood
 from curator.tui.widgets import card_text
 from curator.tui.widgets.canvas import Scroller, more
 from curator.tui.widgets.memo import Memo
@@ -37,6 +39,7 @@ class Card(Scroller):
         self._showing: object = None
         self._previews: Lookups[Preview] = Lookups(desk.reader, self._answered)
         self._preview: Preview | None = None
+        self.neighbourhood = Neighbourhood(desk.curator.home, desk.reader, self._answered)
         self._laid_out: Memo[card_text.Sections] = Memo(size=8)
 
     def lines(self, width: int, height: int) -> list[Content]:
@@ -106,13 +109,23 @@ class Card(Scroller):
 
     def _sections(self, memory: Memory, width: int) -> card_text.Sections:
         board, use = self._board, self._curator.last_uses.get(memory.id)
+        near = self.neighbourhood.of(memory, board.snapshot) or []
+        is_pending = memory.status is Status.PENDING
+        displaced = succession.displaced(board.snapshot.memories, memory) if is_pending else []
 
         def lay_out() -> card_text.Sections:
             excerpt = self._curator.store.excerpts.of(memory.id) if memory.source.turn else None
-            return card_text.sections(memory, excerpt, use, board, width)
+            sections = card_text.sections(memory, excerpt, use, self._keymap, board.now, width)
+            if is_pending and (near or displaced or memory.observed):
+                from curator.tui.widgets import card_neighbours
+
+                sections.statement.extend(
+                    card_neighbours.lines(memory, displaced, near, self._keymap, width)
+                )
+            return sections
 
         # A redaction may have changed the excerpt alone.
-        conditions = (width, board.now.minute, use, len(board.snapshot.redactions))
+        conditions = (width, board.now.minute, use, near, displaced, len(board.snapshot.redactions))
         return self._laid_out.get(memory, conditions, lay_out)
 
 

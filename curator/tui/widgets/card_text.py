@@ -13,8 +13,18 @@ from curator.memory.model import Kind, Memory, Scope, Status
 from curator.review import describe
 from curator.tui import themes
 from curator.tui.board import Board
+from curator.tui.keymap import Keymap
 from curator.tui.widgets.card_source import Evidence, evidence
-from curator.tui.widgets.text import BLANK, highlighted, joined, labelled, plain, spread, wrapped
+from curator.tui.widgets.text import (
+    BLANK,
+    highlighted,
+    joined,
+    key_hints,
+    labelled,
+    plain,
+    spread,
+    wrapped,
+)
 
 if TYPE_CHECKING:
     from curator.recall.served import Use
@@ -46,27 +56,29 @@ def heading(memory: Memory, board: Board, width: int) -> list[Content]:
 
 
 def sections(
-    memory: Memory, excerpt: Excerpt | None, use: "Use | None", board: Board, width: int
+    memory: Memory,
+    excerpt: Excerpt | None,
+    use: "Use | None",
+    keymap: Keymap,
+    now: datetime,
+    width: int,
 ) -> Sections:
-    now = board.now
-    replaced = board.snapshot.memories.get(memory.replaces or "")
-    statement = _statement(memory, replaced, now, width)
+    statement = _statement(memory, keymap, now, width)
     return Sections(
         statement, evidence(memory, excerpt, now, width), _particulars(memory, use, now, width)
     )
 
 
-def _statement(memory: Memory, replaced: Memory | None, now: datetime, width: int) -> list[Content]:
+def _statement(memory: Memory, keymap: Keymap, now: datetime, width: int) -> list[Content]:
     lines = []
     warnings = [flag.meaning for flag in lifecycle.flags_of(memory, now)]
     if memory.scope is Scope.UNASSIGNED and memory.source.project:
         warnings.append(f'Several projects are called "{memory.source.project}".')
-    if replaced and replaced.status is Status.APPROVED:
-        warnings.append(
-            f"It corrects {describe.subject([replaced], 120)}, which is still approved."
-        )
+    warnings += lifecycle.cautions(memory)
     for warning in (*warnings, *lifecycle.stale_reasons(memory, now)):
         lines += labelled("!", plain(warning, themes.WARNING), width, 2, f"bold {themes.WARNING}")
+    if any(concern.moved_to for concern in memory.doubts):
+        lines.append(key_hints((keymap.key("follow"), "follows the rename")).pad_left(2))
     return [*lines, BLANK, *_text(memory.kind, memory.text, width)]
 
 
@@ -80,6 +92,7 @@ def _particulars(memory: Memory, use: "Use | None", now: datetime, width: int) -
         "Verdict": describe.verdict(memory, now),
         "Served": describe.uses(use, now) if memory.confirmed_at else None,
         "Worked": describe.successes(memory, now),
+        "Replaced": memory.replaces if memory.status is not Status.PENDING else None,
         "Id": memory.id,
     }
     lines = [BLANK]

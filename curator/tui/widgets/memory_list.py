@@ -54,7 +54,8 @@ def _row(memory: Memory, mark: str, place: str, now: datetime, width: int) -> Co
     if memory.status is Status.REJECTED:
         sign = plain("×", themes.MUTED)
     else:
-        sign = plain("!" if lifecycle.flags_of(memory, now) else " ", f"bold {themes.WARNING}")
+        is_flagged = lifecycle.flags_of(memory, now) or lifecycle.cautions(memory)
+        sign = plain("?" if memory.doubts else "!" if is_flagged else " ", f"bold {themes.WARNING}")
     start = Content.assemble(
         (f" {mark}", themes.KEY if mark == "●" else themes.GOOD),
         sign,

@@ -1,0 +1,58 @@
+"""How often a proposal's card shows its partner, and how often the conflict hint is right."""
+
+import json
+import os
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+from benchmarks import homes
+from curator.health.neighbours import Neighbours
+from curator.home import Home
+from curator.memory import when
+from curator.memory.model import Memory, Status
+
+PAIRS = Path(__file__).parent / "data/pairs.json"
+PARTNERED = ("duplicate", "contradiction")
+
+
+def tally(home, pairs):
+    """All first halves are approved, and all second halves are pending, in one project."""
+    now = when.now()
+
+    def memory(key, text, status):
+        return Memory(id=key, text=text, status=status, created_at=now, received_at=now)
+
+    firsts = dict.fromkeys(pair["a"] for pair in pairs)
+    memories = [memory(f"a{n}", text, Status.APPROVED) for n, text in enumerate(firsts)]
+    proposals = [memory(f"b{n}", pair["b"], Status.PENDING) for n, pair in enumerate(pairs)]
+    neighbours, counts = Neighbours(home), Counter()
+    for proposal, pair in zip(proposals, pairs, strict=True):
+        relation = pair["relation"] if pair["relation"] in PARTNERED else "other"
+        shown = neighbours.of(proposal, memories + proposals)
+        partner = next((each for each in shown if each.memory.text == pair["a"]), None)
+        counts[relation] += 1
+        counts[f"{relation} shown"] += partner is not None
+        counts[f"{relation} hinted"] += bool(partner and partner.conflict)
+        counts["strangers"] += sum(each is not partner for each in shown)
+    counts["partnered"] = sum(counts[relation] for relation in PARTNERED)
+    counts["shown"] = sum(counts[f"{relation} shown"] for relation in PARTNERED)
+    return counts
+
+
+def main():
+    for path in (PAIRS, *filter(None, os.environ.get("PAIRS", "").split(os.pathsep))):
+        pairs = json.loads(Path(path).read_bytes())
+        with tempfile.TemporaryDirectory() as folder:
+            home = Home(Path(folder))
+            print(f"  {len(pairs)} pairs")
+            for label in ("words alone", "with the model"):
+                n = tally(home, pairs)
+                print(
+                    f"    {label:<15} partner shown {n['shown']} of {n['partnered']} "
+                    f"({n['shown'] / n['partnered']:.0%}), other memories {n['strangers']}; "
+                    f"hint on {n['contradiction hinted']} of {n['contradiction']} contradictions, "
+                    f"{n['duplicate hinted']} of {n['duplicate']} duplicates, "
+                    f"{n['other hinted']} of {n['other']} others"
+                )
+                homes.give_model(home)

@@ -1,0 +1,107 @@
+"""Commands that keep memories true."""
+
+import math
+import sys
+from collections.abc import Iterator
+
+import click
+
+from curator.cli import common, terminal
+from curator.errors import RefusedError
+from curator.memory import public
+from curator.memory.model import Memory, Scope
+from curator.review import checking, describe, projects, renames, verdicts
+from curator.review.curator import Curator
+from curator.words import count, shorten
+
+_BAR = 20
+
+
+@click.command()
+@click.option("--all", "everywhere", is_flag=True, help="Every project, not only this folder's.")
+@click.option("--follow-renames", is_flag=True, help="Rewrite memories to their files' new paths.")
+@common.place_options("Check only")
+@common.json_option
+@common.changes_something
+def check(
+    everywhere: bool, follow_renames: bool, project: str | None, is_global: bool, as_json: bool
+) -> None:
+    """Check memories against their repositories, and print those in doubt.
+
+    Exits with 1 if there are any. Outside a known project, it checks all of them.
+    """
+    curator = common.open_home()
+    places = {memory.place for memory in common.narrowed(curator, project, is_global)}
+    if not (everywhere or project or is_global) and (here := projects.here(curator.read())):
+        places = {here, Scope.GLOBAL}
+    checked = checking.check(curator, places)
+    if follow_renames:
+        _follow(curator, places)
+    snapshot, now = curator.store.read(), curator.now()
+    doubted = [
+        memory for memory in snapshot.memories.values() if memory.doubts and memory.place in places
+    ]
+    if as_json:
+        terminal.show_json([public.as_json(m, snapshot.project_name(m), now) for m in doubted])
+    elif doubted:
+        terminal.show("\n".join(line for memory in doubted for line in doubts(memory)))
+    for name, why in checked.passed_over.items():
+        terminal.say(f"Passed over {name}: {why}.")
+    advice = " `approve` confirms one, and `expire` archives it." if doubted else ""
+    terminal.say(f"Checked {count(checked.memories)}; {len(doubted) or 'none'} in doubt.{advice}")
+    sys.exit(1 if doubted else 0)
+
+
+@click.command()
+@common.place_options("Only those of")
+@common.json_option
+@common.home_option
+def stats(project: str | None, is_global: bool, as_json: bool) -> None:
+    """Show where corrections cluster, memories by kind and age, approval rates and tokens spent."""
+    from curator.review import stats as statistics
+
+    curator = common.open_home()
+    figures = statistics.gather(curator, common.narrowed(curator, project, is_global))
+    if as_json:
+        terminal.show_json(figures.model_dump(mode="json"))
+        return
+    lines = [", ".join(f"{n:,} {status}" for status, n in figures.by_status.items())]
+    for title, bars in statistics.charts(figures).items():
+        lines += "", title, *([] if bars else ["  None."])
+        width = max((len(bar.label) for bar in bars), default=0)
+        for label, share, figure in bars:
+            lines.append(f"  {label:<{width}}  {'━' * math.ceil(share * _BAR):┄<{_BAR}}  {figure}")
+    terminal.show("\n".join(lines))
+
+
+@click.command()
+@common.place_options("Tidy")
+@common.changes_something
+def tidy(project: str | None, is_global: bool) -> None:
+    """Ask your model which memories to merge, shorten or retire. Its answers await your review."""
+    from curator.review import tidying
+
+    common.refuse_both(project, is_global)
+    curator = common.open_home()
+    snapshot = curator.read()
+    named = projects.require(snapshot, project).id if project else None
+    if (place := Scope.GLOBAL if is_global else named or projects.here(snapshot)) is None:
+        raise RefusedError("This folder is no known project. Give --project or --global.")
+    request = tidying.prepare(curator, place)
+    what = count(len(request.memories))
+    terminal.say(describe.sending(curator.settings.capture, what, request.tokens))
+    terminal.consent("Send it?")
+    terminal.say(tidying.run(curator, request))
+
+
+def doubts(memory: Memory) -> Iterator[str]:
+    yield f"{memory.id}  {shorten(memory.title, 88)}"
+    yield from (f"{'':10}{concern.sentence}" for concern in memory.doubts)
+
+
+def _follow(curator: Curator, places: set[str]) -> None:
+    there = (memory for memory in curator.read().memories.values() if memory.place in places)
+    for memory in there:
+        if edit := renames.following(memory):
+            edited = verdicts.edit(curator, [memory], edit)
+            terminal.say(f"{describe.outcome(edited)} to follow a rename.")

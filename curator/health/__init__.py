@@ -1,0 +1,1 @@
+"""Finds what speaks against a memory: its repository, its neighbours, and the caps."""

@@ -1,0 +1,86 @@
+"""Asks a model which of a project's memories to merge, shorten or retire. It decides nothing."""
+
+from typing import NamedTuple
+
+from curator import distill
+from curator.distill import prompt, tidy
+from curator.distill.distiller import DistillError
+from curator.errors import RefusedError
+from curator.health import caps
+from curator.memory.concern import Cause, Concern
+from curator.memory.model import Kind, Memory, Place, Source, Status
+from curator.memory.proposal import Proposal
+from curator.memory.text import distinct
+from curator.memory.text import tidy as tidied
+from curator.review import admission
+from curator.review.capture import capturing
+from curator.review.curator import Curator
+from curator.words import count, shorten
+
+ORIGIN = "memcurator tidy"
+
+
+class Request(NamedTuple):
+    memories: list[Memory]
+    question: str
+
+    @property
+    def tokens(self) -> int:
+        return prompt.estimate(tidy.TASK.instructions + self.question)
+
+
+def prepare(curator: Curator, place: Place) -> Request:
+    """What would be sent: as many memories as fit one request, the least useful first."""
+    if curator.settings.capture.distiller == "rules":
+        raise RefusedError("Tidying needs a model: set capture.distiller in the settings.")
+    snapshot, uses = curator.read(), curator.uses()
+    there = (m for m in snapshot.memories.values() if m.place == place and not m.pinned)
+    served = [m for m in there if m.status is Status.APPROVED and m.kind is not Kind.PROGRESS]
+    if not served:
+        raise RefusedError(f"There is nothing to tidy in {snapshot.place_name(place)}.")
+    memories, question = tidy.question(sorted(served, key=lambda m: caps.usefulness(m, uses)))
+    return Request(memories, curator.guard.mask(question, snapshot.redactions.values()))
+
+
+def run(curator: Curator, request: Request) -> str:
+    """Returns what came of it, as a sentence."""
+    redactions = curator.store.read().redactions.values()
+    with capturing(curator):  # The day's tokens are counted under this lock.
+        ask = distill.asking(curator.settings.capture, curator.home, curator.now, tidy.TASK)
+        try:
+            advice = tidy.advice(ask(request.question), request.memories)
+        except DistillError as error:
+            why = shorten(curator.guard.mask(tidied(str(error)), redactions), 300)
+            raise RefusedError(f"Nothing was tidied: {why}.") from None
+    rewordings = [_proposal(each) for each in advice if each.text]
+    candidates = admission.prepare(curator, rewordings)
+    retiring = {
+        memory.id: curator.guard.mask(shorten(tidied(each.reason), 200), redactions)
+        for each in advice
+        if not each.text
+        for memory in each.memories
+    }
+    with curator.change() as draft:
+        proposed = sum(not each.is_repeat for each in admission.admit(curator, draft, candidates))
+        for key, reason in retiring.items():
+            if (memory := draft.memories.get(key)) and memory.status is Status.APPROVED:
+                concern = Concern(
+                    cause=Cause.RETIRE, sentence=f"A model proposes retiring it. {reason}".strip()
+                )
+                others = (each for each in memory.concerns if each.cause is not Cause.RETIRE)
+                draft.memories[key] = memory.but(concerns=(*others, concern))
+    return f"{count(proposed, 'rewording')} in Pending, and {len(retiring)} to retire in Stale."
+
+
+def _proposal(advice: tidy.Advice) -> Proposal:
+    first = advice.memories[0]
+    return Proposal(
+        text=tidied(advice.text),
+        kind=first.kind,
+        place=first.place,
+        files=distinct(file for memory in advice.memories for file in memory.files),
+        tags=distinct(tag for memory in advice.memories for tag in memory.tags),
+        absorbs=tuple(memory.id for memory in advice.memories),
+        source=Source(origin=ORIGIN),
+        extra={"reason": shorten(tidied(advice.reason), 200)} if advice.reason.strip() else {},
+    )

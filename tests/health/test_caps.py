@@ -1,0 +1,98 @@
+import json
+import sys
+
+import pytest
+
+from curator.memory.model import Kind, Status
+from tests.support.looking import curated
+
+
+def due(run):
+    return [
+        memory["text"] for memory in json.loads(run("list", "--status", "stale", "--json").stdout)
+    ]
+
+
+def test_past_a_cap_the_least_useful_fall_due_and_none_is_dropped(
+    run, home, shop, approved, clock, hook
+):
+    clock.advance(days=-10)
+    approved("Pinned.", cwd=shop, expiry="never")
+    for text in ("Old but used.", "Old.", "Newer.", "Newest."):
+        clock.advance(days=1)
+        last = approved(text, cwd=shop, files=[text])
+    hook("PostToolUse", tool_input={"file_path": "Old but used."})
+    assert due(run) == []
+    home.config.write_text("[caps]\nfacts = 3\n")
+    run("sync")
+    assert due(run) == ["Old.", "Newer."]
+    assert len(curated(home)[last.place]) == 5
+    assert "Warning" not in hook("SessionStart")
+    run("check")
+    run("expire", last.id)
+    assert len(due(run)) == 1
+    home.config.write_text("[caps]\nfacts = 3\n[caps.projects.shop]\nfacts = 0\n")
+    run("sync")
+    assert due(run) == []
+
+
+def test_twenty_directives_is_the_default_and_bulk_expiry_spares_them(run, approved):
+    for number in range(21):
+        approved(f"Rule {number}.", kind=Kind.DIRECTIVE)
+    assert due(run) == ["Rule 0."]
+    assert "Spared 1" in run("expire", "--stale", "--yes").stderr
+
+
+def test_a_bad_cap_is_named_with_its_line(run, home):
+    home.config.write_text("[caps]\n\n[caps.projects.shop]\nfact = 3\n")
+    assert (
+        "line 4: caps.projects.shop.fact is not a setting (did you mean facts?)"
+        in run("sync", code=1).stderr
+    )
+
+
+@pytest.fixture
+def answering(home, tmp_path):
+    def answering(answer):
+        (tmp_path / "answer").write_text(json.dumps(answer))
+        command = [
+            sys.executable,
+            "-c",
+            "import sys; sys.stdin.read(); print(open(sys.argv[1]).read())",
+            str(tmp_path / "answer"),
+        ]
+        home.config.write_text(
+            f'[capture]\ndistiller = "command"\ncommand = {json.dumps(command)}\n'
+        )
+
+    return answering
+
+
+def test_tidying_only_proposes(run, curator, approved, answering):
+    one, two, old = (approved(text).id for text in ("Use pnpm.", "Never npm.", "It is Tuesday."))
+    assert "needs a model" in run("tidy", "--global", code=1).stderr
+    answering(
+        {
+            "memories": [
+                {
+                    "action": "merge",
+                    "ids": [one, two],
+                    "text": "Use pnpm, never npm.",
+                    "reason": "Same.",
+                },
+                {"action": "retire", "ids": [old], "text": "", "reason": "Passing."},
+                {"action": "shorten", "ids": ["unknown"], "text": "Invented."},
+                {"action": "approve", "ids": [one]},
+            ]
+        }
+    )
+    assert "Add --yes" in run("tidy", "--global", code=1).stderr
+    assert "1 rewording in Pending, and 1 to retire" in run("tidy", "--global", "--yes").stderr
+    assert [m.status[0] for m in curator.read().memories.values()] == list("aaap")
+    assert due(run) == ["It is Tuesday."]
+    run("check")
+    run("approve", "--all")
+    live = [m.text for m in curator.read().memories.values() if m.status is Status.APPROVED]
+    assert live == ["It is Tuesday.", "Use pnpm, never npm."]
+    answering("No.")
+    assert "Nothing was tidied" in run("tidy", "--global", "--yes", code=1).stderr
