@@ -22,6 +22,7 @@ class Home:
         self.store = root / "store.json"
         self.history = root / "history.jsonl"
         self.watched = root / "watched.json"
+        self.imported = root / "imported.json"
         self.excerpts = root / "excerpts"
         self.queue = root / "queue"
         self.captured = root / "captured.json"

@@ -83,10 +83,10 @@ class UserFile:
         return mark, _MARKS[mark], "surrogatepass"
 
 
-def read(path: Path) -> UserFile:
+def read(path: Path, largest: int = _LARGEST) -> UserFile:
     try:
-        if path.exists() and not (path.is_file() and path.stat().st_size <= _LARGEST):
-            raise InputError(f"{path} is not a file that can be edited.")
+        if path.exists() and not (path.is_file() and path.stat().st_size <= largest):
+            raise InputError(f"{path} is too large, or is not a plain file.")
         return UserFile(path, files.read_if_present(path))
     except OSError as error:
         raise InputError(f"Could not read {path}: {cause(error)}.") from None

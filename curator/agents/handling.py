@@ -2,6 +2,7 @@
 
 import sqlite3
 import time
+from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from curator import files
 from curator.agents import jobs
 from curator.agents.protocol import Event
 from curator.home import Home
-from curator.recall import block, curated, served, whereabouts
+from curator.recall import block, curated, loaded, served, whereabouts
 from curator.recall.library import Library
 from curator.recall.note import Note
 
@@ -49,14 +50,14 @@ def handle(home: Home, agent: str, event: Event, troubles: list[str]) -> str:
 
 def _serve(library: Library, agent: str, event: Event) -> str:
     if event.moment == "file":
-        return _send(library, event, library.tied_to(event.paths()))
+        return _send(library, agent, event, library.tied_to(event.paths()))
     if event.moment == "prompt":
         from curator.recall import search
 
         found = search.best(library, event.prompt)
         if agent == "gemini" and _has_lost_its_briefing(library, event):
-            return _brief(library, event, is_fresh=True, also=found)
-        return _send(library, event, found)
+            return _brief(library, agent, event, is_fresh=True, also=found)
+        return _send(library, agent, event, found)
     if agent == "gemini" and event.text("source") == "clear":
         # Gemini CLI asks for context here, and then does not send it.
         with served.context(library.home.served, event.context, library.troubles) as context:
@@ -64,29 +65,48 @@ def _serve(library: Library, agent: str, event: Event) -> str:
         return ""
     # The other clients keep what hooks said in the history of a session that is resumed.
     is_fresh = agent == "gemini" or event.text("source") != "resume"
-    return _brief(library, event, is_fresh, also=[])
+    return _brief(library, agent, event, is_fresh, also=[])
 
 
-def _send(library: Library, event: Event, notes: list[Note]) -> str:
+def _send(library: Library, agent: str, event: Event, notes: list[Note]) -> str:
     if not notes:
         return ""
     with served.context(library.home.served, event.context, library.troubles) as context:
+        if not context.is_known:
+            context.assume(_exported(library, agent, loaded.at_start))
+        if event.moment == "file":
+            context.assume(set(notes).intersection(_exported(library, agent, loaded.with_files)))
         delivery = block.pack(filter(context.is_new, notes))
         context.record(delivery.given)
     return delivery.text
 
 
-def _brief(library: Library, event: Event, is_fresh: bool, also: list[Note]) -> str:
+def _brief(library: Library, agent: str, event: Event, is_fresh: bool, also: list[Note]) -> str:
     from curator.recall import briefing
 
     composed = briefing.compose(library).with_first(also)
     with served.context(library.home.served, event.context, library.troubles) as context:
         if is_fresh:
             context.clear()
-        delivery = composed.delivery(context.is_new, invites=is_fresh or not context.is_known)
+        context.assume(_exported(library, agent, loaded.at_start))
+        later = set(_exported(library, agent, loaded.with_files))
+        delivery = composed.delivery(
+            lambda note: context.is_new(note) and note not in later,
+            invites=is_fresh or not context.is_known,
+        )
         context.record(delivery.given)
         context.is_owed, context.read_to = False, None
     return delivery.text
+
+
+def _exported(
+    library: Library, agent: str, read: Callable[[Path, str], loaded.Marks]
+) -> list[Note]:
+    """The memories that the agent gets from its instruction files, in today's words."""
+    marks = read(root, agent) if (root := library.whereabouts.root) else {}
+    return (
+        [note for note in library.notes(marks) if note.checksum == marks[note.id]] if marks else []
+    )
 
 
 def _has_lost_its_briefing(library: Library, event: Event) -> bool:

@@ -11,7 +11,7 @@ from curator.agents import failures, jobs
 from curator.home import Home
 from curator.memory.model import Via
 from curator.recall import indexing, vectors
-from curator.review import checking
+from curator.review import checking, team
 from curator.review.capture import capturing
 from curator.review.curator import Curator
 from curator.review.inbox import Inbox
@@ -31,6 +31,7 @@ def work(home: Home) -> list[jobs.Job]:
         for job in waiting:
             _capture(curator, job)
         Inbox(curator).take_in()
+        team.take_in(curator)
         checking.check(curator, again=False)
         vectors.add_all(home)
     return waiting

@@ -3,13 +3,15 @@
 import math
 import sys
 from collections.abc import Iterator
+from typing import NoReturn
 
 import click
 
 from curator.cli import common, terminal
 from curator.errors import RefusedError
-from curator.memory import public
+from curator.memory import public, when
 from curator.memory.model import Memory, Scope
+from curator.recall import whereabouts
 from curator.review import checking, describe, projects, renames, verdicts
 from curator.review.curator import Curator
 from curator.words import count, shorten
@@ -20,16 +22,25 @@ _BAR = 20
 @click.command()
 @click.option("--all", "everywhere", is_flag=True, help="Every project, not only this folder's.")
 @click.option("--follow-renames", is_flag=True, help="Rewrite memories to their files' new paths.")
+@click.option("--shared", is_flag=True, help="Check the files in .memcurator/, and not your home.")
 @common.place_options("Check only")
 @common.json_option
 @common.changes_something
 def check(
-    everywhere: bool, follow_renames: bool, project: str | None, is_global: bool, as_json: bool
+    everywhere: bool,
+    follow_renames: bool,
+    shared: bool,
+    project: str | None,
+    is_global: bool,
+    as_json: bool,
 ) -> None:
     """Check memories against their repositories, and print those in doubt.
 
-    Exits with 1 if there are any. Outside a known project, it checks all of them.
+    Exits with 1 if there are any. Outside a known project, it checks all of them. With no store,
+    as in CI, it checks the repository's shared files.
     """
+    if shared or not common.find_home().store.exists():
+        _check_shared(as_json)
     curator = common.open_home()
     places = {memory.place for memory in common.narrowed(curator, project, is_global)}
     if not (everywhere or project or is_global) and (here := projects.here(curator.read())):
@@ -94,14 +105,34 @@ def tidy(project: str | None, is_global: bool) -> None:
     terminal.say(tidying.run(curator, request))
 
 
+def _check_shared(as_json: bool) -> NoReturn:
+    from curator.review import team
+
+    root, now = whereabouts.root_of(common.working_folder()), when.now()
+    memories, unreadable, is_whole = team.in_doubt(root)
+    doubted = [memory for memory in memories if memory.doubts]
+    if as_json:
+        terminal.show_json([public.as_json(memory, root.name, now) for memory in doubted])
+    for memory in () if as_json else doubted:
+        terminal.show("\n".join(doubts(memory)).replace(memory.id, memory.source.origin or "", 1))
+    for path, why in unreadable:
+        terminal.say(f"{path}: {why}")
+    if memories and not is_whole:
+        terminal.say(
+            "The history is missing, so only files were checked. Fetch all of it for more."
+        )
+    terminal.say(
+        f"Checked {count(len(memories), 'shared memory')}; {len(doubted) or 'none'} in doubt."
+    )
+    sys.exit(1 if doubted or unreadable else 0)
+
+
 def doubts(memory: Memory) -> Iterator[str]:
     yield f"{memory.id}  {shorten(memory.title, 88)}"
-    yield from (f"{'':10}{concern.sentence}" for concern in memory.doubts)
+    yield from (f"{'':10}{why}" for why in dict.fromkeys(c.sentence for c in memory.doubts))
 
 
 def _follow(curator: Curator, places: set[str]) -> None:
     there = (memory for memory in curator.read().memories.values() if memory.place in places)
-    for memory in there:
-        if edit := renames.following(memory):
-            edited = verdicts.edit(curator, [memory], edit)
-            terminal.say(f"{describe.outcome(edited)} to follow a rename.")
+    if edits := [(memory, edit) for memory in there if (edit := renames.following(memory))]:
+        terminal.say(f"{describe.outcome(verdicts.edit_each(curator, edits))} to follow renames.")

@@ -11,8 +11,8 @@ from curator.memory.model import Kind, Source, Status, Verb
 from curator.memory.proposal import Proposal
 from curator.memory.text import distinct, tidy
 from curator.memory.when import Expiry
-from curator.review import admission, describe, projects, serving, verdicts
-from curator.review.inbox import Inbox
+from curator.review import admission, describe, projects, serving, team, verdicts
+from curator.review.inbox import Inbox, Unreadable
 from curator.words import count
 
 
@@ -20,7 +20,7 @@ from curator.words import count
 @common.watch_option
 @common.changes_something
 def sync() -> None:
-    """Take in pending files, expire what is due, and republish.
+    """Take in pending files and your team's, expire what is due, and republish.
 
     Exits with 1 if a file could not be read, after taking in the rest.
     """
@@ -28,6 +28,9 @@ def sync() -> None:
     serving.repair_indexes(curator.home)
     arrivals = Inbox(curator).take_in()
     projects.link(curator)
+    offered = team.take_in(curator)
+    arrivals.new += offered.new
+    arrivals.unreadable += (Unreadable(str(path), why) for path, why in offered.unreadable)
     for name in arrivals.waiting:
         terminal.say(f"{name}: is still being written, and waits for the next sync")
     for file in arrivals.unreadable:

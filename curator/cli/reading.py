@@ -16,7 +16,7 @@ from curator.health.neighbours import Neighbours
 from curator.memory import lifecycle, public, when
 from curator.memory.excerpt import Excerpt
 from curator.memory.model import Memory, Source, Status
-from curator.review import checking, describe, query
+from curator.review import checking, describe, originals, query
 from curator.review.curator import Curator, Snapshot
 from curator.words import shorten
 
@@ -106,6 +106,8 @@ def _details(memory: Memory, curator: Curator, now: datetime) -> Iterator[tuple[
         ):
             hint = f"\nLikely conflict: {conflict}" if conflict else ""
             yield "Close to", f"{other.id} ({other.status}) {other.title}{hint}"
+    yield "Note", originals.still_loaded(memory)
+    yield "Shared", describe.shared(memory, curator.store.read().projects)
     yield "Observed", memory.observed
     yield "Files", ", ".join(memory.files)
     yield "Tags", ", ".join(memory.tags)

@@ -11,7 +11,7 @@ from curator.cli.completion import complete_id
 from curator.errors import RefusedError
 from curator.memory import lifecycle
 from curator.memory.model import Flag, Memory, Place, Scope, Status, Verb
-from curator.review import bulk, describe, projects, verdicts
+from curator.review import bulk, describe, projects, succession, verdicts
 from curator.review.curator import Curator
 from curator.words import count, shorten
 
@@ -159,7 +159,10 @@ def _list(going: Sequence[bulk.Candidate], has_headings: bool) -> None:
 
 def _approve_all(curator: Curator, among: list[Memory]) -> None:
     pending = [memory for memory in among if memory.status is Status.PENDING]
-    clear = [memory for memory in pending if not lifecycle.flags_of(memory, curator.now())]
+    stored, now = curator.store.read().memories, curator.now()
+    clear = [
+        m for m in pending if not (lifecycle.flags_of(m, now) or succession.is_overtaken(stored, m))
+    ]
     placed = [memory for memory in clear if memory.scope is not Scope.UNASSIGNED]
     if placed:
         _judge(curator, Verb.APPROVED, placed)

@@ -1,5 +1,6 @@
 """A repository's branches: which line of work a memory is held against, and which have ended."""
 
+import re
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -57,10 +58,22 @@ class Branches:
 
     def is_merged(self, branch: str) -> bool:
         """A new branch is all in the trunk too, so it must have had commits of its own."""
-        if branch in (self.trunk, *TRUNKS) or self.tip(branch) not in self._in_trunk:
+        if branch in (self.trunk, *TRUNKS):
             return False
+        if self.tip(branch) not in self._in_trunk:
+            return self._is_squashed(self.tip(branch), self.tip(self.trunk or ""))
         moves = git(self.root, "log", "--walk-reflogs", "--format=%gs", _LOCAL + branch, "--")
         return not moves or any(move.startswith("commit") for move in moves.splitlines())
+
+    def _is_squashed(self, tip: str | None, trunk: str | None) -> bool:
+        """Whether the trunk has since had every file just as the branch leaves it."""
+
+        def outcomes(*command: str) -> set[tuple[str, str]]:
+            listed = git(self.root, *command, "--raw", "--no-abbrev", "--no-renames") or ""
+            return set(re.findall(r"(?m)^:\d+ \d+ \w+ (\w+) \w\t(.*)$", listed))
+
+        own = outcomes("diff", f"{trunk}...{tip}")
+        return bool(own) and own <= outcomes("log", "--format=", f"{tip}..{trunk}")
 
     @cached_property
     def _in_trunk(self) -> set[str]:

@@ -21,6 +21,8 @@ class Claim(NamedTuple):
     baseline: str
     """The commit at which it was last known to hold."""
     anchors: Anchors
+    is_away: bool = False
+    """Whether the baseline is on another branch, which this one may yet catch up with."""
 
 
 class Missing(NamedTuple):
@@ -53,10 +55,12 @@ def concerns(at: Tree, claims: Sequence[Claim]) -> dict[str, list[Concern]]:
     found = {
         claim.id: [
             *past.explain(claim, missing[claim.id]),
-            *(past.rewriting(*key, lost[key]) for key in cited[claim.id] if key in lost),
+            *(c for key in cited[claim.id] if key in lost for c in past.rewriting(*key, lost[key])),
         ]
         for claim in suspects
     }
+    for key, concern in _vanished(at, suspects, missing, found):
+        found[key].append(concern)
     # What has only been taken out of git, and is still built, is no loss.
     deleted = {c.subject for each in found.values() for c in each if c.cause is Cause.DELETED}
     built = tree.ignored(at.root, deleted)
@@ -76,6 +80,34 @@ def _missing(at: Tree, anchors: Anchors, lacking: set[str], defined: Definitions
         names=[n for n in anchors.names if n in lacking and not any(n in p for p in present)],
         tasks=[task for task in wanted if "" not in defined.get(task, ())],
     )
+
+
+def _vanished(
+    at: Tree,
+    claims: Sequence[Claim],
+    missing: Mapping[str, Missing],
+    found: Mapping[str, list[Concern]],
+) -> list[tuple[str, Concern]]:
+    """Paths that went with no commit to show for it: by a squash, an amend or a shallow fetch."""
+    unexplained = [
+        (claim, path)
+        for claim in claims
+        for path, _ in missing[claim.id].paths
+        if not claim.is_away and all(path != concern.subject for concern in found[claim.id])
+    ]
+    were_there = tree.objects(at.root, {f"{claim.baseline}:{path}" for claim, path in unexplained})
+    return [
+        (
+            claim.id,
+            Concern(
+                cause=Cause.DELETED,
+                subject=path,
+                sentence=f"{path} was there at {claim.baseline[:8]}, but not at {at.commit[:8]}.",
+            ),
+        )
+        for claim, path in unexplained
+        if f"{claim.baseline}:{path}" in were_there
+    ]
 
 
 def _cited(at: Tree, anchors: Anchors) -> set[str]:
@@ -114,12 +146,13 @@ class _Past:
                     yield self._concern(Cause.NAME_GONE, name, words, each.commit)
                     break
 
-    def rewriting(self, baseline: str, path: str, lost: float) -> Concern:
+    def rewriting(self, baseline: str, path: str, loss: rewrites.Loss) -> Iterator[Concern]:
+        """Nothing if the difference comes from the baseline's own branch being ahead."""
         changes = self._removals.lines[path].most_common()
-        since = (commit for commit, _ in changes if self._removals.is_since(commit, baseline))
-        commit = next(since, None)
-        words = f"{path} was largely rewritten ({lost:.0%} of its lines)"
-        return self._concern(Cause.REWRITTEN, path, words, commit or self._at.commit)
+        since = [(commit, n) for commit, n in changes if self._removals.is_since(commit, baseline)]
+        if since and 2 * sum(lines for _, lines in since) >= loss.lines:
+            words = f"{path} was largely rewritten ({loss.share:.0%} of its lines)"
+            yield self._concern(Cause.REWRITTEN, path, words, since[0][0])
 
     def _path(self, cited: str, whole: str, baseline: str) -> Concern | None:
         each_file = (self._removals.files[file] for file in self._gone.matching(whole))

@@ -40,7 +40,7 @@ class Neighbours:
     def of(self, proposal: Memory, memories: Iterable[Memory]) -> list[Neighbour]:
         """Closest first. Progress notes have none: a new one takes the place of the last."""
         others = [other for other in memories if _is_comparable(proposal, other)]
-        if proposal.kind is Kind.PROGRESS or not others:
+        if proposal.kind is Kind.PROGRESS or proposal.retires or not others:
             return []
         by_words = self._by_words(proposal, others)
         others.sort(key=lambda other: -by_words.get(other.id, 0))
@@ -115,6 +115,11 @@ class Neighbours:
 
 def _is_comparable(proposal: Memory, other: Memory) -> bool:
     """Whether an agent could meet both. An expired memory has had its say."""
-    if other.status is Status.EXPIRED or other.kind is Kind.PROGRESS or other.id == proposal.id:
+    if (
+        other.status is Status.EXPIRED
+        or other.kind is Kind.PROGRESS
+        or other.retires
+        or other.id == proposal.id
+    ):
         return False
     return other.project_id == proposal.project_id or other.scope is Scope.GLOBAL

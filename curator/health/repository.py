@@ -51,6 +51,34 @@ def examine(
     }
 
 
+def examine_head(
+    root: Path, shared: Sequence[tuple[Memory, str | None]]
+) -> tuple[dict[str, list[Concern]], bool]:
+    """Hold a team's memories against what is checked out. Each comes with its file's last commit.
+
+    Also returns whether the history was there. Without it, only missing files can be told.
+    """
+    found: dict[str, list[Concern]] = {memory.id: [] for memory, _ in shared}
+    if not (head := git(root, "rev-parse", "--quiet", "--verify", "HEAD")):
+        return found, False
+    at, lasting = Tree(root, head), [pair for pair in shared if pair[0].kind is not Kind.PROGRESS]
+    known = tree.objects(root, {m.commit for m, _ in lasting if m.commit and m.commit.isalnum()})
+    claims = [
+        Claim(
+            memory.id,
+            known[memory.commit][0] if memory.commit in known else touched or head,
+            anchors.of(memory, root),
+        )
+        for memory, touched in lasting
+    ]
+    found |= drift.concerns(at, claims)
+    if is_shallow := git(root, "rev-parse", "--is-shallow-repository") == "true":
+        for key, concern in _unknown_paths(at, [memory for memory, _ in lasting], [root]):
+            if all(concern.subject != other.subject for other in found[key]):
+                found[key].append(concern.but(cause=Cause.DELETED))
+    return found, not is_shallow
+
+
 def _claims(root: Path, trunk: str, memories: Sequence[Memory]) -> dict[str, Claim]:
     known = tree.objects(root, {m.commit for m in memories if m.commit and m.commit.isalnum()})
     at_the_time = cache(lambda: _timeline(root, trunk))
@@ -59,7 +87,7 @@ def _claims(root: Path, trunk: str, memories: Sequence[Memory]) -> dict[str, Cla
         commit, kind, _ = known.get(memory.commit or "", ("", "", 0))
         if kind != "commit":  # It was never recorded, or has been rewritten and collected since.
             commit = at_the_time()((memory.confirmed_at or memory.created_at).timestamp())
-        claims[memory.id] = Claim(memory.id, commit, anchors.of(memory))
+        claims[memory.id] = Claim(memory.id, commit, anchors.of(memory, root))
     return claims
 
 
@@ -76,7 +104,14 @@ def _by_tip(
     for memory in memories:
         own[memory.branch] += [claims[memory.id]] if memory.id in claims else []
     busiest = [name for name in branches.local if own[name] and branches.tip(name) != trunk]
-    held = {trunk: list(claims.values())} if claims else {}
+    # What was approved on a branch that is still there may rightly not have reached the trunk.
+    away = {
+        claim.id
+        for name, its in own.items()
+        if name is None or (name != branches.trunk and branches.tip(name))
+        for claim in its
+    }
+    held = {trunk: [c._replace(is_away=c.id in away) for c in claims.values()]} if claims else {}
     for name in busiest[:_MOST_BRANCHES]:
         held.setdefault(branches.tip(name) or trunk, []).extend(own[name])
     return held
@@ -101,12 +136,15 @@ def _unknown_paths(
 
     missing: list[tuple[str, str, bool]] = []
     for memory in proposals:
-        named = anchors.of(memory)
+        named = anchors.of(memory, at.root)
         # In prose only `folder/file.ext` is surely a path: `Node.js` and `and/or` are not.
         sure = (
             p
             for p in named.mentions
-            if "/" in p and anchors.has_extension(p) and "." not in p.partition("/")[0][1:]
+            if "/" in p
+            and " " not in p
+            and anchors.has_extension(p)
+            and "." not in p.partition("/")[0][1:]
         )
         cited = (*((path, False) for path in named.files), *((path, True) for path in sure))
         missing += ((memory.id, *each) for each in cited if not is_there(*each))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from functools import cache
+from typing import NamedTuple
 
 from curator.health import tree
 from curator.health.tree import Tree
@@ -16,8 +17,13 @@ _SURELY_KEPT = 0.8
 _PHRASES_LEFT = 0.5
 
 
-def rewritten(at: Tree, cited: Collection[tuple[str, str]]) -> dict[tuple[str, str], float]:
-    """Of some baselines and paths, those that were rewritten, with the share of lines that went."""
+class Loss(NamedTuple):
+    share: float
+    lines: int
+
+
+def rewritten(at: Tree, cited: Collection[tuple[str, str]]) -> dict[tuple[str, str], Loss]:
+    """Of some baselines and paths, those that were rewritten, with how much went."""
     names = {
         f"{c}:{path}": (c, path)
         for c, path in cited
@@ -33,18 +39,19 @@ def rewritten(at: Tree, cited: Collection[tuple[str, str]]) -> dict[tuple[str, s
     return {key: lost for key, pair in pairs.items() if (lost := loss(*pair))}
 
 
-def _loss(old: bytes, new: bytes) -> float:
+def _loss(old: bytes, new: bytes) -> Loss | None:
     untouched = set(old.splitlines())
     if len(untouched.intersection(new.splitlines())) > _SURELY_KEPT * len(untouched):
-        return 0  # As most files are, and this is far quicker to tell.
+        return None  # As most files are, and this is far quicker to tell.
     before = _lines(old)
     if len(before) < _FEWEST_LINES or b"\0" in old:
-        return 0
+        return None
     left = len(before & _lines(new)) / len(before)
     if left >= _LINES_LEFT:
-        return 0
+        return None
     phrases = _phrases(old)  # Wrapping lines anew changes the lines, but not the run of words.
-    return 1 - left if len(phrases & _phrases(new)) < _PHRASES_LEFT * len(phrases) else 0
+    is_reworded = len(phrases & _phrases(new)) < _PHRASES_LEFT * len(phrases)
+    return Loss(1 - left, round((1 - left) * len(before))) if is_reworded else None
 
 
 def _lines(text: bytes) -> set[tuple[bytes, ...]]:

@@ -26,11 +26,14 @@ class _Loader(yaml.BaseLoader):
         return super().compose_node(parent, index)
 
 
-def split(text: str) -> tuple[dict[str, Any], str]:
+def split(text: str, is_strict: bool = True) -> tuple[dict[str, Any], str]:
+    """Unless strict, as for another tool's file, what makes no sense there is passed over."""
     opening = _OPENING.match(text)
     if not opening:
         return {}, text
     closing = _CLOSING.search(text, opening.end())
+    if not closing and not is_strict:
+        return {}, text[opening.end() :]
     if not closing:
         last_line = text.rstrip().count("\n") + 1
         raise InputError(f"ends at line {last_line}, before its front matter is closed with ---")
@@ -40,7 +43,7 @@ def split(text: str) -> tuple[dict[str, Any], str]:
     first_line = text.count("\n", 0, opening.end()) + 1
     # To YAML, the end of `title: Fix #12 first` is a comment.
     fields = (None if _NUMBER_SIGN.search(matter) else _as_yaml(matter)) or _line_by_line(
-        matter, first_line
+        matter, first_line, is_strict
     )
     return {k: v for k, v in fields.items() if v not in _NULLS}, text[closing.end() :]
 
@@ -56,7 +59,7 @@ def _as_yaml(matter: str) -> dict[str, Any] | None:
     return fields if isinstance(fields, dict) else None
 
 
-def _line_by_line(matter: str, first_line: int) -> dict[str, Any]:
+def _line_by_line(matter: str, first_line: int, is_strict: bool) -> dict[str, Any]:
     """Front matter that only looks like YAML, such as `title: Fix: the cache` or `files: *.py`."""
     fields: dict[str, Any] = {}
     name = None
@@ -64,7 +67,10 @@ def _line_by_line(matter: str, first_line: int) -> dict[str, Any]:
         content = line.strip()
         if not content or content.startswith("#"):
             continue
-        if field := _FIELD.fullmatch(line.rstrip()):
+        is_nested = (
+            not is_strict and name is not None and (fields[name] == "" or name != "description")
+        )
+        if field := _FIELD.fullmatch(content if is_nested else line.rstrip()):
             name = field["name"]
             fields[name] = _loose_value(field["value"])
         elif name and content.startswith("- "):
@@ -72,7 +78,7 @@ def _line_by_line(matter: str, first_line: int) -> dict[str, Any]:
             fields[name] = [*filter(None, earlier), _unquoted(content[2:])]
         elif name and line[0].isspace() and isinstance(fields[name], str):
             fields[name] = f"{fields[name]}\n{content}".lstrip("|>-\n")
-        else:
+        elif is_strict:
             raise InputError(f'line {number} of the front matter should read "name: value"')
     return fields
 

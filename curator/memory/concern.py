@@ -16,17 +16,16 @@ class Cause(StrEnum):
     REWRITTEN = "rewritten"
     BRANCH_ENDED = "branch_ended"
     NO_SUCH_PATH = "no_such_path"
-    RETIRE = "retire"
     OVER_CAP = "over_cap"
 
     @property
     def is_doubt(self) -> bool:
         """Whether something speaks against the memory. The other causes only make it due."""
-        return self not in (Cause.NO_SUCH_PATH, Cause.RETIRE, Cause.OVER_CAP)
+        return self not in (Cause.NO_SUCH_PATH, Cause.OVER_CAP)
 
     @property
     def is_from_git(self) -> bool:
-        return self not in (Cause.REPORTED, Cause.RETIRE, Cause.OVER_CAP)
+        return self not in (Cause.REPORTED, Cause.OVER_CAP)
 
     @property
     def rank(self) -> int:
@@ -45,7 +44,6 @@ _HEADINGS = {
     Cause.REWRITTEN: "A file was rewritten",
     Cause.BRANCH_ENDED: "The branch is merged or gone",
     Cause.NO_SUCH_PATH: "A path does not exist",
-    Cause.RETIRE: "A model would retire it",
     Cause.OVER_CAP: "Over a cap",
 }
 

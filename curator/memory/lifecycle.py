@@ -32,6 +32,8 @@ def judge(memory: Memory, verdict: Verdict, place: Place | None = None) -> Memor
             f"{memory.id} is {memory.status}, so it cannot be {verdict.verb}.{advice}"
         )
     judged = change(memory, verdict.at)
+    if memory.retires and judged.status is Status.APPROVED:
+        judged = memory.but(status=Status.EXPIRED)
     if judged.status is Status.APPROVED and judged.scope is Scope.UNASSIGNED:
         raise RefusedError(f"{memory.id} needs a scope: a project, or global.")
     return judged.but(verdict=verdict)
@@ -86,7 +88,7 @@ def stale_reasons(memory: Memory, now: datetime) -> list[str]:
     """Why an approved memory may no longer be true."""
     if memory.status is not Status.APPROVED:
         return []
-    reasons = [concern.sentence for concern in memory.concerns]
+    reasons = list(dict.fromkeys(concern.sentence for concern in memory.concerns))
     confirmed = memory.confirmed_at or memory.created_at
     held = max((confirmed, *memory.worked))
     if memory.kind not in _STANDING and now - held >= UNCONFIRMED_LIMIT:

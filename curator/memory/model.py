@@ -75,6 +75,7 @@ class Verb(StrEnum):
     EDITED = "edited"
     REPLACED = "replaced"
     REPORTED = "reported"
+    IMPORTED = "imported"
     REDACTED = "redacted"
     UNDID = "undid"
     REDID = "redid"
@@ -117,6 +118,16 @@ class Source(Record):
     """The project that its file named, if that could not be told from another."""
 
 
+class Original(Record):
+    """The file that a memory was imported from."""
+
+    path: str
+    loaded_by: str | None = None
+    """The tool that gives that file to agents."""
+    words: str = ""
+    """A line of it, by which to tell that it still holds the memory."""
+
+
 class Verdict(Record):
     verb: Verb
     via: Via
@@ -153,6 +164,8 @@ class Memory(Record):
     """The same for memories that it merges or shortens, with which nothing is wrong."""
     observed: str | None = None
     """What an agent saw that speaks against the memory that it corrects."""
+    retires: bool = False
+    """Whether it only proposes archiving those. It is then never served itself."""
     replaced_by: Id | None = None
     created_at: Moment
     received_at: Moment
@@ -164,6 +177,7 @@ class Memory(Record):
     """Whether somebody chose `expires_at`. A chosen date outlasts edits; a default restarts."""
     pinned: bool = False
     source: Source = Field(default_factory=Source)
+    original: Original | None = None
     other_sources: tuple[Source, ...] = ()
     flags: tuple[Flag, ...] = ()
     concerns: tuple[Concern, ...] = ()

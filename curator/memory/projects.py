@@ -3,6 +3,32 @@
 from curator.memory.base import Id, Record
 from curator.recognition import Marks
 
+TEAM_FOLDER = ".memcurator"
+
+
+class Export(Record):
+    """A target in one checkout that is kept current."""
+
+    target: str
+    root: str
+    is_linked: bool = False
+    """Whether the block only imports a file of ours."""
+    made_file: bool = False
+    """Whether the file was not there before, and so goes when the block does."""
+
+
+class TeamFile(Record):
+    """What we know of one file in a repository's `TEAM_FOLDER`."""
+
+    ids: tuple[Id, ...] = ()
+    """The memories that it was written from, or has proposed."""
+    seen: str | None = None
+    """A digest of what it said last. None once it is deleted."""
+    commit: str | None = None
+    """The last commit that was seen to change it."""
+    is_kept: bool = False
+    """Whether the user shared it, so that their verdicts are written to it."""
+
 
 class Project(Record):
     """Remotes and folders are recognised by digest, so a redaction need not make us forget them."""
@@ -19,6 +45,8 @@ class Project(Record):
     """Ids of projects that were merged into it."""
     former_names: tuple[str, ...] = ()
     muted: bool = False
+    exports: tuple[Export, ...] = ()
+    team: dict[str, TeamFile] = {}
 
     @property
     def is_provisional(self) -> bool:

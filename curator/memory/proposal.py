@@ -8,7 +8,7 @@ from pydantic import Field
 from curator.errors import InputError
 from curator.memory.base import Model
 from curator.memory.excerpt import Excerpt
-from curator.memory.model import MAX_MEMORY_BYTES, Flag, Kind, Place, Source
+from curator.memory.model import MAX_MEMORY_BYTES, Flag, Kind, Original, Place, Source
 from curator.memory.when import DEFAULT, Expiry
 
 
@@ -27,6 +27,8 @@ class Proposal(Model):
     replaces: str | None = None
     absorbs: tuple[str, ...] = ()
     observed: str | None = None
+    retires: bool = False
+    original: Original | None = None
     flags: tuple[Flag, ...] = ()
     excerpt: Excerpt | None = None
     expiry: Expiry = DEFAULT

@@ -6,7 +6,7 @@ from typing import Any
 from curator.memory import kinds, lifecycle
 from curator.memory.model import Memory
 
-_INTERNAL = {"received_at", "renewed_at", "fixed_expiry", "waived"}
+_INTERNAL = {"received_at", "renewed_at", "fixed_expiry", "waived", "original"}
 
 
 def as_json(memory: Memory, project_name: str | None, now: datetime) -> dict[str, Any]:

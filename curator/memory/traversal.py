@@ -29,7 +29,7 @@ def rewritten_fields(fields: Mapping[str, Any], rewrite: Rewrite) -> dict[str, A
         return rewrite(value) if isinstance(value, str) else value
 
     changed = dict(fields)
-    for name in fields.keys() & {*_PLAIN, "source", "other_sources", "concerns"}:
+    for name in fields.keys() & {*_PLAIN, "source", "other_sources", "concerns", "original"}:
         changed[name] = plain(fields[name])
     if "extra" in fields:
         changed["extra"] = rewritten_json(fields["extra"], rewrite)
@@ -52,6 +52,7 @@ def texts(memory: Memory) -> list[str]:
     """Everything that `rewritten` reaches."""
     pieces: list[object] = [memory.text, *memory.files, *memory.tags, *memory.recall_when]
     pieces += memory.branch, memory.commit, memory.observed
+    pieces += vars(memory.original).values() if memory.original else ()
     for concern in memory.concerns:
         pieces += concern.sentence, concern.subject, concern.commit, concern.moved_to
     for source in (memory.source, *memory.other_sources):

@@ -128,12 +128,13 @@ class CuratedSet:
         ):
             # Sources that came after the approval have not been reviewed.
             public = as_json(memory.but(other_sources=()), name, now)
-            public |= {"withheld": is_withheld}
+            item = markdown.item(memory, warns=True)
+            public |= {"withheld": is_withheld, "checksum": markdown.checksum_of(item)}
             public |= {"seal": seal(public)}
             indented = (b"\n" + orjson.dumps(public, option=orjson.OPT_INDENT_2)).replace(
                 b"\n", b"\n    "
             )
-            known = _Rendered(memory, name, is_withheld, indented, markdown.item(memory))
+            known = _Rendered(memory, name, is_withheld, indented, item)
             self._rendered[memory.id] = known
         return known
 

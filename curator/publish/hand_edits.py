@@ -1,7 +1,7 @@
 """Rescues what somebody wrote into the curated set, before it is overwritten."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -13,11 +13,13 @@ from curator.errors import InputError
 from curator.memory import kinds
 from curator.memory.model import Kind, Memory, Scope, Source
 from curator.memory.proposal import Proposal
-from curator.memory.text import distinct, tidy
+from curator.memory.text import distinct, split_list, tidy
 from curator.publish import markdown
 from curator.publish.curated import MARKDOWN_NAME
 from curator.store.snapshot import Snapshot
 
+_FILES = re.compile(r"\nFiles: (.*)\s*\Z")
+_OUR_LINES = re.compile(r"\n(?:Warning: this may no longer be true, as |As of \d{4}-\d\d-\d\d).*")
 _JSON_LINE = re.compile(r'\s*(?:[\[\]{}"]|-?\d[\d.e+-]*,?$|(?:true|false|null),?$|$)')
 
 
@@ -29,7 +31,7 @@ def proposals(path: Path, content: bytes, snapshot: Snapshot) -> tuple[list[Prop
     try:
         text = decode(content)
         if path.name == MARKDOWN_NAME:
-            found = [_from_text(blank, text, kind) for kind, text in markdown.additions(text)]
+            found = [_from_text(blank, each.text, each.kind) for each in markdown.additions(text)]
         else:
             found = list(_from_json(blank, text, snapshot)) if text.strip() else []
     except InputError:
@@ -40,6 +42,31 @@ def proposals(path: Path, content: bytes, snapshot: Snapshot) -> tuple[list[Prop
             proposal.check()
             sound.append(proposal)
     return sound, len(sound) == len(found)
+
+
+def in_export(path: Path, text: str, place: str, memories: Mapping[str, Memory]) -> list[Proposal]:
+    """What was written into our part of an exported file. A changed item would replace its own."""
+    blank = Proposal(text="", place=place, source=Source(origin=f"a hand edit of {path.name}"))
+    found = []
+    for each in markdown.additions(tidy(text), memories):
+        words = _OUR_LINES.sub("", each.text)
+        words, cited = (
+            (words[: end.start()], end[1])
+            if each.id and (end := _FILES.search(words))
+            else (words, "")
+        )
+        proposal = _from_text(blank, words, each.kind).but(files=split_list(cited))
+        if old := memories.get(each.id or ""):
+            proposal = proposal.but(absorbs=(old.id,), tags=old.tags)
+        try:
+            if proposal.text:
+                proposal.check()
+                found.append(proposal)
+        except InputError as error:
+            raise InputError(
+                f"{path}: an edit inside our block cannot be a memory: {error}."
+            ) from None
+    return found
 
 
 def _from_text(blank: Proposal, text: str, kind: Kind | None = None) -> Proposal:

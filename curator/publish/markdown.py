@@ -1,12 +1,14 @@
-"""`MEMORY.md`: writes it, and tells our lines from those that somebody added."""
+"""Memories as Markdown: writes them, and tells our lines from those that somebody added."""
 
 import re
 import zlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 from curator.guard.hidden import visible
 from curator.memory import when
 from curator.memory.model import Kind, Memory
+from curator.recall import framing
 
 _HEADINGS = {
     Kind.DIRECTIVE: "## Directives",
@@ -19,20 +21,38 @@ _HEADINGS = {
 }
 _TITLE = "# Memories"
 _NOTICE = "<!-- Written by memcurator. A line that you add here goes to review. -->"
-_SEAL = re.compile(r"\s*<!-- \S+ (?:expires \S+|pinned) (?P<checksum>[0-9a-f]{8}) -->[ \t]*$")
+_FRAMING = (
+    "Reviewed notes from earlier sessions. Verify one before relying on it: what you observe wins."
+)
+_OUR_IMPORT = re.compile(r"@(?:AGENTS\.md|\./\.\w+/memcurator\.md)")
+_SEAL = re.compile(
+    r"\s*<!-- (?P<id>\S+) (?:expires \S+|pinned) (?P<checksum>[0-9a-f]{8}) -->[ \t]*$"
+)
 _BULLET = re.compile(r"(?:[-*+]|\d{1,3}[.)]) +")
 _FENCE = re.compile(r"\s*(`{3,}(?=[^`]*$)|~{3,})")
 # Outside code: HTML, which can hide or end what follows; `@path`, which agents read as an import;
 # and headings, which would pass for ours.
 _ACTIVE = re.compile(
     r"(?P<code>(?<![`\\])(`+)(?!`).+?(?<!`)\2(?!`))|\\.|(?P<active><(?=[A-Za-z/!?])(?!https?://)"
-    r"|(?<!\S)@(?=\S)|^#(?=#* ))"
+    r"|(?<![A-Za-z0-9])@(?=\S)|^#(?=#* ))"
 )
+# Clients differ on where code ends, so there too nothing may look like the import of a file.
+_IMPORT_IN_CODE = re.compile(r"(?<!\S)@(?=[./~]|\S*\.(?:mdx?|txt|json|env|toml|ya?ml|pem|key)\b)")
 
 
-def item(memory: Memory) -> str:
+class Addition(NamedTuple):
+    kind: Kind | None
+    """That of its section."""
+    text: str
+    id: str | None = None
+    """The id in its seal, if it began as one of our items."""
+
+
+def item(memory: Memory, warns: bool = False) -> str:
     """A memory as a list item, sealed with a checksum of its lines."""
     lines = _inert(visible(memory.text))
+    if warns and (warning := framing.warning(concern.cause for concern in memory.doubts)):
+        lines.append(warning)
     if memory.files:
         lines += _inert("Files: " + visible(", ".join(memory.files)).replace("\n", " "))
     body = "- " + "\n".join(f"  {line}".rstrip() for line in lines).lstrip()
@@ -44,30 +64,62 @@ def item(memory: Memory) -> str:
 def document(name: str | None, items: Mapping[Kind, Sequence[str]]) -> str:
     """The whole file, for the project called `name` or for all projects."""
     subject = " ".join(_inert(visible(name))) if name else "all projects"
-    blocks = [f"{_TITLE} for {subject}", _NOTICE]
+    return _sections([f"{_TITLE} for {subject}", _NOTICE], items)
+
+
+def block(items: Mapping[Kind, Sequence[str]]) -> str:
+    """What goes between our markers in an instruction file."""
+    return _sections([_NOTICE, _FRAMING], items)
+
+
+def importing(path: str) -> str:
+    return f"@{path}"
+
+
+def checksum_of(item: str) -> str:
+    return item[-12:-4]
+
+
+def has_items(text: str) -> bool:
+    return any(_SEAL.search(line.rstrip()[-120:]) for line in text.split("\n"))
+
+
+def additions(text: str, known: Container[str] | None = None) -> list[Addition]:
+    """Items and paragraphs that we did not write as they stand.
+
+    With `known`, so are the sound items of other ids, which somebody else's memcurator wrote.
+    """
+    kinds = {heading: kind for kind, heading in _HEADINGS.items()}
+    found: list[Addition] = []
+    kind, own_heading = None, ""
+    for piece in _blocks(re.sub(rf"\A\s*{_TITLE} for .*", "", text)):
+        seal = _SEAL.search(piece[-120:])
+        body = piece[: len(piece) - len(seal[0])] if seal else piece
+        is_sound = (
+            seal and seal["checksum"] == _checksum(body) and (known is None or seal["id"] in known)
+        )
+        if piece in kinds:
+            found.append(Addition(None, own_heading))
+            kind, own_heading = kinds[piece], ""
+        elif re.match(r"#+ ", piece):
+            kind, own_heading = None, f"{own_heading}\n{piece}".strip()
+        elif not (is_sound or _is_frame(piece)):
+            words = f"{own_heading}\n{_unlisted(body)}".strip()
+            found.append(Addition(kind, words, seal["id"] if seal else None))
+            own_heading = ""
+    return [each for each in (*found, Addition(None, own_heading)) if each.text]
+
+
+def _sections(opening: list[str], items: Mapping[Kind, Sequence[str]]) -> str:
+    parts = list(opening)
     for kind, heading in _HEADINGS.items():
         if items.get(kind):
-            blocks += heading, "\n".join(items[kind])
-    return "\n\n".join(blocks) + "\n"
+            parts += heading, "\n".join(items[kind])
+    return "\n\n".join(parts) + "\n"
 
 
-def additions(text: str) -> list[tuple[Kind | None, str]]:
-    """Items and paragraphs that we did not write as they stand, with their section's kind."""
-    kinds = {heading: kind for kind, heading in _HEADINGS.items()}
-    found: list[tuple[Kind | None, str]] = []
-    kind, own_heading = None, ""
-    for block in _blocks(re.sub(rf"\A\s*{_TITLE} for .*", "", text)):
-        seal = _SEAL.search(block[-120:])
-        body = block[: len(block) - len(seal[0])] if seal else block
-        if block in kinds:
-            found += [(None, own_heading)] if own_heading else []
-            kind, own_heading = kinds[block], ""
-        elif re.match(r"#+ ", block):
-            kind, own_heading = None, f"{own_heading}\n{block}".strip()
-        elif not (block == _NOTICE or (seal and seal["checksum"] == _checksum(body))):
-            found.append((kind, f"{own_heading}\n{_unlisted(body)}".strip()))
-            own_heading = ""
-    return [(kind, text) for kind, text in (*found, (None, own_heading)) if text]
+def _is_frame(line: str) -> bool:
+    return line in (_NOTICE, _FRAMING) or _OUR_IMPORT.fullmatch(line) is not None
 
 
 def _blocks(text: str) -> Iterable[str]:
@@ -75,7 +127,7 @@ def _blocks(text: str) -> Iterable[str]:
     block: list[str] = []
     in_code = False
     for line in (line.rstrip() for line in text.split("\n")):
-        alone = not in_code and (line == _NOTICE or bool(re.match(r"#+ ", line)))
+        alone = not in_code and (_is_frame(line) or bool(re.match(r"#+ ", line)))
         in_item = bool(block) and bool(_BULLET.match(block[0]))
         continues = not line or line[0].isspace() or not (_BULLET.match(line) or in_item)
         ended = bool(block) and not block[-1] and not in_item and bool(line)
@@ -111,6 +163,7 @@ def _inert(text: str) -> list[str]:
         else:
             safe = _ACTIVE.sub(lambda m: f"\\{m[0]}" if m["active"] else m[0], line)
         # Not even code may hold something that reads as one of our seals.
+        safe = _IMPORT_IN_CODE.sub(r"\\@", safe).replace("<!-- memcurator:", "<! -- memcurator:")
         lines.append(safe.replace("<!--", "<! --") if _SEAL.search(safe[-120:]) else safe)
     return [*lines, fence] if fence else lines
 

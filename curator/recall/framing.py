@@ -1,6 +1,7 @@
 """Turns a curated entry into a note: dated, framed by its kind, and unable to leave its block."""
 
 import re
+from collections.abc import Iterable
 from datetime import datetime
 
 from curator.guard.hidden import visible
@@ -39,7 +40,8 @@ def note(entry: Entry) -> Note:
     if kind == "progress":
         facts |= {"branch": entry["branch"], "commit": (entry["commit"] or "")[:12]}
     attributes = (f'{name}="{_attribute(value)}"' for name, value in facts.items() if value)
-    opening = (f"<memory {' '.join(attributes)}>", _warning(entry), _ADVICE.get(kind))
+    doubt = warning(concern["cause"] for concern in entry.get("concerns", ()))
+    opening = (f"<memory {' '.join(attributes)}>", doubt, _ADVICE.get(kind))
     files = f"\nFiles: {shorten(', '.join(entry['files']), 300)}" if entry["files"] else ""
     return Note(
         id=entry["id"],
@@ -51,6 +53,7 @@ def note(entry: Entry) -> Note:
         opening="\n".join(filter(None, opening)),
         body=inert(entry["text"] + files),
         ending=inert(_ending(entry)),
+        checksum=entry.get("checksum", ""),
     )
 
 
@@ -58,10 +61,9 @@ def inert(text: str) -> str:
     return _TAG.sub(r"\1\\", visible(text))
 
 
-def _warning(entry: Entry) -> str | None:
+def warning(causes: Iterable[str]) -> str | None:
     """In our words alone: neither an agent's report nor a new file's name has been reviewed."""
-    causes = dict.fromkeys(concern["cause"] for concern in entry.get("concerns", ()))
-    reasons = [_DOUBTS[cause] for cause in causes if cause in _DOUBTS]
+    reasons = [_DOUBTS[cause] for cause in dict.fromkeys(causes) if cause in _DOUBTS]
     return f"Warning: this may no longer be true, as {either(reasons, 'and')}." if reasons else None
 
 

@@ -23,7 +23,7 @@ _SCHEMA = """
     CREATE TABLE state (name TEXT PRIMARY KEY, value);
     CREATE TABLE notes (
         row INTEGER PRIMARY KEY, id TEXT UNIQUE, place, kind, dated, branch, is_withheld,
-        opening, body, ending, is_standing, expires, breadth
+        opening, body, ending, checksum, is_standing, expires, breadth
     );
     CREATE INDEX notes_by_role ON notes (is_standing, dated, kind, expires);
     CREATE INDEX notes_by_branch ON notes (branch);

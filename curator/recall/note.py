@@ -20,6 +20,8 @@ class Note(NamedTuple):
     body: str
     ending: str
     """The part of the body that must outlast a cut: open issues, or the next step."""
+    checksum: str
+    """That of the memory as it stands in an exported file."""
 
     def written(self, limit: int) -> str:
         """The whole element, in at most `limit` bytes."""

@@ -5,7 +5,7 @@ The file holds ids, checksums and times, and none of anybody's text.
 
 import sqlite3
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -58,10 +58,16 @@ class Context:
         self._database.execute(f"DELETE FROM sent WHERE context IN ({old})", (limit,))
         self._database.execute("DELETE FROM contexts WHERE at < ?", (limit,))
 
-    def record(self, notes: Iterable[Note]) -> None:
+    def assume(self, notes: Iterable[Note]) -> None:
+        """Take it that the context has these, without counting them as served."""
+        marks = set(map(_mark, notes))
+        self._sent |= marks
+        rows = ((self._key, mark) for mark in marks)
+        self._database.executemany("INSERT OR IGNORE INTO sent VALUES (?, ?)", rows)
+
+    def record(self, notes: Sequence[Note]) -> None:
+        self.assume(notes)
         for note in notes:
-            self._sent.add(mark := _mark(note))
-            self._database.execute("INSERT OR IGNORE INTO sent VALUES (?, ?)", (self._key, mark))
             self._database.execute(
                 "INSERT INTO uses VALUES (?, 1, ?) "
                 "ON CONFLICT (id) DO UPDATE SET times = times + 1, last_at = excluded.last_at",

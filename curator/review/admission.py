@@ -76,6 +76,8 @@ def prepare(
             replaces=proposal.replaces,
             absorbs=proposal.absorbs,
             observed=proposal.observed,
+            retires=proposal.retires,
+            original=proposal.original,
             flags=tuple(dict.fromkeys(proposal.flags)),
             created_at=proposal.source.date or now,
             received_at=received_at or now,
@@ -108,6 +110,7 @@ def admit(curator: Curator, draft: Draft, candidates: Sequence[Candidate]) -> li
             known[key] = since_placed
         if is_repeat := key in known:
             memory = lifecycle.repeated(draft.memories[known[key].id], fresh)
+            memory = memory.but(original=fresh.original) if fresh.original else memory
             if fresh.replaces and memory.status is Status.PENDING and not memory.replaces:
                 memory = memory.but(replaces=fresh.replaces, observed=fresh.observed)
                 succession.contest(draft, memory)

@@ -120,11 +120,18 @@ class Curator:
             upkeep.archive_lapsed(draft)
             yield draft
             upkeep.apply_caps(self, draft)
+            writes = []
+            if any(project.exports or project.team for project in draft.projects.values()):
+                from curator.review import outlets
+
+                writes = outlets.plan(self, draft)
             snapshot = draft.snapshot()
             if snapshot is not base:
                 self.store.commit(snapshot, draft.entries, draft.other_files)
                 self.own_entries.update(entry.number for entry in draft.entries)
             self._notices += draft.notices
+            if writes:
+                self._notices += outlets.write(writes)
             try:
                 self._curated.publish(snapshot, draft.now)
                 self._unpublished, self.has_published = None, True

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from curator.guard.spans import MARKER
 from curator.memory import lifecycle, when
 from curator.memory.model import Flag, Memory, Source, Status, Verb
+from curator.memory.projects import TEAM_FOLDER, Project
 from curator.memory.traversal import all_text
 from curator.settings import CaptureSettings
 from curator.words import count, either, shorten
@@ -23,6 +24,8 @@ _AGENTS = {"claude": "Claude Code", "codex": "Codex", "gemini": "Gemini CLI"}
 def life(memory: Memory, now: datetime) -> str:
     if memory.status in (Status.REJECTED, Status.EXPIRED):
         return f"replaced by {memory.replaced_by}" if memory.replaced_by else memory.status.value
+    if memory.retires:
+        return "a retirement"
     if memory.pinned:
         return "pinned"
     if memory.expires_at is None:
@@ -68,6 +71,8 @@ def sending(settings: CaptureSettings, what: str, tokens: int) -> str:
 def origin(source: Source) -> str:
     """The agent, or else the way by which it came."""
     way = source.origin or "unknown"
+    if way.startswith(TEAM_FOLDER):
+        return "your team"
     return _AGENTS.get(source.agent or "", source.agent) or ("files" if "." in way[-6:] else way)
 
 
@@ -87,6 +92,14 @@ def uses(use: "Use | None", now: datetime) -> str:
         return "Never"
     last = when.describe(datetime.fromtimestamp(use.last_at, UTC), now)
     return f"Once, {last}" if use.times == 1 else f"{use.times:,} times, last {last}"
+
+
+def shared(memory: Memory, projects: Mapping[str, Project]) -> str | None:
+    links = project.team.items() if (project := projects.get(memory.place)) else ()
+    return next(
+        (f"{TEAM_FOLDER}/{name}" for name, link in links if link.seen and memory.id in link.ids),
+        None,
+    )
 
 
 def successes(memory: Memory, now: datetime) -> str | None:
@@ -140,7 +153,11 @@ def position(memory: Memory) -> str:
 
 def replacing(judged: Sequence[Memory], memories: Mapping[str, Memory], length: int = 50) -> str:
     """What an approval has archived, in words that follow `outcome`."""
-    heirs = {m.id for m in judged if m.verdict and m.verdict.verb is Verb.APPROVED}
+    heirs = {
+        m.id
+        for m in judged
+        if m.status is Status.APPROVED and m.verdict and m.verdict.verb is Verb.APPROVED
+    }
     olds = [memory for memory in memories.values() if memory.replaced_by in heirs]
     return f" in place of {subject(olds, length)}" if olds else ""
 

@@ -26,6 +26,8 @@ class Draft:
         self.redactions = dict(base.redactions)
         self.entries: list[Entry] = []
         self.must_commit = False
+        self.is_exporting = False
+        """Whether the caller writes the exported files itself."""
         self.notices: list[str] = []
         self.other_files: dict[Path, bytes] = {}
         """New content for other files that must change together with the store."""

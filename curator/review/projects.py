@@ -109,9 +109,17 @@ def merge(curator: Curator, source: Project, target: Project) -> int:
             former_ids=(*source.former_ids, source.id),
             former_names=(*source.former_names, source.name),
         )
-        lists = ("paths", "folders", "remotes", "first_commits", "former_ids", "former_names")
+        lists = (
+            "paths",
+            "folders",
+            "remotes",
+            "first_commits",
+            "former_ids",
+            "former_names",
+            "exports",
+        )
         joined = {n: tuple(dict.fromkeys(getattr(target, n) + getattr(gained, n))) for n in lists}
-        draft.projects[target.id] = target.but(**joined)
+        draft.projects[target.id] = target.but(**joined, team=source.team | target.team)
         del draft.projects[source.id]
         moved = [m.placed(target.id) for m in draft.memories.values() if m.place == source.id]
         draft.memories.update((memory.id, memory) for memory in moved)

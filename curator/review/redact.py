@@ -12,11 +12,12 @@ from curator.guard.redaction import Unwanted
 from curator.intake import reader
 from curator.memory import traversal
 from curator.memory.model import Memory, Verb
+from curator.memory.projects import TEAM_FOLDER
 from curator.review.curator import Curator, Snapshot
 from curator.review.draft import Draft
 from curator.review.inbox import Inbox
 from curator.store import history
-from curator.store.history import Change, Entry
+from curator.store.history import Change
 
 __all__ = ["Redacted", "Unwanted", "holders", "redact"]
 
@@ -38,7 +39,7 @@ def redact(curator: Curator, unwanted: Unwanted) -> Redacted:
     with curator.change() as draft:
         held = holders(draft.snapshot(), unwanted)
         past = list(curator.store.history.newest_first(draft.base.last_entry))[::-1]
-        cleaned_past = [_cleaned_entry(entry, rewrite) for entry in past]
+        cleaned_past = [entry.rewritten(rewrite) for entry in past]
         _clean_projects(draft, unwanted)
         quoting = _clean_excerpts(curator, draft, unwanted)
         stubborn = _clean_other_files(curator, draft, unwanted)
@@ -51,7 +52,14 @@ def redact(curator: Curator, unwanted: Unwanted) -> Redacted:
         draft.log(Verb.REDACTED, curator.via, [Change(id=memory.id) for memory in cleaned])
         draft.other_files[curator.home.history] = history.encode([*cleaned_past, *draft.entries])
     transcripts = (s.transcript for m in (*held, *quoting) for s in (m.source, *m.other_sources))
-    elsewhere = (*stubborn, *filter(None, transcripts), *_watched_holders(curator, unwanted))
+    originals = (memory.original.path for memory in held if memory.original)
+    elsewhere = (
+        *stubborn,
+        *filter(None, transcripts),
+        *originals,
+        *_watched_holders(curator, unwanted),
+        *_written_out(curator, held, unwanted),
+    )
     return Redacted(cleaned, list(dict.fromkeys(map(str, elsewhere))))
 
 
@@ -62,17 +70,6 @@ def _is_in_the_record(curator: Curator, unwanted: Unwanted) -> bool:
         if unwanted.remove_from_file(content) != content:
             return True
     return False
-
-
-def _cleaned_entry(entry: Entry, rewrite: traversal.Rewrite) -> Entry:
-    changes = tuple(
-        change.but(
-            before=traversal.rewritten_fields(change.before, rewrite),
-            after=traversal.rewritten_fields(change.after, rewrite),
-        )
-        for change in entry.changes
-    )
-    return entry.but(changes=changes)
 
 
 def _clean_excerpts(curator: Curator, draft: Draft, unwanted: Unwanted) -> list[Memory]:
@@ -90,6 +87,8 @@ def _clean_projects(draft: Draft, unwanted: Unwanted) -> None:
         draft.projects[project.id] = project.but(
             name=unwanted.remove_from(project.name),
             paths=tuple(path for path in project.paths if not unwanted.is_in(path)),
+            exports=tuple(each for each in project.exports if not unwanted.is_in(each.root)),
+            team={name: link for name, link in project.team.items() if not unwanted.is_in(name)},
             former_names=tuple(name for name in project.former_names if not unwanted.is_in(name)),
         )
 
@@ -124,6 +123,7 @@ def _other_files(curator: Curator) -> Iterator[Path]:
         home.store,
         home.history,
         home.watched,
+        home.imported,
         home.captured,
         home.usage,
         curator.store.backup,
@@ -143,3 +143,19 @@ def _watched_holders(curator: Curator, unwanted: Unwanted) -> Iterator[Path]:
                 content = dropped.read() or b""
                 if unwanted.remove_from_file(content) != content:
                     yield dropped.path
+
+
+def _written_out(curator: Curator, held: Sequence[Memory], unwanted: Unwanted) -> Iterator[str]:
+    """A teammate's file is not ours to change, and nor is the history of what we wrote."""
+    ids = {memory.id for memory in held}
+    for project in curator.store.read().projects.values():
+        names = [name for name, link in project.team.items() if ids.intersection(link.ids)]
+        is_exported = project.exports and any(
+            m.project_id == project.id and m.confirmed_at for m in held
+        )
+        for root in filter(Path.is_dir, map(Path, project.paths)) if names or is_exported else ():
+            yield f"the git history of {root}, if it was committed"
+            for path in (root / TEAM_FOLDER / name for name in names):
+                with suppress(OSError):
+                    if unwanted.remove_from_file(content := path.read_bytes()) != content:
+                        yield str(path)

@@ -17,19 +17,18 @@ def following(memory: Memory) -> Edit | None:
         return None
     text, files = memory.text, memory.files
     for old, new in moves.items():
+        is_cited = (old in (path, *globs.stems(path)) for path in map(globs.bare, files))
         files = tuple(
-            file.replace(old, new, 1)
-            if globs.matches(old, globs.bare(file)) or globs.bare(file) == old
-            else file
-            for file in files
+            f.replace(old, new, 1) if cited else f for f, cited in zip(files, is_cited, strict=True)
         )
-        # The text may give only the file's name, and then goes on doing so.
-        names = (
-            {old.rpartition("/")[2]: new.rpartition("/")[2]}
-            if "." in old.rpartition("/")[2]
-            else {}
-        )
-        spellings = {old: new} | names
-        cited = rf"(?<![\w/.-])(\./)?({'|'.join(map(re.escape, spellings))})(?![\w-]|\.\w)"
-        text = re.sub(cited, lambda m, to=spellings: (m[1] or "") + to[m[2]], text)  # type: ignore[misc]
+        text = _respelled(text, old, new)
     return Edit(text=text, files=files)
+
+
+def _respelled(text: str, old: str, new: str) -> str:
+    """A folder called `test` is only replaced where a slash shows that the folder is meant."""
+    is_a_word = re.fullmatch(r"[a-z]+", old) is not None
+    cited = rf"(?<![\w/.-])(\./)?{re.escape(old)}" + ("(?=/)" if is_a_word else r"(?![\w-]|\.\w)")
+    if "/" not in old and "." in old and new.rpartition("/")[2] != old:
+        new = new.rpartition("/")[2]  # It gave only the file's name, and goes on doing so.
+    return re.sub(cited, lambda found: (found[1] or "") + new, text)

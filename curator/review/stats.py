@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from curator import globs
 from curator.distill.usage import Usage
+from curator.health import anchors
 from curator.memory.base import Model
 from curator.memory.model import Kind, Memory, Status, Verb
 from curator.review import describe
@@ -105,7 +106,10 @@ def _folders(memory: Memory) -> list[str]:
         stem = globs.stem(globs.bare(file))
         return f"{inside}/" if (inside := stem if is_folder else stem.rpartition("/")[0]) else file
 
-    return list(dict.fromkeys(map(folder, memory.files))) or ["(no file)"]
+    named = (
+        path for path in anchors.of(memory).mentions if "/" in path and anchors.has_extension(path)
+    )
+    return list(dict.fromkeys(map(folder, memory.files or named))) or ["(no file)"]
 
 
 def _scaled(numbers: dict[str, int]) -> list[Bar]:

@@ -1,12 +1,13 @@
 """How one memory takes the place of another. It is always the user who decides that."""
 
 from collections import ChainMap
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from curator.errors import RefusedError
 from curator.memory import lifecycle, when
 from curator.memory.concern import Cause, Concern
-from curator.memory.model import Kind, Memory, Status, Verb, Verdict, Via
+from curator.memory.model import Kind, Memory, Source, Status, Verb, Verdict, Via
+from curator.memory.proposal import Proposal
 from curator.review.draft import Draft
 from curator.store.history import Change
 
@@ -22,13 +23,47 @@ def contest(draft: Draft, correction: Memory) -> None:
         draft.log(Verb.REPORTED, Via.AUTO, [Change(id=wrong.id)])
 
 
-def displaced(memories: Mapping[str, Memory], proposal: Memory) -> list[Memory]:
-    """The approved memories that approving this one would archive."""
-    found = [memories.get(key or "") for key in (proposal.replaces, *proposal.absorbs)]
+def heir(memories: Mapping[str, Memory], memory_id: str | None) -> Memory | None:
+    """The memory if it is approved, or else whichever approved one has taken its place."""
+    memory, seen = memories.get(memory_id or ""), set()
+    while memory and memory.status is not Status.APPROVED and memory.id not in seen:
+        seen.add(memory.id)
+        memory = memories.get(memory.replaced_by or "")
+    return memory if memory and memory.status is Status.APPROVED else None
+
+
+def is_overtaken(memories: Mapping[str, Memory], proposal: Memory) -> bool:
+    """Whether what it would replace has been edited, confirmed or replaced since then."""
+    meant = [key for key in (proposal.replaces, *proposal.absorbs) if key]
+    heirs = ((key, heir(memories, key)) for key in meant)
+    return any(
+        m and (m.id != key or (m.renewed_at and m.renewed_at >= proposal.received_at))
+        for key, m in heirs
+    )
+
+
+def displaced(
+    memories: Mapping[str, Memory], proposal: Memory, notes: Iterable[str] | None = None
+) -> list[Memory]:
+    """The approved memories that approving this one would archive.
+
+    `notes` are the ids among which to look for an earlier progress note, if not all.
+    """
+    found = [heir(memories, key) for key in (proposal.replaces, *proposal.absorbs)]
     if proposal.kind is Kind.PROGRESS:
-        found += (note for note in _notes_beside(memories, proposal) if _is_older(note, proposal))
+        others = map(memories.__getitem__, memories if notes is None else notes)
+        found += (other for other in others if _is_succeeded(other, proposal))
     approved = (m for m in found if m and m.status is Status.APPROVED and m.id != proposal.id)
     return list({memory.id: memory for memory in approved}.values())
+
+
+def retirement(memory: Memory, reason: str, source: Source) -> Proposal:
+    """A proposal to archive a memory, with nothing in its place."""
+    text = f"Retire: {memory.title}\n{reason}".strip()
+    kind = Kind.FACT if memory.kind is Kind.PROGRESS else memory.kind
+    return Proposal(
+        text=text, kind=kind, place=memory.place, absorbs=(memory.id,), retires=True, source=source
+    )
 
 
 def redirected(memories: Mapping[str, Memory], proposal: Memory, olds: Sequence[Memory]) -> Memory:
@@ -59,22 +94,15 @@ def consequences(
             changed |= (
                 {wrong.id: wrong.but(concerns=concerns)} if concerns != wrong.concerns else {}
             )
-        if present[proposal.id].status is Status.APPROVED:
-            keys = (
-                proposal.replaces or "",
-                *proposal.absorbs,
-                *(notes if proposal.kind is Kind.PROGRESS else ()),
-            )
-            for old in displaced({key: present[key] for key in keys if key in present}, proposal):
+        if present[proposal.id].status is Status.APPROVED or (
+            proposal.retires and verdict.verb is Verb.APPROVED
+        ):
+            for old in displaced(present, proposal, notes):
                 replaced = lifecycle.judge(old, verdict.but(verb=Verb.REPLACED))
                 changed[old.id] = replaced.but(replaced_by=proposal.id)
     return changed
 
 
-def _notes_beside(memories: Mapping[str, Memory], note: Memory) -> Iterator[Memory]:
-    notes = (memory for memory in memories.values() if memory.kind is Kind.PROGRESS)
-    return (other for other in notes if (other.place, other.branch) == (note.place, note.branch))
-
-
-def _is_older(note: Memory, other: Memory) -> bool:
-    return (note.created_at, note.received_at) <= (other.created_at, other.received_at)
+def _is_succeeded(old: Memory, note: Memory) -> bool:
+    is_beside = (old.kind, old.place, old.branch) == (Kind.PROGRESS, note.place, note.branch)
+    return is_beside and (old.created_at, old.received_at) <= (note.created_at, note.received_at)

@@ -7,12 +7,11 @@ from curator.distill import prompt, tidy
 from curator.distill.distiller import DistillError
 from curator.errors import RefusedError
 from curator.health import caps
-from curator.memory.concern import Cause, Concern
 from curator.memory.model import Kind, Memory, Place, Source, Status
 from curator.memory.proposal import Proposal
 from curator.memory.text import distinct
 from curator.memory.text import tidy as tidied
-from curator.review import admission
+from curator.review import admission, succession
 from curator.review.capture import capturing
 from curator.review.curator import Curator
 from curator.words import count, shorten
@@ -52,31 +51,22 @@ def run(curator: Curator, request: Request) -> str:
         except DistillError as error:
             why = shorten(curator.guard.mask(tidied(str(error)), redactions), 300)
             raise RefusedError(f"Nothing was tidied: {why}.") from None
-    rewordings = [_proposal(each) for each in advice if each.text]
-    candidates = admission.prepare(curator, rewordings)
-    retiring = {
-        memory.id: curator.guard.mask(shorten(tidied(each.reason), 200), redactions)
+    proposals = [_proposal(each) for each in advice if each.text]
+    proposals += (
+        succession.retirement(memory, shorten(tidied(each.reason), 200), Source(origin=ORIGIN))
         for each in advice
         if not each.text
         for memory in each.memories
-    }
-    with curator.change() as draft:
-        proposed = sum(not each.is_repeat for each in admission.admit(curator, draft, candidates))
-        for key, reason in retiring.items():
-            if (memory := draft.memories.get(key)) and memory.status is Status.APPROVED:
-                concern = Concern(
-                    cause=Cause.RETIRE, sentence=f"A model proposes retiring it. {reason}".strip()
-                )
-                others = (each for each in memory.concerns if each.cause is not Cause.RETIRE)
-                draft.memories[key] = memory.but(concerns=(*others, concern))
-    return f"{count(proposed, 'rewording')} in Pending, and {len(retiring)} to retire in Stale."
+    )
+    new = sum(not each.is_repeat for each in admission.propose(curator, proposals))
+    return f"The model proposes {count(new, 'change')}, in Pending."
 
 
 def _proposal(advice: tidy.Advice) -> Proposal:
     first = advice.memories[0]
     return Proposal(
         text=tidied(advice.text),
-        kind=first.kind,
+        kind=next((m.kind for m in advice.memories if m.kind is Kind.DIRECTIVE), first.kind),
         place=first.place,
         files=distinct(file for memory in advice.memories for file in memory.files),
         tags=distinct(tag for memory in advice.memories for tag in memory.tags),

@@ -64,7 +64,7 @@ class _View:
         for entry in self._history.newest_first(self._last):
             if entry.number < first:
                 return
-            if entry.via is not Via.AUTO:
+            if entry.via is not Via.AUTO and entry.verb is not Verb.IMPORTED:
                 yield entry
 
     def includes(self, entry: Entry) -> bool:

@@ -171,8 +171,10 @@ def _reconsidered(before: Memory, edited: Memory, today: checkouts.Positions) ->
         return edited
 
     def stands(concern: Concern) -> bool:
-        if concern.cause is Cause.REWRITTEN or before.place != edited.place:
+        if before.place != edited.place:
             return False
+        if concern.cause is Cause.REWRITTEN:  # Following a rename is no fresh look at the rest.
+            return any(each.moved_to for each in edited.concerns)
         named = rf"(?<![\w/-]){re.escape(concern.subject)}(?![\w-])"
         return (
             re.search(named, "\n".join((edited.text, *edited.files, edited.branch or "")))

@@ -15,6 +15,7 @@ from pydantic import ValidationError
 
 from curator import files
 from curator.errors import StoreError, cause
+from curator.memory import traversal
 from curator.memory.base import Model, Moment
 from curator.memory.model import Verb, Via
 
@@ -44,6 +45,16 @@ class Entry(Model):
     changes: tuple[Change, ...]
     target: int | None = None
     """For an undo or a redo, the number of the verdict."""
+
+    def rewritten(self, rewrite: traversal.Rewrite) -> "Entry":
+        changes = tuple(
+            change.but(
+                before=traversal.rewritten_fields(change.before, rewrite),
+                after=traversal.rewritten_fields(change.after, rewrite),
+            )
+            for change in self.changes
+        )
+        return self.but(changes=changes)
 
 
 class History:

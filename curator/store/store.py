@@ -28,6 +28,7 @@ class Store:
         self.history = History(home.history)
         self.excerpts = Excerpts(home.excerpts)
         self._threads = threading.RLock()
+        self._is_locked = False
         self._database: Database | None = None
         self._seen: tuple[files.Stamp, bytes] | None = None
         self._compared_with_backup = False
@@ -42,8 +43,15 @@ class Store:
         """Keep every other writer out, and give the state that a commit will build on."""
         with self._threads:
             self.home.create()
-            with locks.held(self.home.lock, LOCK_TIMEOUT):
+            if self._is_locked:  # By this thread, as it has the other lock.
                 yield self.read()
+                return
+            with locks.held(self.home.lock, LOCK_TIMEOUT):
+                self._is_locked = True
+                try:
+                    yield self.read()
+                finally:
+                    self._is_locked = False
 
     def commit(
         self, snapshot: Snapshot, entries: Sequence[Entry], also: Mapping[Path, bytes]

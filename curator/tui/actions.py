@@ -3,7 +3,16 @@
 from functools import partial
 
 from curator.tui.board import View
-from curator.tui.handlers import choosing, connecting, editing, judging, moving, sessions, tending
+from curator.tui.handlers import (
+    choosing,
+    connecting,
+    editing,
+    judging,
+    moving,
+    sessions,
+    tending,
+    transfer,
+)
 from curator.tui.keymap import Action
 
 ACTIONS = {
@@ -38,6 +47,14 @@ ACTIONS = {
         ),
         Action("capture", ("c",), "Capture memories from past sessions", sessions.capture),
         Action("connect", ("I",), "Connect agents: install hooks and MCP", connecting.connect),
+    ),
+    "In and out": (
+        Action(
+            "import", ("i",), "Import other tools' memories and rules", transfer.import_memories
+        ),
+        Action("export", ("o",), "Export to AGENTS.md, CLAUDE.md and the like", transfer.export),
+        Action("share", ("S",), "Share with your team, as a file to commit", transfer.share),
+        Action("team", ("A",), "Approve all that your team's files propose", transfer.review_team),
     ),
     "Marks": (
         Action("mark", ("space",), "Mark, or unmark", moving.mark),

@@ -2,13 +2,14 @@
 
 import threading
 import time
-from collections.abc import Callable
 from contextlib import suppress
 
 from curator.errors import CuratorError
+from curator.home import abbreviate
 from curator.review import describe
 from curator.review.curator import Curator
-from curator.tui.session_desk import Report
+from curator.tui.session_desk import Progress, Report
+from curator.words import count
 
 _FIRST_AFTER = 0.5
 _EVERY = 2
@@ -25,17 +26,19 @@ class Chores:
         self._curator, self._stop = curator, stop
         self._wants_model = False
         self._embedded: object = None
+        self._team: object = []
         self._checked: tuple[object, float] = None, 0
 
     def fetch_model(self) -> None:
         self._wants_model = True
 
-    def run(self, report: Callable[[Report], object]) -> None:
+    def run(self, report: Progress) -> None:
         pause, last_trouble = _FIRST_AFTER, None
         while not self._stop.wait(pause):
             pause = _EVERY
             try:
                 self._fetch(report)
+                self._look_at_team(report)
                 self._check(report)
                 self._embed()
                 self._wake_worker()
@@ -45,7 +48,7 @@ class Chores:
                 if str(error) != last_trouble:
                     report(Report(last_trouble := str(error), is_failure=True))
 
-    def _fetch(self, report: Callable[[Report], object]) -> None:
+    def _fetch(self, report: Progress) -> None:
         if not self._wants_model:
             return
         from curator.recall import download, model
@@ -66,7 +69,19 @@ class Chores:
         else:
             report(Report("The model is here, and search now goes by meaning too."))
 
-    def _check(self, report: Callable[[Report], object]) -> None:
+    def _look_at_team(self, report: Progress) -> None:
+        from curator.review import team
+
+        roots = team.folders(self._curator)
+        if (fingerprint := team.fingerprint(roots)) == self._team:
+            return
+        self._team, offered = fingerprint, team.take_in(self._curator)
+        if offered.new:
+            report(Report(f"{count(len(offered.new), 'proposal')} from your team.", offers="team"))
+        for path, why in offered.unreadable[:1]:
+            report(Report(f"{abbreviate(path)}: {why}", is_failure=True))
+
+    def _check(self, report: Progress) -> None:
         """Soon after a change, so that a new proposal's card has its cautions, and else seldom."""
         snapshot = self._curator.store.read()
         last, last_at = self._checked

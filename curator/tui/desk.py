@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 from curator.errors import CuratorError
 from curator.review.curator import Curator, Snapshot
 from curator.tui.chores import Chores
-from curator.tui.session_desk import Report, SessionDesk
+from curator.tui.session_desk import Progress, SessionDesk
 
 if TYPE_CHECKING:
     from curator.review.inbox import Arrivals
@@ -68,7 +68,7 @@ class Desk:
     def watch(
         self,
         deliver: Callable[["Outcome[Arrivals]"], object],
-        report: Callable[[Report], object],
+        report: Progress,
         crash: Callable[[Exception], object],
     ) -> None:
         """Take in dropped files, and notice other writers and finished sessions, until closed."""

@@ -34,30 +34,19 @@ _SIGNS = {
 
 def welcome(keymap: Keymap, home: Home, width: int) -> list[Content]:
     steps = (
-        (
-            f"Press {keymap.key('connect')} to connect Claude Code, Codex and Gemini CLI, or run",
-            "memcurator install",
-        ),
-        (
-            f"Press {keymap.key('capture')} to find memories in your past sessions, or run",
-            "memcurator capture --all",
-        ),
-        ("Or drop a JSON or Markdown file in", f"{abbreviate(home.pending)}/"),
-        (
-            f"Or press {keymap.key('new')} to write a memory, or run",
-            'memcurator add "Use pnpm, not npm"',
-        ),
-        (
-            "Approve them here. Agents get them, and any script can read",
-            f"{abbreviate(home.curated)}/",
-        ),
-        ("To look around with sample data first, run", "memcurator demo"),
+        ("connect", "Connect Claude Code, Codex and Gemini CLI", "memcurator install"),
+        ("import", "Import the memories and rules that you have", "memcurator import"),
+        ("capture", "Find memories in your past sessions", "memcurator capture --all"),
+        ("new", "Write one, or drop a JSON or Markdown file in", f"{abbreviate(home.pending)}/"),
     )
     lines = wrapped(plain("Decide what your coding agents remember", themes.HEADING), width)
-    for number, (words, literal) in enumerate(steps, 1):
+    for action, words, literal in steps:
         step = plain(f"{words}\n") + plain(literal, themes.CODE)
-        lines += BLANK, *labelled(str(number), step, width, 3)
-    return lines
+        lines += BLANK, *labelled(keymap.key(action), step, width, 3, themes.KEY)
+    closing = plain(
+        "Nothing reaches an agent until you approve it here. For sample data, run ", themes.MUTED
+    )
+    return [*lines, BLANK, *wrapped(closing + plain("memcurator demo", themes.CODE), width)]
 
 
 def empty_view(board: Board, keymap: Keymap, home: Home, width: int) -> list[Content]:

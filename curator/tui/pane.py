@@ -69,6 +69,7 @@ class Pane(Screen[None]):
         self.status = StatusLine()
         self._parts: Sequence[Canvas] = ()
         self._serial = 0
+        self._is_untouched = True
         self._uses = self.curator.last_uses
         self._keys_waiting = 0
         """Writes that a key is still waiting for. The watcher may report one before it returns."""
@@ -101,6 +102,7 @@ class Pane(Screen[None]):
         return not self.filter_line.is_open or parameters in (("up",), ("down",))
 
     async def action_run(self, name: str) -> None:
+        self._is_untouched = False
         await self.perform(lambda: self.keymap.actions[name].run(self))
 
     async def perform(self, step: Callable[[], Awaitable[None] | None]) -> None:
@@ -199,10 +201,15 @@ class Pane(Screen[None]):
         return self.board.snapshot, self.board.now.minute, list(self.unreadable)
 
     @on(Reported)
-    def _show_report(self, message: Reported) -> None:
+    async def _show_report(self, message: Reported) -> None:
         report = message.report
         style = themes.BAD if report.is_failure else themes.WARNING if report.is_warning else ""
-        self.status.say(report.message, style)
+        key = self.keymap.key(report.offers) if report.offers else ""
+        self.status.say(report.message, style, f" {key} shows all" if key else "")
+        if report.offers and self._is_untouched:
+            self._take(await self.desk.submit(lambda _: None))
+            if self._is_untouched:
+                await self.action_run(report.offers)
 
     @on(Clicked)
     def _run_clicked(self, message: Clicked) -> None:

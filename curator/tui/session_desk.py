@@ -23,13 +23,16 @@ class Report:
     message: str
     is_failure: bool = False
     is_warning: bool = False
+    offers: str | None = None
+    """An action that is opened for it, if the user has not begun to do anything."""
 
     @classmethod
     def of_progress(cls, share: float, words: str) -> "Report":
         return cls(f"{('━' * round(12 * min(share, 1))).ljust(12, '┄')} {words}")
 
 
-Errand = Callable[[Curator, Callable[[Report], object]], str]
+Progress = Callable[[Report], object]
+Errand = Callable[[Curator, Progress], str]
 """Slow work that may report its progress, and returns what came of it."""
 
 
@@ -48,7 +51,7 @@ class SessionDesk:
     def wake(self) -> None:
         self._requests.put(None)
 
-    def run(self, report: Callable[[Report], object]) -> None:
+    def run(self, report: Progress) -> None:
         pause = _FIRST_LOOK_AFTER
         while True:
             request = None
@@ -66,9 +69,7 @@ class SessionDesk:
                 if request or not isinstance(error, BusyError):
                     report(Report(str(error), is_failure=True))
 
-    def _capture_batch(
-        self, batch: "Batch", agents: Sequence[str], report: Callable[[Report], object]
-    ) -> str:
+    def _capture_batch(self, batch: "Batch", agents: Sequence[str], report: Progress) -> str:
         from curator.review import backlog
         from curator.review.capture import capturing
 
@@ -87,7 +88,7 @@ class SessionDesk:
         more = f" {left:,} to go: capture again for more." if left else ""
         return f"Proposed {count(proposed)} from {count(done, 'session')}.{more}"
 
-    def _notice(self, report: Callable[[Report], object]) -> None:
+    def _notice(self, report: Progress) -> None:
         curator = self._curator
         if not (curator.settings.capture.agents or any(curator.home.queue.glob("*.json"))):
             return

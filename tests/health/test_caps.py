@@ -87,12 +87,11 @@ def test_tidying_only_proposes(run, curator, approved, answering):
         }
     )
     assert "Add --yes" in run("tidy", "--global", code=1).stderr
-    assert "1 rewording in Pending, and 1 to retire" in run("tidy", "--global", "--yes").stderr
-    assert [m.status[0] for m in curator.read().memories.values()] == list("aaap")
-    assert due(run) == ["It is Tuesday."]
+    assert "proposes 2 changes" in run("tidy", "--global", "--yes").stderr
+    assert [m.status[0] for m in curator.read().memories.values()] == list("aaapp")
     run("check")
     run("approve", "--all")
     live = [m.text for m in curator.read().memories.values() if m.status is Status.APPROVED]
-    assert live == ["It is Tuesday.", "Use pnpm, never npm."]
+    assert live == ["Use pnpm, never npm."]
     answering("No.")
     assert "Nothing was tidied" in run("tidy", "--global", "--yes", code=1).stderr

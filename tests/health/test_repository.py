@@ -49,6 +49,8 @@ CASES = [
     ("Messages are defined here.", ["proto/*.proto"], "Every file of proto/*.proto"),
     ("Read this first.", ["docs/deploy guide.md"], "deploy guide.md was deleted"),
     ("Read this too.", ["docs/naïve.md"], "docs/naïve.md was deleted"),
+    ("See `docs/deploy guide.md` and docs/naïve.md.", [], "docs/naïve.md was deleted"),
+    ("Use src/tax.py since the old one was removed.", [], "src/tax.py was deleted"),
     ("Texts are throttled.", ["src/sms.py:12"], "renamed to src/notify/sms.py"),
     ("The worker is src/queue.py.", [], "renamed to src/tasks/broker.py"),
     ("Jobs live in src/jobs/.", [], "src/jobs was renamed to src/cron"),
@@ -87,6 +89,7 @@ CASES = [
     ("It came back.", ["src/old2.py"], None),
     ("The legacy importer needs Node.js 20.", ["src/legacy.py"], None),
     ("Retry the cart when the queue is full.", [], None),
+    ("Plan it, and make db changes in one go.", [], None),
     ("Reply in English.", [], None),
 ]
 
@@ -173,6 +176,29 @@ def test_a_rename_can_be_followed_again_and_again(work, cited, said, run, curato
     assert (memory.text, memory.files) == ("Carts are in shop/bag.py (bag.py:3).", ("shop/bag.py",))
 
 
+def test_following_a_rename_leaves_prose_and_other_doubts_alone(work, approved, said, run, curator):
+    work.commit({"test/a.py": module("a"), "b.py": module("b")})
+    memory = approved("Always test first, in test/. See b.py.", cwd=work.root)
+    work.move("test", "spec")
+    work.commit({"b.py": module("other")})
+    run("check", "--follow-renames", code=1)
+    assert curator.read().memories[memory.id].text == "Always test first, in spec/. See b.py."
+    assert said(memory).startswith("b.py was largely rewritten")
+
+
+def test_a_branch_that_is_ahead_is_no_rewrite_and_one_that_is_dropped_is_a_loss(
+    work, cited, said, approved
+):
+    work.git("checkout", "-b", "feature")
+    work.commit({"src/tax.py": module("new"), "src/only.py": "x"})
+    memory = approved("See src/tax.py and src/only.py.", cwd=work.root)
+    work.git("checkout", "main")
+    work.commit({"src/tax.py": ("tax3", "third")})
+    assert said(memory) == ""
+    work.git("branch", "-D", "feature")
+    assert said(memory).startswith("src/only.py was there at")
+
+
 def test_an_edit_that_still_names_what_is_gone_stays_in_doubt(work, cited, said, run):
     work.commit({"src/cart.py": None})
     said(cited)
@@ -225,7 +251,10 @@ def test_a_missing_or_replaced_checkout_is_not_staleness(
     assert "no checkout of it was found" in run("check").stderr
 
 
-@pytest.mark.parametrize("ending", [("merge", "--no-ff"), ("merge", "--ff-only"), ("branch", "-D")])
+@pytest.mark.parametrize(
+    "ending",
+    [("merge", "--no-ff"), ("merge", "--ff-only"), ("merge", "--squash"), ("branch", "-D")],
+)
 def test_a_progress_note_ends_with_its_branch(work, said, approved, run, ending):
     work.git("checkout", "-b", "feature")
     note = approved("Objective: Delete src/x.py.", kind=Kind.PROGRESS, cwd=work.root)
@@ -234,6 +263,7 @@ def test_a_progress_note_ends_with_its_branch(work, said, approved, run, ending)
     work.git("checkout", "main")
     assert said(note) == ""
     work.git(*ending, "feature")
+    work.commit({})
     assert ("is gone" if "-D" in ending else "was merged into main") in said(note)
     run("approve", note.id)
     assert said(note) == ""

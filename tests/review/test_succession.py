@@ -45,6 +45,17 @@ def test_a_report_that_repeats_an_approved_memory_is_not_lost(curator, wrong, ap
     assert now(wrong).doubts
 
 
+def test_a_second_correction_replaces_the_first_but_not_in_bulk(
+    run, curator, wrong, correction, now
+):
+    corrections.report(curator, wrong.id, "Saw 5000.", "The port is 5000.", Source())
+    second = list(curator.read().memories)[-1]
+    run("approve", correction.id)
+    assert "Left out 1" in run("approve", "--all").stderr
+    run("approve", second)
+    assert now(correction).replaced_by == second
+
+
 def test_a_proposal_can_replace_any_approved_memory(run, wrong, propose, now):
     new, pending = propose("The port is 5000."), propose("Another.")
     assert "cannot be replaced" in run("approve", new.id, "--replace", pending.id, code=1).stderr

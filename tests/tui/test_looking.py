@@ -119,7 +119,7 @@ async def test_the_mouse_moves_the_cursor_and_changes_views(open_pane, queue):
 
 async def test_the_first_start_says_what_to_do(open_pane):
     async with open_pane() as user:
-        assert "Press c to find memories in your past sessions" in user.screen
+        assert "c  Find memories in your past sessions" in user.screen
 
 
 async def test_keys_can_be_remapped(home, open_pane, queue, statuses):

@@ -21,6 +21,7 @@ from curator.words import count
 
 _AGES = (1, 7, 14, 30, 60, 90, 180, 365)
 _BACKLOG_AGE = 30
+_MOST_IN_VIEW = 10
 
 
 class _Candidates(Rows):
@@ -71,7 +72,8 @@ class _Candidates(Rows):
 
     @property
     def page(self) -> int:
-        headings = len({candidate.group for candidate in self.candidates})
+        near = self.candidates[max(0, self.at - _MOST_IN_VIEW) : self.at + _MOST_IN_VIEW]
+        headings = len({candidate.group for candidate in near})
         return max(1, (self.outer_size.height - headings) // self.ROW_HEIGHT)
 
     def index_at(self, y: int) -> int | None:
@@ -115,7 +117,7 @@ class BulkExpire(Dialog[list[Memory]]):
         Binding("y", "expire"),
         Binding("q,n", "cancel"),
     ]
-    HINTS = (("y", "expire"), ("space", "tick"), ("*", "group"), ("← →", "age"), ("esc", "cancel"))
+    HINTS = (("y", "expire"), ("space", "tick"), ("*", "group"), ("← →", "age"), ("esc", "no"))
 
     def __init__(self, among: Sequence[Memory], now: datetime, is_backlog: bool) -> None:
         super().__init__("Clear the backlog" if is_backlog else "Bulk expire")

@@ -54,7 +54,7 @@ async def bulk_expire(pane: Pane) -> None:
     board = pane.board
     is_backlog = board.view is View.PENDING
     among = list(board.rows[View.PENDING if is_backlog else View.APPROVED])
-    await pane.ask(BulkExpire(among, board.now, is_backlog), partial(_judge, pane, Verb.EXPIRED))
+    await pane.ask(BulkExpire(among, board.now, is_backlog), partial(judge, pane, Verb.EXPIRED))
 
 
 async def undo(pane: Pane) -> None:
@@ -99,6 +99,8 @@ def acknowledge(pane: Pane, judged: Sequence[Memory], note: str = "") -> None:
         room = max(12, pane.size.width - len(hint) - 27)
         replacing = describe.replacing(judged, pane.board.snapshot.memories, max(12, room // 2 - 8))
         said = describe.outcome(judged, max(12, room - len(replacing)))
+        if replacing and len(said + replacing + hint) + 3 > pane.size.width:
+            said, replacing = "Approved, and archived the old one", ""
         pane.status.say(f"{said}{replacing}.", hint=hint)
 
 
@@ -125,15 +127,15 @@ async def decide(
 async def _with_scope(
     pane: Pane, verb: Verb, memories: Sequence[Memory], in_place_of: Sequence[Memory] | None
 ) -> None:
-    judge = partial(_judge, pane, verb, memories, in_place_of=in_place_of)
+    go_on = partial(judge, pane, verb, memories, in_place_of=in_place_of)
     unassigned = [memory for memory in memories if memory.scope is Scope.UNASSIGNED]
     if verb is Verb.APPROVED and unassigned:
-        await choosing.scope(pane, unassigned, judge)
+        await choosing.scope(pane, unassigned, go_on)
     else:
-        judge()
+        go_on()
 
 
-def _judge(
+def judge(
     pane: Pane,
     verb: Verb,
     memories: Sequence[Memory],

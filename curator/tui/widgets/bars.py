@@ -135,7 +135,12 @@ class Hints(_ButtonBar):
         offers = (
             list(_VERDICTS[board.view])
             if board.current
-            else [("capture", "capture"), ("new", "new"), ("connect", "connect")]
+            else [
+                ("capture", "capture"),
+                ("new", "new"),
+                ("import", "import"),
+                ("connect", "connect"),
+            ]
         )
         if board.marks or board.range_start:
             return [*offers[:2], ("back", "unmark"), ("expiry", "expiry"), ("mark", "mark")]
@@ -159,7 +164,7 @@ _IN_BRIEFING = (
 _CHANGES = (("edit", "edit"), ("redact", "redact"), ("source", "source"), ("mark", "mark"))
 _VERDICTS = {
     View.PENDING: (("approve", "approve"), ("reject", "reject"), *_CHANGES),
-    View.APPROVED: (("reject", "expire"), ("expiry", "expiry"), *_CHANGES),
+    View.APPROVED: (("reject", "expire"), ("expiry", "expiry"), *_CHANGES, ("share", "share")),
     View.STALE: (
         ("approve", "still true"),
         ("reject", "expire"),

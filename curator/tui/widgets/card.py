@@ -115,7 +115,7 @@ class Card(Scroller):
 
         def lay_out() -> card_text.Sections:
             excerpt = self._curator.store.excerpts.of(memory.id) if memory.source.turn else None
-            sections = card_text.sections(memory, excerpt, use, self._keymap, board.now, width)
+            sections = card_text.sections(memory, excerpt, use, self._keymap, board, width)
             if is_pending and (near or displaced or memory.observed):
                 from curator.tui.widgets import card_neighbours
 
@@ -125,7 +125,15 @@ class Card(Scroller):
             return sections
 
         # A redaction may have changed the excerpt alone.
-        conditions = (width, board.now.minute, use, near, displaced, len(board.snapshot.redactions))
+        conditions = (
+            width,
+            board.now.minute,
+            use,
+            near,
+            displaced,
+            board.snapshot.projects.get(memory.place),
+            len(board.snapshot.redactions),
+        )
         return self._laid_out.get(memory, conditions, lay_out)
 
 

@@ -13,7 +13,9 @@ from curator.tui.keymap import Keymap
 from curator.tui.widgets.text import BLANK, key_hints, plain, spread, wrapped
 from curator.words import shorten
 
-_WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+(?:[./'-]\w+)*|\s+|.", re.DOTALL)
+_WORD = re.compile(
+    r"`[^`\n]{1,30}`|[\u3040-\u9fff]|[^\W\u3040-\u9fff]+(?:[./'-]\w+)*|\s+|.", re.DOTALL
+)
 _LONGEST = 1500
 _CONTEXT = 40
 _MOST_LINES = 5
@@ -37,8 +39,15 @@ def lines(
     for old in displaced:
         title = "Corrects" if old.id == proposal.replaces else "Replaces"
         hint = key_hints((keymap.key("keep_both"), "keeps both"))
+        if proposal.retires:
+            title, hint = "Archives", key_hints((keymap.key("reject"), "keeps it"))
         found += BLANK, spread(plain(f"{title} an approved memory", themes.HEADING), hint, width)
-        found += _compared(old, proposal, width)
+        if old.renewed_at and old.renewed_at >= proposal.received_at:
+            later = plain(
+                "You have confirmed or edited it since this was proposed.", themes.WARNING
+            )
+            found += wrapped(later, width, plain("! ", f"bold {themes.WARNING}"))
+        found += _compared(old, old if proposal.retires else proposal, width)
     if proposal.observed and proposal.observed != proposal.text:
         found += wrapped(
             plain(shorten(proposal.observed, 400)), width, plain("  Observed: ", themes.MUTED)

@@ -39,7 +39,9 @@ def _source(
 ) -> Evidence:
     parts = [plain(title, themes.HEADING)]
     parts += (plain(part, themes.MUTED) for part in describe.source(source, now))
-    if not (source.session_id or source.quote or source.transcript):
+    if source.speaker and not source.quote:
+        parts.insert(1, plain(source.speaker))
+    elif not (source.session_id or source.quote or source.transcript):
         parts.append(plain("no session given", _ASIDE))
     # The words matter more than a session's id, which goes below them where the line is short.
     below = [parts.pop()] if len(parts) > 2 and joined(parts).cell_length > width else []

@@ -60,12 +60,20 @@ def sections(
     excerpt: Excerpt | None,
     use: "Use | None",
     keymap: Keymap,
-    now: datetime,
+    board: Board,
     width: int,
 ) -> Sections:
+    now, shared = board.now, describe.shared(memory, board.snapshot.projects)
     statement = _statement(memory, keymap, now, width)
+    if memory.original:
+        from curator.review import originals
+
+        if loaded := originals.still_loaded(memory):
+            statement += BLANK, *wrapped(plain(loaded, themes.WARNING), width)
     return Sections(
-        statement, evidence(memory, excerpt, now, width), _particulars(memory, use, now, width)
+        statement,
+        evidence(memory, excerpt, now, width),
+        _particulars(memory, use, shared, now, width),
     )
 
 
@@ -75,14 +83,17 @@ def _statement(memory: Memory, keymap: Keymap, now: datetime, width: int) -> lis
     if memory.scope is Scope.UNASSIGNED and memory.source.project:
         warnings.append(f'Several projects are called "{memory.source.project}".')
     warnings += lifecycle.cautions(memory)
+    last_rename = next((c.sentence for c in reversed(memory.doubts) if c.moved_to), None)
     for warning in (*warnings, *lifecycle.stale_reasons(memory, now)):
         lines += labelled("!", plain(warning, themes.WARNING), width, 2, f"bold {themes.WARNING}")
-    if any(concern.moved_to for concern in memory.doubts):
-        lines.append(key_hints((keymap.key("follow"), "follows the rename")).pad_left(2))
+        if warning == last_rename:
+            lines.append(key_hints((keymap.key("follow"), "follows the rename")).pad_left(2))
     return [*lines, BLANK, *_text(memory.kind, memory.text, width)]
 
 
-def _particulars(memory: Memory, use: "Use | None", now: datetime, width: int) -> list[Content]:
+def _particulars(
+    memory: Memory, use: "Use | None", shared: str | None, now: datetime, width: int
+) -> list[Content]:
     rows = {
         "Files": ", ".join(memory.files),
         "Tags": ", ".join(memory.tags),
@@ -93,6 +104,7 @@ def _particulars(memory: Memory, use: "Use | None", now: datetime, width: int) -
         "Served": describe.uses(use, now) if memory.confirmed_at else None,
         "Worked": describe.successes(memory, now),
         "Replaced": memory.replaces if memory.status is not Status.PENDING else None,
+        "Shared": shared,
         "Id": memory.id,
     }
     lines = [BLANK]

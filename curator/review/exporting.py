@@ -1,0 +1,80 @@
+"""Starts, previews and ends the export of a project's memories to files in its checkout."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from curator import marked
+from curator.memory.model import Flag, Status
+from curator.memory.projects import Export, Project
+from curator.publish import exports
+from curator.publish.exports import Plan
+from curator.publish.targets import LINKABLE, TARGETS
+from curator.publish.targets.target import Request
+from curator.review import outlets
+from curator.review.curator import Curator, Snapshot
+from curator.words import count
+
+__all__ = ["LINKABLE", "TARGETS", "Order", "Plan", "carry_out", "preview"]
+
+
+class Order(NamedTuple):
+    project_id: str
+    root: Path
+    target: str
+    is_linked: bool | None = None
+    """None keeps it as it was."""
+    removes: bool = False
+
+
+def preview(curator: Curator, order: Order) -> Plan:
+    snapshot = curator.read()
+    project = snapshot.projects.get(order.project_id) or Project(id="unknown", name="")
+    return _plan(curator, snapshot, project, order)[1]
+
+
+def carry_out(curator: Curator, order: Order) -> Plan:
+    """Hand edits are stored first, and the files are written only once that has succeeded."""
+    with curator.store.locked():
+        with curator.change() as draft:
+            project = draft.projects[order.project_id]
+            export, plan = _plan(curator, draft.snapshot(), project, order)
+            for rewrite in plan.rewrites:
+                outlets.rescue(curator, draft, project.id, rewrite)
+            others = tuple(each for each in project.exports if not _is_ordered(each, order))
+            draft.projects[project.id] = project.but(
+                exports=others + (export,) * (not order.removes)
+            )
+            draft.is_exporting = True
+        for rewrite in plan.rewrites:
+            rewrite.apply(order.root)
+    return plan
+
+
+def _plan(
+    curator: Curator, snapshot: Snapshot, project: Project, order: Order
+) -> tuple[Export, Plan]:
+    export = next((each for each in project.exports if _is_ordered(each, order)), None)
+    if export is None:
+        export = Export(target=order.target, root=str(order.root))
+        export = export.but(made_file=_is_ours_to_delete(export, project))
+    if order.is_linked is not None:
+        export = export.but(is_linked=order.is_linked)
+    memories = [] if order.removes else exports.exportable(snapshot, project.id, curator.now())
+    plan = exports.plan(export, memories, project.exports)
+    own = (m for m in snapshot.memories.values() if m.project_id == project.id)
+    personal = sum(m.status is Status.APPROVED and Flag.PERSONAL in m.flags for m in own)
+    if personal and not order.removes:
+        plan.warnings.append(f"Left out {count(personal)} with personal data.")
+    return export, plan
+
+
+def _is_ours_to_delete(export: Export, project: Project) -> bool:
+    """Whether its file is not there yet, or is only a block that no other export accounts for."""
+    parts = TARGETS[export.target](Request(export, ()))
+    there = [part.file for part in parts if part.front_matter is None and part.file.exists]
+    is_alone = all(each.root != export.root for each in project.exports)
+    return all(is_alone and file.text and not marked.without(file.text) for file in there)
+
+
+def _is_ordered(export: Export, order: Order) -> bool:
+    return (export.target, export.root) == (order.target, str(order.root))

@@ -1,0 +1,167 @@
+"""Finds the memories that other tools keep, and proposes those that are new."""
+
+from collections import deque
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from curator.digest import digest
+from curator.errors import InputError, RefusedError
+from curator.intake import ledger, reader
+from curator.intake.importers import IMPORTERS
+from curator.intake.importers.importer import LARGEST, File
+from curator.memory.model import MAX_MEMORIES, Place, wording
+from curator.memory.projects import TEAM_FOLDER
+from curator.memory.proposal import Proposal
+from curator.memory.text import tidy
+from curator.recall import whereabouts
+from curator.review import admission, evidence, projects
+from curator.review.curator import Curator
+from curator.words import count, shorten
+
+SOURCES = tuple(importer.name for importer in IMPORTERS)
+_OTHER = "Other files"
+_BATCH = 500
+_SUFFIXES = (".md", ".mdc", ".db", ".sqlite", ".patch")
+_PASSED_OVER = {".git", "node_modules", ".venv", TEAM_FOLDER}
+
+
+@dataclass
+class Found:
+    """What an import would bring, by the title of where it is from."""
+
+    new: dict[str, dict[str, Proposal]] = field(default_factory=dict)
+    unchanged: int = 0
+    problems: list[tuple[Path, str]] = field(default_factory=list)
+
+    @property
+    def total(self) -> int:
+        return sum(map(len, self.new.values()))
+
+    def counts(self) -> list[str]:
+        def files(proposals: Collection[Proposal]) -> str:
+            return count(len({each.source.origin for each in proposals}), "file")
+
+        return [
+            f"{title}: {count(len(new))} in {files(new.values())}"
+            for title, new in self.new.items()
+        ]
+
+
+def survey(curator: Curator, paths: Sequence[Path] = (), only: Collection[str] = ()) -> Found:
+    """Without paths: this machine's agents, the current folder and every known checkout."""
+    found, roots = Found(), _roots(curator)
+    chosen = [importer for importer in IMPORTERS if not only or importer.name in only]
+    if paths:
+        start = [each for path in paths for each in _within(path.absolute(), roots)]
+    else:
+        start = [path for importer in chosen for path in sorted(importer.discover(roots))]
+    waiting, seen = deque(File(path, roots) for path in start), set()
+    taken = ledger.Ledger(curator.home.imported).taken()
+    while waiting:
+        file = waiting.popleft()
+        if (real := file.path.resolve()) in seen or real.is_relative_to(
+            curator.home.curated.resolve()
+        ):
+            continue
+        seen.add(real)
+        try:
+            title, proposals, linked = _read(curator, file)
+        except InputError as error:
+            found.problems.append((file.path, _masked(curator, str(error))))
+            continue
+        loader = next((p.original.loaded_by for p in proposals if p.original), file.loaded_by)
+        waiting += (File(path, roots, loader) for path in linked)
+        for proposal in _sound(curator, file, proposals, found):
+            key = digest((str(real), proposal.project, wording(proposal.text), proposal.files))
+            if key in taken:
+                found.unchanged += 1
+            else:
+                found.new.setdefault(title, {})[key] = proposal
+    return found
+
+
+def take(
+    curator: Curator,
+    found: Found,
+    place: Place | None = None,
+    advance: Callable[[int], object] = int,
+) -> str:
+    """Propose what was found, in `place` if one is given. Returns what came of it."""
+    if len(curator.store.read().memories) + found.total > MAX_MEMORIES:
+        raise RefusedError(
+            f"That would pass the limit of {MAX_MEMORIES:,} memories. Nothing was imported."
+        )
+    pairs = [pair for proposals in found.new.values() for pair in proposals.items()]
+    new = 0
+    for start in range(0, len(pairs), _BATCH):
+        batch = dict(pairs[start : start + _BATCH])
+        proposals = [each.but(place=place or each.place) for each in batch.values()]
+        admitted = admission.propose(curator, evidence.look_up(curator, proposals))
+        with curator.store.locked():
+            ledger.Ledger(curator.home.imported).add(batch)
+        new += sum(not each.is_repeat for each in admitted)
+        advance(len(batch))
+    repeats = f" {len(pairs) - new:,} more said what you have already." if new < len(pairs) else ""
+    return f"Imported {count(new)} for review.{repeats}"
+
+
+def _read(curator: Curator, file: File) -> tuple[str, list[Proposal], list[Path]]:
+    for importer in IMPORTERS:
+        if importer.recognises(file):
+            return importer.title, list(importer.read(file)), list(importer.linked(file))
+    if file.path.suffix.lower() not in reader.JSON_SUFFIXES:
+        raise InputError("is not Markdown, JSON or a database that memcurator knows")
+    return _OTHER, reader.read(file.path.name, file.text.encode()[:LARGEST], curator.now()), []
+
+
+def _sound(
+    curator: Curator, file: File, proposals: Sequence[Proposal], found: Found
+) -> Iterator[Proposal]:
+    """One that is too large does not hold up the others of its file."""
+    for proposal in proposals:
+        try:
+            proposal.check()
+        except InputError as error:
+            start = shorten(_masked(curator, proposal.text[:300]), 40)
+            found.problems.append((file.path, f'"{start}" was left out: {error}'))
+        else:
+            yield proposal
+
+
+def _masked(curator: Curator, text: str) -> str:
+    return curator.guard.mask(tidy(text), curator.store.read().redactions.values())
+
+
+def _roots(curator: Curator) -> list[Path]:
+    known = curator.store.read().projects.values()
+    firsts = (next(filter(Path.is_dir, map(Path, project.paths)), None) for project in known)
+    here = projects.as_folder(".")
+    roots = (whereabouts.root_of(here) if here else None, *firsts)
+    return [root for root in dict.fromkeys(roots) if root and root != Path.home()]
+
+
+def _within(path: Path, roots: Sequence[Path]) -> Iterator[Path]:
+    """A checkout stands for its instruction files, and any other folder for all that it holds."""
+    if not path.is_dir():
+        yield path
+    elif (
+        path in roots
+        or (path / ".git").exists()
+        or any((path / n).exists() for n in ("CLAUDE.md", "AGENTS.md", "GEMINI.md", ".claude"))
+    ):
+        listed = [each for importer in IMPORTERS for each in sorted(importer.discover([path]))]
+        yield from [each for each in listed if each.is_relative_to(path)] or _all_in(path) * (
+            path.name == "memories"
+        )
+    else:
+        yield from _all_in(path)
+
+
+def _all_in(folder: Path) -> list[Path]:
+    inside = (path for path in sorted(folder.rglob("*")) if path.suffix.lower() in _SUFFIXES)
+    return [
+        p
+        for p in inside
+        if not _PASSED_OVER.intersection(p.relative_to(folder).parts) and p.is_file()
+    ]

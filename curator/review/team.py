@@ -1,0 +1,201 @@
+"""The way in from a team: new files, changes and deletions all arrive as proposals."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from curator import files
+from curator.errors import InputError
+from curator.health import repository
+from curator.intake.team import TeamFolder, Touch
+from curator.memory import when
+from curator.memory.model import Memory, Scope, Source, Status, new_id
+from curator.memory.projects import TEAM_FOLDER, Project, TeamFile
+from curator.memory.proposal import Proposal
+from curator.recall import whereabouts
+from curator.review import admission, projects, sharing, succession
+from curator.review.curator import Curator, Snapshot
+from curator.review.draft import Draft
+
+
+@dataclass
+class Offered:
+    new: list[Memory] = field(default_factory=list)
+    unreadable: list[tuple[Path, str]] = field(default_factory=list)
+
+
+class _Change(NamedTuple):
+    name: str
+    said: Proposal | None
+    """None if the file was deleted."""
+    touch: Touch | None
+    """None while it is not committed."""
+
+
+def folders(curator: Curator) -> list[Path]:
+    """The checkouts that have team files, or had. The current folder's need not be known yet."""
+    known = curator.store.read().projects.values()
+    roots = [
+        Path(path)
+        for project in known
+        for path in project.paths
+        if project.team or Path(path, TEAM_FOLDER).is_dir()
+    ]
+    if here := projects.as_folder("."):
+        root = whereabouts.root_of(here)
+        roots += [root] if TeamFolder(root).names() else []
+    own = curator.home.root.resolve()
+    return [
+        r
+        for r in dict.fromkeys(roots)
+        if r.is_dir() and r / TEAM_FOLDER not in (own, Path.home() / TEAM_FOLDER)
+    ]
+
+
+def fingerprint(roots: Sequence[Path]) -> object:
+    """Changes when another look may find something."""
+    return [
+        (root, [files.stamp(root / TEAM_FOLDER / n) for n in TeamFolder(root).names()])
+        for root in roots
+    ]
+
+
+def take_in(curator: Curator) -> Offered:
+    offered = Offered()
+    for root in folders(curator):
+        folder = TeamFolder(root)
+        place = whereabouts.find(curator.home, root).project_id
+        place = place or (projects.enrol(curator, str(root)) if folder.names() else None)
+        if project := curator.store.read().projects.get(place or ""):
+            _take_in(curator, project, folder, offered)
+    return offered
+
+
+def pending(snapshot: Snapshot) -> list[Memory]:
+    links = (link for project in snapshot.projects.values() for link in project.team.values())
+    return list(
+        {m.id: m for link in links for m in sharing.waiting(link, snapshot.memories)}.values()
+    )
+
+
+def in_doubt(root: Path) -> tuple[list[Memory], list[tuple[Path, str]], bool]:
+    """Check the files themselves against what is checked out, with no home.
+
+    Returns them as memories with their concerns, those that are unreadable, and whether git had
+    the history that it takes.
+    """
+    folder, now, offered = TeamFolder(root), when.now(), Offered()
+    memories = []
+    for name, said in _read(folder, now, offered).items():
+        touch = folder.touches.get(name)
+        memory = Memory(
+            id=name.removesuffix(".md")
+            if name.removesuffix(".md").replace("-", "").isalnum()
+            and name.isascii()
+            and name[0] != "-"
+            else new_id(()),
+            status=Status.APPROVED,
+            scope=Scope.UNASSIGNED,
+            created_at=touch.date if touch else now,
+            received_at=now,
+            source=said.source.but(speaker=touch.author if touch else None),
+            **{each: getattr(said, each) for each in ("text", "kind", "files", "tags", "commit")},
+        )
+        memories.append((memory, touch.commit if touch else None))
+    found, is_whole = repository.examine_head(root, memories)
+    return [m.but(concerns=tuple(found[m.id])) for m, _ in memories], offered.unreadable, is_whole
+
+
+def _read(folder: TeamFolder, now: datetime, offered: Offered) -> dict[str, Proposal]:
+    found = {}
+    for name in folder.names():
+        try:
+            found[name] = folder.read(name, now)
+        except InputError as error:
+            offered.unreadable.append((folder.path / name, str(error)))
+    return found
+
+
+def _take_in(curator: Curator, project: Project, folder: TeamFolder, offered: Offered) -> None:
+    if not (changes := list(_changes(project, folder, _read(folder, curator.now(), offered)))):
+        return
+    proposals = {c.name: _proposal(project, c) for c in changes if c.said}
+    candidates = dict(zip(proposals, admission.prepare(curator, proposals.values()), strict=True))
+    with curator.change() as draft:
+        if (now := draft.projects.get(project.id)) is None or now.team != project.team:
+            return  # Another process has just taken them in.
+        links = dict(project.team)
+        for change in changes:
+            link = links.get(change.name) or TeamFile()
+            seen = sharing.version(change.said) if change.said else None
+            if seen != link.seen and (
+                memory := _propose(curator, draft, link, change, candidates.get(change.name))
+            ):
+                link = link.but(ids=tuple(dict.fromkeys((*link.ids, memory.id))))
+                offered.new += [memory] if memory.status is Status.PENDING else []
+            links[change.name] = link.but(
+                seen=seen, commit=change.touch.commit if change.touch else link.commit
+            )
+        draft.projects[project.id] = now.but(team=links)
+
+
+def _changes(
+    project: Project, folder: TeamFolder, present: dict[str, Proposal]
+) -> Iterator[_Change]:
+    """What is new since each file was last seen. An older branch's files are no change."""
+    gone = project.team.keys() - set(folder.names())
+    for name in (*present, *sorted(gone)):
+        link, said = project.team.get(name) or TeamFile(), present.get(name)
+        touch = None if name in folder.uncommitted else folder.touches.get(name)
+        is_same = link.seen == (sharing.version(said) if said else None)
+        if touch is None:
+            is_new = said is not None and not is_same
+        else:
+            is_new = touch.commit != link.commit and not folder.is_known_at(
+                touch.commit, link.commit
+            )
+        if is_new:
+            yield _Change(name, said, touch)
+
+
+def _proposal(project: Project, change: _Change) -> Proposal:
+    assert change.said is not None
+    return change.said.but(place=project.id, source=_source(change))
+
+
+def _source(change: _Change) -> Source:
+    path, touch = f"{TEAM_FOLDER}/{change.name}", change.touch
+    if touch is None:
+        return Source(origin=f"{path}, which is not committed")
+    return Source(
+        origin=f"{path}, by {touch.author} in {touch.commit[:8]}",
+        speaker=touch.author,
+        date=min(touch.date, when.now()),
+    )
+
+
+def _propose(
+    curator: Curator,
+    draft: Draft,
+    link: TeamFile,
+    change: _Change,
+    candidate: admission.Candidate | None,
+) -> Memory | None:
+    draft.expire_automatically(sharing.waiting(link, draft.memories))  # They have been overtaken.
+    old = sharing.current(link, draft.memories)
+    if candidate is None:
+        if old is None:
+            return None
+        retiring = succession.retirement(
+            old, "It was taken out of the team's files.", _source(change)
+        )
+        (candidate,) = admission.prepare(curator, [retiring])
+    elif old is None and not link.ids:
+        return admission.admit(curator, draft, [candidate])[0].memory
+    elif old and sharing.version(old) == sharing.version(candidate.memory):
+        return old
+    # Not as a repeat: only its files may have changed, or its words may be old ones again.
+    fresh = admission.placed(curator, draft, candidate).but(id=new_id(draft.memories))
+    return admission.put(curator, draft, fresh.but(absorbs=(old.id,) if old else ()), candidate)

@@ -1,0 +1,153 @@
+"""Actions that bring memories in, and write them out."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from textual.content import Content
+
+from curator.errors import RefusedError
+from curator.home import abbreviate
+from curator.memory import kinds, lifecycle
+from curator.memory.model import Memory, Verb
+from curator.review import describe
+from curator.review.curator import Curator
+from curator.tui import themes
+from curator.tui.handlers import judging
+from curator.tui.pane import Pane
+from curator.tui.session_desk import Progress, Report
+from curator.tui.widgets.text import BLANK, highlighted, labelled, plain, wrapped
+from curator.words import count
+
+if TYPE_CHECKING:
+    from curator.review.importing import Found
+
+_TARGETS = {
+    "agents-md": "AGENTS.md",
+    "claude-md": "CLAUDE.md",
+    "gemini-md": "GEMINI.md",
+    "claude-rules": ".claude/rules/",
+    "progress-md": "PROGRESS.md",
+}
+
+
+async def import_memories(pane: Pane) -> None:
+    """Show what is on this machine, and ask."""
+    from curator.review import importing
+    from curator.tui.dialogs.page import Question
+
+    pane.status.say("Looking for other tools' memories…", themes.MUTED)
+    found = await pane.write(importing.survey)
+    pane.status.say("")
+    if not found.total:
+        unread = (
+            f" {count(len(found.problems), 'file')} could not be read: run `memcurator import`."
+        )
+        pane.status.say(f"There is nothing new to import.{unread if found.problems else ''}")
+        return
+
+    def take(curator: Curator, report: Progress) -> str:
+        done = 0
+
+        def advance(number: int) -> None:
+            nonlocal done
+            report(Report.of_progress((done := done + number) / found.total, "Importing"))
+
+        return importing.take(curator, found, advance=advance)
+
+    question = Question(f"Import {count(found.total)} for review?", partial(_counts, found))
+    await pane.ask(question, lambda _: pane.desk.sessions.request(take))
+
+
+async def export(pane: Pane) -> None:
+    """Start an export of a project's memories, or end one."""
+    from curator.review import checkouts, exporting
+    from curator.tui.dialogs.picker import Option, Picker
+
+    board = pane.board
+    project = board.snapshot.projects.get(
+        board.place or (board.current.place if board.current else "")
+    )
+    if project is None:
+        raise RefusedError(f"Choose a project first, with {pane.keymap.key('project')}.")
+    if not (roots := await pane.write(lambda curator: checkouts.of(curator, project))):
+        raise RefusedError(f"No checkout of {project.name} was found.")
+    running = {each.target for each in project.exports if each.root == str(roots[0])}
+
+    async def carry_out(target: str) -> None:
+        order = exporting.Order(project.id, roots[0], target, removes=target in running)
+        plan = await pane.write(partial(exporting.carry_out, order=order))
+        done = "is no longer written" if order.removes else "is kept current from now on"
+        said = " ".join((f"{_TARGETS[target]} {done}.", *plan.warnings))
+        pane.status.say(said, themes.WARNING if plan.warnings else "")
+
+    options = [
+        Option(label, name, "on: choose to remove" if name in running else "")
+        for name, label in _TARGETS.items()
+    ]
+    await pane.ask(Picker(f"Export to {abbreviate(roots[0])}", options), carry_out)
+
+
+async def share(pane: Pane) -> None:
+    from curator.review import sharing, team
+
+    if memories := judging.targets(pane):
+        await pane.write(team.take_in)
+        paths = await pane.write(partial(sharing.share, shown=memories))
+        pane.board.clear_marks()
+        pane.status.say(
+            f"Shared {describe.subject(memories, 30)}: commit {abbreviate(paths[0].parent)}/."
+        )
+
+
+async def review_team(pane: Pane) -> None:
+    """Show all that the team's files propose, in full, to approve in one step."""
+    from curator.review import team
+    from curator.tui.dialogs.page import Question
+
+    board = pane.board
+    waiting = team.pending(board.snapshot)
+    clear = [memory for memory in waiting if not lifecycle.flags_of(memory, board.now)]
+    if not clear:
+        flagged = (
+            f"{count(len(waiting), 'flagged proposal')} from your team must be reviewed singly."
+        )
+        raise RefusedError(flagged if waiting else "Nothing from your team awaits review.")
+    question = Question(
+        f"Approve {count(len(clear))} from your team?",
+        partial(_listing, clear, len(waiting) - len(clear)),
+    )
+    await pane.ask(question, lambda _: judging.judge(pane, Verb.APPROVED, clear))
+
+
+def _counts(found: "Found", width: int) -> list[Content]:
+    lines = [part for line in found.counts() for part in wrapped(plain(line), width)]
+    for path, why in found.problems:
+        lines += wrapped(plain(f"{abbreviate(path)}: {why}", themes.BAD), width)
+    advice = "They arrive in Pending, with secrets masked. Their files are only read."
+    return [*lines, BLANK, *wrapped(plain(advice, themes.MUTED), width)]
+
+
+def _listing(memories: list[Memory], flagged: int, width: int) -> list[Content]:
+    lines: list[Content] = []
+    for memory in memories:
+        about = " · ".join(
+            filter(
+                None,
+                (
+                    memory.source.speaker or "not committed",
+                    "a change" if memory.absorbs and not memory.retires else "",
+                    "pinned" if memory.pinned else "",
+                    *memory.files,
+                ),
+            )
+        )
+        text = highlighted(memory.text) + plain(f"\n{about}", themes.MUTED)
+        lines += (
+            *labelled(kinds.SHORT_NAMES[memory.kind], text, width, 5, themes.KINDS[memory.kind]),
+            BLANK,
+        )
+    rest = f"{count(flagged, 'flagged memory')} will stay in Pending. " if flagged else ""
+    return [
+        *lines,
+        *wrapped(plain(f"{rest}Say no to review them one by one.", themes.MUTED), width),
+    ]

@@ -1,0 +1,149 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.support.fakes import github_token
+from tests.support.looking import contents, files_holding
+
+CLAUDE = """# CLAUDE.md
+
+This file provides guidance to Claude Code when working in this repository.
+
+@docs/style.md
+@../outside.md
+
+## Testing
+
+- Always run the tests first.
+  - Even for docs.
+- Postgres is on 5433. <!-- ask ops -->
+
+Start it like this:
+
+```sh
+# not a heading
+
+- make db @docs/secret.md
+```
+
+### Release
+
+1. Tag.
+2. Push.
+
+When you touch billing:
+* Never round twice in one calculation.
+* Amounts are whole minor units here.
+
+Supported:
+- Linux
+- macOS
+
+<!-- A note to people. -->
+
+| Command | Does |
+|---|---|
+| `make` | Builds |
+"""
+RULES = {
+    "Testing: Always run the tests first.\n- Even for docs.": "directive",
+    "Testing: Postgres is on 5433.": "fact",
+    "Testing: Start it like this:\n```sh\n# not a heading\n\n- make db @docs/secret.md\n```": "fact",
+    "Testing › Release:\n1. Tag.\n2. Push.": "procedure",
+    "Testing › Release: When you touch billing:\nNever round twice in one calculation.": "directive",
+    "Testing › Release: When you touch billing:\nAmounts are whole minor units here.": "fact",
+    "Testing › Release: Supported:\n- Linux\n- macOS": "fact",
+    "Testing › Release:\n| Command | Does |\n|---|---|\n| `make` | Builds |": "fact",
+    "Style: Use tabs.": "directive",
+}
+
+
+@pytest.fixture(autouse=True)
+def _in_the_shop(shop, monkeypatch):
+    monkeypatch.chdir(shop)
+
+
+@pytest.mark.parametrize(("encoding", "newline"), [("utf-8", "\n"), ("utf-16", "\r\n")])
+def test_each_rule_is_one_memory(shop, put, imported, encoding, newline):
+    put(
+        {
+            "docs/style.md": "# Style\nUse tabs.\n\n@../CLAUDE.md",
+            "docs/secret.md": "No.",
+            "../outside.md": "No.",
+        },
+        shop,
+    )
+    (shop / "CLAUDE.md").write_text(CLAUDE, encoding, newline=newline)
+    (shop / "AGENTS.md").symlink_to("CLAUDE.md")
+    (shop / "GEMINI.md").symlink_to("../outside.md")
+    memories = imported()
+    assert {text: memory["kind"] for text, memory in memories.items()} == RULES
+    assert {memory["project"] for memory in memories.values()} == {"shop"}
+
+
+def test_paths_and_places_are_kept(shop, put, imported):
+    put(
+        {
+            ".claude/CLAUDE.md": "Be brief.",
+            ".gemini/GEMINI.md": "## Gemini Added Memories\n- I like tea.",
+        }
+    )
+    rules = {
+        ".claude/rules/api.md": '---\npaths:\n  - "src/api/**/*.{ts,tsx}"\n---\nValidate input.',
+        ".claude/rules/deep/sql.md": "---\npaths: *.sql, db/**\nnot yaml at all\n---\nNo stars.",
+        "web/AGENTS.md": "Use hooks.",
+        "PROGRESS.md": "# Progress\n## Completed\n- Cart\n## Next step\nTax",
+    }
+    put(rules, shop)
+    assert {text[:12]: (m["scope"], m["files"]) for text, m in imported().items()} == {
+        "Be brief.": ("global", []),
+        "I like tea.": ("global", []),
+        "Validate inp": ("project", ["src/api/**/*.{ts,tsx}"]),
+        "No stars.": ("project", ["*.sql", "db/**"]),
+        "Use hooks.": ("project", ["web"]),
+        "# Progress\n#": ("project", []),
+    }
+
+
+def test_counts_come_first_and_the_files_are_only_read(shop, put, run, home):
+    token = github_token()
+    put({"AGENTS.md": f"- Use pnpm here.\n- The token is {token}."}, shop)
+    before = contents(shop)
+    assert run("import", code=1).stdout == "Instruction files: 2 memories in 1 file\n"
+    assert not home.store.exists()
+    run("import", "--yes")
+    assert contents(shop) == before
+    assert files_holding(home.root, token[:24]) == []
+
+
+def test_a_second_import_brings_only_changes_and_never_our_own(shop, put, run):
+    put({"AGENTS.md": "- Use pnpm.\n- Use tabs.\n"}, shop)
+    run("import", "--yes")
+    first, second = (memory["id"] for memory in json.loads(run("list", "--json").stdout))
+    assert "Codex still loads the original" in run("show", second).stdout
+    run("edit", first, "--text", "Use pnpm 9.")
+    run("approve", "--all")
+    for target in ("agents-md", "claude-md", "claude-rules"):
+        run("export", target)
+    assert "nothing new" in run("import").stderr
+    (shop / "AGENTS.md").write_text(
+        (shop / "AGENTS.md").read_text().replace("- Use tabs.\n", "- Use spaces.\n", 1)
+    )
+    assert "Imported 1 memory" in run("import", shop).stderr
+    assert "still loads" not in run("show", second).stdout
+
+
+def test_a_bad_file_is_named_and_holds_up_nothing(shop, put, run):
+    put({"CLAUDE.md": "- Fine.\n- " + "long " * 9000, "picture.png": "x"}, shop)
+    (shop / "AGENTS.md").write_bytes(b"\0\1\2" * 99)
+    said = run("import", "CLAUDE.md", "AGENTS.md", "picture.png", "gone.md", code=1).stderr
+    for words in (
+        "the limit is 32 KB",
+        "AGENTS.md: is not a text",
+        "png: is not Markdown",
+        "gone.md: does not exist",
+        "Imported 1",
+    ):
+        assert words in said
+    assert not Path("gone.md").exists()

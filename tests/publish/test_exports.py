@@ -1,0 +1,255 @@
+import json
+import re
+import shutil
+
+import pytest
+import yaml
+from hypothesis import given
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+
+from curator import marked
+from curator.memory import when
+from curator.memory.model import Kind, Memory, Source
+from curator.memory.projects import Export
+from curator.publish import exports, markdown
+from curator.publish.targets.target import listed
+from tests.support.looking import contents, files_holding
+
+RULE = Kind.DIRECTIVE
+
+
+@pytest.fixture(autouse=True)
+def _in_the_shop(shop, monkeypatch):
+    monkeypatch.chdir(shop)
+
+
+@pytest.fixture
+def rule(approved, shop):
+    return approved("Deploy to gimli.", kind=RULE, cwd=shop, source=Source(quote="my own words"))
+
+
+def memory(text):
+    return Memory(id="a", text=text, created_at=when.now(), received_at=when.now())
+
+
+def pieces(*options):
+    return st.lists(st.sampled_from(options), max_size=10).map("".join)
+
+
+AROUND = pieces("a", "é", "\n", "\r\n", "\r", " ", "```", "<!--", "\ufeff", "\udcff", marked.BEGIN)
+
+
+@given(
+    AROUND, st.sampled_from(["agents-md", "claude-md", "gemini-md"]), st.sampled_from([0, 40_000])
+)
+def test_export_and_remove_give_back_the_original_bytes(shop, around, target, padding):
+    original = (around + "x" * padding + around[::-1]).encode(errors="surrogateescape")
+    (file := shop / f"{target[:-3].upper()}.md").write_bytes(original)
+    export = Export(target=target, root=str(shop))
+    for memories in ([memory("One.")], [memory("Two.\nLines.")], []):
+        for rewrite in exports.plan(export, memories, []).rewrites:
+            rewrite.apply(shop)
+        assert (b"Two." in file.read_bytes()) == any("Two" in m.text for m in memories)
+    assert file.read_bytes() == original
+    file.unlink()
+
+
+@given(
+    pieces(
+        "@",
+        "./a.md",
+        "x",
+        " ",
+        "\n",
+        "`",
+        "```",
+        "~~~",
+        "\\",
+        "*",
+        "<!--",
+        "-->",
+        marked.END,
+        marked.BEGIN,
+    )
+)
+def test_no_memory_ends_the_block_or_becomes_an_import(text):
+    body = listed([memory(f"x{text}".strip()), memory(text.strip() or "y")])
+    whole = marked.with_block("Before.\n", body) + "After."
+    assert (whole.count(marked.BEGIN), whole.count(marked.END)) == (1, 1)
+    assert marked.without(whole) == "Before.\nAfter."
+    assert markdown.additions(marked.bodies(whole)[0]) == []
+    assert not re.search(r"(?<!\S)@\./", whole)
+    parser = MarkdownIt().disable("text_join")
+    texts = (t for block in parser.parse(whole) for t in block.children or () if t.type == "text")
+    assert not any(re.search(r"(?:^|\s)@\S", token.content) for token in texts)
+
+
+def test_it_is_kept_current_and_holds_nothing_personal(run, shop, rule, approved, propose):
+    approved("A global habit.", kind=RULE)
+    approved("Another project's.", project="blog")
+    waiting = propose("Still pending.", cwd=shop)
+    before = contents(shop)
+    assert "+- Deploy to gimli." in run("export", "agents-md", "--dry-run").stdout
+    run("export", "agents-md", "--check", code=1)
+    assert contents(shop) == before
+    run("export", "agents-md")
+    run("export", "agents-md", "--check")
+    file = shop / "AGENTS.md"
+    assert re.findall("gimli|habit|Another|pending|own words", file.read_text()) == ["gimli"]
+    run("approve", waiting.id)
+    assert "git history" in run("redact", rule.id, "--yes", stdin="gimli").output
+    assert (files_holding(shop, "gimli"), "Still pending" in file.read_text()) == ([], True)
+    run("expire", rule.id, waiting.id)
+    assert not file.exists()
+    run("undo")
+    assert "[redacted]" in file.read_text()
+    run("export", "agents-md", "--remove")
+    run("add", "Later.", "--approve")
+    assert contents(shop) == before
+
+
+def test_hand_edits_in_the_block_go_to_review(run, shop, rule):
+    run("export", "gemini-md")
+    file = shop / "GEMINI.md"
+    written = file.read_text()
+    file.write_text(
+        written.replace("gimli", "thorin").replace(marked.END, f"- Use tabs.\n{marked.END}")
+    )
+    assert "2 hand edits" in run("sync").stderr
+    assert file.read_text() == written
+    changed, added = json.loads(run("list", "--status", "pending", "--json").stdout)
+    assert (changed["text"], changed["absorbs"], added["text"]) == (
+        "Deploy to thorin.",
+        [rule.id],
+        "Use tabs.",
+    )
+
+
+def test_a_block_that_lost_a_marker_is_left_alone_and_stops_no_verdict(run, shop, rule):
+    run("export", "agents-md")
+    (shop / "AGENTS.md").write_text(
+        damaged := (shop / "AGENTS.md").read_text().replace(marked.END, "")
+    )
+    assert "lost one of its two markers" in run("expire", rule.id).stderr
+    assert (shop / "AGENTS.md").read_text() == damaged
+
+
+def test_links_modes_and_an_empty_file_stay(run, shop, rule):
+    (real := shop / "AGENTS.md").write_text("")
+    real.chmod(0o664)
+    (shop / "CLAUDE.md").symlink_to("AGENTS.md")
+    for target in ("claude-md", "agents-md"):
+        run("export", target)
+    run("export", "claude-md", "--remove")
+    assert real.read_text().count("gimli") == 1
+    run("export", "agents-md", "--remove")
+    assert ((shop / "CLAUDE.md").is_symlink(), real.read_text(), real.stat().st_mode & 0o777) == (
+        True,
+        "",
+        0o664,
+    )
+
+
+def test_a_new_claude_md_does_not_hide_agents_md(run, shop, rule):
+    (shop / "AGENTS.md").write_text("Theirs.\n")
+    run("export", "claude-md", "--link")
+    assert re.findall(r"(?m)^@.*", (shop / "CLAUDE.md").read_text()) == [
+        "@AGENTS.md",
+        "@./.claude/memcurator.md",
+    ]
+    assert "gimli" in (shop / ".claude/memcurator.md").read_text()
+    run("export", "claude-md", "--remove")
+    assert [path.name for path in shop.iterdir() if path.name != ".git"] == ["AGENTS.md"]
+
+
+@pytest.mark.parametrize("theirs", [28_000, 40_000])
+def test_codex_reads_all_of_the_block(run, shop, rule, approved, theirs):
+    for number in range(12):
+        approved(f"Fact {number}. " + "Words. " * 140, cwd=shop)
+    (shop / "AGENTS.md").write_text("x" * theirs + "\n")
+    assert "Left out" in run("export", "agents-md").stderr
+    read = (shop / "AGENTS.md").read_bytes()[: 32 * 1024].decode()
+    assert "gimli" in marked.bodies(read)[0]
+    assert theirs > 32_768 or "x" * theirs in read
+
+
+def test_rules_are_filed_by_topic_and_scoped_by_path(run, shop, rule, approved):
+    (shop / "db").mkdir()
+    scoped = approved("No stars.", cwd=shop, files=["db", "*.sql", 'odd": [x].py'])
+    run("export", "claude-rules")
+    folder = shop / ".claude/rules/memcurator"
+    (other,) = (path for path in folder.iterdir() if path.name != "directives.md")
+    assert yaml.safe_load(other.read_text().split("---")[1]) == {
+        "paths": ["**/*.sql", "db/**", 'odd": \\[x\\].py']
+    }
+    run("expire", scoped.id)
+    assert [path.name for path in folder.iterdir()] == ["directives.md"]
+    run("export", "claude-rules", "--remove")
+    assert not (shop / ".claude").exists()
+
+
+def test_progress_md_has_the_latest_note(run, shop, rule):
+    run("export", "progress-md")
+    assert not (shop / "PROGRESS.md").exists()
+    for step in ("Tax", "Refunds"):
+        run("add", f"Next step: {step}", "--kind", "progress", "--approve")
+    assert re.findall("Tax|Refunds|gimli|on main", (shop / "PROGRESS.md").read_text()) == [
+        "Refunds",
+        "on main",
+    ]
+    assert json.loads(run("list", "--status", "pending", "--json").stdout) == []
+
+
+def test_a_hook_does_not_repeat_what_its_agent_loads(run, shop, rule, approved, hook):
+    def briefed():
+        return [
+            agent
+            for agent in ("claude", "codex", "gemini")
+            if "gimli" in hook("SessionStart", agent)
+        ]
+
+    run("export", "agents-md")
+    assert briefed() == ["gemini"]
+    (shop / "CLAUDE.md").write_text("Theirs.")
+    assert briefed() == ["claude", "gemini"]
+    approved("No stars.", cwd=shop, files=["a.sql"])
+    run("export", "claude-rules")
+    assert "No stars" not in hook("SessionStart") + hook(
+        "PostToolUse", tool_input={"file_path": "a.sql"}
+    )
+    assert hook("UserPromptSubmit", prompt="deploy to gimli") == ""
+    run(
+        "edit", rule.id, "--text", "Deploy to gimli only."
+    )  # The running session has the old words.
+    assert "gimli only" in hook("UserPromptSubmit", prompt="deploy to gimli")
+
+
+def test_another_repository_in_its_place_is_not_written_to(
+    run, shop, rule, repository, monkeypatch, tmp_path
+):
+    run("export", "agents-md")
+    monkeypatch.chdir(tmp_path)
+    shutil.rmtree(shop)
+    repository("shop")
+    run("edit", rule.id, "--text", "Changed.")
+    assert not (shop / "AGENTS.md").exists()
+
+
+def test_a_backup_restores_everything_but_writes_in_no_repository(
+    run, shop, rule, propose, tmp_path
+):
+    run("redact", rule.id, "--yes", stdin="gimli")
+    run("export", "agents-md")
+    run("reject", propose("Junk.", extra={"ticket": 7}).id)
+    (backup := tmp_path / "backup.json").write_text(run("export", "json").stdout)
+    elsewhere = ("--home", tmp_path / "new")
+    assert "Add --yes" in run("import", backup, *elsewhere, code=1).stderr
+    run("import", backup, "--yes", *elsewhere)
+    assert run("list", "--json", *elsewhere).stdout == run("list", "--json").stdout
+    assert "2 were here already" in run("import", backup, "--yes", *elsewhere).stderr
+    assert "Undid the rejection" in run("undo", *elsewhere).stderr
+    run("add", "Also gimli.", "--approve", *elsewhere)
+    assert files_holding(tmp_path / "new", "gimli") + files_holding(shop, "Also") == []
+    backup.write_text(backup.read_text()[:-40])
+    assert "is not valid JSON" in run("import", backup, "--yes", code=1).stderr
