@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 CLIENTS ?= .clients
 ISOLATE ?= e2e/isolate
 
-.PHONY: run demo test e2e format bench docs screenshots clean
+.PHONY: run demo test e2e fuzz format bench docs screenshots clean
 
 run: $(VENV)/.installed
 	@$(BIN)/memcurator $(ARGS)
@@ -22,6 +22,10 @@ test: $(VENV)/.installed-dev
 e2e: $(VENV)/.installed-dev
 	e2e/install $(CLIENTS)
 	CLIENTS_DIR=$(abspath $(CLIENTS)) $(ISOLATE) $(abspath $(BIN))/pytest e2e $(ARGS)
+
+fuzz: $(VENV)/.installed-dev
+	$(BIN)/pip install --quiet atheris
+	$(BIN)/python -m scripts.fuzz $(ARGS)
 
 format: $(VENV)/.installed-dev
 	$(BIN)/ruff format .

@@ -3,7 +3,17 @@
 import importlib
 import sys
 
-PARTS = ("guard", "durability", "transcripts", "pane", "recall", "hooks", "neighbours", "checks")
+PARTS = (
+    "guard",
+    "durability",
+    "transcripts",
+    "pane",
+    "recall",
+    "hooks",
+    "neighbours",
+    "checks",
+    "crowd",
+)
 
 for part in sys.argv[1:] or PARTS:
     if part not in PARTS:

@@ -1,4 +1,14 @@
+import json
+import re
+import subprocess
+import sys
+
+import jsonschema
+import pytest
+
+from curator import demo, settings
 from scripts import reference
+from scripts.reference import DOCS
 
 
 def test_the_generated_pages_are_current():
@@ -6,3 +16,51 @@ def test_the_generated_pages_are_current():
         path.name for path, text in reference.pages().items() if path.read_text("utf-8") != text
     ]
     assert stale == [], "run `make docs`"
+
+
+def validate(document, name):
+    schema = json.loads((DOCS / f"schemas/{name}.json").read_bytes())
+    jsonschema.validate(document, schema)
+
+
+def examples(page, language):
+    return re.findall(rf"(?s)```{language}\n(.*?)```", (DOCS / page).read_text("utf-8"))
+
+
+def test_what_is_written_fits_the_schemas(home, run):
+    demo.fill(home)
+    for memory in json.loads(run("list", "--json").stdout):
+        validate(memory, "memory")
+    validate(json.loads((home.curated / "index.json").read_bytes()), "index")
+    for path in home.curated.glob("*/memories.json"):
+        validate(json.loads(path.read_bytes()), "memories")
+    validate(json.loads(examples("formats.md", "json")[0]), "pending")
+    with pytest.raises(jsonschema.ValidationError):
+        validate({**memory, "status": "maybe"}, "memory")
+
+
+def test_the_ten_line_injector_works(shop, approved, propose):
+    approved("Here.", cwd=shop)
+    approved("Everywhere.", expiry="never")
+    approved("Elsewhere.", project="blog")
+    propose("Pending.", cwd=shop)
+    (code,) = examples("formats.md", "python")
+    assert len(code.splitlines()) <= 10
+    assert (
+        subprocess.check_output([sys.executable, "-c", code], cwd=shop)
+        == b"- Everywhere.\n- Here.\n"
+    )
+
+
+def test_the_example_settings_load():
+    assert settings.parse(examples("settings.md", "toml")[0], DOCS).caps.facts == 80
+
+
+@pytest.mark.parametrize(
+    "page", [DOCS.parent / "README.md", *sorted(DOCS.glob("*.md"))], ids=lambda p: p.name
+)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        text = (page.parent / path if path else page).read_text("utf-8")
+        headings = re.findall(r"(?m)^#+ (.*)", text.lower())
+        assert not anchor or anchor in (heading.replace(" ", "-") for heading in headings), anchor

@@ -6,12 +6,12 @@ from typing import Any
 from curator.memory import kinds, lifecycle
 from curator.memory.model import Memory
 
-_INTERNAL = {"received_at", "renewed_at", "fixed_expiry", "waived", "original"}
+INTERNAL = {"received_at", "renewed_at", "fixed_expiry", "waived", "original"}
 
 
 def as_json(memory: Memory, project_name: str | None, now: datetime) -> dict[str, Any]:
     """The stored fields, and those that follow from them and from the time."""
-    stored = memory.model_dump(mode="json", exclude=_INTERNAL)
+    stored = memory.model_dump(mode="json", exclude=INTERNAL)
     heading = {name: stored[name] for name in ("id", "kind", "status", "scope")}
     return {
         **heading,

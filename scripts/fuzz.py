@@ -1,0 +1,168 @@
+"""Fuzzes our own readers with atheris. Anything but a clear refusal is a fault.
+
+Usage: make fuzz [ARGS="READER…"], with SECONDS_EACH in the environment.
+"""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+import atheris
+
+with atheris.instrument_imports(include=["curator"]):
+    from curator import marked
+    from curator.agents import install, protocol
+    from curator.agents.entries import Launcher
+    from curator.errors import CuratorError
+    from curator.health import anchors, conflict
+    from curator.intake import reader
+    from curator.intake.importers import IMPORTERS
+    from curator.intake.importers.importer import File
+    from curator.intake.team import TeamFolder
+    from curator.memory import when
+    from curator.memory.model import Memory
+    from curator.publish import hand_edits, markdown
+    from curator.recall import keywords
+    from curator.sessions.transcript import Transcript
+    from curator.store.database import Database
+
+from tests.support import transcripts
+
+NOW = when.now()
+LAUNCHER = Launcher(("/bin/memcurator",), ())
+NOTE = """---
+kind: fact
+paths:
+  - a/*.py
+metadata:
+  type: user
+---
+# A
+
+Use:
+- `x` @b.md
+
+```
+c
+```
+"""
+TALK = transcripts.Conversation(
+    [transcripts.user("Hi."), transcripts.run("ls"), transcripts.plan(a="pending")]
+)
+
+
+def pending(data, _):
+    for name in ("a.json", "a.md"):
+        with suppress(CuratorError):
+            reader.read(name, data, NOW)
+
+
+def transcript(data, folder):
+    (path := folder / "a.jsonl").write_bytes(data)
+    list(Transcript(path).turns())
+
+
+def imported(data, folder):
+    (path := folder / ".memcurator/MEMORY.md").parent.mkdir(exist_ok=True)
+    path.write_bytes(data)
+    file = File(path)
+    for importer in IMPORTERS:
+        with suppress(CuratorError):
+            importer.recognises(file)
+            for proposal in importer.read(file):
+                proposal.check()
+            list(importer.linked(file))
+    TeamFolder(folder).read(path.name, NOW)
+
+
+def settings(data, _):
+    text = data.decode(errors="surrogateescape")
+    for agent in install.AGENTS.values():
+        for edit in (agent.with_hooks, agent.with_server):
+            with suppress(CuratorError):
+                installed = edit(text, LAUNCHER)[0]
+                break_if_refused(edit, installed)
+
+
+def break_if_refused(edit, installed):
+    try:
+        assert edit(installed, LAUNCHER)[1] == []
+        assert edit(edit(installed, None)[0], None)[1] == []
+    except CuratorError as error:
+        raise AssertionError("We wrote what we cannot read.") from error
+
+
+def prose(data, folder):
+    text = data.decode(errors="replace")
+    memory = Memory(id="a", text=text.strip() or "a", created_at=NOW, received_at=NOW)
+    (
+        anchors.of(memory),
+        keywords.of_text(text),
+        conflict.hint(text[: len(text) // 2], text[len(text) // 2 :]),
+    )
+    assert len(marked.bodies(marked.with_block("", markdown.item(memory)))) == 1
+    hand_edits.in_export(folder, text, "global", {})
+    if event := protocol.parse(data):
+        event.paths(), event.prompt, event.context
+
+
+def store(data, _):
+    Database(data)
+
+
+READERS = {
+    pending: ['{"text": "a", "date": "2026-01-02", "files": ["b"], "steps": ["c"]}', NOTE],
+    transcript: [write(TALK) for write in transcripts.FORMS.values()],
+    imported: [
+        NOTE,
+        "# Task Group: a\napplies_to: cwd=/a\n## Task 1: b\n- thread_id=c\n## D\n- e [Task 1]",
+    ],
+    settings: [
+        '{\n  "hooks": {"Stop": [/* a */ {"hooks": []},]}, // b\n  "mcpServers": {}\n}',
+        "a = 1\n[mcp_servers.b]\nc = [2]\n",
+    ],
+    prose: [
+        NOTE,
+        "Run `make a` in b/c.py, port 80.",
+        json.dumps({"hook_event_name": "AfterTool", "tool_input": {"command": "cd a; cat *.b"}}),
+    ],
+    store: [(Path(__file__).parents[1] / "tests/store/v1/store.json").read_text("utf-8")],
+}
+
+
+def fuzz(read, folder):
+    def one(data):
+        with suppress(CuratorError):
+            read(data, folder)
+
+    (corpus := folder / "corpus").mkdir()
+    for number, seed in enumerate(READERS[read]):
+        (corpus / str(number)).write_text(seed, encoding="utf-8")
+    limits = (
+        f"-max_total_time={os.environ.get('SECONDS_EACH', '180')}",
+        "-timeout=10",
+        "-max_len=8192",
+    )
+    found = f"-artifact_prefix={tempfile.gettempdir()}/{read.__name__}-"
+    atheris.Setup(
+        [sys.argv[0], str(corpus), *limits, found, "-verbosity=0", "-print_final_stats=1"], one
+    )
+    atheris.Fuzz()
+
+
+if __name__ == "__main__":
+    named = {read.__name__: read for read in READERS}
+    if sys.argv[1:2] == ["--in"]:
+        fuzz(named[sys.argv[3]], Path(sys.argv[2]))
+    for name in sys.argv[1:] or named:
+        with (
+            tempfile.TemporaryDirectory() as scratch
+        ):  # libFuzzer ends the process that it runs in.
+            print(f"## {name}", flush=True)
+            subprocess.run(
+                [sys.executable, "-m", "scripts.fuzz", "--in", scratch, name], check=True
+            )
