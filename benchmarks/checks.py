@@ -13,8 +13,9 @@ from benchmarks import homes
 from curator.home import Home
 from curator.memory.model import Verb, Via
 from curator.memory.proposal import Proposal
-from curator.review import admission, checking, verdicts
+from curator.review import admission, verdicts
 from curator.review.curator import Curator
+from curator.review.tending import checking
 
 FILES, MEMORIES, COMMITS, ROUNDS = 10_000, 1_000, 100, 5
 

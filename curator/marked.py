@@ -6,6 +6,9 @@ BEGIN = "<!-- memcurator:begin -->"
 END = "<!-- memcurator:end -->"
 _BLOCK = re.compile(
     rf"(?ms)^[ \t]*{BEGIN}[ \t]*(?P<newline>\r?\n)"
+    # Markers around nothing of ours are somebody's example of a block.
+    rf"(?=\s*{END}|(?:(?!{END}|{BEGIN}).)*?"
+    r"(?:<!-- (?:Written by memcurator|\w+ (?:expires|pinned) )|^@\S+\.md))"
     rf"(?P<body>(?:(?!^[ \t]*{BEGIN}).)*?)^[ \t]*{END}[ \t]*"
 )
 
@@ -13,6 +16,11 @@ _BLOCK = re.compile(
 def bodies(text: str) -> list[str]:
     """What is inside. A merge may have left more than one block."""
     return [found["body"].replace("\r\n", "\n") for found in _BLOCK.finditer(text)]
+
+
+def has_conflict(text: str) -> bool:
+    """Whether git has left a merge conflict in it."""
+    return all(re.search(rf"(?m)^{sign}{{7}} ", text) for sign in "<>")
 
 
 def offset(text: str) -> int | None:

@@ -2,6 +2,7 @@
 
 import os
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import unquote
@@ -70,6 +71,14 @@ def locate(folder: Path) -> Checkout:
         branch=git(root, "symbolic-ref", "--quiet", "--short", "HEAD"),
         commit=git(root, "rev-parse", "--quiet", "--verify", "HEAD"),
     )
+
+
+def existing_folder(path: Path | str | None) -> Path | None:
+    """The real path of a folder that is there, with `~` spelled out."""
+    with suppress(OSError, RuntimeError, ValueError):
+        if path and (folder := Path(path).expanduser()).is_dir():
+            return folder.resolve()
+    return None
 
 
 def _origin(root: Path, hops: int) -> tuple[str | None, str | None]:

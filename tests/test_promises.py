@@ -21,18 +21,10 @@ from curator.home import Home
 from curator.memory.model import Kind, Scope, Source, Status, Verb, Via
 from curator.memory.proposal import Proposal
 from curator.recall import whereabouts
-from curator.review import (
-    admission,
-    corrections,
-    exporting,
-    projects,
-    redact,
-    serving,
-    sharing,
-    undo,
-    verdicts,
-)
+from curator.review import admission, projects, redact, serving, undo, verdicts
 from curator.review.curator import Curator
+from curator.review.tending import corrections
+from curator.review.transfer import exporting, sharing
 from tests.support.looking import contents, curated, files_holding
 
 SECRET = "hunter" + "2xq9Z"

@@ -58,14 +58,24 @@ def respond(home: Home, agent: str, payload: bytes) -> bytes:
             troubles.append(f"The home, {home.root}, was missing.")
             home.create()
         if event := protocol.parse(payload):
-            from curator.agents import handling
-
-            context = handling.handle(home, agent, event, troubles)
+            context = _handle(home, agent, event, troubles)
     except Exception as error:  # noqa: BLE001 (no failure of ours may reach the agent)
         troubles.append(failures.explain(error))
     for trouble in dict.fromkeys(troubles):
         failures.log(home, f"{agent} {event.name}" if event else agent[:20], trouble)
     return protocol.answer(event, context) if event and context else b""
+
+
+def _handle(home: Home, agent: str, event: protocol.Event, troubles: list[str]) -> str:
+    """Each half is imported only for its own events."""
+    if event.moment in ("turn_end", "end"):
+        from curator.agents import queueing
+
+        queueing.queue(home, event, troubles)
+        return ""
+    from curator.agents import sending
+
+    return sending.answer(home, agent, event, troubles)
 
 
 def _give_up(home: Home, agent: str) -> None:

@@ -15,7 +15,7 @@ Keys = Sequence[str | int]
 
 _BLANK = re.compile(r"[ \t\r\n]*")
 _TO_COMMA = re.compile(rf"(?:\s|{COMMENT})*+,")
-_REST_OF_LINE = re.compile(r"[ \t]*(?://[^\r\n]*|/\*[^\r\n]*?\*/(?=[ \t]*[\r\n]))")
+_REST_OF_LINE = re.compile(r"[ \t]*(?://[^\n]*?(?=\r?\n|\Z)|/\*[^\r\n]*?\*/(?=[ \t]*[\r\n]))")
 _DECODER = json.JSONDecoder(strict=False)
 
 

@@ -13,8 +13,10 @@ from curator.memory.text import distinct, tidy
 from curator.recall import block, briefing, search, served, whereabouts
 from curator.recall.block import Delivery
 from curator.recall.library import Library
-from curator.review import admission, corrections, evidence, serving, verdicts
+from curator.review import admission, serving, verdicts
+from curator.review.capturing import evidence
 from curator.review.curator import Curator
+from curator.review.tending import corrections
 
 _MOST_FOUND = 8
 _LOWEST_SCORE = 0.7

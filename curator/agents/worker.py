@@ -11,10 +11,11 @@ from curator.agents import failures, jobs
 from curator.home import Home
 from curator.memory.model import Via
 from curator.recall import indexing, vectors
-from curator.review import checking, team
-from curator.review.capture import capturing
+from curator.review.capturing.capture import capturing
 from curator.review.curator import Curator
 from curator.review.inbox import Inbox
+from curator.review.tending import checking
+from curator.review.transfer import team
 from curator.sessions.transcript import Transcript
 
 _LONGEST_LIFE = 30 * 60

@@ -13,8 +13,9 @@ import click
 from curator.agents import jobs
 from curator.cli import common, terminal
 from curator.memory.model import Place
-from curator.review import backlog, describe
-from curator.review.capture import Capture, Captured, capturing
+from curator.review import describe
+from curator.review.capturing import backlog
+from curator.review.capturing.capture import Capture, Captured, capturing
 from curator.sessions.transcript import Transcript
 from curator.words import count, shorten
 

@@ -14,6 +14,7 @@ from curator.guard.hidden import visible
 from curator.home import Home
 from curator.memory import kinds, when
 from curator.memory.model import Kind, Memory, Place, Scope, Via
+from curator.project import existing_folder
 from curator.review.curator import Curator
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -142,7 +143,7 @@ def narrowed(curator: Curator, project: str | None, is_global: bool) -> list[Mem
     place: Place | None = Scope.GLOBAL if is_global else None
     if project is not None:
         found = projects.find(snapshot, project)
-        if found is None and projects.as_folder(project):
+        if found is None and existing_folder(project):
             return []
         place = (found or projects.require(snapshot, project)).id
     return [memory for memory in snapshot.memories.values() if place in (None, memory.place)]

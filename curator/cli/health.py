@@ -12,8 +12,9 @@ from curator.errors import RefusedError
 from curator.memory import public, when
 from curator.memory.model import Memory, Scope
 from curator.recall import whereabouts
-from curator.review import checking, describe, projects, renames, verdicts
+from curator.review import describe, projects, verdicts
 from curator.review.curator import Curator
+from curator.review.tending import checking, renames
 from curator.words import count, shorten
 
 _BAR = 20
@@ -69,7 +70,7 @@ def check(
 @common.home_option
 def stats(project: str | None, is_global: bool, as_json: bool) -> None:
     """Show where corrections cluster, memories by kind and age, approval rates and tokens spent."""
-    from curator.review import stats as statistics
+    from curator.review.tending import stats as statistics
 
     curator = common.open_home()
     figures = statistics.gather(curator, common.narrowed(curator, project, is_global))
@@ -90,7 +91,7 @@ def stats(project: str | None, is_global: bool, as_json: bool) -> None:
 @common.changes_something
 def tidy(project: str | None, is_global: bool) -> None:
     """Ask your model which memories to merge, shorten or retire. Its answers await your review."""
-    from curator.review import tidying
+    from curator.review.tending import tidying
 
     common.refuse_both(project, is_global)
     curator = common.open_home()
@@ -106,24 +107,21 @@ def tidy(project: str | None, is_global: bool) -> None:
 
 
 def _check_shared(as_json: bool) -> NoReturn:
-    from curator.review import team
+    from curator.review.transfer import team_check
 
     root, now = whereabouts.root_of(common.working_folder()), when.now()
-    memories, unreadable, is_whole = team.in_doubt(root)
-    doubted = [memory for memory in memories if memory.doubts]
+    checked, doubted, unreadable, had_history = team_check.check(root)
     if as_json:
         terminal.show_json([public.as_json(memory, root.name, now) for memory in doubted])
     for memory in () if as_json else doubted:
         terminal.show("\n".join(doubts(memory)).replace(memory.id, memory.source.origin or "", 1))
     for path, why in unreadable:
         terminal.say(f"{path}: {why}")
-    if memories and not is_whole:
+    if checked and not had_history:
         terminal.say(
             "The history is missing, so only files were checked. Fetch all of it for more."
         )
-    terminal.say(
-        f"Checked {count(len(memories), 'shared memory')}; {len(doubted) or 'none'} in doubt."
-    )
+    terminal.say(f"Checked {count(checked, 'shared memory')}; {len(doubted) or 'none'} in doubt.")
     sys.exit(1 if doubted or unreadable else 0)
 
 

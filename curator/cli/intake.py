@@ -11,8 +11,10 @@ from curator.memory.model import Kind, Source, Status, Verb
 from curator.memory.proposal import Proposal
 from curator.memory.text import distinct, tidy
 from curator.memory.when import Expiry
-from curator.review import admission, describe, projects, serving, team, verdicts
+from curator.project import existing_folder
+from curator.review import admission, describe, projects, serving, verdicts
 from curator.review.inbox import Inbox, Unreadable
+from curator.review.transfer import team
 from curator.words import count
 
 
@@ -77,7 +79,7 @@ def add(
     verdicts.check_text(text)
     verdicts.check_expiry(expires, curator.now())
     place = common.destination(curator, project, is_global)
-    folder = projects.as_folder(project or "") if place else common.working_folder()
+    folder = existing_folder(project or "") if place else common.working_folder()
     proposal = Proposal(
         text=tidy(text),
         kind=kind or Kind.FACT,

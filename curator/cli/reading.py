@@ -16,8 +16,10 @@ from curator.health.neighbours import Neighbours
 from curator.memory import lifecycle, public, when
 from curator.memory.excerpt import Excerpt
 from curator.memory.model import Memory, Source, Status
-from curator.review import checking, describe, originals, query
+from curator.review import describe, query
 from curator.review.curator import Curator, Snapshot
+from curator.review.tending import checking
+from curator.review.transfer import originals
 from curator.words import shorten
 
 

@@ -8,6 +8,7 @@ from curator.cli import common, terminal
 from curator.errors import CuratorError
 from curator.home import Home
 from curator.memory.model import Scope
+from curator.project import existing_folder
 from curator.recall import block, curated
 from curator.recall.note import size
 from curator.recall.whereabouts import Whereabouts
@@ -24,7 +25,7 @@ def recall(query: tuple[str, ...], project: str | None, is_global: bool, as_json
     """Show what an agent would be given: for a prompt, or with none at the start of a session."""
     common.refuse_both(project, is_global)
     home, prompt = common.find_home(), terminal.argument(" ".join(query))
-    if home.store.exists() and not (home.curated / curated.MARKS_NAME).exists():
+    if curated.is_missing(home):
         with suppress(CuratorError):  # It is the curated set that is asked for, however it stands.
             common.open_home().tend()
     where = _standpoint(home, project, is_global)
@@ -50,4 +51,4 @@ def _standpoint(home: Home, project: str | None, is_global: bool) -> Whereabouts
             home, common.working_folder(), Scope.GLOBAL if is_global else None
         )
     known = projects.require(common.open_home().store.read(), project)
-    return serving.standpoint(home, projects.as_folder(project) or projects.as_folder("."), known)
+    return serving.standpoint(home, existing_folder(project) or existing_folder("."), known)

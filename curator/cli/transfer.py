@@ -12,9 +12,11 @@ from curator.cli.completion import complete_id
 from curator.errors import RefusedError
 from curator.home import abbreviate
 from curator.memory.model import Status
+from curator.project import existing_folder
 from curator.recall import whereabouts
-from curator.review import backup, checkouts, exporting, importing, projects, sharing, team
+from curator.review import checkouts, projects
 from curator.review.curator import Curator
+from curator.review.transfer import backup, exporting, importing, sharing, team
 from curator.words import count
 
 
@@ -107,15 +109,27 @@ def export(
         terminal.show_json(backup.make(curator))
         return
     is_trial = dry_run or check
-    order = exporting.Order(*_checkout(curator, project, is_trial), target, is_linked, remove)
+    order = exporting.Order(
+        *_checkout(curator, project, enrols=not (is_trial or remove)), target, is_linked, remove
+    )
+    if check and not curator.home.store.exists():
+        raise RefusedError(
+            f"There are no memories in {abbreviate(curator.home.root)} to check it against."
+        )
     plan = (exporting.preview if is_trial else exporting.carry_out)(curator, order)
     for rewrite in plan.rewrites:
         name = rewrite.file.path.relative_to(order.root).as_posix()
         if dry_run:
             terminal.show("\n".join(_difference(name, rewrite.file.text, rewrite.text or "")))
         else:
-            verb = "Out of date:" if check else "Removed" if rewrite.text is None else "Wrote"
-            terminal.say(f"{verb} {name}")
+            done = (
+                "Removed"
+                if rewrite.text is None
+                else "Took our block out of"
+                if remove
+                else "Wrote"
+            )
+            terminal.say(f"{'Out of date:' if check else done} {name}")
     for warning in plan.warnings:
         terminal.say(warning)
     if not plan.rewrites:
@@ -150,15 +164,17 @@ def report_team(offered: team.Offered) -> None:
         terminal.say(f"{count(len(offered.new), 'proposal')} came from your team's files.")
 
 
-def _checkout(curator: Curator, name: str | None, is_trial: bool) -> tuple[str, Path]:
+def _checkout(curator: Curator, name: str | None, enrols: bool) -> tuple[str, Path]:
     snapshot = curator.read()
-    if name is not None and not projects.as_folder(name):
+    if name is not None and not existing_folder(name):
         project = projects.require(snapshot, name)
         if not (roots := checkouts.of(curator, project)):
             raise RefusedError(f"No checkout of {project.name} was found. Run this in one.")
         return project.id, roots[0]
-    root = whereabouts.root_of(projects.as_folder(name or "") or common.working_folder())
-    if is_trial:
+    root = whereabouts.root_of(existing_folder(name or "") or common.working_folder())
+    if root == Path.home().resolve():
+        raise RefusedError("This is your own folder, and no project. Run it in a checkout.")
+    if not enrols:
         return (known.id if (known := projects.find(snapshot, str(root))) else ""), root
     return projects.enrol(curator, str(root)), root
 

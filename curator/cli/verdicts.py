@@ -121,7 +121,7 @@ def expire(
         found = [bulk.Candidate(memory, "", ticked=True) for memory in common.chosen(curator, ids)]
     else:
         if stale:
-            from curator.review import checking
+            from curator.review.tending import checking
 
             checking.check(curator, again=False)
         status = Status.PENDING if pending else Status.APPROVED

@@ -12,8 +12,10 @@ from curator.home import Home
 from curator.intake import shapes
 from curator.memory import when
 from curator.memory.model import Source, Verb, Via
-from curator.review import admission, corrections, evidence, verdicts
+from curator.review import admission, verdicts
+from curator.review.capturing import evidence
 from curator.review.curator import Curator
+from curator.review.tending import corrections
 from curator.sessions.transcript import Transcript
 
 _VERDICTS = {"approved": Verb.APPROVED, "rejected": Verb.REJECTED}

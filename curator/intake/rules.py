@@ -10,22 +10,27 @@ from markdown_it.tree import SyntaxTreeNode
 
 from curator.memory import kinds
 from curator.memory.model import Kind
-from curator.memory.text import tidy
 
 _PARSER = MarkdownIt("commonmark").enable("table")
-_BULLET = re.compile(r"^[ \t]*[-*+][ \t]+(?:\[[ xX]\] )?")
-_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+_BULLET = re.compile(r"^[ \t]*[-*+][ \t]+")
 _CODE = re.compile(r"(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)", re.DOTALL)
+_CODE_OR_COMMENT = re.compile(rf"{_CODE.pattern}|<!--.*?(?:-->|\Z)", re.DOTALL)
 _IMPORT = re.compile(r"(?<!\S)@((?:\\ |[^\s`])*[^\s`.,;:!?)])")
+_ONLY_IMPORTS = re.compile(r"(?:[^\w@]*+@(?=[./~]|\S+\.\w)\S++)*+\W*+")
 _ONLY_A_TITLE = re.compile(
-    r"(?i)\.md\b|^(?:gemini added )?memor(?:y|ies)\b|^(?:\w+ )?(?:instructions|guidelines|rules)$"
+    r"(?i)\S+\.md(?: [-–—] .*)?|(?:gemini added )?memor(?:y|ies)(?: index)?"
+    r"|(?:(?:project|repository|agent|claude(?: code)?) )?(?:instructions|guidelines|rules)"
 )
-_BOILERPLATE = re.compile(
-    r"(?i)^this (?:file|document) (?:provides|contains|gives) (?:guidance|instructions|context)"
+_BOILERPLATE = re.compile(r"(?i)\Athis file provides guidance to .*?(?:\.\s+|\.?\Z)")
+# Without its lead, an item under "Don't" would say the opposite of what was meant.
+_LEAD = re.compile(
+    r"(?is).*[:：][*_]*|[*_]{2}[^\n]{1,80}[*_]{2}|[^\n.!?]{1,24}"
+    r"|[^\n]{0,120}\b(?:these|following|below)\b[^\n]{0,40}"
 )
 _COMMANDING = re.compile(
     r"(?im)\b(?:always|never|must|should|don['’]t|do not|prefers?|avoid)\b"
-    r"|^\W*(?:use|run|keep|write|follow|add|make|ensure|no|only|put|ask|check|commit|name|reply)\b"
+    r"|^\W*(?:use|run|keep|write|follow|add|make|ensure|no|only|put|ask|check|commit|name|reply"
+    r"|validate|return|wrap|test|update|include|read|explain|document|handle|call|import)\b"
     r"|必须|不要|禁止|总是|请"
 )
 _FEWEST_WORDS = 3
@@ -41,7 +46,7 @@ class Rule(NamedTuple):
     @property
     def text(self) -> str:
         body = "\n".join(filter(None, (self.lead, self.words)))
-        context = " › ".join(self.headings[-2:])
+        context = " › ".join(self.headings)
         is_block = re.match(r"```|~~~|\||\d+[.)] |[-*+] |>| {4}", body)
         return f"{context}:{chr(10) if is_block else ' '}{body}" if context else body
 
@@ -67,51 +72,63 @@ class Document:
 
     def rules(self) -> Iterator[Rule]:
         outline: dict[int, str] = {}
-        section: list[SyntaxTreeNode] = []
-        for node in (*self._tree.children, None):
-            if node is None or node.type == "heading":
-                # The file's title is context only where there is no other.
-                headings = tuple(title for level, title in outline.items() if level > 1)
-                yield from self._section(headings or tuple(outline.values()), section)
-                section = []
+        for heading, section, is_leaf in self._sections():
+            title = heading.children[0].content.strip("*_: ") if heading else ""
+            level = int(heading.tag[1]) if heading else 0
+            outline = {above: text for above, text in outline.items() if above < level}
+            if is_leaf and not section and _COMMANDING.search(title) and " " in title:
+                yield Rule(_context(outline), "", title)  # The heading is the rule.
+            if title and not _ONLY_A_TITLE.fullmatch(title):
+                outline[level] = title
+            yield from self._rules(_context(outline), section)
+
+    def _sections(self) -> Iterator[tuple[SyntaxTreeNode | None, list[SyntaxTreeNode], bool]]:
+        """Each heading, what stands right under it, and whether it has no subheading."""
+        heading, section = None, list[SyntaxTreeNode]()
+        for node in self._tree.children:
+            if node.type == "heading":
+                yield heading, section, heading is None or node.tag <= heading.tag
+                heading, section = node, []
             elif node.type != "hr" and self._source(node):
                 section.append(node)
-            if node is not None and node.type == "heading":
-                level, title = int(node.tag[1]), node.children[0].content.strip("*_: ")
-                outline = {above: text for above, text in outline.items() if above < level}
-                outline |= {} if _ONLY_A_TITLE.search(title) or not title else {level: title}
+        yield heading, section, True
 
-    def _section(
-        self, headings: tuple[str, ...], nodes: Sequence[SyntaxTreeNode]
-    ) -> Iterator[Rule]:
+    def _rules(self, headings: tuple[str, ...], nodes: Sequence[SyntaxTreeNode]) -> Iterator[Rule]:
         rules: list[Rule] = []
+        last_type = ""
         for node in nodes:
             source = self._source(node)
-            introduces = bool(rules) and rules[-1].words.rstrip("*_").endswith((":", "："))
-            if node.type == "bullet_list" and not (introduces and _is_enumeration(source)):
-                lead = rules.pop().words if introduces and "\n\n" not in rules[-1].words else ""
-                rules += (
-                    Rule(headings, lead, _unlisted(self._source(item))) for item in node.children
-                )
-            elif rules and (introduces or node.type in ("fence", "code_block")):
+            lead = rules[-1].words if rules and last_type == "paragraph" else ""
+            is_led = bool(_LEAD.fullmatch(lead)) and not _ONLY_IMPORTS.fullmatch(lead)
+            is_code = node.type in ("fence", "code_block")
+            # Code that is not indented under its step splits a numbered list.
+            goes_on = is_code or (node.type == "ordered_list" and node.attrs.get("start", 1) != 1)
+            if node.type == "bullet_list" and not (is_led and _is_enumeration(source)):
+                lead = rules.pop().words if is_led else ""
+                items = (_unlisted(self._source(item)) for item in node.children)
+                rules += (Rule(headings, lead, item) for item in items)
+            elif rules and (
+                goes_on
+                or (is_led and (node.type != "paragraph" or lead.rstrip("*_")[-1:] in ":："))
+            ):
                 rules[-1] = rules[-1]._replace(words=f"{rules[-1].words}\n{source}")
             else:
-                rules.append(Rule(headings, "", source))
-        for rule in rules:
-            has_words = re.search(r"\w", _IMPORT.sub("", rule.words))
-            if has_words and not _BOILERPLATE.match(rule.words):
-                yield rule._replace(
-                    words=tidy(rule.words) if rule.words[:4].strip() else rule.words
-                )
+                rules.append(Rule(headings, "", _BOILERPLATE.sub("", source)))
+            last_type = node.type if source == (rules[-1].words if rules else "") else ""
+        yield from (rule for rule in rules if not _ONLY_IMPORTS.fullmatch(rule.words))
 
     def _source(self, node: SyntaxTreeNode) -> str:
         """As it was written, but for comments, which are not meant for agents."""
         start, end = node.map or (0, 0)
         text = "\n".join(self._lines[start:end]).rstrip()
-        has_comment = any(
-            each.type.startswith("html") and "<!--" in each.content for each in node.walk()
-        )
-        return _COMMENT.sub("", text).strip() if has_comment else text
+        if any(each.type.startswith("html") and "<!--" in each.content for each in node.walk()):
+            return _CODE_OR_COMMENT.sub(lambda found: found[0] if found[1] else "", text).strip()
+        return text
+
+
+def _context(outline: dict[int, str]) -> tuple[str, ...]:
+    """The file's title is context only where there is no other."""
+    return tuple(title for level, title in outline.items() if level > 1) or tuple(outline.values())
 
 
 def _unlisted(item: str) -> str:

@@ -1,13 +1,12 @@
 """Reads the memories that a team keeps in a repository, and asks git who last touched each."""
 
-import re
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from curator import user_files
+from curator import marked, user_files
 from curator.decoding import decode
 from curator.errors import InputError
 from curator.git import git
@@ -16,8 +15,6 @@ from curator.memory.model import MAX_MEMORY_BYTES, Source
 from curator.memory.projects import TEAM_FOLDER
 from curator.memory.proposal import Proposal
 from curator.memory.text import tidy
-
-_CONFLICT = re.compile(r"(?m)^<{7} .*\n(?:.*\n)*?>{7} ")
 
 
 class Touch(NamedTuple):
@@ -38,15 +35,27 @@ class TeamFolder:
             p.name for p in plain if p.name.lower() != "readme.md" and p.name.isprintable()
         )
 
+    def read_all(self, now: datetime) -> tuple[dict[str, Proposal], list[tuple[Path, str]]]:
+        """What each file says, and why the others cannot be read."""
+        found, unreadable = {}, []
+        for name in self.names():
+            try:
+                found[name] = self.read(name, now)
+            except InputError as error:
+                unreadable.append((self.path / name, str(error)))
+        return found, unreadable
+
     def read(self, name: str, now: datetime) -> Proposal:
         """Only what a memory says is taken from the file, not where it applies or came from."""
         content = user_files.read(self.path / name).content or b""
         if len(content) > 4 * MAX_MEMORY_BYTES:
             raise InputError(f"is past the limit of {MAX_MEMORY_BYTES // 1024} KB")
-        if _CONFLICT.search(text := decode(content)):
+        if marked.has_conflict(text := decode(content)):
             raise InputError("has a merge conflict")
         fields, body = front_matter.split(text)
-        (said, *_) = shapes.proposals({**fields, "text": body or " "}, name, now)
+        if not body.strip():
+            raise InputError("has no text")
+        (said, *_) = shapes.proposals({**fields, "text": body}, name, now)
         kept = ("text", "kind", "files", "tags", "expiry", "commit")
         source = Source(origin=f"{TEAM_FOLDER}/{name}")
         return Proposal(**{field: getattr(said, field) for field in kept}, source=source)

@@ -126,6 +126,8 @@ class Original(Record):
     """The tool that gives that file to agents."""
     words: str = ""
     """A line of it, by which to tell that it still holds the memory."""
+    is_private: bool = False
+    """Whether it was kept from the team there, and so is never exported."""
 
 
 class Verdict(Record):

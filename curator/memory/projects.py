@@ -28,6 +28,8 @@ class TeamFile(Record):
     """The last commit that was seen to change it."""
     is_kept: bool = False
     """Whether the user shared it, so that their verdicts are written to it."""
+    is_behind: bool = False
+    """Whether one of those has yet to reach it, as it was on another branch at the time."""
 
 
 class Project(Record):

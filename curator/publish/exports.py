@@ -1,6 +1,7 @@
 """Works out what each exported file should become, and what people have written into it."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
@@ -17,6 +18,8 @@ from curator.publish.targets import TARGETS
 from curator.publish.targets.target import Part, Request
 from curator.store.snapshot import Snapshot
 from curator.user_files import UserFile
+
+_FRONT_MATTER = re.compile(r"(?s)---\n.*?\n---\n")
 
 
 class Rewrite(NamedTuple):
@@ -46,27 +49,40 @@ class Plan(NamedTuple):
 
 
 def exportable(snapshot: Snapshot, place: str, now: datetime) -> list[Memory]:
-    """The project's own memories. Global ones, and any with personal data, stay on this machine."""
+    """The project's own memories. Global and personal ones stay on this machine."""
     own = (memory for memory in snapshot.memories.values() if memory.project_id == place)
-    return [m for m in own if lifecycle.is_served(m, now) and Flag.PERSONAL not in m.flags]
+    return [m for m in own if lifecycle.is_served(m, now) and not is_personal(m)]
 
 
-def plan(export: Export, memories: Sequence[Memory], beside: Sequence[Export]) -> Plan:
-    """Raises InputError if a file cannot be read, or its block has lost a marker."""
+def is_personal(memory: Memory) -> bool:
+    return Flag.PERSONAL in memory.flags or bool(memory.original and memory.original.is_private)
+
+
+def plan(export: Export, memories: Sequence[Memory] | None, beside: Sequence[Export]) -> Plan:
+    """With None, for its removal. Raises InputError for a file or a block that is damaged."""
     others = [e.target for e in beside if e.root == export.root and e.target != export.target]
-    parts = TARGETS[export.target](Request(export, memories, others))
+    parts = TARGETS[export.target](
+        Request(export, memories or (), others, is_removal=memories is None)
+    )
     # Where one of these files is a link to another, the block belongs to the first target.
     earlier = [
         name for name in list(TARGETS)[: list(TARGETS).index(export.target)] if name in others
     ]
     taken = {
         os.path.realpath(part.file.path)
-        for name in (earlier if memories else others)
+        for name in (others if memories is None else earlier)
         for part in TARGETS[name](Request(export.but(target=name), ()))
     }
     own = (part for part in parts if os.path.realpath(part.file.path) not in taken)
     rewrites = [rewrite for part in own for rewrite in _rewrites(part, export)]
-    return Plan([r for r in rewrites if r.is_needed], [p.warning for p in parts if p.warning])
+    reals = ((r.file.path.name, Path(os.path.realpath(r.file.path))) for r in rewrites)
+    warnings = [part.warning for part in parts if part.warning]
+    warnings += (
+        f"{name} is a link to {real}, outside this checkout."
+        for name, real in reals
+        if not real.is_relative_to(export.root)
+    )
+    return Plan([rewrite for rewrite in rewrites if rewrite.is_needed], warnings)
 
 
 def _rewrites(part: Part, export: Export) -> Iterator[Rewrite]:
@@ -77,12 +93,20 @@ def _rewrites(part: Part, export: Export) -> Iterator[Rewrite]:
             f"{file.path}: our block has lost one of its two markers. "
             "Put it back, or delete what is left of the block."
         )
+    if marked.has_conflict(inside):
+        raise InputError(f"{file.path} has a merge conflict in our block. Keep either side.")
     if part.front_matter is not None:
         if inside or (part.body and not rest.strip()):
-            whole = part.front_matter + marked.with_block("", part.body) if part.body else None
+            # A file's name follows from its paths, so any other front matter is the user's own.
+            theirs = _FRONT_MATTER.match(rest := rest.replace("\r\n", "\n"))
+            whole = (
+                (theirs[0] if theirs else part.front_matter) + marked.with_block("", part.body)
+                if part.body
+                else None
+            )
             if whole is not None and whole == text.replace("\r\n", "\n"):
                 return
-            added = rest.partition("\n---")[2] if rest.startswith("---") else rest
+            added = rest[theirs.end() :] if theirs else rest
             yield Rewrite(file, whole, f"{added}\n\n{inside}")
         elif part.body:
             raise InputError(f"{file.path} is in the way: it is not a file of ours.")

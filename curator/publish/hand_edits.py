@@ -18,7 +18,7 @@ from curator.publish import markdown
 from curator.publish.curated import MARKDOWN_NAME
 from curator.store.snapshot import Snapshot
 
-_FILES = re.compile(r"\nFiles: (.*)\s*\Z")
+_FILES = re.compile(r"(?:\A|\n)Files: (.*)\s*\Z")
 _OUR_LINES = re.compile(r"\n(?:Warning: this may no longer be true, as |As of \d{4}-\d\d-\d\d).*")
 _JSON_LINE = re.compile(r'\s*(?:[\[\]{}"]|-?\d[\d.e+-]*,?$|(?:true|false|null),?$|$)')
 

@@ -37,7 +37,7 @@ _ACTIVE = re.compile(
     r"|(?<![A-Za-z0-9])@(?=\S)|^#(?=#* ))"
 )
 # Clients differ on where code ends, so there too nothing may look like the import of a file.
-_IMPORT_IN_CODE = re.compile(r"(?<!\S)@(?=[./~]|\S*\.(?:mdx?|txt|json|env|toml|ya?ml|pem|key)\b)")
+_IMPORT_IN_CODE = re.compile(r"(?<!\S)@(?=[./~]|\S*\.mdx?\b)")
 
 
 class Addition(NamedTuple):
@@ -70,10 +70,6 @@ def document(name: str | None, items: Mapping[Kind, Sequence[str]]) -> str:
 def block(items: Mapping[Kind, Sequence[str]]) -> str:
     """What goes between our markers in an instruction file."""
     return _sections([_NOTICE, _FRAMING], items)
-
-
-def importing(path: str) -> str:
-    return f"@{path}"
 
 
 def checksum_of(item: str) -> str:

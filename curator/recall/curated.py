@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from curator.errors import InputError
+from curator.home import Home
 
 FORMAT_VERSION = 1
 INDEX_NAME = "index.json"
@@ -27,6 +28,11 @@ def checksum(text: str) -> int:
 def seal(entry: Entry) -> str:
     """Tells a published entry from one that was added or changed by hand, and so never reviewed."""
     return f"{checksum(json.dumps([entry.get(name) for name in _SEALED.split()])):08x}"
+
+
+def is_missing(home: Home) -> bool:
+    """Whether there are memories, but this version has yet to publish them."""
+    return home.store.exists() and not (home.curated / MARKS_NAME).exists()
 
 
 def entries(path: Path) -> dict[str, bytes]:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cache, partial
@@ -17,7 +16,7 @@ from curator.memory import lifecycle
 from curator.memory.model import MAX_MEMORIES, Memory, Place, Scope, Status, new_id, wording
 from curator.memory.proposal import Proposal
 from curator.memory.text import distinct
-from curator.project import Checkout, locate
+from curator.project import Checkout, existing_folder, locate
 from curator.review import identity, succession
 from curator.review.draft import Draft
 
@@ -166,10 +165,7 @@ def _stands_as_it_did(checkout: Checkout | None, proposal: Proposal, now: dateti
 
 def existing(cwd: Path | None) -> Path | None:
     """A relative folder means nothing here: it was relative to wherever the file was written."""
-    with suppress(OSError, RuntimeError, ValueError):
-        if cwd and (folder := cwd.expanduser()).is_absolute() and folder.is_dir():
-            return folder.resolve()
-    return None
+    return existing_folder(cwd) if cwd and (cwd.is_absolute() or str(cwd).startswith("~")) else None
 
 
 def _portable(path: str) -> str:

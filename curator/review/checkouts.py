@@ -8,8 +8,8 @@ from curator.git import git
 from curator.guard import redaction
 from curator.memory.model import Kind, Memory, Status
 from curator.memory.projects import Project
+from curator.project import existing_folder
 from curator.recall import whereabouts
-from curator.review import projects
 from curator.review.curator import Curator
 
 
@@ -23,7 +23,7 @@ Positions = dict[str | None, Position]
 
 def of(curator: Curator, project: Project) -> list[Path]:
     """Those that are there and still this project's, the current folder's first."""
-    folders = filter(None, (projects.as_folder("."), *map(Path, project.paths)))
+    folders = filter(None, (existing_folder("."), *map(Path, project.paths)))
     found = (whereabouts.find(curator.home, folder) for folder in folders if folder.is_dir())
     return list(dict.fromkeys(w.root for w in found if w.root and w.project_id == project.id))
 

@@ -122,7 +122,7 @@ class Curator:
             upkeep.apply_caps(self, draft)
             writes = []
             if any(project.exports or project.team for project in draft.projects.values()):
-                from curator.review import outlets
+                from curator.review.transfer import outlets
 
                 writes = outlets.plan(self, draft)
             snapshot = draft.snapshot()

@@ -12,7 +12,8 @@ from curator.intake.folder import Dropped
 from curator.memory.model import Memory
 from curator.memory.proposal import Proposal
 from curator.memory.text import tidy
-from curator.review import admission, evidence
+from curator.review import admission
+from curator.review.capturing import evidence
 from curator.review.curator import Curator
 from curator.sessions.queue import Queue
 

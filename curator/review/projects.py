@@ -1,14 +1,12 @@
 """Names, finds and merges projects."""
 
 from collections.abc import Sequence
-from contextlib import suppress
-from pathlib import Path
 
 from curator.errors import InputError, RefusedError
 from curator.memory.model import Place, Status, wording
 from curator.memory.projects import Project
 from curator.memory.text import tidy
-from curator.project import locate
+from curator.project import existing_folder, locate
 from curator.review import admission, identity
 from curator.review.curator import Curator, Snapshot
 from curator.review.draft import Draft
@@ -22,7 +20,7 @@ def find(snapshot: Snapshot, reference: str) -> Project | None:
     projects = snapshot.projects.values()
     by_id = snapshot.projects.get(identity.current_id(snapshot.projects, reference))
     found = [by_id] if by_id else [project for project in projects if project.is_called(reference)]
-    if not found and (folder := as_folder(reference)):
+    if not found and (folder := existing_folder(reference)):
         return identity.recognise(projects, locate(folder))
     if not found and len(reference) >= 4:
         found = [project for project in projects if project.id.startswith(reference)]
@@ -38,16 +36,9 @@ def require(snapshot: Snapshot, reference: str) -> Project:
     raise RefusedError(f'No project is known as "{reference}". `memcurator projects` lists them.')
 
 
-def as_folder(reference: str) -> Path | None:
-    with suppress(OSError, RuntimeError, ValueError):
-        if reference and (folder := Path(reference).expanduser()).is_dir():
-            return folder.resolve()
-    return None
-
-
 def enrol(curator: Curator, reference: str) -> Place:
     """Like `find`, but a folder or a name that is new becomes a project."""
-    folder = as_folder(reference)
+    folder = existing_folder(reference)
     project = find(curator.store.read(), reference)
     if project and not (folder and project.is_provisional):
         return project.id
@@ -60,14 +51,14 @@ def enrol(curator: Curator, reference: str) -> Place:
 
 def here(snapshot: Snapshot) -> Place | None:
     """The project of the current folder, if it is a known one."""
-    folder = as_folder(".")
+    folder = existing_folder(".")
     project = identity.recognise(snapshot.projects.values(), locate(folder)) if folder else None
     return project.id if project else None
 
 
 def from_root(paths: Sequence[str]) -> list[str]:
     """Paths that were given in the current folder, as seen from its project's root."""
-    if not (paths and (folder := as_folder("."))):
+    if not (paths and (folder := existing_folder("."))):
         return list(paths)
     checkout = locate(folder)
     return [checkout.relative(path, folder) for path in paths]
@@ -76,7 +67,7 @@ def from_root(paths: Sequence[str]) -> list[str]:
 def link(curator: Curator) -> None:
     """Tie a project that is known only by name to the current folder, if it has that name."""
     projects = curator.store.read().projects.values()
-    if any(project.is_provisional for project in projects) and (folder := as_folder(".")):
+    if any(project.is_provisional for project in projects) and (folder := existing_folder(".")):
         checkout = locate(folder)
         if (project := identity.recognise(projects, checkout)) and project.is_provisional:
             with curator.change() as draft:

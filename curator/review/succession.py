@@ -91,12 +91,10 @@ def consequences(
     for proposal in sorted(proposals, key=lambda memory: memory.created_at):
         if wrong := present.get(memories[proposal.id].replaces or ""):  # The matter is settled.
             concerns = tuple(each for each in wrong.concerns if each.subject != proposal.id)
-            changed |= (
-                {wrong.id: wrong.but(concerns=concerns)} if concerns != wrong.concerns else {}
-            )
-        if present[proposal.id].status is Status.APPROVED or (
-            proposal.retires and verdict.verb is Verb.APPROVED
-        ):
+            if concerns != wrong.concerns:
+                changed[wrong.id] = wrong.but(concerns=concerns)
+        is_retiring = proposal.retires and verdict.verb is Verb.APPROVED
+        if is_retiring or present[proposal.id].status is Status.APPROVED:
             for old in displaced(present, proposal, notes):
                 replaced = lifecycle.judge(old, verdict.but(verb=Verb.REPLACED))
                 changed[old.id] = replaced.but(replaced_by=proposal.id)

@@ -69,13 +69,8 @@ def judge(
         _refuse_twins(draft, list(arriving))
         if judged:
             confirmed = all(draft.memories[m.id].status is Status.APPROVED for m in judged)
-            _record(
-                draft,
-                verdict,
-                judged,
-                Verb.CONFIRMED if verb is Verb.APPROVED and confirmed else verb,
-                in_place_of is None,
-            )
+            logged = Verb.CONFIRMED if verb is Verb.APPROVED and confirmed else verb
+            _record(draft, verdict, judged, logged, succeeds=in_place_of is None)
         return [draft.memories[key] for key in memories]
 
 

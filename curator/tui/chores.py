@@ -70,7 +70,7 @@ class Chores:
             report(Report("The model is here, and search now goes by meaning too."))
 
     def _look_at_team(self, report: Progress) -> None:
-        from curator.review import team
+        from curator.review.transfer import team
 
         roots = team.folders(self._curator)
         if (fingerprint := team.fingerprint(roots)) == self._team:
@@ -89,7 +89,7 @@ class Chores:
             return
         self._checked = snapshot, time.monotonic()
         if any(project.paths for project in snapshot.projects.values()):
-            from curator.review import checking
+            from curator.review.tending import checking
 
             if doubted := checking.check(self._curator, again=False).newly_in_doubt:
                 report(

@@ -12,7 +12,7 @@ from curator.review.curator import Curator
 from curator.words import count
 
 if TYPE_CHECKING:
-    from curator.review.backlog import Batch
+    from curator.review.capturing.backlog import Batch
 
 _FIRST_LOOK_AFTER = 2
 _LOOK_EVERY = 30
@@ -70,8 +70,8 @@ class SessionDesk:
                     report(Report(str(error), is_failure=True))
 
     def _capture_batch(self, batch: "Batch", agents: Sequence[str], report: Progress) -> str:
-        from curator.review import backlog
-        from curator.review.capture import capturing
+        from curator.review.capturing import backlog
+        from curator.review.capturing.capture import capturing
 
         done = proposed = 0
         with capturing(self._curator) as run:
@@ -92,8 +92,8 @@ class SessionDesk:
         curator = self._curator
         if not (curator.settings.capture.agents or any(curator.home.queue.glob("*.json"))):
             return
-        from curator.review import backlog
-        from curator.review.capture import capturing
+        from curator.review.capturing import backlog
+        from curator.review.capturing.capture import capturing
 
         with capturing(curator, wait=False) as run:
             for _, captured in backlog.work_through(run, backlog.finished(run)):

@@ -48,6 +48,7 @@ def write():
         COMMENTED.replace("    ", "\t").encode("utf-16"),
         b'{"a":"caf\xe9","hooks":{"Stop":[{"hooks":[]}]}}',
         b"{}",
+        b'{\n"a": 1, // A stray \r in a comment\n}',
     ],
 )
 def test_install_can_be_repeated_and_undone_to_the_byte(run, write, content):

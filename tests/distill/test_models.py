@@ -11,8 +11,8 @@ import pytest
 from curator.distill import answer, prompt
 from curator.distill.distiller import DistillError
 from curator.memory.model import Kind
-from curator.review import backlog
-from curator.review.capture import capturing
+from curator.review.capturing import backlog
+from curator.review.capturing.capture import capturing
 from curator.review.inbox import Inbox
 from tests.support.fakes import github_token
 from tests.support.transcripts import Conversation, agent, edit, user

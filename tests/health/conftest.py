@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from curator.review import checking
+from curator.review.tending import checking
 
 
 class Work:

@@ -5,7 +5,8 @@ import pytest
 
 from curator.memory.model import Kind, Status, Verb
 from curator.memory.proposal import Proposal
-from curator.review import admission, checking, verdicts
+from curator.review import admission, verdicts
+from curator.review.tending import checking
 from tests.support.fakes import github_token
 from tests.support.looking import contents, files_holding
 

@@ -37,7 +37,10 @@ def pieces(*options):
     return st.lists(st.sampled_from(options), max_size=10).map("".join)
 
 
-AROUND = pieces("a", "é", "\n", "\r\n", "\r", " ", "```", "<!--", "\ufeff", "\udcff", marked.BEGIN)
+EXAMPLE = f"\n{marked.BEGIN}\nYour memories go here.\n{marked.END}\n"
+AROUND = pieces(
+    "a", "é", "\n", "\r\n", "\r", " ", "```", "<!--", "\ufeff", "\udcff", marked.BEGIN, EXAMPLE
+)
 
 
 @given(
@@ -47,10 +50,10 @@ def test_export_and_remove_give_back_the_original_bytes(shop, around, target, pa
     original = (around + "x" * padding + around[::-1]).encode(errors="surrogateescape")
     (file := shop / f"{target[:-3].upper()}.md").write_bytes(original)
     export = Export(target=target, root=str(shop))
-    for memories in ([memory("One.")], [memory("Two.\nLines.")], []):
+    for memories in ([memory("One.")], [memory("Two.\nLines.")], None):
         for rewrite in exports.plan(export, memories, []).rewrites:
             rewrite.apply(shop)
-        assert (b"Two." in file.read_bytes()) == any("Two" in m.text for m in memories)
+        assert (b"Two." in file.read_bytes()) == any("Two" in m.text for m in memories or ())
     assert file.read_bytes() == original
     file.unlink()
 
@@ -133,6 +136,17 @@ def test_a_block_that_lost_a_marker_is_left_alone_and_stops_no_verdict(run, shop
     )
     assert "lost one of its two markers" in run("expire", rule.id).stderr
     assert (shop / "AGENTS.md").read_text() == damaged
+
+
+def test_a_branch_without_the_block_is_not_given_one(run, shop, rule, git):
+    run("export", "agents-md")
+    git(shop, "add", ".")
+    git(shop, "commit", "-m", "Export")
+    git(shop, "checkout", "HEAD~")
+    assert "was not put back" in run("add", "News.", "--approve").stderr
+    git(shop, "checkout", "main")
+    run("sync")
+    assert "News." in (shop / "AGENTS.md").read_text()
 
 
 def test_links_modes_and_an_empty_file_stay(run, shop, rule):

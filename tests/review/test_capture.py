@@ -6,8 +6,9 @@ from datetime import timedelta
 import pytest
 
 from curator.memory.model import Flag, Status, Verb
-from curator.review import backlog, verdicts
-from curator.review.capture import capturing
+from curator.review import verdicts
+from curator.review.capturing import backlog
+from curator.review.capturing.capture import capturing
 from curator.review.inbox import Inbox
 from curator.review.redact import Unwanted, redact
 from curator.sessions.transcript import Transcript

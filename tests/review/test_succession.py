@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from curator.memory.model import Kind, Source, Status
-from curator.review import corrections
+from curator.review.tending import corrections
 
 
 @pytest.fixture

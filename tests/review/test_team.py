@@ -117,6 +117,22 @@ def test_a_teammates_unreviewed_change_is_never_overwritten(team):
     assert file.read_text() == theirs
 
 
+def test_a_verdict_made_on_another_branch_reaches_the_file_later(team):
+    one, _ = team
+    file = one.root / f".memcurator/{(shared := one.share('Deploy to gimli.'))}.md"
+    one.git("checkout", "HEAD~")
+    assert "left alone for now" in one("redact", shared, "--yes", stdin="gimli").stderr
+    one.git("checkout", "main")
+    one("sync")
+    assert "[redacted]" in file.read_text()
+    one("edit", shared, "--global")
+    assert not file.exists()
+    one("undo")
+    file.write_text(conflict := f"<<<<<<< a\n{file.read_text()}=======\n>>>>>>> b\n")
+    one("share", shared, code=1)
+    assert file.read_text() == conflict
+
+
 def test_a_file_can_say_only_what_a_memory_says(team, tmp_path):
     one, _ = team
     (folder := one.root / ".memcurator").mkdir()

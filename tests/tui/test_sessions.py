@@ -3,7 +3,7 @@ import os
 import pytest
 
 from curator import settings
-from curator.review.capture import capturing
+from curator.review.capturing.capture import capturing
 from curator.sessions.queue import Queue
 from curator.sessions.transcript import Transcript
 from tests.support.fakes import github_token

@@ -66,9 +66,11 @@ class AutoMemory(Importer):
         description = fields.word("description")
         if not (text := titled(description, body) if body else description):
             return ()
-        kind = _KINDS.get((fields.word("type") or inner.word("type") or "").lower())
-        kind = kind or kinds.guess_kind(text)
-        return [file.proposal(text, loader, body or text, source, kind=kind, **place)]
+        sort = (fields.word("type") or inner.word("type") or "").lower()
+        kind = _KINDS.get(sort) or kinds.guess_kind(text)
+        return [
+            file.proposal(text, loader, body or text, source, sort == "user", kind=kind, **place)
+        ]
 
 
 def _settings() -> dict[str, Any]:

@@ -13,6 +13,7 @@ from curator.memory.proposal import Proposal
 
 _KINDS = {"decision": Kind.DECISION, "bugfix": Kind.SUMMARY}
 _SESSION = ("memory_session_id", "sdk_session_id")  # Older versions have the second.
+_PRIVATE = ("sensitive", "security_alert", "security_note")
 _ITS_OWN = "observer-sessions"
 _MOST_FILES = 12
 
@@ -45,6 +46,7 @@ class ClaudeMem(Importer):
                             words,
                             self.title,
                             source=_source(table, row, session),
+                            is_private=text(row, "type") in _PRIVATE,
                             kind=kind,
                             project=project or None,
                             files=files[:_MOST_FILES],

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 from curator.intake.importers import database
 from curator.intake.importers.importer import File, Importer, located, moment, titled
@@ -79,7 +80,7 @@ class CodexMemories(Importer):
         return file.rules(general, _LOADER, source=Source(agent="codex"), place=Scope.GLOBAL)
 
 
-def skill(file: File, loaded_by: str, **place: object) -> Iterator[Proposal]:
+def skill(file: File, loaded_by: str, **place: Any) -> Iterator[Proposal]:
     """A `SKILL.md`, which Gemini CLI writes too."""
     if body := file.parts[1].strip():
         text = titled(file.fields().word("description"), body)

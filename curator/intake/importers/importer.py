@@ -46,7 +46,7 @@ class File:
         """Without any block that we exported into it."""
         if len(content := self._read(LARGEST + 1)) > LARGEST:
             raise InputError(f"is past the limit of {LARGEST // 1024**2} MB")
-        return marked.without(decode(content))
+        return tidy(marked.without(decode(content)))
 
     @property
     def is_markdown(self) -> bool:
@@ -73,6 +73,7 @@ class File:
         loaded_by: str | None,
         words: str = "",
         source: Source | None = None,
+        is_private: bool = False,
         **fields: Any,
     ) -> Proposal:
         """`words` are some of the file's own, by which it is told later that it still has them."""
@@ -84,6 +85,7 @@ class File:
             original=Original(
                 path=path,
                 loaded_by=loaded_by,
+                is_private=is_private,
                 words=tidy(line) if len(line) < _LONGEST_LINE else "",
             ),
             **fields,

@@ -36,7 +36,7 @@ class InstructionFiles(Importer):
                 if p.name.lower() in _LOADERS
             )
             yield from (
-                p for p in (*named, *root.glob(".claude/rules/**/*.md")) if _is_inside(p, root)
+                p for p in (*named, *root.glob(".claude/rules/**/*.md")) if is_inside(p, root)
             )
 
     def recognises(self, file: File) -> bool:
@@ -52,13 +52,19 @@ class InstructionFiles(Importer):
         if not paths and file.path.name.lower() in _LOADERS and root and folder.name != ".claude":
             # One in a subfolder is loaded only for what is in there.
             paths = (f"{folder.relative_to(root).as_posix()}/",) if folder != root else ()
-        return file.rules(file.parts[1], loader, files=paths, **placed(file))
+        return file.rules(
+            file.parts[1],
+            loader,
+            files=paths,
+            is_private=".local." in file.path.name,
+            **placed(file),
+        )
 
     def linked(self, file: File) -> Iterator[Path]:
         limit = _root(file) or _personal_folder(file) or file.path.parent
         for name in Document(file.parts[1]).imports():
             path = Path(os.path.normpath(file.path.parent / os.path.expanduser(name)))  # noqa: PTH111
-            if File(path).is_markdown and _is_inside(path, limit):
+            if File(path).is_markdown and is_inside(path, limit):
                 yield path
 
 
@@ -84,7 +90,7 @@ def _root(file: File) -> Path | None:
     )
 
 
-def _is_inside(path: Path, folder: Path) -> bool:
+def is_inside(path: Path, folder: Path) -> bool:
     """A repository must not have us read the user's other files, by an import or by a link."""
     try:
         return path.is_file() and path.resolve().is_relative_to(folder.resolve())

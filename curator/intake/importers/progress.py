@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from curator.intake.importers.importer import File, Importer
-from curator.intake.importers.instructions import placed
+from curator.intake.importers.instructions import is_inside, placed
 from curator.memory.model import Kind
 from curator.memory.proposal import Proposal
 
@@ -14,7 +14,8 @@ class ProgressFile(Importer):
 
     def discover(self, roots: Sequence[Path]) -> Iterator[Path]:
         for root in roots:
-            yield from (path for path in root.glob("*.md") if path.name.lower() == "progress.md")
+            named = (path for path in root.glob("*.md") if path.name.lower() == "progress.md")
+            yield from (path for path in named if is_inside(path, root))
 
     def recognises(self, file: File) -> bool:
         return file.path.name.lower() == "progress.md"

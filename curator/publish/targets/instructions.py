@@ -4,7 +4,6 @@ from bisect import bisect_right
 
 from curator import marked
 from curator.memory.model import Kind
-from curator.publish import markdown
 from curator.publish.targets.target import Part, Request, listed
 from curator.recall.loaded import CLAUDE_FILES, CODEX_READS, LINKED
 from curator.user_files import UserFile
@@ -58,7 +57,16 @@ def claude_md(request: Request) -> list[Part]:
     was_first = request.export.made_file and not any(
         request.file(name).exists for name in CLAUDE_FILES[1:]
     )
-    hides = was_first and request.file("AGENTS.md").exists and bool(request.lasting)
+    is_theirs = bool(marked.without(file.text).strip())
+    hides = was_first and request.file("AGENTS.md").exists and (is_theirs or bool(request.lasting))
+    if hides and request.is_removal:
+        warning = (
+            "CLAUDE.md stays for your own text, and hides AGENTS.md unless you add @AGENTS.md."
+        )
+        return [
+            part._replace(warning=warning) if part.file is file else part
+            for part in _parts(request, file, "claude", [])
+        ]
     if hides and "agents-md" in request.others:
         return _parts(request._replace(memories=()), file, "claude", ["AGENTS.md"])
     return _parts(request, file, "claude", ["AGENTS.md"] * hides)
@@ -71,8 +79,6 @@ def gemini_md(request: Request) -> list[Part]:
 def _parts(request: Request, file: UserFile, agent: str, imports: list[str]) -> list[Part]:
     memories = listed(request.lasting)
     aside = memories if request.export.is_linked else ""
-    lines = (
-        markdown.importing(name) for name in (*imports, *([f"./{LINKED[agent]}"] if aside else ()))
-    )
+    lines = (f"@{name}" for name in (*imports, *([f"./{LINKED[agent]}"] if aside else ())))
     body = "\n\n".join(filter(None, (*lines, "" if aside else memories)))
     return [Part(file, body), Part(request.file(LINKED[agent]), aside, front_matter="")]

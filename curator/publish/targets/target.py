@@ -15,9 +15,9 @@ from curator.user_files import UserFile
 class Request(NamedTuple):
     export: Export
     memories: Sequence[Memory]
-    """None at all when the export is being removed."""
     others: Sequence[str] = ()
     """The other targets that are exported to this checkout."""
+    is_removal: bool = False
 
     def file(self, name: str) -> UserFile:
         return user_files.read(Path(self.export.root, name))

@@ -10,7 +10,7 @@ from textual.binding import Binding
 from textual.widgets import Input, Static
 
 from curator.errors import CuratorError
-from curator.review.sources import SourceSession
+from curator.review.capturing.sources import SourceSession
 from curator.tui import themes
 from curator.tui.dialogs.dialog import Dialog
 from curator.tui.widgets.session_view import SessionView

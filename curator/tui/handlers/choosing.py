@@ -8,6 +8,7 @@ from functools import partial
 from curator import settings
 from curator.home import abbreviate
 from curator.memory.model import Memory, Place, Scope, Status
+from curator.project import existing_folder
 from curator.review import describe
 from curator.tui import pages
 from curator.tui.pane import Pane
@@ -60,7 +61,7 @@ async def scope(pane: Pane, unassigned: Sequence[Memory], then: Callable[[Place]
     ]
     named = unassigned[0].source.project or ""
     likely = next((p.id for p in snapshot.projects.values() if p.is_called(named)), None)
-    folder = projects.as_folder(".")
+    folder = existing_folder(".")
     here = await asyncio.to_thread(projects.here, snapshot)
     if folder and not here:
         options.append(Option(f"{folder.name or folder}", str(folder), "this folder"))

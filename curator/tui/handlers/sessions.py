@@ -12,11 +12,11 @@ from curator.tui.pane import Pane
 from curator.words import count
 
 if TYPE_CHECKING:
-    from curator.review.backlog import Batch
+    from curator.review.capturing.backlog import Batch
 
 
 async def open_source(pane: Pane) -> None:
-    from curator.review import sources
+    from curator.review.capturing import sources
     from curator.tui.dialogs.session import Session
 
     if pane.board.view is View.BRIEFING:
@@ -59,8 +59,8 @@ async def capture(pane: Pane) -> None:
 
 
 def _next_batch(curator: Curator) -> "Batch":
-    from curator.review import backlog
-    from curator.review.capture import Capture
+    from curator.review.capturing import backlog
+    from curator.review.capturing.capture import Capture
 
     run = Capture(curator)  # Only looking, which needs no lock.
     return backlog.next_batch(run, backlog.unread(run))

@@ -17,7 +17,7 @@ from curator.tui.widgets.text import BLANK, fitted, meter, plain
 from curator.words import count
 
 if TYPE_CHECKING:
-    from curator.review.stats import Bar
+    from curator.review.tending.stats import Bar
 
 _WIDEST_LABEL, _LONGEST_BAR = 32, 28
 
@@ -55,7 +55,8 @@ async def keep_both(pane: Pane) -> None:
 
 
 async def follow_rename(pane: Pane) -> None:
-    from curator.review import renames, verdicts
+    from curator.review import verdicts
+    from curator.review.tending import renames
 
     edits = [(m, edit) for m in judging.targets(pane) if (edit := renames.following(m))]
     if not edits:
@@ -66,7 +67,7 @@ async def follow_rename(pane: Pane) -> None:
 
 
 async def tidy(pane: Pane) -> None:
-    from curator.review import tidying
+    from curator.review.tending import tidying
     from curator.tui.dialogs.confirm import Confirm
 
     board = pane.board
@@ -85,7 +86,7 @@ async def tidy(pane: Pane) -> None:
 
 
 async def show_stats(pane: Pane) -> None:
-    from curator.review import stats
+    from curator.review.tending import stats
     from curator.tui.dialogs.page import Page
 
     board = pane.board

@@ -19,7 +19,7 @@ from curator.tui.widgets.text import BLANK, highlighted, labelled, plain, wrappe
 from curator.words import count
 
 if TYPE_CHECKING:
-    from curator.review.importing import Found
+    from curator.review.transfer.importing import Found
 
 _TARGETS = {
     "agents-md": "AGENTS.md",
@@ -32,7 +32,7 @@ _TARGETS = {
 
 async def import_memories(pane: Pane) -> None:
     """Show what is on this machine, and ask."""
-    from curator.review import importing
+    from curator.review.transfer import importing
     from curator.tui.dialogs.page import Question
 
     pane.status.say("Looking for other tools' memories…", themes.MUTED)
@@ -60,7 +60,8 @@ async def import_memories(pane: Pane) -> None:
 
 async def export(pane: Pane) -> None:
     """Start an export of a project's memories, or end one."""
-    from curator.review import checkouts, exporting
+    from curator.review import checkouts
+    from curator.review.transfer import exporting
     from curator.tui.dialogs.picker import Option, Picker
 
     board = pane.board
@@ -88,20 +89,20 @@ async def export(pane: Pane) -> None:
 
 
 async def share(pane: Pane) -> None:
-    from curator.review import sharing, team
+    from curator.review.transfer import sharing, team
 
     if memories := judging.targets(pane):
         await pane.write(team.take_in)
         paths = await pane.write(partial(sharing.share, shown=memories))
         pane.board.clear_marks()
         pane.status.say(
-            f"Shared {describe.subject(memories, 30)}: commit {abbreviate(paths[0].parent)}/."
+            f"Commit {paths[0].parent.name}/ to share {describe.subject(memories, 60)}."
         )
 
 
 async def review_team(pane: Pane) -> None:
     """Show all that the team's files propose, in full, to approve in one step."""
-    from curator.review import team
+    from curator.review.transfer import team
     from curator.tui.dialogs.page import Question
 
     board = pane.board

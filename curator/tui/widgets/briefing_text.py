@@ -7,9 +7,10 @@ from textual.content import Content
 
 from curator.memory import kinds
 from curator.memory.model import Scope
+from curator.project import existing_folder
 from curator.recall import block
 from curator.recall.note import size
-from curator.review import projects, serving
+from curator.review import serving
 from curator.review.curator import Curator, Snapshot
 from curator.review.serving import Preview
 from curator.tui import themes
@@ -23,7 +24,7 @@ _MOST_LISTED = 50
 
 def look_up(curator: Curator, snapshot: Snapshot, place: str | None, prompt: str) -> Preview:
     """For the chosen project, else the one that the pane runs in, else the busiest."""
-    home, folder = curator.home, projects.as_folder(".")
+    home, folder = curator.home, existing_folder(".")
     place = place or serving.standpoint(home, folder).project_id
     if place is None:
         tally = Counter(m.project_id for m in snapshot.memories.values() if m.project_id)

@@ -66,7 +66,7 @@ def sections(
     now, shared = board.now, describe.shared(memory, board.snapshot.projects)
     statement = _statement(memory, keymap, now, width)
     if memory.original:
-        from curator.review import originals
+        from curator.review.transfer import originals
 
         if loaded := originals.still_loaded(memory):
             statement += BLANK, *wrapped(plain(loaded, themes.WARNING), width)

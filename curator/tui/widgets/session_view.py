@@ -3,7 +3,7 @@
 from textual.content import Content
 
 from curator.memory.excerpt import Role
-from curator.review.sources import Turn
+from curator.review.capturing.sources import Turn
 from curator.tui import themes
 from curator.tui.widgets.canvas import Canvas
 from curator.tui.widgets.text import BLANK, plain, wrapped

@@ -82,6 +82,34 @@ def test_each_rule_is_one_memory(shop, put, imported, encoding, newline):
     assert {memory["project"] for memory in memories.values()} == {"shop"}
 
 
+@pytest.mark.parametrize(
+    ("written", "rules"),
+    [
+        ("**Don't**\n- Mock the database in tests", ["**Don't**\nMock the database in tests"]),
+        (
+            "Avoid these.\n\n- Default exports in modules",
+            ["Avoid these.\nDefault exports in modules"],
+        ),
+        ("## Git\n### NEVER push to main\n### Other\n", ["Git: NEVER push to main"]),
+        ("This file provides guidance to Claude Code (claude.ai/code). Ask first.", ["Ask first."]),
+        ("- @tanstack/react-query\n- [x]\u00a0Done", ["@tanstack/react-query", "[x] Done"]),
+        ("## Editing CHANGELOG.md\nNever by hand.", ["Editing CHANGELOG.md: Never by hand."]),
+        ("- Keep `<!-- x -->` there <!-- why -->", ["Keep `<!-- x -->` there"]),
+        ("1. Build:\n```\nmake\n```\n2. Tag.", ["1. Build:\n```\nmake\n```\n2. Tag."]),
+    ],
+)
+def test_no_rule_is_lost_or_turned_around(shop, put, imported, written, rules):
+    assert list(imported(put({"AGENTS.md": written}, shop))) == rules
+
+
+def test_what_was_kept_from_the_team_is_not_exported(shop, put, run):
+    put({"CLAUDE.local.md": "I am away on Fridays.", "GEMINI.md": "Use pnpm."}, shop)
+    run("import", "--yes")
+    run("approve", "--all")
+    assert "Left out 1 personal memory" in run("export", "agents-md").stderr
+    assert "Fridays" not in (shop / "AGENTS.md").read_text()
+
+
 def test_paths_and_places_are_kept(shop, put, imported):
     put(
         {

@@ -2,22 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
 from curator import files
-from curator.errors import InputError
-from curator.health import repository
 from curator.intake.team import TeamFolder, Touch
 from curator.memory import when
-from curator.memory.model import Memory, Scope, Source, Status, new_id
+from curator.memory.model import Memory, Source, Status, new_id
 from curator.memory.projects import TEAM_FOLDER, Project, TeamFile
 from curator.memory.proposal import Proposal
+from curator.project import existing_folder
 from curator.recall import whereabouts
-from curator.review import admission, projects, sharing, succession
+from curator.review import admission, projects, succession
 from curator.review.curator import Curator, Snapshot
 from curator.review.draft import Draft
+from curator.review.transfer import sharing
 
 
 @dataclass
@@ -43,7 +42,7 @@ def folders(curator: Curator) -> list[Path]:
         for path in project.paths
         if project.team or Path(path, TEAM_FOLDER).is_dir()
     ]
-    if here := projects.as_folder("."):
+    if here := existing_folder("."):
         root = whereabouts.root_of(here)
         roots += [root] if TeamFolder(root).names() else []
     own = curator.home.root.resolve()
@@ -80,46 +79,10 @@ def pending(snapshot: Snapshot) -> list[Memory]:
     )
 
 
-def in_doubt(root: Path) -> tuple[list[Memory], list[tuple[Path, str]], bool]:
-    """Check the files themselves against what is checked out, with no home.
-
-    Returns them as memories with their concerns, those that are unreadable, and whether git had
-    the history that it takes.
-    """
-    folder, now, offered = TeamFolder(root), when.now(), Offered()
-    memories = []
-    for name, said in _read(folder, now, offered).items():
-        touch = folder.touches.get(name)
-        memory = Memory(
-            id=name.removesuffix(".md")
-            if name.removesuffix(".md").replace("-", "").isalnum()
-            and name.isascii()
-            and name[0] != "-"
-            else new_id(()),
-            status=Status.APPROVED,
-            scope=Scope.UNASSIGNED,
-            created_at=touch.date if touch else now,
-            received_at=now,
-            source=said.source.but(speaker=touch.author if touch else None),
-            **{each: getattr(said, each) for each in ("text", "kind", "files", "tags", "commit")},
-        )
-        memories.append((memory, touch.commit if touch else None))
-    found, is_whole = repository.examine_head(root, memories)
-    return [m.but(concerns=tuple(found[m.id])) for m, _ in memories], offered.unreadable, is_whole
-
-
-def _read(folder: TeamFolder, now: datetime, offered: Offered) -> dict[str, Proposal]:
-    found = {}
-    for name in folder.names():
-        try:
-            found[name] = folder.read(name, now)
-        except InputError as error:
-            offered.unreadable.append((folder.path / name, str(error)))
-    return found
-
-
 def _take_in(curator: Curator, project: Project, folder: TeamFolder, offered: Offered) -> None:
-    if not (changes := list(_changes(project, folder, _read(folder, curator.now(), offered)))):
+    present, unreadable = folder.read_all(curator.now())
+    offered.unreadable += unreadable
+    if not (changes := list(_changes(project, folder, present))):
         return
     proposals = {c.name: _proposal(project, c) for c in changes if c.said}
     candidates = dict(zip(proposals, admission.prepare(curator, proposals.values()), strict=True))
@@ -136,7 +99,9 @@ def _take_in(curator: Curator, project: Project, folder: TeamFolder, offered: Of
                 link = link.but(ids=tuple(dict.fromkeys((*link.ids, memory.id))))
                 offered.new += [memory] if memory.status is Status.PENDING else []
             links[change.name] = link.but(
-                seen=seen, commit=change.touch.commit if change.touch else link.commit
+                seen=seen,
+                is_behind=link.is_behind and seen == link.seen,
+                commit=change.touch.commit if change.touch else link.commit,
             )
         draft.projects[project.id] = now.but(team=links)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from curator import settings
 from curator.memory.model import Place
-from curator.review.capture import Capture, Captured
+from curator.review.capturing.capture import Capture, Captured
 from curator.review.curator import Curator
 from curator.sessions import folders
 from curator.sessions.transcript import Transcript

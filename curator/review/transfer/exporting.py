@@ -4,17 +4,19 @@ from pathlib import Path
 from typing import NamedTuple
 
 from curator import marked
-from curator.memory.model import Flag, Status
+from curator.memory.model import Scope, Status
 from curator.memory.projects import Export, Project
 from curator.publish import exports
 from curator.publish.exports import Plan
 from curator.publish.targets import LINKABLE, TARGETS
 from curator.publish.targets.target import Request
-from curator.review import outlets
 from curator.review.curator import Curator, Snapshot
+from curator.review.transfer import outlets
 from curator.words import count
 
 __all__ = ["LINKABLE", "TARGETS", "Order", "Plan", "carry_out", "preview"]
+
+_UNKNOWN = Project(id="unknown", name="")
 
 
 class Order(NamedTuple):
@@ -28,7 +30,7 @@ class Order(NamedTuple):
 
 def preview(curator: Curator, order: Order) -> Plan:
     snapshot = curator.read()
-    project = snapshot.projects.get(order.project_id) or Project(id="unknown", name="")
+    project = snapshot.projects.get(order.project_id) or _UNKNOWN
     return _plan(curator, snapshot, project, order)[1]
 
 
@@ -36,14 +38,15 @@ def carry_out(curator: Curator, order: Order) -> Plan:
     """Hand edits are stored first, and the files are written only once that has succeeded."""
     with curator.store.locked():
         with curator.change() as draft:
-            project = draft.projects[order.project_id]
+            project = draft.projects.get(order.project_id) or _UNKNOWN
             export, plan = _plan(curator, draft.snapshot(), project, order)
             for rewrite in plan.rewrites:
-                outlets.rescue(curator, draft, project.id, rewrite)
+                place = Scope.UNASSIGNED if project is _UNKNOWN else project.id
+                outlets.rescue(curator, draft, place, rewrite)
             others = tuple(each for each in project.exports if not _is_ordered(each, order))
-            draft.projects[project.id] = project.but(
-                exports=others + (export,) * (not order.removes)
-            )
+            if project is not _UNKNOWN:
+                kept = () if order.removes else (export,)
+                draft.projects[project.id] = project.but(exports=others + kept)
             draft.is_exporting = True
         for rewrite in plan.rewrites:
             rewrite.apply(order.root)
@@ -59,12 +62,12 @@ def _plan(
         export = export.but(made_file=_is_ours_to_delete(export, project))
     if order.is_linked is not None:
         export = export.but(is_linked=order.is_linked)
-    memories = [] if order.removes else exports.exportable(snapshot, project.id, curator.now())
+    memories = None if order.removes else exports.exportable(snapshot, project.id, curator.now())
     plan = exports.plan(export, memories, project.exports)
     own = (m for m in snapshot.memories.values() if m.project_id == project.id)
-    personal = sum(m.status is Status.APPROVED and Flag.PERSONAL in m.flags for m in own)
+    personal = sum(m.status is Status.APPROVED and exports.is_personal(m) for m in own)
     if personal and not order.removes:
-        plan.warnings.append(f"Left out {count(personal)} with personal data.")
+        plan.warnings.append(f"Left out {count(personal, 'personal memory')}.")
     return export, plan
 
 

@@ -26,8 +26,9 @@ from curator.memory.model import (
 from curator.memory.projects import Project
 from curator.memory.proposal import Proposal
 from curator.memory.text import distinct, tidy
-from curator.project import Checkout, locate
-from curator.review import admission, evidence, identity, projects
+from curator.project import Checkout, existing_folder, locate
+from curator.review import admission, identity
+from curator.review.capturing import evidence
 from curator.review.curator import Curator
 from curator.review.draft import Draft
 from curator.sessions.marks import Survey
@@ -65,7 +66,7 @@ def setting_of(curator: Curator, transcript: Transcript, place: Place | None) ->
     session, known = transcript.session, curator.store.read().projects
     cwd = Path(session.cwd) if session.cwd else None
     if not (cwd or session.agent or place):
-        cwd = projects.as_folder(".")  # A pasted chat is taken to be from here.
+        cwd = existing_folder(".")  # A pasted chat is taken to be from here.
     folder = admission.existing(cwd)
     checkout = locate(folder) if folder else None
     if place:

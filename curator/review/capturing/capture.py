@@ -13,7 +13,7 @@ from curator.errors import InputError, RefusedError
 from curator.home import DISTILLING_VARIABLE
 from curator.memory.model import Memory, Place, Scope
 from curator.memory.text import tidy
-from curator.review import harvest
+from curator.review.capturing import harvest
 from curator.review.curator import Curator
 from curator.sessions import marks
 from curator.sessions.marks import Marks, Survey

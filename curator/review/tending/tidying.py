@@ -12,7 +12,7 @@ from curator.memory.proposal import Proposal
 from curator.memory.text import distinct
 from curator.memory.text import tidy as tidied
 from curator.review import admission, succession
-from curator.review.capture import capturing
+from curator.review.capturing.capture import capturing
 from curator.review.curator import Curator
 from curator.words import count, shorten
 

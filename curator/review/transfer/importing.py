@@ -14,8 +14,10 @@ from curator.memory.model import MAX_MEMORIES, Place, wording
 from curator.memory.projects import TEAM_FOLDER
 from curator.memory.proposal import Proposal
 from curator.memory.text import tidy
+from curator.project import existing_folder
 from curator.recall import whereabouts
-from curator.review import admission, evidence, projects
+from curator.review import admission
+from curator.review.capturing import evidence
 from curator.review.curator import Curator
 from curator.words import count, shorten
 
@@ -136,7 +138,7 @@ def _masked(curator: Curator, text: str) -> str:
 def _roots(curator: Curator) -> list[Path]:
     known = curator.store.read().projects.values()
     firsts = (next(filter(Path.is_dir, map(Path, project.paths)), None) for project in known)
-    here = projects.as_folder(".")
+    here = existing_folder(".")
     roots = (whereabouts.root_of(here) if here else None, *firsts)
     return [root for root in dict.fromkeys(roots) if root and root != Path.home()]
 

@@ -25,6 +25,9 @@ if TYPE_CHECKING:
     from curator.review.curator import Curator
 
 
+_UNUSABLE = "unusable"
+
+
 def version(said: Memory | Proposal) -> str:
     """A digest of what a memory or a team file says."""
     expiry = lifecycle.expiry_of(said) if isinstance(said, Memory) else said.expiry
@@ -49,56 +52,62 @@ def share(curator: Curator, shown: Sequence[Memory], removes: bool = False) -> l
     with curator.store.locked():
         with curator.change() as draft:
             for memory in (draft.memories[each.id] for each in shown):
-                folder, project = folders[memory.project_id], draft.projects[memory.place]
-                named = (
-                    n
-                    for n, link in project.team.items()
-                    if memory in (current(link, draft.memories), *map(draft.memories.get, link.ids))
-                )
-                name = next(named, f"{memory.id}.md")
-                link = project.team.get(name) or TeamFile(ids=(memory.id,))
-                if waiting(link, draft.memories):
-                    raise RefusedError(f"A teammate's change to {memory.id} awaits your review.")
-                file = user_files.read(folder.path / name)
-                if file.path.is_symlink() or (removes and not file.exists):
-                    raise RefusedError(f"{memory.id} has no file in {abbreviate(folder.path)}.")
-                link = link.but(seen=None if removes else version(memory), is_kept=not removes)
-                draft.projects[project.id] = project.but(team=project.team | {name: link})
-                rewrites.append(
-                    (folder.root, Rewrite(file, None if removes else team.document(memory)))
-                )
+                folder = folders[memory.project_id]
+                rewrites.append((folder.root, _shared(draft, memory, folder, removes)))
         for root, rewrite in rewrites:
             rewrite.apply(root)
     return [rewrite.file.path for _, rewrite in rewrites]
 
 
+def _shared(draft: Draft, memory: Memory, folder: TeamFolder, removes: bool) -> Rewrite:
+    project = draft.projects[memory.place]
+    links = project.team.items()
+    named = (n for n, it in links if memory.id in it.ids or current(it, draft.memories) is memory)
+    name = next(named, f"{memory.id}.md")
+    link = project.team.get(name) or TeamFile(ids=(memory.id,))
+    file, there = user_files.read(folder.path / name), _version_of(folder, name, draft)
+    if waiting(link, draft.memories):
+        raise RefusedError(f"A teammate's change to {memory.id} awaits your review.")
+    if there == _UNUSABLE:
+        raise RefusedError(f"{abbreviate(file.path)} cannot be read, so it was left as it is.")
+    if removes and there is None:
+        raise RefusedError(f"{memory.id} has no file in {abbreviate(folder.path)}.")
+    link = link.but(seen=None if removes else version(memory), is_kept=not removes, is_behind=False)
+    draft.projects[project.id] = project.but(team=project.team | {name: link})
+    return Rewrite(file, None if removes else team.document(memory))
+
+
 def follow(curator: Curator, draft: Draft, project: Project) -> Iterator[tuple[Path, Rewrite]]:
     """Carry this change's verdicts to the files that the user has shared."""
     for name, link in project.team.items():
-        before, after = (current(link, m) for m in (draft.base.memories, draft.memories))
-        after = (
-            after
-            if after and after.project_id == project.id and Flag.PERSONAL not in after.flags
-            else None
+        before, after = (
+            _shareable(link, project, m) for m in (draft.base.memories, draft.memories)
         )
         wanted = version(after) if after else None
-        if (
-            not link.is_kept
-            or wanted in (link.seen, before and version(before))
-            or _has_lapsed(before, draft)
-        ):
+        is_news = wanted != (before and version(before)) and not _has_lapsed(before, draft)
+        if not (link.is_kept and (is_news or link.is_behind)):
             continue
-        for folder in map(TeamFolder, checkouts.of(curator, project)):
-            if _version_of(folder, name, draft) == link.seen and not waiting(link, draft.memories):
-                project = project.but(team=project.team | {name: link.but(seen=wanted)})
-                draft.projects[project.id] = project
-                file = user_files.read(folder.path / name)
-                yield folder.root, Rewrite(file, team.document(after) if after else None)
-                break
-        else:
+        folders = (
+            () if waiting(link, draft.memories) else map(TeamFolder, checkouts.of(curator, project))
+        )
+        folder = next((f for f in folders if _version_of(f, name, draft) == link.seen), None)
+        revised = link.but(
+            seen=wanted if folder else link.seen, is_behind=not folder and wanted != link.seen
+        )
+        draft.projects[project.id] = project = project.but(team=project.team | {name: revised})
+        if folder and wanted != link.seen:
+            file = user_files.read(folder.path / name)
+            yield folder.root, Rewrite(file, team.document(after) if after else None)
+        elif is_news and revised.is_behind:
             draft.notices.append(
-                f"The team's file {name} is not as you shared it, so it was left alone."
+                f"The shared file {name} is missing or changed here, so it was left alone for now."
             )
+
+
+def _shareable(link: TeamFile, project: Project, memories: Mapping[str, Memory]) -> Memory | None:
+    memory = current(link, memories)
+    is_fit = memory and memory.project_id == project.id and Flag.PERSONAL not in memory.flags
+    return memory if is_fit else None
 
 
 def _has_lapsed(before: Memory | None, draft: Draft) -> bool:
@@ -111,10 +120,10 @@ def _has_lapsed(before: Memory | None, draft: Draft) -> bool:
 
 def _version_of(folder: TeamFolder, name: str, draft: Draft) -> str | None:
     if folder.path.is_symlink() or (folder.path / name).is_symlink():
-        return "a link"
+        return _UNUSABLE
     with suppress(InputError):
         return version(folder.read(name, draft.now)) if (folder.path / name).exists() else None
-    return "unreadable"
+    return _UNUSABLE
 
 
 def _folder(

@@ -6,7 +6,8 @@ from curator.errors import InputError
 from curator.memory.model import Kind, Source, Status, wording
 from curator.memory.proposal import Proposal
 from curator.memory.text import tidy
-from curator.review import admission, evidence, query, verdicts
+from curator.review import admission, query, verdicts
+from curator.review.capturing import evidence
 from curator.review.curator import Curator
 
 ORIGIN = "an agent's report"

@@ -16,8 +16,9 @@ from curator.memory.projects import Export, Project
 from curator.publish import exports, hand_edits
 from curator.publish.exports import Rewrite
 from curator.recall import whereabouts
-from curator.review import admission, sharing
+from curator.review import admission
 from curator.review.draft import Draft
+from curator.review.transfer import sharing
 from curator.words import count
 
 if TYPE_CHECKING:
@@ -72,9 +73,17 @@ def _exported(curator: Curator, draft: Draft, project: Project, export: Export) 
         return []
     memories = exports.exportable(draft.snapshot(), project.id, draft.now)
     rewrites = exports.plan(export, memories, project.exports).rewrites
-    if memories == exports.exportable(draft.base, project.id, draft.now):
-        # Another branch may be checked out, and is not given a block until there is news for it.
-        rewrites = [each for each in rewrites if marked.offset(each.file.text) is not None]
+    if any(marked.offset(each.file.text) is None for each in rewrites):
+        # A block that should have been there already is on another branch. Adding it here would
+        # keep git from switching back.
+        earlier = exports.exportable(draft.base, project.id, draft.now)
+        missing = exports.plan(export, earlier, project.exports).rewrites
+        elsewhere = {each.file.path for each in missing if marked.offset(each.file.text) is None}
+        rewrites = [each for each in rewrites if each.file.path not in elsewhere]
+        if elsewhere and memories != earlier:
+            draft.notices.append(
+                f"The export {export.target} is not in {abbreviate(root)}, and was not put back."
+            )
     for rewrite in rewrites:
         rescue(curator, draft, project.id, rewrite)
     return [Write(root, rewrite) for rewrite in rewrites]

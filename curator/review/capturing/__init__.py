@@ -1,0 +1,1 @@
+"""The way in from sessions: what is distilled, what is kept, and its evidence."""

@@ -1,0 +1,1 @@
+"""Keeps approved memories true: checks, corrections, tidying, and the figures."""

@@ -1,0 +1,1 @@
+"""The ways in from and out to other tools, repositories and teammates."""
