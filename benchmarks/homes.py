@@ -1,5 +1,6 @@
 """Builds homes with many believable memories."""
 
+import os
 import random
 import subprocess
 import sys
@@ -19,6 +20,10 @@ WORDS = (
     "server client request handler migration timeout needs uses runs before after never always"
 ).split()
 PROJECTS = ("storefront", "billing-api", "infra", "mobile", "docs")
+
+
+def sizes(*usual):
+    return map(int, os.environ["SIZES"].split(",")) if os.environ.get("SIZES") else usual
 
 
 def sentence(rng, words):

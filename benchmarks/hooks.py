@@ -19,8 +19,8 @@ from curator.recall import vectors
 from curator.review import admission, verdicts
 from curator.review.curator import Curator
 
-ROUNDS = 25
-FILES = 500
+ROUNDS = 15
+PATHS = [f"src/part{n % 20}/file{n}.py" for n in range(500)]
 PROGRAM = Path(sys.executable).with_name("memcurator")
 BASELINE = [sys.executable, "-c", "import json, sqlite3"]
 ENVIRONMENT = {k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE"}
@@ -36,29 +36,30 @@ EVENTS = {
 }
 
 
-def build(folder, size):
+def checkout(folder):
+    root = homes.repository(folder / "repo", dict.fromkeys(PATHS, "x = 1\n"))
+    (root / PATHS[3]).write_text("x = 2\n")
+    return root
+
+
+def grow(curator, root, size):
     """All in one project, which is the hardest case. The texts are those of the recall sets."""
-    rng, paths = random.Random(size), [f"src/part{n % 20}/file{n}.py" for n in range(FILES)]
-    repository = homes.repository(folder / "repo", dict.fromkeys(paths, "x = 1\n"))
-    (repository / paths[3]).write_text("x = 2\n")
     sets = (json.loads(p.read_bytes()) for p in sorted(Path(__file__).parent.glob("data/retr*")))
     samples = [m for each in sets for project in each["projects"] for m in project["memories"]]
-    curator = Curator(Home(folder / "home"), Via.CLI)
+    numbers = range(len(curator.read().memories), size)
+    chosen = zip(numbers, random.Random(size).choices(samples, k=len(numbers)), strict=True)
     proposals = [
         Proposal(
-            text=f"{sample['text']} ({number})",
-            kind=Kind(sample["kind"]),
-            cwd=repository,
-            files=(paths[number % FILES],),
+            text=f"{m['text']} ({n})",
+            kind=Kind(m["kind"]),
+            cwd=root,
+            files=(PATHS[n % len(PATHS)],),
         )
-        for number, sample in enumerate(rng.choices(samples, k=size))
+        for n, m in chosen
     ]
-    verdicts.judge(
-        curator, Verb.APPROVED, [e.memory for e in admission.propose(curator, proposals)]
-    )
-    homes.give_model(curator.home)
+    admitted = admission.propose(curator, proposals)
+    verdicts.judge(curator, Verb.APPROVED, [each.memory for each in admitted])
     vectors.add_all(curator.home)
-    return curator.home, repository
 
 
 def timed(command, given=b""):
@@ -70,8 +71,11 @@ def timed(command, given=b""):
 def measure(home, repository, name):
     """Each round is a new session, so that memories are sent and a worker is started."""
     hooks, baselines = [], []
-    for number in range(ROUNDS + 1):
-        session = {"session_id": f"{name} {number}", "transcript_path": str(repository / "none")}
+    for _ in range(ROUNDS + 1):
+        session = {
+            "session_id": f"{name} {time.time()}",
+            "transcript_path": str(repository / "none"),
+        }
         event = json.dumps({**EVENTS[name], **session, "cwd": str(repository)}).encode()
         baselines.append(timed(BASELINE)[0])
         seconds, output = timed([PROGRAM, "hook", "claude", "--home", home.root], event)
@@ -84,14 +88,16 @@ def measure(home, repository, name):
 
 
 def main():
-    for size in map(int, os.environ.get("SIZES", "1000,10000").split(",")):
-        with tempfile.TemporaryDirectory() as folder:
-            home, repository = build(Path(folder), size)
+    with tempfile.TemporaryDirectory() as folder:
+        curator, root = Curator(Home(Path(folder, "home")), Via.CLI), checkout(Path(folder))
+        homes.give_model(curator.home)
+        for size in homes.sizes(1000, 2000, 10_000, 20_000):
+            grow(curator, root, size)
             print(f"  {size:,} memories")
             for name in EVENTS:
-                first, hook, base = measure(home, repository, name)
+                first, hook, base = measure(curator.home, root, name)
+                ratio = f"{hook / base:4.1f} times {base * 1e3:.0f} ms"
                 print(
-                    f"    {name:<12}{hook * 1e3:5.0f} ms, {hook / base:4.1f} times "
-                    f"{base * 1e3:.0f} ms (the first: {first * 1e3:.0f} ms)",
+                    f"    {name:<12}{hook * 1e3:5.0f} ms, {ratio} (first: {first * 1e3:.0f} ms)",
                     flush=True,
                 )

@@ -26,10 +26,11 @@ def tally(home, pairs):
     firsts = dict.fromkeys(pair["a"] for pair in pairs)
     memories = [memory(f"a{n}", text, Status.APPROVED) for n, text in enumerate(firsts)]
     proposals = [memory(f"b{n}", pair["b"], Status.PENDING) for n, pair in enumerate(pairs)]
+    everything = {each.id: each for each in memories + proposals}
     neighbours, counts = Neighbours(home), Counter()
     for proposal, pair in zip(proposals, pairs, strict=True):
         relation = pair["relation"] if pair["relation"] in PARTNERED else "other"
-        shown = neighbours.of(proposal, memories + proposals)
+        shown = neighbours.of(proposal, everything)
         partner = next((each for each in shown if each.memory.text == pair["a"]), None)
         counts[relation] += 1
         counts[f"{relation} shown"] += partner is not None

@@ -2,7 +2,6 @@
 
 import compileall
 import json
-import os
 import statistics
 import sys
 import tempfile
@@ -97,7 +96,7 @@ def measure(size, folder):
 
 def main():
     compileall.compile_dir(Path(curator.__file__).parent, quiet=1)  # As an installation does.
-    for size in map(int, os.environ.get("SIZES", "2000,20000").split(",")):
+    for size in homes.sizes(2000, 20_000):
         with tempfile.TemporaryDirectory() as folder:
             print(f"{size:,} memories")
             for name, figure in measure(size, Path(folder)).items():

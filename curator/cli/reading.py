@@ -103,9 +103,7 @@ def _details(memory: Memory, curator: Curator, now: datetime) -> Iterator[tuple[
     yield from (("Stale", reason) for reason in lifecycle.stale_reasons(memory, now))
     yield from (("Caution", caution) for caution in lifecycle.cautions(memory))
     if memory.status is Status.PENDING:
-        for other, conflict in Neighbours(curator.home).of(
-            memory, curator.read().memories.values()
-        ):
+        for other, conflict in Neighbours(curator.home).of(memory, curator.read().memories):
             hint = f"\nLikely conflict: {conflict}" if conflict else ""
             yield "Close to", f"{other.id} ({other.status}) {other.title}{hint}"
     yield "Note", originals.still_loaded(memory)

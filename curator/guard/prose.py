@@ -36,6 +36,8 @@ _LOGIN_NAME = re.compile(
 )
 _ENGLISH = re.compile(r"(?:ed|ing|al|y|ion|[ae]nt|ive|ble|ous|less|ect|ary|where|ate|ic|ure|ete)$")
 _REACH = 160
+_JUDGED_BY = 300
+"""Characters of a word. One long word may hold thousands of mentions, and each looks at it."""
 _WORDS_IN_REACH = 13
 _WORDS_IN_A_BARE_REPLY = 6
 
@@ -99,7 +101,8 @@ def _unwrapped(word: re.Match[str]) -> Span:
 
 def _is_secret(value: str, mention: re.Match[str], linked: bool) -> bool:
     """`linked` says that the sentence presents this word as the value."""
-    if values.is_stand_in(value) or re.search(r" |=[^=]|://|@[\w-]+\.[a-z]{2}", value):
+    value = value[:_JUDGED_BY]
+    if re.search(r" |=[^=]|://|@[\w-]+\.[a-z]{2}", value) or values.is_stand_in(value):
         return False
     if values.is_random(value):
         is_hash = values.HEX.fullmatch(value) or values.UUID.fullmatch(value)

@@ -8,10 +8,12 @@ from typing import NamedTuple
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
+from curator.errors import InputError
 from curator.memory import kinds
-from curator.memory.model import Kind
+from curator.memory.model import MAX_MEMORIES, MAX_MEMORY_BYTES, Kind
 
-_PARSER = MarkdownIt("commonmark").enable("table")
+_PARSER = MarkdownIt("commonmark").enable("table").disable("inline")  # Only the blocks matter.
+_LARGEST = 1024 * 1024
 _BULLET = re.compile(r"^[ \t]*[-*+][ \t]+")
 _CODE = re.compile(r"(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)", re.DOTALL)
 _CODE_OR_COMMENT = re.compile(rf"{_CODE.pattern}|<!--.*?(?:-->|\Z)", re.DOTALL)
@@ -33,6 +35,7 @@ _COMMANDING = re.compile(
     r"|validate|return|wrap|test|update|include|read|explain|document|handle|call|import)\b"
     r"|必须|不要|禁止|总是|请"
 )
+_CODE_BLOCKS = ("fence", "code_block")
 _FEWEST_WORDS = 3
 
 
@@ -52,6 +55,8 @@ class Rule(NamedTuple):
 
     @property
     def kind(self) -> Kind:
+        if len(self.words) > MAX_MEMORY_BYTES:  # It will be refused, and is slow to search.
+            return Kind.FACT
         guess = kinds.guess_kind(self.words)
         is_rule = guess is Kind.FACT and _COMMANDING.search(
             _CODE.sub("", f"{self.lead}\n{self.words}")
@@ -61,12 +66,16 @@ class Rule(NamedTuple):
 
 class Document:
     def __init__(self, text: str) -> None:
+        if len(text) > _LARGEST or text.count("\n") > MAX_MEMORIES:
+            raise InputError("is too long to split into rules: the limit is 1 MB, or 50,000 lines")
         self._lines = text.split("\n")
         self._tree = SyntaxTreeNode(_PARSER.parse(text))
 
     def imports(self) -> list[str]:
         """The paths that `@` names, outside code."""
-        texts = (node.content for node in self._tree.walk() if node.type == "inline")
+        texts = (
+            node.content[:MAX_MEMORY_BYTES] for node in self._tree.walk() if node.type == "inline"
+        )
         found = (path for text in texts for path in _IMPORT.findall(_CODE.sub("", text)))
         return [path.replace("\\ ", " ") for path in found]
 
@@ -100,7 +109,7 @@ class Document:
             source = self._source(node)
             lead = rules[-1].words if rules and last_type == "paragraph" else ""
             is_led = bool(_LEAD.fullmatch(lead)) and not _ONLY_IMPORTS.fullmatch(lead)
-            is_code = node.type in ("fence", "code_block")
+            is_code = node.type in _CODE_BLOCKS
             # Code that is not indented under its step splits a numbered list.
             goes_on = is_code or (node.type == "ordered_list" and node.attrs.get("start", 1) != 1)
             if node.type == "bullet_list" and not (is_led and _is_enumeration(source)):
@@ -121,7 +130,7 @@ class Document:
         """As it was written, but for comments, which are not meant for agents."""
         start, end = node.map or (0, 0)
         text = "\n".join(self._lines[start:end]).rstrip()
-        if any(each.type.startswith("html") and "<!--" in each.content for each in node.walk()):
+        if "<!--" in text and node.type not in _CODE_BLOCKS and len(text) <= MAX_MEMORY_BYTES:
             return _CODE_OR_COMMENT.sub(lambda found: found[0] if found[1] else "", text).strip()
         return text
 

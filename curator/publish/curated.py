@@ -151,17 +151,16 @@ class CuratedSet:
 def _folders(snapshot: Snapshot, now: datetime) -> dict[Place, _Folder]:
     folders = {p.id: _Folder(p.name, [], set()) for p in snapshot.projects.values()}
     folders[Scope.GLOBAL] = _Folder(None, [], set())
-    notes = []
     for memory in snapshot.memories.values():
-        if memory.kind is Kind.PROGRESS:
-            notes.append(memory)
         if lifecycle.is_served(memory, now):
-            folder = folders.get(memory.place) or _Folder(memory.place, [], set())
-            folders.setdefault(memory.place, folder).memories.append(memory)
+            if (place := memory.place) not in folders:  # A hand edit may have lost its project.
+                folders[place] = _Folder(place, [], set())
+            folders[place].memories.append(memory)
+    notes = [snapshot.memories[key] for key in snapshot.progress_notes]
     awaiting: dict[object, datetime] = {}
-    for note in sorted(notes, key=lambda note: note.created_at):
-        if note.status is Status.PENDING:
-            awaiting[note.place, note.branch] = note.created_at
+    pending = (note for note in notes if note.status is Status.PENDING)
+    for note in sorted(pending, key=lambda note: note.created_at):
+        awaiting[note.place, note.branch] = note.created_at
     for note in notes:
         newest = awaiting.get((note.place, note.branch))
         if newest and newest >= note.created_at and lifecycle.is_served(note, now):

@@ -119,7 +119,7 @@ class Curator:
             upkeep.rescue_curated_edits(self, draft, self._curated.unverified_files(), published)
             upkeep.archive_lapsed(draft)
             yield draft
-            upkeep.apply_caps(self, draft)
+            upkeep.apply_caps(self, draft, everywhere=bool(before) or not self.has_published)
             writes = []
             if any(project.exports or project.team for project in draft.projects.values()):
                 from curator.review.transfer import outlets

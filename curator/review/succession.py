@@ -102,5 +102,5 @@ def consequences(
 
 
 def _is_succeeded(old: Memory, note: Memory) -> bool:
-    is_beside = (old.kind, old.place, old.branch) == (Kind.PROGRESS, note.place, note.branch)
+    is_beside = old.branch == note.branch and old.kind is Kind.PROGRESS and old.place == note.place
     return is_beside and (old.created_at, old.received_at) <= (note.created_at, note.received_at)

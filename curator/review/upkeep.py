@@ -10,7 +10,7 @@ from curator import files
 from curator.decoding import encoding_of
 from curator.health import caps
 from curator.memory import lifecycle
-from curator.memory.model import Kind, Place, Status
+from curator.memory.model import Kind, Memory, Place, Status
 from curator.publish import hand_edits
 from curator.review import admission
 from curator.review.draft import Draft
@@ -64,10 +64,21 @@ def archive_lapsed(draft: Draft) -> None:
         draft.expire_automatically(m for m in approved if lifecycle.is_past_expiry(m, draft.now))
 
 
-def apply_caps(curator: Curator, draft: Draft) -> None:
+def apply_caps(curator: Curator, draft: Draft, everywhere: bool) -> None:
+    """Unless `everywhere`, only to the kinds and projects that this change has touched."""
+
     def cap_of(place: Place, kind: Kind) -> int | None:
         project = draft.projects.get(place)
         return curator.settings.caps.of((place, project.name if project else place), kind)
 
-    revised = list(caps.revisions(draft.memories.values(), cap_of, curator.uses))
+    memories: Iterable[Memory] = draft.memories.values()
+    if not everywhere:
+        before = draft.base.memories
+        changed = [
+            (m, before.get(key, m)) for key, m in draft.memories.items() if before.get(key) is not m
+        ]
+        touched = {(m.project_id, m.kind) for pair in changed for m in pair}
+        kinds = {kind for _, kind in touched}
+        memories = (m for m in memories if m.kind in kinds and (m.project_id, m.kind) in touched)
+    revised = list(caps.revisions(memories, cap_of, curator.uses))
     draft.memories.update((memory.id, memory) for memory in revised)

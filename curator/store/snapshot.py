@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 
-from curator.memory.model import Memory, Place, Redaction, Status
+from curator.memory.model import Kind, Memory, Place, Redaction, Status
 from curator.memory.projects import Project
 
 
@@ -27,6 +27,10 @@ class Snapshot:
     def _next_expiry(self) -> datetime | None:
         running = (m for m in self.memories.values() if m.status is Status.APPROVED)
         return min((m.expires_at for m in running if m.expires_at and not m.pinned), default=None)
+
+    @cached_property
+    def progress_notes(self) -> list[str]:
+        return [key for key, memory in self.memories.items() if memory.kind is Kind.PROGRESS]
 
     def place_name(self, place: Place) -> str:
         """A project's name, or `global` or `unassigned`."""

@@ -122,5 +122,5 @@ class Desk:
         with self._reading, suppress(CuratorError):
             serial = next(self._serials)
             snapshot = self.curator.store.read()
-        self.curator.uses()  # So that no keystroke has to read them.
+            snapshot.progress_notes, self.curator.uses()
         return Outcome(value, error, snapshot, serial)

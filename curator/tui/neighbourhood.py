@@ -7,7 +7,8 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from curator.home import Home
-from curator.memory.model import Memory, Status
+from curator.memory.model import Kind, Memory, Status
+from curator.review import succession
 from curator.review.curator import Snapshot
 from curator.tui.lookups import Lookups
 
@@ -37,10 +38,21 @@ class Neighbourhood:
         present = ((snapshot.memories.get(each.memory.id), each) for each in last)
         return [each._replace(memory=m) for m, each in present if m and m.text == each.memory.text]
 
+    def displaced(self, proposal: Memory, snapshot: Snapshot) -> list[Memory]:
+        """What approving it would archive. Few proposals replace anything, and they pay for it."""
+        is_note = proposal.kind is Kind.PROGRESS
+        if proposal.status is not Status.PENDING or not (
+            is_note or proposal.replaces or proposal.absorbs
+        ):
+            return []
+        return succession.displaced(
+            snapshot.memories, proposal, snapshot.progress_notes if is_note else ()
+        )
+
     def find(self, proposal: Memory, snapshot: Snapshot) -> "list[Neighbour]":
         """Call it on the thread."""
         time.sleep(_AFTER_PAINT)  # It would compete with painting for the interpreter.
-        return self._neighbours.of(proposal, snapshot.memories.values())
+        return self._neighbours.of(proposal, snapshot.memories)
 
     @cached_property
     def _neighbours(self) -> "Neighbours":

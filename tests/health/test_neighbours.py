@@ -54,7 +54,7 @@ def test_rejected_and_global_memories_are_neighbours_and_other_projects_are_not(
     approved("Deploys need four approvals.", project="blog")
     approved("The logo is blue.", project="shop")
     proposal = propose("Deploys need five approvals.", project="shop")
-    found = Neighbours(home).of(proposal, curator.read().memories.values())
+    found = Neighbours(home).of(proposal, curator.read().memories)
     assert {each.memory.id for each in found} == {rejected.id, everywhere.id}
     assert len(curator.read().memories) == 5  # Nothing is merged.
 

@@ -24,7 +24,6 @@ _WIDEST_LABEL, _LONGEST_BAR = 32, 28
 
 async def replace(pane: Pane) -> None:
     """One key if the card shows one approved neighbour. Otherwise the user picks."""
-    from curator.review import succession
     from curator.tui.dialogs.picker import Option, Picker
 
     proposal, snapshot, known = _proposal(pane), pane.board.snapshot, pane.card.neighbourhood
@@ -32,7 +31,7 @@ async def replace(pane: Pane) -> None:
     near = shown
     if near is None:
         near = await asyncio.wrap_future(pane.desk.reader.submit(known.find, proposal, snapshot))
-    displaced = succession.displaced(snapshot.memories, proposal)
+    displaced = known.displaced(proposal, snapshot)
     close = (*displaced, *(each.memory for each in near if each.memory.status is Status.APPROVED))
     if displaced and all(memory in displaced for memory in close):
         await judging.decide(pane, Verb.APPROVED, [proposal])

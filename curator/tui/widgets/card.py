@@ -8,7 +8,6 @@ from textual.message import Message
 
 from curator.errors import CuratorError
 from curator.memory.model import Memory, Status
-from curator.review import succession
 from curator.tui import pages, themes
 from curator.tui.board import Board, View
 from curator.tui.desk import Desk
@@ -68,6 +67,7 @@ class Card(Scroller):
 
     def on_card_answered(self) -> None:
         self.redraw()
+        self.prepare_next()
 
     def _answered(self) -> None:
         self.post_message(self.Answered())
@@ -111,7 +111,7 @@ class Card(Scroller):
         board, use = self._board, self._curator.last_uses.get(memory.id)
         near = self.neighbourhood.of(memory, board.snapshot) or []
         is_pending = memory.status is Status.PENDING
-        displaced = succession.displaced(board.snapshot.memories, memory) if is_pending else []
+        displaced = self.neighbourhood.displaced(memory, board.snapshot)
 
         def lay_out() -> card_text.Sections:
             excerpt = self._curator.store.excerpts.of(memory.id) if memory.source.turn else None

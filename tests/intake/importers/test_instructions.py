@@ -163,14 +163,24 @@ def test_a_second_import_brings_only_changes_and_never_our_own(shop, put, run):
 
 
 def test_a_bad_file_is_named_and_holds_up_nothing(shop, put, run):
-    put({"CLAUDE.md": "- Fine.\n- " + "long " * 9000, "picture.png": "x"}, shop)
+    put(
+        {
+            "CLAUDE.md": "- Fine.\n- " + "long " * 9000,
+            "picture.png": "x",
+            "big.md": "- a\n" * 60_000,
+        },
+        shop,
+    )
     (shop / "AGENTS.md").write_bytes(b"\0\1\2" * 99)
-    said = run("import", "CLAUDE.md", "AGENTS.md", "picture.png", "gone.md", code=1).stderr
+    said = run(
+        "import", "CLAUDE.md", "AGENTS.md", "picture.png", "gone.md", "big.md", code=1
+    ).stderr
     for words in (
         "the limit is 32 KB",
         "AGENTS.md: is not a text",
         "png: is not Markdown",
         "gone.md: does not exist",
+        "big.md: is too long",
         "Imported 1",
     ):
         assert words in said
