@@ -28,7 +28,7 @@ EVENTS = {
     "start": {"hook_event_name": "SessionStart", "source": "startup"},
     "prompt": {
         "hook_event_name": "UserPromptSubmit",
-        "prompt": "the consumer keeps rebalancing after a deploy and the tests time out, why?",
+        "prompt": "the back-end test suite is slow again and times out on CI, can you see why?",
     },
     "file": {"hook_event_name": "PostToolUse", "tool_input": {"file_path": "src/part7/file7.py"}},
     "end of turn": {"hook_event_name": "Stop"},

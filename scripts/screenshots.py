@@ -14,8 +14,10 @@ from curator.tui.app import CuratorApp
 
 FOLDER = Path(__file__).parents[1] / "screenshots"
 SHOTS = {
-    "review": ((120, 24), "dark", "jak"),
+    "conflict": ((120, 24), "dark", "j"),
+    "briefing": ((100, 30), "dark", "5"),
     "session": ((100, 24), "dark", ["enter"]),
+    "review": ((120, 24), "dark", ""),
     "narrow": ((50, 30), "dark", ""),
     "redact": ((80, 28), "light", ["j", "j", "j", "r", "down"]),
     "bulk-expire": ((80, 28), "light", "3X"),

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -61,31 +61,30 @@ def is_personal(memory: Memory) -> bool:
 def plan(export: Export, memories: Sequence[Memory] | None, beside: Sequence[Export]) -> Plan:
     """With None, for its removal. Raises InputError for a file or a block that is damaged."""
     others = [e.target for e in beside if e.root == export.root and e.target != export.target]
-    parts = TARGETS[export.target](
-        Request(export, memories or (), others, is_removal=memories is None)
-    )
-    # Where one of these files is a link to another, the block belongs to the first target.
-    earlier = [
-        name for name in list(TARGETS)[: list(TARGETS).index(export.target)] if name in others
-    ]
-    taken = {
-        os.path.realpath(part.file.path)
-        for name in (others if memories is None else earlier)
-        for part in TARGETS[name](Request(export.but(target=name), ()))
-    }
-    own = (part for part in parts if os.path.realpath(part.file.path) not in taken)
-    rewrites = [rewrite for part in own for rewrite in _rewrites(part, export)]
-    reals = ((r.file.path.name, Path(os.path.realpath(r.file.path))) for r in rewrites)
+    request = Request(export, memories or (), others, is_removal=memories is None)
+    parts, taken = TARGETS[export.target](request), _taken(request)
+    own = {real: part for part in parts if (real := _real(part)) not in taken}
+    rewrites = {real: found for real, part in own.items() if (found := _rewrite(part, export))}
     warnings = [part.warning for part in parts if part.warning]
-    warnings += (
-        f"{name} is a link to {real}, outside this checkout."
-        for name, real in reals
-        if not real.is_relative_to(export.root)
-    )
-    return Plan([rewrite for rewrite in rewrites if rewrite.is_needed], warnings)
+    for real, rewrite in rewrites.items():
+        if not real.is_relative_to(export.root):
+            warnings.append(f"{rewrite.file.path.name} is a link to {real}, outside this checkout.")
+    return Plan([rewrite for rewrite in rewrites.values() if rewrite.is_needed], warnings)
 
 
-def _rewrites(part: Part, export: Export) -> Iterator[Rewrite]:
+def _taken(request: Request) -> set[Path]:
+    """Where one target's file is a link to another's, the block belongs to the first of them."""
+    order, export = list(TARGETS), request.export
+    rivals = order if request.is_removal else order[: order.index(export.target)]
+    others = (export.but(target=name) for name in rivals if name in request.others)
+    return {_real(part) for other in others for part in TARGETS[other.target](Request(other, ()))}
+
+
+def _real(part: Part) -> Path:
+    return Path(os.path.realpath(part.file.path))
+
+
+def _rewrite(part: Part, export: Export) -> Rewrite | None:
     file, text = part.file, part.file.text
     rest, inside = marked.without(text), "\n".join(marked.bodies(text))
     if (marked.BEGIN in rest or marked.END in rest) and markdown.has_items(rest):
@@ -96,26 +95,28 @@ def _rewrites(part: Part, export: Export) -> Iterator[Rewrite]:
     if marked.has_conflict(inside):
         raise InputError(f"{file.path} has a merge conflict in our block. Keep either side.")
     if part.front_matter is not None:
-        if inside or (part.body and not rest.strip()):
-            # A file's name follows from its paths, so any other front matter is the user's own.
-            theirs = _FRONT_MATTER.match(rest := rest.replace("\r\n", "\n"))
-            whole = (
-                (theirs[0] if theirs else part.front_matter) + marked.with_block("", part.body)
-                if part.body
-                else None
-            )
-            if whole is not None and whole == text.replace("\r\n", "\n"):
-                return
-            added = rest[theirs.end() :] if theirs else rest
-            yield Rewrite(file, whole, f"{added}\n\n{inside}")
-        elif part.body:
-            raise InputError(f"{file.path} is in the way: it is not a file of ours.")
-    elif part.body:
+        return _whole(part, rest.replace("\r\n", "\n"), inside)
+    if part.body:
         start = rest if part.at_top and marked.offset(text) else text
-        yield Rewrite(file, marked.with_block(start, part.body, part.at_top), inside)
-    elif marked.offset(text) is not None:
-        is_ours = export.made_file and not rest.strip() and not file.path.is_symlink()
-        yield Rewrite(file, None if is_ours else rest, inside)
+        return Rewrite(file, marked.with_block(start, part.body, part.at_top), inside)
+    if marked.offset(text) is None:
+        return None
+    is_ours = export.made_file and not rest.strip() and not file.path.is_symlink()
+    return Rewrite(file, None if is_ours else rest, inside)
+
+
+def _whole(part: Part, rest: str, inside: str) -> Rewrite | None:
+    """For a file that is ours as a whole. `rest` is what stands outside its block."""
+    if not inside and not part.body:
+        return None
+    if not inside and rest.strip():
+        raise InputError(f"{part.file.path} is in the way: it is not a file of ours.")
+    # A file's name follows from its paths, so any other front matter is the user's own.
+    theirs = found[0] if (found := _FRONT_MATTER.match(rest)) else ""
+    text = f"{theirs or part.front_matter}{marked.with_block('', part.body)}" if part.body else None
+    if text == part.file.text.replace("\r\n", "\n"):
+        return None
+    return Rewrite(part.file, text, f"{rest.removeprefix(theirs)}\n\n{inside}")
 
 
 def _removed(folder: Path) -> bool:

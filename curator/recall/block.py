@@ -16,7 +16,6 @@ _OPENING = (
 )
 _CLOSING = "</memcurator>"
 _LEFT_OUT = "{} left out for lack of room. The memcurator `recall` tool searches them all."
-_SMALLEST_NOTE = 80
 
 
 class Delivery(NamedTuple):
@@ -43,7 +42,7 @@ class Block:
         """Add the notes that fit with `spare` bytes left over, and return the others."""
         others = []
         for note in notes:
-            has_room = self.room - spare > _SMALLEST_NOTE
+            has_room = self.room - spare > min(each, len(note.opening) + len(note.body))
             if has_room and size(text := note.written(each)) < self.room - spare:
                 self._sections[heading].append((note, text))
                 self._left_out.pop(note.id, None)

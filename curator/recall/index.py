@@ -7,7 +7,7 @@ from curator import files
 from curator.home import Home
 from curator.recall import curated
 
-VERSION = 2
+VERSION = 3
 """Raise it whenever the tables, or what is derived for them, change. Indexes are then made anew."""
 _PATIENCE = 0.5
 

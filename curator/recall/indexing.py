@@ -22,24 +22,24 @@ _PATIENCE = 30
 _SCHEMA = """
     CREATE TABLE state (name TEXT PRIMARY KEY, value);
     CREATE TABLE notes (
-        row INTEGER PRIMARY KEY, id TEXT UNIQUE, place, kind, dated, branch, is_withheld,
-        opening, body, ending, checksum, is_standing, expires, breadth
+        row INTEGER PRIMARY KEY, role, expires, breadth, id TEXT UNIQUE, place, kind, dated, branch,
+        is_withheld, opening, body, ending, checksum
     );
-    CREATE INDEX notes_by_role ON notes (is_standing, dated, kind, expires);
+    CREATE INDEX notes_by_role ON notes (role, dated);
     CREATE INDEX notes_by_branch ON notes (branch);
     CREATE INDEX notes_by_expiry ON notes (expires);
-    CREATE INDEX progress_notes ON notes (dated) WHERE kind = 'progress';
     CREATE TABLE entries (row INTEGER PRIMARY KEY, revision, subject, json);
-    CREATE INDEX entries_by_subject ON entries (subject, revision);
-    CREATE TABLE ties (stem, row, pattern, PRIMARY KEY (stem, row, pattern)) WITHOUT ROWID;
+    CREATE INDEX entries_in_brief ON entries (subject, revision);
+    CREATE TABLE ties (stem, row INTEGER, pattern, PRIMARY KEY (stem, row, pattern)) WITHOUT ROWID;
     CREATE INDEX ties_by_row ON ties (row);
-    CREATE TABLE vectors (subject TEXT PRIMARY KEY, vector BLOB);
+    CREATE TABLE vectors (row INTEGER PRIMARY KEY, subject, vector BLOB);
     CREATE VIRTUAL TABLE words
         USING fts5 (keywords, tokenize = "ascii tokenchars '_'", detail = none)
 """
 _FORGET = (
     "DELETE FROM notes WHERE row = ?",
     "DELETE FROM entries WHERE row = ?",
+    "DELETE FROM vectors WHERE row = ?",
     "DELETE FROM ties WHERE row = ?",
     "DELETE FROM words WHERE rowid = ?",
 )
@@ -123,29 +123,46 @@ def _fill(database: sqlite3.Connection, listed: Mapping[str, bytes]) -> None:
     rows = {(memory_id, revision): row for memory_id, revision, row in known}
     wanted = {(memory_id, zlib.crc32(entry)): entry for memory_id, entry in listed.items()}
     gone = [(row,) for key, row in rows.items() if key not in wanted]
+    # A memory that was only confirmed or put in doubt keeps its vector.
+    query = "SELECT subject, vector FROM vectors WHERE row = ?"
+    spare = dict(pair for row in gone for pair in database.execute(query, row))
     for statement in _FORGET:
         database.executemany(statement, gone)
     for key, entry in wanted.items():
         if key not in rows:
-            _insert(database, json.loads(entry), key[1], entry)
-    if gone:
-        database.execute("DELETE FROM vectors WHERE subject NOT IN (SELECT subject FROM entries)")
+            _insert(database, json.loads(entry), key[1], entry, spare)
 
 
-def _insert(database: sqlite3.Connection, entry: curated.Entry, revision: int, raw: bytes) -> None:
-    is_standing = entry["kind"] != "progress" and (entry["kind"] == "directive" or entry["pinned"])
+def _insert(
+    database: sqlite3.Connection,
+    entry: curated.Entry,
+    revision: int,
+    raw: bytes,
+    spare: Mapping[str, bytes],
+) -> None:
     ends = None if entry["pinned"] else entry["expires_at"]
     expires = datetime.fromisoformat(ends).timestamp() if ends else math.inf
     words = keywords.of_memory(entry)
-    fields = (*framing.note(entry), is_standing, expires, len(words))
+    fields = (_role(entry), expires, len(words), *framing.note(entry))
     row = database.execute(
         f"INSERT INTO notes VALUES (NULL{', ?' * len(fields)})", fields
     ).lastrowid
     subject = digest(keywords.subject(entry))
     database.execute("INSERT INTO entries VALUES (?, ?, ?, ?)", (row, revision, subject, raw))
+    if vector := spare.get(subject):
+        database.execute("INSERT INTO vectors VALUES (?, ?, ?)", (row, subject, vector))
     database.execute("INSERT INTO words (rowid, keywords) VALUES (?, ?)", (row, " ".join(words)))
     ties = ((globs.stem(file), row, file) for file in set(map(globs.bare, entry["files"])) if file)
     database.executemany("INSERT INTO ties VALUES (?, ?, ?)", ties)
+
+
+def _role(entry: curated.Entry) -> str:
+    """Its place in a briefing."""
+    if entry["kind"] == "progress":
+        return "progress"
+    if entry["kind"] == "directive" or entry["pinned"]:
+        return "tied" if entry["files"] else "standing"
+    return "ordinary"
 
 
 def _set(database: sqlite3.Connection, name: str, value: object) -> None:

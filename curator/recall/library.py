@@ -14,8 +14,9 @@ from curator.recall import curated, index
 from curator.recall.note import Note
 from curator.recall.whereabouts import Whereabouts
 
+_MOST_WEIGHED = 300
 _AMONG = "IN (SELECT value FROM json_each(?))"
-_NOTES = f"SELECT {', '.join(Note._fields)} FROM notes WHERE expires > ?"
+_NOTES = f"SELECT {', '.join(Note._fields)} FROM notes WHERE +expires > ?"
 
 
 class Library:
@@ -54,17 +55,14 @@ class Library:
 
         Those that are tied to files come last, as touching a file brings them anyway.
         """
-        tied = "EXISTS (SELECT 1 FROM ties WHERE ties.row = notes.row)"
-        return [
-            *self._notes(f"is_standing = 1 AND NOT {tied} ORDER BY dated DESC, row DESC"),
-            *self._notes(f"is_standing = 1 AND {tied} ORDER BY dated DESC, row DESC"),
-        ]
+        newest = "role = ? ORDER BY dated DESC, row DESC"
+        return [*self._notes(newest, "standing"), *self._notes(newest, "tied")]
 
     @cached_property
     def progress(self) -> Note | None:
         """This branch's latest progress note. One that names no branch holds for any."""
         branch = self.whereabouts.branch
-        latest = "kind = 'progress' AND branch IS ? ORDER BY dated DESC, row DESC LIMIT 1"
+        latest = "role = 'progress' AND +branch IS ? ORDER BY dated DESC, row DESC LIMIT 1"
         notes = (note for name in (branch, None) for note in self._notes(latest, name))
         return max(notes, key=lambda n: (n.place != curated.GLOBAL, n.dated), default=None)
 
@@ -80,12 +78,12 @@ class Library:
 
     def foremost(self, weights: Mapping[str, float], limit: int) -> list[Note]:
         """Of those that are neither standing nor progress: the weightiest, then the newest."""
-        ordinary = "is_standing = 0 AND kind != 'progress'"
-        notes = {*self._notes(f"{ordinary} ORDER BY dated DESC, row DESC LIMIT ?", limit)}
-        for weight in sorted(set(weights.values()), reverse=True)[:8]:
-            ids = json.dumps([key for key in weights if weights[key] == weight])
-            among = f"id {_AMONG} AND +{ordinary} ORDER BY dated DESC LIMIT ?"
-            notes.update(self._notes(among, ids, limit))
+        newest = self._notes("role = 'ordinary' ORDER BY dated DESC, row DESC LIMIT ?", limit)
+        weightiest = sorted(weights, key=weights.__getitem__, reverse=True)[:_MOST_WEIGHED]
+        notes = {
+            *newest,
+            *self._notes(f"id {_AMONG} AND +role = 'ordinary'", json.dumps(weightiest)),
+        }
         return sorted(
             notes, key=lambda n: (-weights.get(n.id, 0), n.place == curated.GLOBAL, -n.dated, n.id)
         )[:limit]

@@ -8,6 +8,7 @@ import math
 import sqlite3
 from collections.abc import Sequence
 from contextlib import suppress
+from heapq import nlargest
 
 from curator.errors import InputError
 from curator.recall import everyday, keywords, model, vectors
@@ -26,6 +27,7 @@ _MOST_EMBEDDED_HERE = 16
 _BAR = 0.37
 _BAR_RISE = 0.015
 """For each doubling of the memories, as more of them come close by chance."""
+_MOST_RISES = 4
 _USUAL_MEMORIES = 60
 _WORD, _NAME, _GENERAL = 0.12, 0.4, 0.15
 _UNREAD = 0.25
@@ -67,11 +69,13 @@ class _Scorer:
         self._found, self._likeness = found, likeness
         self._unread = keywords.unread(wanted)
         self._handicap = _GENERAL if everyday.is_general(prompt) else 0
-        self._rise = _BAR_RISE * math.log2(max(1, found.memories / _USUAL_MEMORIES))
+        self._rise = _BAR_RISE * min(
+            _MOST_RISES, math.log2(max(1, found.memories / _USUAL_MEMORIES))
+        )
 
     def shortlist(self, without: set[Row]) -> list[Row]:
-        closest = sorted(self._likeness.keys() - without, key=self._likeness.__getitem__)
-        rows = {*closest[-_SHORTLIST:], *self._found.words, *self._found.names} - without
+        closest = nlargest(_SHORTLIST + len(without), self._likeness, self._likeness.__getitem__)
+        rows = {*closest, *self._found.words, *self._found.names} - without
         return sorted(rows, key=lambda row: (self.score(row, 0), row))[-_SHORTLIST:]
 
     def score(self, row: Row, breadth: int) -> float:
@@ -98,15 +102,12 @@ def _likeness(library: Library, prompt: str) -> dict[Row, float]:
         library.troubles.append(f"Searched by words alone. {error}")
         return {}
     likeness: dict[Row, float] = {}
-    query = """SELECT row, vector FROM entries INDEXED BY entries_by_subject
-        LEFT JOIN vectors USING (subject)"""
     for place, database in library.indexes.items():
-        stored = database.execute(query).fetchall()
-        if lacking := sum(vector is None for _, vector in stored):
+        if lacking := vectors.lacking_in(database):
             library.needs_upkeep |= lacking > _MOST_EMBEDDED_HERE
             with suppress(sqlite3.OperationalError):  # Busy or read-only: words will do for now.
                 vectors.add_some(library.home, database, _MOST_EMBEDDED_HERE)
-            stored = [pair for pair in database.execute(query) if pair[1] is not None]
+        stored = database.execute("SELECT row, vector FROM vectors").fetchall()
         cosines = embedder.unpacked([vector for _, vector in stored]) @ asked
         likeness.update(zip(((place, row) for row, _ in stored), cosines.tolist(), strict=True))
     return likeness
@@ -116,7 +117,7 @@ def _unservable(library: Library) -> set[Row]:
     """Rows that would only crowd the shortlist. The library has the last word on each note."""
     current = library.progress.id if library.progress else None
     query = """SELECT row FROM notes WHERE expires <= ?
-        UNION SELECT row FROM notes WHERE kind = 'progress' AND id IS NOT ?"""
+        UNION ALL SELECT row FROM notes WHERE role = 'progress' AND id IS NOT ?"""
     indexes = library.indexes.items()
     return {(p, row) for p, db in indexes for (row,) in db.execute(query, (library.now, current))}
 

@@ -8,7 +8,7 @@ from contextlib import closing, suppress
 from curator.home import Home
 from curator.recall import index, keywords, model
 
-_LACKING = "FROM entries WHERE subject NOT IN (SELECT subject FROM vectors)"
+_LACKING = "FROM entries WHERE row NOT IN (SELECT row FROM vectors)"
 _BATCH = 32
 
 
@@ -18,7 +18,8 @@ def lacking(home: Home) -> int:
 
 
 def lacking_in(database: sqlite3.Connection) -> int:
-    return int(database.execute(f"SELECT count(DISTINCT subject) {_LACKING}").fetchone()[0])
+    query = "SELECT (SELECT count(*) FROM notes) - (SELECT count(*) FROM vectors)"
+    return int(database.execute(query).fetchone()[0])
 
 
 def stored(home: Home, place: str) -> dict[str, bytes]:
@@ -39,19 +40,21 @@ def add_all(home: Home, advance: Callable[[int], object] = int) -> None:
 
 
 def add_some(home: Home, database: sqlite3.Connection, limit: int) -> int:
-    query = f"SELECT subject, json {_LACKING} GROUP BY subject LIMIT ?"
+    query = f"SELECT row, subject, json {_LACKING} LIMIT ?"
     if not (waiting := database.execute(query, (limit,)).fetchall()):
         return 0
     from curator.recall import embedder
 
     pack = embedder.load(home.model).packed
-    rows = [(subject, pack(keywords.subject(json.loads(raw)))) for subject, raw in waiting]
+    rows = [
+        (pack(keywords.subject(json.loads(raw))), row, subject) for row, subject, raw in waiting
+    ]
     # The memory may have been redacted meanwhile, and then its vector must not come back.
     insert = """INSERT OR IGNORE INTO vectors
-        SELECT :subject, :vector WHERE EXISTS (SELECT 1 FROM entries WHERE subject = :subject)"""
+        SELECT row, subject, ? FROM entries WHERE row = ? AND subject = ?"""
     with database:
         database.execute("BEGIN IMMEDIATE")
-        database.executemany(insert, ({"subject": s, "vector": vector} for s, vector in rows))
+        database.executemany(insert, rows)
     return len(rows)
 
 

@@ -6,7 +6,7 @@ TRUNKS = ("main", "master", "trunk", "develop")
 UNCOMMITTED = 3.0
 COMMITTED = 1.0
 _COMMITS = 5
-_MOST_FILES = 200
+_MOST_FILES = 50
 _PATIENCE = 0.7
 """Seconds. In a huge checkout, a briefing that ignores the working tree beats none."""
 

@@ -25,6 +25,7 @@ SOURCES = tuple(importer.name for importer in IMPORTERS)
 _OTHER = "Other files"
 _BATCH = 500
 _SUFFIXES = (".md", ".mdc", ".db", ".sqlite", ".patch")
+_SIGNS_OF_A_PROJECT = (".git", ".claude", "CLAUDE.md", "AGENTS.md", "GEMINI.md")
 _PASSED_OVER = {".git", "node_modules", ".venv", TEAM_FOLDER}
 
 
@@ -55,7 +56,7 @@ def survey(curator: Curator, paths: Sequence[Path] = (), only: Collection[str] =
     found, roots = Found(), _roots(curator)
     chosen = [importer for importer in IMPORTERS if not only or importer.name in only]
     if paths:
-        start = [each for path in paths for each in _within(path.absolute(), roots)]
+        start = [each for path in paths for each in _within(path.absolute())]
     else:
         start = [path for importer in chosen for path in sorted(importer.discover(roots))]
     waiting, seen = deque(File(path, roots) for path in start), set()
@@ -143,21 +144,15 @@ def _roots(curator: Curator) -> list[Path]:
     return [root for root in dict.fromkeys(roots) if root and root != Path.home()]
 
 
-def _within(path: Path, roots: Sequence[Path]) -> Iterator[Path]:
-    """A checkout stands for its instruction files, and any other folder for all that it holds."""
+def _within(path: Path) -> list[Path]:
+    """A project's folder stands for its instruction files, and any other for all that it holds."""
     if not path.is_dir():
-        yield path
-    elif (
-        path in roots
-        or (path / ".git").exists()
-        or any((path / n).exists() for n in ("CLAUDE.md", "AGENTS.md", "GEMINI.md", ".claude"))
-    ):
-        listed = [each for importer in IMPORTERS for each in sorted(importer.discover([path]))]
-        yield from [each for each in listed if each.is_relative_to(path)] or _all_in(path) * (
-            path.name == "memories"
-        )
-    else:
-        yield from _all_in(path)
+        return [path]
+    is_a_store = (path / "MEMORY.md").exists() and path.name == "memories"  # Codex's is in git.
+    if is_a_store or not any((path / name).exists() for name in _SIGNS_OF_A_PROJECT):
+        return _all_in(path)
+    listed = (each for importer in IMPORTERS for each in sorted(importer.discover([path])))
+    return [each for each in listed if each.is_relative_to(path)]
 
 
 def _all_in(folder: Path) -> list[Path]:
