@@ -43,7 +43,7 @@ def revisions(
             known = uses()
             ranked = sorted((m for m in group if not m.pinned), key=lambda m: usefulness(m, known))
             over = {memory.id for memory in ranked[: len(group) - cap]}
-            sentence = f"It is among the least used, past the cap of {count(cap, kind)}."
+            sentence = f"Past the cap of {count(cap, kind)}, and among the least used."
         for memory in group:
             if memory.concerns or memory.id in over:
                 yield from _marked(memory, sentence if memory.id in over else None)

@@ -52,6 +52,7 @@ async def import_memories(pane: Pane) -> None:
             nonlocal done
             report(Report.of_progress((done := done + number) / found.total, "Importing"))
 
+        advance(0)
         return importing.take(curator, found, advance=advance)
 
     question = Question(f"Import {count(found.total)} for review?", partial(_counts, found))

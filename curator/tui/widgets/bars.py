@@ -72,7 +72,7 @@ class Tabs(_ButtonBar):
     def _badges(self, brevity: int) -> list[_Button]:
         board, badges = self._board, list[_Button]()
         if number := len(board.unseen):
-            text = f" {number} new " if brevity < 2 else f" +{number}"
+            text = f" {number} new " if brevity < 2 else f"+{min(number, 99)} "
             badges.append((plain(text, themes.GOOD), "pending"))
         if number := len(self._unreadable):
             queued = sum(each.is_session for each in self._unreadable)
