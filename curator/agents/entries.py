@@ -68,7 +68,9 @@ def find_hooks(settings: JsonText) -> list[Found]:
 
 def add_hook(settings: JsonText, hook: Hook, handler: Mapping[str, Any]) -> list[str]:
     """Returns what it changed. A hook that is there keeps its place and the user's changes."""
-    label = f"hooks.{hook.event}" + (f" ({hook.matcher.replace('|', ', ')})" if hook.matcher else "")
+    label = f"hooks.{hook.event}" + (
+        f" ({hook.matcher.replace('|', ', ')})" if hook.matcher else ""
+    )
     known = next((each for each in find_hooks(settings) if each.event == hook.event), None)
     if known is None:
         group = {"matcher": hook.matcher} if hook.matcher else {}

@@ -16,8 +16,10 @@ def test_a_released_home_opens_whole(run, home, folder):
     assert "Use pnpm" in run("recall", "--project", "web").stdout
     listed = json.loads(run("list", "--json").stdout)
     for then, now in zip(stored, listed, strict=True):
-        fields = ("id", "kind", "status", "scope", "text", "created_at", "files", "tags", "extra")
-        assert all(now[name] == then[name] for name in fields if name in then)
+        nested = {"source", "concerns"}  # Their empty fields are not stored.
+        assert all(now[name] == then[name] for name in then.keys() & now.keys() - nested)
+        assert then.get("source", {}).items() <= now["source"].items()
+        assert len(then.get("concerns", ())) == len(now["concerns"])
     assert "Undid the rejection" in run("undo").stderr
     added = run("add", "Deploy to gimli.", "--project", "web", "--approve").stdout.strip()
     assert "Deploy to [redacted]." in run("show", added).stdout
