@@ -31,7 +31,17 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-_INHERITED = ("MEMCURATOR", "GIT_", "CLAUDE", "CODEX", "GEMINI", "ANTHROPIC", "XDG_", "NO_COLOR")
+_INHERITED = (
+    "MEMCURATOR",
+    "GIT_",
+    "CLAUDE",
+    "CODEX",
+    "GEMINI",
+    "CLIGATE",
+    "ANTHROPIC",
+    "XDG_",
+    "NO_COLOR",
+)
 
 
 @pytest.fixture(autouse=True)

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from curator.agents import failures, jobs
+from curator.errors import CuratorError
 from curator.home import Home
 from curator.memory.model import Via
 from curator.recall import indexing, vectors
@@ -42,13 +43,14 @@ def _capture(curator: Curator, job: jobs.Job) -> None:
     """A job stays queued if the home is at fault, and goes if its session is."""
     with capturing(curator, by_rules=not job.has_ended) as run:
         if job.transcript.is_file():  # A session in which nothing was said has none.
-            captured = None
             try:
-                captured = run.capture(Transcript(job.transcript))
-            except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
-                failures.log(curator.home, "worker", f"{job.transcript}: {failures.explain(error)}")
-            if captured and captured.problem:
-                failures.log(curator.home, "worker", f"{job.transcript}: {captured.problem}.")
+                problem = run.capture(Transcript(job.transcript)).problem
+            except CuratorError:
+                raise
+            except Exception as error:  # noqa: BLE001 (one odd session must not hold up the queue)
+                problem = failures.explain(error).rstrip(".")
+            if problem:
+                failures.log(curator.home, "worker", f"{job.transcript}: {problem}.")
     job.finish()
 
 

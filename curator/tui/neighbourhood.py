@@ -29,7 +29,9 @@ class Neighbourhood:
         if proposal.status is not Status.PENDING:
             return []
         question = (proposal.id, proposal.text, snapshot)
-        answer = self._lookups.get(question, partial(self.find, proposal, snapshot))
+        answer = self._lookups.get(
+            question, partial(self.find, proposal, snapshot, time.monotonic() + _AFTER_PAINT)
+        )
         if isinstance(answer, list):
             self._last[proposal.id] = proposal.text, answer
         text, last = self._last.get(proposal.id, (None, []))
@@ -49,9 +51,11 @@ class Neighbourhood:
             snapshot.memories, proposal, snapshot.progress_notes if is_note else ()
         )
 
-    def find(self, proposal: Memory, snapshot: Snapshot) -> "list[Neighbour]":
+    def find(
+        self, proposal: Memory, snapshot: Snapshot, not_before: float = 0
+    ) -> "list[Neighbour]":
         """Call it on the thread."""
-        time.sleep(_AFTER_PAINT)  # It would compete with painting for the interpreter.
+        time.sleep(max(0, not_before - time.monotonic()))  # It would compete with painting.
         return self._neighbours.of(proposal, snapshot.memories)
 
     @cached_property

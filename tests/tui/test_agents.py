@@ -29,5 +29,5 @@ async def test_the_first_start_offers_to_connect_agents(open_pane):
         await user.press("escape")
         assert not any((Path.home() / ".codex").iterdir())
         await user.press("I", "y")
-        await user.sees("Connected Codex")
+        await user.sees("Codex skips new hooks")
     assert "hook codex" in (Path.home() / ".codex/hooks.json").read_text()
