@@ -38,6 +38,11 @@ def read_if_present(path: Path) -> bytes | None:
         return None
 
 
+def checkout_root(folder: Path) -> Path:
+    """The nearest folder that has a `.git`, without asking git. Outside git, the folder itself."""
+    return next((f for f in (folder, *folder.parents) if os.path.lexists(f / ".git")), folder)
+
+
 def make_folder(path: Path) -> None:
     """Create a folder and its missing parents, each for its owner alone."""
     if not path.is_dir():

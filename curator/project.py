@@ -57,7 +57,7 @@ def locate(folder: Path) -> Checkout:
     answer = git(folder, "rev-parse", "--show-toplevel", "--git-common-dir")
     if answer is None:
         # Git may be missing, or distrust the folder's owner; the root can still be seen.
-        root = next((f for f in (folder, *folder.parents) if os.path.lexists(f / ".git")), folder)
+        root = files.checkout_root(folder)
         return Checkout(root, root)
     top, _, common_dir = answer.partition("\n")
     root, common = Path(top).resolve(), (folder / common_dir).resolve()

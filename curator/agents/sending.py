@@ -1,6 +1,5 @@
 """Answers the events that call for memories: a context's start, a prompt, a file."""
 
-import sqlite3
 from collections.abc import Callable
 from contextlib import AbstractContextManager, closing, suppress
 from pathlib import Path
@@ -21,16 +20,13 @@ _MOST_SEARCHED = 4_000_000
 
 def answer(home: Home, agent: str, event: Event, troubles: list[str]) -> str:
     """The text to add to the agent's context, if any."""
-    if event.moment == "file" and not event.paths():
+    paths = event.paths() if event.moment == "file" else []
+    if event.moment == "file" and not paths:
         return ""
     needs_upkeep = True  # Until the curated set has proved readable.
     try:
         with closing(Library(home, whereabouts.find(home, event.folder))) as library:
-            try:
-                text = _Sender(library, agent, event).text()
-            except sqlite3.DatabaseError as error:
-                library.do_without_indexes(error)
-                text = _Sender(library, agent, event).text()
+            text = library.ask(lambda it: _Sender(it, agent, event).text(paths))
         troubles += library.troubles
         needs_upkeep = library.needs_upkeep or curated.is_missing(home)
         return text
@@ -45,10 +41,10 @@ class _Sender:
     def __init__(self, library: Library, agent: str, event: Event) -> None:
         self._library, self._agent, self._event = library, agent, event
 
-    def text(self) -> str:
+    def text(self, paths: list[str]) -> str:
         event, is_forgetful = self._event, self._agent in _FORGETFUL
         if event.moment == "file":
-            return self._send(self._library.tied_to(event.paths()))
+            return self._send(self._library.tied_to(paths))
         if event.moment == "prompt":
             from curator.recall import search
 

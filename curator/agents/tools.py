@@ -55,9 +55,7 @@ class Tools:
         )
         proposal.check()
         (checked,) = evidence.look_up(self._curator, [proposal])
-        if (
-            kind is Kind.DIRECTIVE and not checked.source.turn
-        ):  # Nothing shows that the user said it.
+        if kind is Kind.DIRECTIVE and not checked.source.turn:  # No sign that the user said it.
             checked = checked.but(flags=(*checked.flags, Flag.UNSUPPORTED))
         admission.propose(self._curator, [checked])
         return _PROPOSED

@@ -9,9 +9,9 @@ import click
 
 from curator.cli import common, terminal
 from curator.errors import RefusedError
+from curator.files import checkout_root
 from curator.memory import public, when
 from curator.memory.model import Memory, Scope
-from curator.recall import whereabouts
 from curator.review import describe, projects, verdicts
 from curator.review.curator import Curator
 from curator.review.tending import checking, renames
@@ -109,7 +109,7 @@ def tidy(project: str | None, is_global: bool) -> None:
 def _check_shared(as_json: bool) -> NoReturn:
     from curator.review.transfer import team_check
 
-    root, now = whereabouts.root_of(common.working_folder()), when.now()
+    root, now = checkout_root(common.working_folder()), when.now()
     checked, doubted, unreadable, had_history = team_check.check(root)
     if as_json:
         terminal.show_json([public.as_json(memory, root.name, now) for memory in doubted])

@@ -10,10 +10,10 @@ import click
 from curator.cli import common, terminal
 from curator.cli.completion import complete_id
 from curator.errors import RefusedError
+from curator.files import checkout_root
 from curator.home import abbreviate
 from curator.memory.model import Status
 from curator.project import existing_folder
-from curator.recall import whereabouts
 from curator.review import checkouts, projects
 from curator.review.curator import Curator
 from curator.review.transfer import backup, exporting, importing, sharing, team
@@ -171,7 +171,7 @@ def _checkout(curator: Curator, name: str | None, enrols: bool) -> tuple[str, Pa
         if not (roots := checkouts.of(curator, project)):
             raise RefusedError(f"No checkout of {project.name} was found. Run this in one.")
         return project.id, roots[0]
-    root = whereabouts.root_of(existing_folder(name or "") or common.working_folder())
+    root = checkout_root(existing_folder(name or "") or common.working_folder())
     if root == Path.home().resolve():
         raise RefusedError("This is your own folder, and no project. Run it in a checkout.")
     if not enrols:

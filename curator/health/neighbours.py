@@ -23,7 +23,7 @@ _MOST_EMBEDDED = 100
 _CLOSE_BY_WORDS = 0.25
 _CLOSE_BY_MEANING = 0.52
 _RUNNER_UP = 0.8
-_IMAGINED, _EVERYDAY = 20, 0.3
+_EVERYDAY = 0.3
 
 
 class Neighbour(NamedTuple):
@@ -141,8 +141,7 @@ def _by_words(proposal: Memory, shelves: Sequence[_Shelf]) -> dict[str, float]:
     @cache
     def weight(word: str) -> float:
         others = sum(len(shelf.holders.get(word, ())) for shelf in shelves) - (word in own)
-        rarity = 1 - math.log(max(1, others), total + _IMAGINED)
-        return rarity * (_EVERYDAY if word in everyday.WORDS else 1)
+        return keywords.rarity(others, total) * (_EVERYDAY if word in everyday.WORDS else 1)
 
     cosines = {}
     for shelf in shelves:

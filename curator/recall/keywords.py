@@ -1,5 +1,6 @@
 """The words and names by which a memory is found, made in one way for memories and prompts."""
 
+import math
 import re
 from collections.abc import Collection
 
@@ -13,6 +14,7 @@ _CODE_LIKE = re.compile(
     r"[a-z\d][A-Z]|[A-Za-z\d]_[A-Za-z]|[A-Za-z]{2}[./][A-Za-z]|[A-Za-z]{2}-[A-Za-z\d]+-"
 )
 _NAME = "_"
+_IMAGINED = 20
 
 
 def of_memory(entry: Entry) -> set[str]:
@@ -29,6 +31,11 @@ def of_text(text: str) -> set[str]:
 def is_name(keyword: str) -> bool:
     """Whether this is a whole identifier or path, rather than a word."""
     return keyword.startswith(_NAME)
+
+
+def rarity(holders: int, memories: int) -> float:
+    """1 for a keyword that only one memory has. A small set is taken to be a little larger."""
+    return 1 - math.log(max(1, holders), memories + _IMAGINED)
 
 
 def unread(keywords: Collection[str]) -> float:

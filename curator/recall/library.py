@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
+from typing import TypeVar
 
 from curator import globs
 from curator.errors import InputError
@@ -13,6 +14,8 @@ from curator.home import Home
 from curator.recall import curated, index
 from curator.recall.note import Note
 from curator.recall.whereabouts import Whereabouts
+
+T = TypeVar("T")
 
 _MOST_WEIGHED = 300
 _AMONG = "IN (SELECT value FROM json_each(?))"
@@ -44,11 +47,15 @@ class Library:
         for database in self.indexes.values():
             database.close()
 
-    def do_without_indexes(self, error: sqlite3.Error) -> None:
-        """Read the curated files from here on: an index has failed in the middle of a query."""
-        self.close()
-        self.troubles.append(f"An index in {self.home.indexes} cannot be read: {error}.")
-        self.indexes = self._each(self._stand_in, list(self.indexes))
+    def ask(self, question: Callable[["Library"], T]) -> T:
+        """If an index fails in the middle of a query, it is asked again of the curated files."""
+        try:
+            return question(self)
+        except sqlite3.DatabaseError as error:
+            self.close()
+            self.troubles.append(f"An index in {self.home.indexes} cannot be read: {error}.")
+            self.indexes = self._each(self._stand_in, list(self.indexes))
+            return question(self)
 
     def standing(self) -> list[Note]:
         """Directives and pinned memories, newest first.

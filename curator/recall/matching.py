@@ -4,7 +4,6 @@ FTS5's own BM25 gives a word no weight once half of the memories have it, and so
 new project that has two. Rarity is therefore weighed here, as if there were a few more.
 """
 
-import math
 from collections import defaultdict
 from typing import NamedTuple
 
@@ -14,7 +13,6 @@ from curator.recall.library import Library
 Row = tuple[str, int]
 """A place, and a row of its index."""
 
-_IMAGINED = 20
 _EVERYDAY = 0.25
 _MOST_KEYWORDS = 200
 _MOST_HOLDERS = 500
@@ -44,7 +42,7 @@ def matches(library: Library, wanted: set[str]) -> Matches:
         holders = [(place, row) for place, db in indexes for (row,) in db.execute(query, quoted)]
         if len(holders) > _MOST_HOLDERS:
             continue
-        weight = 1 - math.log(len(holders) or 1, total + _IMAGINED)
+        weight = keywords.rarity(len(holders), total)
         weight *= _EVERYDAY if keyword in everyday.WORDS else 1
         tally = names if keywords.is_name(keyword) else words
         asked += weight if tally is words else 0

@@ -36,14 +36,10 @@ class Whereabouts(NamedTuple):
 
 def find(home: Home, folder: Path) -> Whereabouts:
     folder = Path(os.path.realpath(folder))
-    root = root_of(folder)
+    root = files.checkout_root(folder)
     own, common = _git_folders(root)
     project_id = _project(home, root, files.stamp(common / "config"))
     return Whereabouts(project_id, folder, root, _branch(root, own))
-
-
-def root_of(folder: Path) -> Path:
-    return next((f for f in (folder, *folder.parents) if os.path.lexists(f / ".git")), folder)
 
 
 def _git_folders(root: Path) -> tuple[Path, Path]:

@@ -1,6 +1,5 @@
 """What an agent would be given, for a person or a tool that asks. Nothing is counted as served."""
 
-import sqlite3
 from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
@@ -72,11 +71,7 @@ def consult(
 ) -> T:
     """Put a question to the library. Unlike a hook, this has the time to repair an index first."""
     with closing(Library(home, where, now, repair=_repair)) as library:
-        try:
-            return ask(library)
-        except sqlite3.DatabaseError as error:
-            library.do_without_indexes(error)
-            return ask(library)
+        return library.ask(ask)
 
 
 def repair_indexes(home: Home) -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from curator.digest import digest
 from curator.errors import InputError, RefusedError
+from curator.files import checkout_root
 from curator.intake import ledger, reader
 from curator.intake.importers import IMPORTERS
 from curator.intake.importers.importer import LARGEST, File
@@ -15,7 +16,6 @@ from curator.memory.projects import TEAM_FOLDER
 from curator.memory.proposal import Proposal
 from curator.memory.text import tidy
 from curator.project import existing_folder
-from curator.recall import whereabouts
 from curator.review import admission
 from curator.review.capturing import evidence
 from curator.review.curator import Curator
@@ -140,7 +140,7 @@ def _roots(curator: Curator) -> list[Path]:
     known = curator.store.read().projects.values()
     firsts = (next(filter(Path.is_dir, map(Path, project.paths)), None) for project in known)
     here = existing_folder(".")
-    roots = (whereabouts.root_of(here) if here else None, *firsts)
+    roots = (checkout_root(here) if here else None, *firsts)
     return [root for root in dict.fromkeys(roots) if root and root != Path.home()]
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from curator import files
+from curator.files import checkout_root
 from curator.intake.team import TeamFolder, Touch
 from curator.memory import when
 from curator.memory.model import Memory, Source, Status, new_id
@@ -43,7 +44,7 @@ def folders(curator: Curator) -> list[Path]:
         if project.team or Path(path, TEAM_FOLDER).is_dir()
     ]
     if here := existing_folder("."):
-        root = whereabouts.root_of(here)
+        root = checkout_root(here)
         roots += [root] if TeamFolder(root).names() else []
     own = curator.home.root.resolve()
     return [
