@@ -59,8 +59,8 @@ def build(folder, size):
 def give_model(home):
     """The model is downloaded once, and kept beside the virtual environment's other files."""
     kept = Path(sys.prefix, "model")
-    download.fetch(kept, int)
-    download.fetch(home.model, int, copy_from=kept)
+    download.fetch(kept)
+    download.fetch(home.model, copy_from=kept)
 
 
 def git(folder, *arguments):

@@ -187,7 +187,7 @@ def _downloaded_model():
     kept = Path(sys.prefix, "model")
     with FileLock(f"{kept}.lock"):
         try:
-            download.fetch(kept, int)
+            download.fetch(kept)
         except CuratorError as error:
             pytest.skip(str(error))
     return kept
@@ -195,4 +195,4 @@ def _downloaded_model():
 
 @pytest.fixture
 def model(home, _downloaded_model):
-    download.fetch(home.model, int, copy_from=_downloaded_model)
+    download.fetch(home.model, copy_from=_downloaded_model)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
-from curator.errors import InputError, RefusedError
+from curator.errors import RefusedError
 from curator.home import Home
 from curator.memory.model import MAX_MEMORY_BYTES, Flag, Kind, Source, Via
 from curator.memory.proposal import Proposal
@@ -65,8 +65,6 @@ class Tools:
         return "Recorded."
 
     def wrong(self, memory_id: str, observed: str, correction: str, source: Source) -> str:
-        if not (observed.strip() or correction.strip()):
-            raise InputError("Say what you observed.")
         wrong = self._served_id(memory_id)
         corrections.report(self._curator, wrong, observed, correction, source, self._folder)
         return "Reported. Until the user decides, the note is served with a warning."

@@ -59,31 +59,31 @@ def listed(answer: str) -> list[Any]:
 
 
 def findings(answer: str, known: Sequence[Memory]) -> list[Finding]:
-    items = listed(answer)
-    ids = {memory.id for memory in known}
-    found = []
-    for item in items:
-        try:
-            answered = _Answered.model_validate(item)
-            kind = kinds.kind_named(answered.kind)
-        except (ValidationError, InputError):
-            continue
-        if answered.text.strip() and len(answered.text) <= MAX_MEMORY_BYTES // 4:
-            found.append(
-                Finding(
-                    kind,
-                    answered.text,
-                    (answered.quote or "")[: MAX_MEMORY_BYTES // 16],
-                    answered.turn,
-                    [path for path in answered.files or () if len(path) < 300][:10],
-                    [shorten(phrase, 100) for phrase in (answered.recall_when or ())[:5]],
-                    answered.replaces if answered.replaces in ids else None,
-                    weight=float(kind in (Kind.DIRECTIVE, Kind.DECISION)),
-                )
-            )
+    items, ids = listed(answer), {memory.id for memory in known}
+    found = [finding for item in items if (finding := _finding(item, ids))]
     if items and not found:
         raise DistillError("none of the memories in the answer had a known kind and a text")
     return found
+
+
+def _finding(item: object, known_ids: set[str]) -> Finding | None:
+    try:
+        answered = _Answered.model_validate(item)
+        kind = kinds.kind_named(answered.kind)
+    except (ValidationError, InputError):
+        return None
+    if not answered.text.strip() or len(answered.text) > MAX_MEMORY_BYTES // 4:
+        return None
+    return Finding(
+        kind=kind,
+        text=answered.text,
+        quote=(answered.quote or "")[: MAX_MEMORY_BYTES // 16],
+        turn=answered.turn,
+        files=[path for path in answered.files or () if len(path) < 300][:10],
+        recall_when=[shorten(phrase, 100) for phrase in (answered.recall_when or ())[:5]],
+        replaces=answered.replaces if answered.replaces in known_ids else None,
+        weight=float(kind in (Kind.DIRECTIVE, Kind.DECISION)),
+    )
 
 
 def _memories_in(value: Any, depth: int = 0) -> list[Any] | None:

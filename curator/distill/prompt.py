@@ -86,9 +86,8 @@ def _condensed(turn: Turn, mask: Callable[[str], str]) -> str:
     outcome = {True: ", failed", False: ", worked", None: ""}[turn.failed]
     label = f"{turn.role}{outcome if turn.role is Role.COMMAND else ''}"
     # Further lines are indented, so that none can pass for a turn or for the session's end.
-    return f"[{turn.number} {label}] " + text.replace("\n", "\n  ").replace(
-        "</session>", "</ session>"
-    )
+    inert = text.replace("\n", "\n  ").replace("</session>", "</ session>")
+    return f"[{turn.number} {label}] {inert}"
 
 
 def _question(job: Job, earlier: Iterable[Turn], lines: Sequence[str]) -> str:

@@ -106,8 +106,7 @@ def _is_prefixed_token(value: str) -> bool:
 
 def _is_aws_secret(text: str, span: Span) -> bool:
     value = span.of(text)
-    in_public_block = text.rfind("-----BEGIN", 0, span.start) > text.rfind(
-        "-----END", 0, span.start
-    )
+    opened, closed = (text.rfind(sign, 0, span.start) for sign in ("-----BEGIN", "-----END"))
+    in_public_block = opened > closed
     mixed_case = not (value.islower() or value.isupper())
     return mixed_case and not in_public_block and values.is_random(value.replace("/", "+"))

@@ -11,7 +11,7 @@ from curator.intake.fields import Fields
 from curator.memory import kinds, when
 from curator.memory.model import MAX_MEMORY_BYTES, Kind, Scope, Source
 from curator.memory.proposal import Proposal
-from curator.memory.text import keyword
+from curator.memory.text import folder_name, keyword
 
 _TEXT = ("text", "content", "body", "memory")
 _SLOTS = {"facts": Kind.FACT, "preferences": Kind.DIRECTIVE}
@@ -70,7 +70,7 @@ def _proposal(fields: Fields, origin: str, now: datetime) -> Proposal:
     )
     project, cwd = fields.word("project", "project_name"), fields.text("cwd")
     if project and re.match(r"/|~/|[A-Za-z]:\\", project):
-        project, cwd = re.split(r"[/\\]", project.rstrip("/\\"))[-1], cwd or project
+        project, cwd = folder_name(project), cwd or project
     expiry = fields.parsed(lambda text: when.parse_expiry(text, now), "expires_at", "expires")
     proposal = Proposal(
         text=text,

@@ -18,6 +18,11 @@ def tidy(text: str) -> str:
     return "\n".join(line.rstrip(" \t") for line in _LINE_END.sub("\n", text).split("\n")).strip()
 
 
+def folder_name(path: object) -> str:
+    """The last part of a path that may be from another system."""
+    return tidy(re.split(r"[/\\]", str(path).rstrip("/\\"))[-1])
+
+
 def keyword(name: str) -> str:
     """`Open Issues`, `openIssues` and `open-issues` are all `openissues`."""
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())

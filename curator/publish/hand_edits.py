@@ -50,11 +50,9 @@ def in_export(path: Path, text: str, place: str, memories: Mapping[str, Memory])
     found = []
     for each in markdown.additions(tidy(text), memories):
         words = _OUR_LINES.sub("", each.text)
-        words, cited = (
-            (words[: end.start()], end[1])
-            if each.id and (end := _FILES.search(words))
-            else (words, "")
-        )
+        cited = ""
+        if each.id and (end := _FILES.search(words)):
+            words, cited = words[: end.start()], end[1]
         proposal = _from_text(blank, words, each.kind).but(files=split_list(cited))
         if old := memories.get(each.id or ""):
             proposal = proposal.but(absorbs=(old.id,), tags=old.tags)

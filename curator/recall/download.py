@@ -27,7 +27,9 @@ def is_intact(folder: Path) -> bool:
     return all(_has(folder, part) for part in model.PARTS)
 
 
-def fetch(folder: Path, advance: Callable[[int], object], copy_from: Path | None = None) -> None:
+def fetch(
+    folder: Path, advance: Callable[[int], object] = lambda _: None, copy_from: Path | None = None
+) -> None:
     """Get each file that is missing or damaged. `advance` hears of every piece, in bytes."""
     for part in model.PARTS:
         if _has(folder, part):

@@ -35,9 +35,8 @@ def matches(library: Library, wanted: set[str]) -> Matches:
     names: dict[Row, float] = defaultdict(float)
     asked = 0.0
     query = f"SELECT rowid FROM words WHERE words MATCH ? LIMIT {_MOST_HOLDERS + 1}"
-    for keyword in sorted(wanted, key=lambda k: (not keywords.is_name(k), -len(k), k))[
-        :_MOST_KEYWORDS
-    ]:
+    most_telling = sorted(wanted, key=lambda k: (not keywords.is_name(k), -len(k), k))
+    for keyword in most_telling[:_MOST_KEYWORDS]:
         quoted = (f'"{keyword}"',)
         holders = [(place, row) for place, db in indexes for (row,) in db.execute(query, quoted)]
         if len(holders) > _MOST_HOLDERS:

@@ -31,7 +31,7 @@ def stored(home: Home, place: str) -> dict[str, bytes]:
     return {}
 
 
-def add_all(home: Home, advance: Callable[[int], object] = int) -> None:
+def add_all(home: Home, advance: Callable[[int], object] = lambda _: None) -> None:
     """`advance` hears of each batch, by its size, and may raise to stop the work."""
     for database in _indexes(home):
         with suppress(sqlite3.Error):  # Whoever needs the index next repairs it, and goes on.

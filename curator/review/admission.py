@@ -1,14 +1,11 @@
 """How a proposal becomes a pending memory: screened, placed, and matched against repeats."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from curator.errors import RefusedError
 from curator.guard import redaction
@@ -18,10 +15,8 @@ from curator.memory.proposal import Proposal
 from curator.memory.text import distinct
 from curator.project import Checkout, existing_folder, locate
 from curator.review import identity, succession
+from curator.review.curator import Curator
 from curator.review.draft import Draft
-
-if TYPE_CHECKING:
-    from curator.review.curator import Curator
 
 # Of two memories that say the same, a repeat joins the one whose status comes later here.
 _PRECEDENCE = (Status.EXPIRED, Status.REJECTED, Status.PENDING, Status.APPROVED)

@@ -12,6 +12,7 @@ from curator.errors import WriteError
 from curator.home import Home, expanded
 from curator.memory import when
 from curator.memory.model import Via
+from curator.memory.text import tidy
 from curator.publish.curated import CuratedSet
 from curator.review.draft import Draft
 from curator.store.snapshot import Snapshot
@@ -55,6 +56,10 @@ class Curator:
 
         rules = self.settings.guard
         return Guard(self.home.scanner_cache, rules.allow, rules.personal_data == "mask")
+
+    def mask(self, text: str, known: Iterable[str] = ()) -> str:
+        """Outside text as it may be stored, shown or sent. `known` are secrets seen elsewhere."""
+        return self.guard.mask(tidy(text), self.store.read().redactions.values(), known)
 
     def is_derived(self, path: Path) -> bool:
         """Whether a file is made from the store, or holds nothing of the user's."""
@@ -109,7 +114,7 @@ class Curator:
     @contextmanager
     def change(self) -> Iterator[Draft]:
         """Gather changes, then commit and publish them. If the block fails, nothing changes."""
-        from curator.review import upkeep
+        from curator.review import upkeep  # Like every request, it is given a Curator.
 
         with self.store.locked() as base:
             draft = Draft(base, self.now())

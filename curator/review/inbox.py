@@ -154,11 +154,8 @@ class Inbox:
 
     def _give_up(self, file: Dropped, why: str) -> None:
         # The cause may quote the file, and what is shown or logged holds no secret either.
-        redactions = self._curator.store.read().redactions.values()
-        name, why = (
-            self._curator.guard.mask(t, redactions) for t in (self._name(file.path), tidy(why))
-        )
-        self._settled[file] = Unreadable(name, why)
+        mask = self._curator.mask
+        self._settled[file] = Unreadable(mask(self._name(file.path)), mask(why))
 
     def _name(self, path: Path) -> str:
         pending = self._curator.home.pending

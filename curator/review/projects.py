@@ -46,7 +46,7 @@ def enrol(curator: Curator, reference: str) -> Place:
     with curator.change() as draft:
         if checkout:
             return identity.enrol(draft, checkout)
-        return identity.enrol_name(draft, _checked(curator, draft, reference))
+        return identity.enrol_name(draft, _checked(curator, reference))
 
 
 def here(snapshot: Snapshot) -> Place | None:
@@ -76,7 +76,7 @@ def link(curator: Curator) -> None:
 
 def rename(curator: Curator, project: Project, name: str) -> None:
     with curator.change() as draft:
-        known, name = _current(draft, project), _checked(curator, draft, name)
+        known, name = _current(draft, project), _checked(curator, name)
         # Files that still give the old name must go on finding the project, unless the old name
         # was shared: telling two projects apart is then the point of the renaming.
         shared = sum(other.is_called(known.name) for other in draft.projects.values()) > 1
@@ -100,16 +100,11 @@ def merge(curator: Curator, source: Project, target: Project) -> int:
             former_ids=(*source.former_ids, source.id),
             former_names=(*source.former_names, source.name),
         )
-        lists = (
-            "paths",
-            "folders",
-            "remotes",
-            "first_commits",
-            "former_ids",
-            "former_names",
-            "exports",
-        )
-        joined = {n: tuple(dict.fromkeys(getattr(target, n) + getattr(gained, n))) for n in lists}
+        joined = {
+            name: tuple(dict.fromkeys((*mine, *getattr(gained, name))))
+            for name, mine in target
+            if isinstance(mine, tuple)
+        }
         draft.projects[target.id] = target.but(**joined, team=source.team | target.team)
         del draft.projects[source.id]
         moved = [m.placed(target.id) for m in draft.memories.values() if m.place == source.id]
@@ -133,7 +128,7 @@ def _current(draft: Draft, project: Project) -> Project:
     return draft.projects[identity.current_id(draft.projects, project.id)]
 
 
-def _checked(curator: Curator, draft: Draft, name: str) -> str:
+def _checked(curator: Curator, name: str) -> str:
     if not (name := shorten(tidy(name), _LONGEST_NAME)):
         raise InputError("A project's name cannot be empty.")
-    return curator.guard.mask(name, draft.redactions.values())
+    return curator.mask(name)

@@ -1,10 +1,7 @@
 """What is set right with every change: hand edits, lapsed memories, and the caps."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from curator import files
 from curator.decoding import encoding_of
@@ -13,12 +10,10 @@ from curator.memory import lifecycle
 from curator.memory.model import Kind, Memory, Place, Status
 from curator.publish import hand_edits
 from curator.review import admission
+from curator.review.curator import Curator
 from curator.review.draft import Draft
 from curator.store.snapshot import Snapshot
 from curator.words import count
-
-if TYPE_CHECKING:
-    from curator.review.curator import Curator
 
 
 def screen_hand_edits(curator: Curator, draft: Draft, before: Snapshot) -> None:
@@ -33,9 +28,7 @@ def screen_hand_edits(curator: Curator, draft: Draft, before: Snapshot) -> None:
             draft.memories[memory.id] = screened
     for project in draft.base.projects.values():
         if project is not before.projects.get(project.id):
-            draft.projects[project.id] = project.but(
-                name=curator.guard.mask(project.name, redactions)
-            )
+            draft.projects[project.id] = project.but(name=curator.mask(project.name))
 
 
 def rescue_curated_edits(

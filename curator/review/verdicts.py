@@ -84,7 +84,7 @@ def edit_each(curator: Curator, edits: Sequence[tuple[Memory, Edit]]) -> list[Me
         check_expiry(changes.expiry, curator.now())
         if changes.text is not None:
             check_text(changes.text)
-            curator.guard.mask(changes.text)  # The scanner may take seconds to load: not locked.
+            curator.mask(changes.text)  # The scanner may take seconds to load: not locked.
     today = checkouts.positions(curator, (changes.place or m.place for m, changes in edits))
     with curator.change() as draft:
         edited = []

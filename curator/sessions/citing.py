@@ -49,14 +49,14 @@ class _Search:
 
     @property
     def is_over(self) -> bool:
-        return (
-            self.score >= _PERFECT
-            and self.best is not None
-            and self.best.around[-1] is not self.best.turn
-        )
+        return self.is_sure and not self._lacks_next_turn
+
+    @property
+    def _lacks_next_turn(self) -> bool:
+        return self.best is not None and self.best.around[-1] is self.best.turn
 
     def see(self, turn: Turn, earlier: Sequence[Turn]) -> None:
-        if self.best and self.best.around[-1] is self.best.turn and turn.role in _SHOWN:
+        if self.best and self._lacks_next_turn and turn.role in _SHOWN:
             self.best.around.append(turn)
         if (
             self._only in (None, turn.number)

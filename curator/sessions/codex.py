@@ -90,15 +90,8 @@ class CodexReader(Reader):
         if kind == "CommandExecution":
             code, output = item.get("exit_code"), clipped(item.get("aggregated_output") or "")
             ran = code is not None and item.get("status") != "declined"
-            return [
-                Turn(
-                    Role.COMMAND,
-                    _command(item["command"]),
-                    at,
-                    output,
-                    str(code) != "0" if ran else None,
-                )
-            ]
+            failed = str(code) != "0" if ran else None
+            return [Turn(Role.COMMAND, _command(item["command"]), at, output, failed)]
         if kind == "FileChange" and item.get("status", "completed") == "completed":
             return [Turn(Role.EDIT, "\n".join(item["changes"]), at, failed=False)]
         if kind == "McpToolCall":

@@ -17,6 +17,7 @@ _SPEAKERS = {
     **dict.fromkeys(("system", "developer"), Role.CONTEXT),
     **dict.fromkeys(("tool", "function"), Role.TOOL),
 }
+_SPEAKER_FIELDS = ("role", "speaker", "sender", "from", "author")
 _NAME = "|".join(_SPEAKERS)
 _LABEL = re.compile(
     rf" {{0,3}}(?:\[[\d:. /apm-]{{4,25}}\] *)?(?:"
@@ -75,13 +76,7 @@ def _is_introduced(said: list[str]) -> bool:
 
 def _role(record: Record) -> Role | None:
     for name, value in record.items():
-        if isinstance(value, str) and name.lower() in (
-            "role",
-            "speaker",
-            "sender",
-            "from",
-            "author",
-        ):
+        if isinstance(value, str) and name.lower() in _SPEAKER_FIELDS:
             return _SPEAKERS.get(keyword(value))
     return None
 

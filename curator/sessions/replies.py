@@ -21,8 +21,6 @@ def without_told_secrets(turns: Iterable[Turn]) -> Iterator[Turn]:
                 told = [*told, *prose.in_reply(question, turn.text)][-_MOST_REMEMBERED:]
             question = ""
         for secret in told:
-            turn.text, turn.output = (
-                turn.text.replace(secret, MASKED),
-                turn.output.replace(secret, MASKED),
-            )
+            turn.text = turn.text.replace(secret, MASKED)
+            turn.output = turn.output.replace(secret, MASKED)
         yield turn

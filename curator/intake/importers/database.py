@@ -34,10 +34,8 @@ def opened(path: Path) -> Iterator[Database]:
     """Even a reader writes beside a database that has a log, so that kind is read from a copy."""
     try:
         with tempfile.TemporaryDirectory(prefix="memcurator-") as folder:
-            log, address = (
-                path.with_name(f"{path.name}-wal"),
-                f"{path.absolute().as_uri()}?immutable=1",
-            )
+            log = path.with_name(f"{path.name}-wal")
+            address = f"{path.absolute().as_uri()}?immutable=1"
             if log.exists() and log.stat().st_size:
                 for part in (path, log):
                     shutil.copyfile(part, Path(folder, part.name))

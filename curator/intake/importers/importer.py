@@ -1,6 +1,5 @@
 """What every importer is, and the pieces that they share."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
@@ -18,7 +17,7 @@ from curator.intake.rules import Document
 from curator.memory import when
 from curator.memory.model import Original, Source
 from curator.memory.proposal import Proposal
-from curator.memory.text import tidy
+from curator.memory.text import folder_name, tidy
 
 LARGEST = 16 * 1024 * 1024
 _LONGEST_LINE = 2000
@@ -133,9 +132,9 @@ def moment(value: object) -> datetime | None:
 
 def located(folder: str | None) -> dict[str, Any]:
     """The fields that place a proposal by a folder, or by its name if the folder is gone."""
-    if not folder or not (name := re.split(r"[/\\]", folder.rstrip("/\\"))[-1]):
+    if not folder or not (name := folder_name(folder)):
         return {}
-    return {"cwd": Path(folder), "project": tidy(name)}
+    return {"cwd": Path(folder), "project": name}
 
 
 def titled(title: str | None, body: str) -> str:

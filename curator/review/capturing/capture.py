@@ -12,7 +12,6 @@ from curator.distill.distiller import Distiller, DistillError, Finding, Job, Una
 from curator.errors import InputError, RefusedError
 from curator.home import DISTILLING_VARIABLE
 from curator.memory.model import Memory, Place, Scope
-from curator.memory.text import tidy
 from curator.review.capturing import harvest
 from curator.review.curator import Curator
 from curator.sessions import marks
@@ -137,17 +136,12 @@ class Capture:
             turns=lambda: islice(transcript.turns(), seen.last),  # It may be growing meanwhile.
             first_new=seen.first_new,
             known=[memory for memory in snapshot.memories.values() if memory.place in places],
-            mask=self._mask,
+            mask=self.curator.mask,
         )
-
-    def _mask(self, text: str) -> str:
-        return self.curator.guard.mask(tidy(text), self.curator.store.read().redactions.values())
 
     def _defer(self, transcript: Transcript, place: Place | None, error: DistillError) -> Captured:
-        cause, is_general = (
-            shorten(self._mask(str(error)), 300),
-            isinstance(error, UnavailableError),
-        )
+        cause = shorten(self.curator.mask(str(error)), 300)
+        is_general = isinstance(error, UnavailableError)
         if transcript.path:
             self.queue.defer(transcript.path, place, cause, self.curator.now(), not is_general)
         return Captured(problem=cause, is_queued=bool(transcript.path), is_hopeless_now=is_general)

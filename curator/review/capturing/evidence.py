@@ -91,14 +91,12 @@ def _with_excerpt(
     cited, source = citation.turn, proposal.source
     # A password that one sentence gives away must not survive in a quote from the next.
     known = curator.guard.secrets_in(tidy("\n".join(map(gist, citation.around))))
-    mask = partial(
-        curator.guard.mask, redactions=curator.store.read().redactions.values(), known=known
-    )
+    mask = partial(curator.mask, known=known)
     text, quote = mask(proposal.text), source.quote and mask(source.quote)
     focus = quote if quote and citation.is_quoted else text
 
     def passage(turn: Turn) -> Passage:
-        said = mask(tidy(gist(turn).replace(f"{cwd}/", "") if cwd else gist(turn)))
+        said = mask(gist(turn).replace(f"{cwd}/", "") if cwd else gist(turn))
         if turn is not cited:
             said = shorten(said.replace("\n", " → ") if turn.failed else said, _CONTEXT_LENGTH)
         elif citation.is_quoted and not holds(said, focus):  # It is from code or output.

@@ -1,6 +1,5 @@
 """Picks which of a session's findings are proposed, and stores them."""
 
-import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -25,7 +24,7 @@ from curator.memory.model import (
 )
 from curator.memory.projects import Project
 from curator.memory.proposal import Proposal
-from curator.memory.text import distinct, tidy
+from curator.memory.text import distinct, folder_name, tidy
 from curator.project import Checkout, existing_folder, locate
 from curator.review import admission, identity
 from curator.review.capturing import evidence
@@ -74,7 +73,7 @@ def setting_of(curator: Curator, transcript: Transcript, place: Place | None) ->
     elif checkout:
         project = identity.recognise(known.values(), checkout)
     elif cwd:
-        named = (each for each in known.values() if each.is_called(_name(cwd)))
+        named = (each for each in known.values() if each.is_called(folder_name(cwd)))
         project = identity.holding(known.values(), cwd) or next(named, None)
     else:
         project = None
@@ -137,7 +136,7 @@ def _proposal(
         kind=finding.kind,
         place=setting.place,
         cwd=setting.cwd,
-        project=_name(setting.cwd) if setting.cwd else None,
+        project=folder_name(setting.cwd) if setting.cwd else None,
         branch=tidy(session.branch) if session.branch and session.branch != "HEAD" else None,
         commit=session.commit,
         files=distinct(path for path in finding.files if _is_inside(path, setting)),
@@ -212,10 +211,6 @@ def _is_inside(path: str, setting: Setting) -> bool:
     root = setting.checkout.root if setting.checkout else None
     is_placed = root is not None and Path(path).is_relative_to(root)
     return ".." not in Path(path).parts and (is_placed or not path.startswith(("/", "~")))
-
-
-def _name(cwd: Path) -> str:
-    return tidy(re.split(r"[/\\]", str(cwd).rstrip("/\\"))[-1])
 
 
 def _moment(stamp: str | None, now: datetime) -> datetime:

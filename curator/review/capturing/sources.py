@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 
 from curator.errors import InputError, RefusedError
 from curator.memory.model import Kind, Memory
-from curator.memory.text import tidy
 from curator.review.curator import Curator
 from curator.sessions import citing
 from curator.sessions.folders import Finder
@@ -42,11 +41,7 @@ class SourceSession:
 
 
 def open_source(curator: Curator, memory: Memory) -> SourceSession:
-    source, redactions = memory.source, curator.store.read().redactions.values()
-
-    def mask(text: str) -> str:
-        return curator.guard.mask(tidy(text), redactions)
-
+    source, mask = memory.source, curator.mask
     if path := Finder().find(source.session_id, source.transcript):
         try:
             if session := _from_transcript(Transcript(path), memory, mask):

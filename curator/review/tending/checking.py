@@ -14,7 +14,6 @@ from curator.health.branches import Branches
 from curator.memory.concern import Concern
 from curator.memory.model import Memory, Place, Status
 from curator.memory.projects import Project
-from curator.memory.text import tidy
 from curator.review import checkouts
 from curator.review.curator import Curator
 
@@ -67,12 +66,10 @@ def _keep(
     curator: Curator, examined: Sequence[Memory], found: Mapping[str, list[Concern]]
 ) -> list[tuple[Memory, Memory]]:
     """Store the findings that are new. Returns each revision, with the memory as it was."""
-    redactions = curator.store.read().redactions.values()
 
     def masked(concern: Concern) -> Concern:  # A commit's title is one more way in.
-        texts = {name: getattr(concern, name) for name in ("sentence", "moved_to")}
-        mask = curator.guard.mask
-        return concern.but(**{name: t and mask(tidy(t), redactions) for name, t in texts.items()})
+        moved_to = concern.moved_to and curator.mask(concern.moved_to)
+        return concern.but(sentence=curator.mask(concern.sentence), moved_to=moved_to)
 
     def revised(memory: Memory, concerns: Sequence[Concern]) -> Memory:
         others = [concern for concern in memory.concerns if not concern.cause.is_from_git]
@@ -89,9 +86,8 @@ def _keep(
         with curator.change() as draft:
             for shown, concerns in news:
                 now = draft.memories.get(shown.id)
-                if now and _inputs(now) == _inputs(
-                    shown
-                ):  # Else a verdict has overtaken the check.
+                # Otherwise a verdict has overtaken the check.
+                if now and _inputs(now) == _inputs(shown):
                     draft.memories[now.id] = revised(now, concerns)
                     revisions.append((draft.memories[now.id], now))
     return revisions

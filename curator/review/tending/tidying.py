@@ -38,18 +38,17 @@ def prepare(curator: Curator, place: Place) -> Request:
     if not served:
         raise RefusedError(f"There is nothing to tidy in {snapshot.place_name(place)}.")
     memories, question = tidy.question(sorted(served, key=lambda m: caps.usefulness(m, uses)))
-    return Request(memories, curator.guard.mask(question, snapshot.redactions.values()))
+    return Request(memories, curator.mask(question))
 
 
 def run(curator: Curator, request: Request) -> str:
     """Returns what came of it, as a sentence."""
-    redactions = curator.store.read().redactions.values()
     with capturing(curator):  # The day's tokens are counted under this lock.
         ask = distill.asking(curator.settings.capture, curator.home, curator.now, tidy.TASK)
         try:
             advice = tidy.advice(ask(request.question), request.memories)
         except DistillError as error:
-            why = shorten(curator.guard.mask(tidied(str(error)), redactions), 300)
+            why = shorten(curator.mask(str(error)), 300)
             raise RefusedError(f"Nothing was tidied: {why}.") from None
     proposals = [_proposal(each) for each in advice if each.text]
     proposals += (

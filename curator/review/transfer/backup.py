@@ -123,9 +123,8 @@ def _screened(curator: Curator, draft: Draft, memory: Memory) -> Memory:
     screened = screened.placed(
         place if not memory.project_id or place in draft.projects else Scope.UNASSIGNED
     )
-    if screened.scope is not memory.scope or Flag.OVERRIDE in set(screened.flags) - set(
-        memory.flags
-    ):
+    is_newly_flagged = Flag.OVERRIDE in screened.flags and Flag.OVERRIDE not in memory.flags
+    if is_newly_flagged or screened.scope is not memory.scope:
         return lifecycle.unapproved(screened, draft.now)
     return screened
 

@@ -14,7 +14,6 @@ from curator.intake.importers.importer import LARGEST, File
 from curator.memory.model import MAX_MEMORIES, Place, wording
 from curator.memory.projects import TEAM_FOLDER
 from curator.memory.proposal import Proposal
-from curator.memory.text import tidy
 from curator.project import existing_folder
 from curator.review import admission
 from curator.review.capturing import evidence
@@ -71,7 +70,7 @@ def survey(curator: Curator, paths: Sequence[Path] = (), only: Collection[str] =
         try:
             title, proposals, linked = _read(curator, file)
         except InputError as error:
-            found.problems.append((file.path, _masked(curator, str(error))))
+            found.problems.append((file.path, curator.mask(str(error))))
             continue
         loader = next((p.original.loaded_by for p in proposals if p.original), file.loaded_by)
         waiting += (File(path, roots, loader) for path in linked)
@@ -88,7 +87,7 @@ def take(
     curator: Curator,
     found: Found,
     place: Place | None = None,
-    advance: Callable[[int], object] = int,
+    advance: Callable[[int], object] = lambda _: None,
 ) -> str:
     """Propose what was found, in `place` if one is given. Returns what came of it."""
     if len(curator.store.read().memories) + found.total > MAX_MEMORIES:
@@ -126,14 +125,10 @@ def _sound(
         try:
             proposal.check()
         except InputError as error:
-            start = shorten(_masked(curator, proposal.text[:300]), 40)
+            start = shorten(curator.mask(proposal.text[:300]), 40)
             found.problems.append((file.path, f'"{start}" was left out: {error}'))
         else:
             yield proposal
-
-
-def _masked(curator: Curator, text: str) -> str:
-    return curator.guard.mask(tidy(text), curator.store.read().redactions.values())
 
 
 def _roots(curator: Curator) -> list[Path]:

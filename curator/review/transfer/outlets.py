@@ -3,11 +3,9 @@
 It is planned before a change is committed, to store hand edits with it, and written after.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from curator import marked
 from curator.errors import CuratorError
@@ -17,12 +15,10 @@ from curator.publish import exports, hand_edits
 from curator.publish.exports import Rewrite
 from curator.recall import whereabouts
 from curator.review import admission
+from curator.review.curator import Curator
 from curator.review.draft import Draft
 from curator.review.transfer import sharing
 from curator.words import count
-
-if TYPE_CHECKING:
-    from curator.review.curator import Curator
 
 
 class Write(NamedTuple):
@@ -66,10 +62,8 @@ def rescue(curator: Curator, draft: Draft, place: str, rewrite: Rewrite) -> None
 
 def _exported(curator: Curator, draft: Draft, project: Project, export: Export) -> list[Write]:
     root = Path(export.root)
-    if not root.is_dir() or whereabouts.find(curator.home, root).project_id not in (
-        project.id,
-        *project.former_ids,
-    ):
+    there = whereabouts.find(curator.home, root).project_id if root.is_dir() else None
+    if there not in (project.id, *project.former_ids):
         return []
     memories = exports.exportable(draft.snapshot(), project.id, draft.now)
     rewrites = exports.plan(export, memories, project.exports).rewrites

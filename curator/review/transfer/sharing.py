@@ -1,11 +1,8 @@
 """The way out to a team: writes shared memories into the repository, and keeps them current."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from curator import user_files
 from curator.digest import digest
@@ -19,11 +16,8 @@ from curator.memory.proposal import Proposal
 from curator.publish import team
 from curator.publish.exports import Rewrite
 from curator.review import checkouts, succession
+from curator.review.curator import Curator
 from curator.review.draft import Draft
-
-if TYPE_CHECKING:
-    from curator.review.curator import Curator
-
 
 _UNUSABLE = "unusable"
 

@@ -68,10 +68,8 @@ async def undo(pane: Pane) -> None:
         raise RefusedError(f"{error} {advice}") from None
     memories = undoing.memories_of(verdict, pane.board.snapshot)
     pane.board.reveal(memories[0].id)
-    undid, hint = (
-        f"Undid the {describe.noun(verdict.verb)} of",
-        f" {pane.keymap.key('redo')} redoes",
-    )
+    undid = f"Undid the {describe.noun(verdict.verb)} of"
+    hint = f" {pane.keymap.key('redo')} redoes"
     if verdict.number in pane.curator.own_entries:
         pane.status.say(f"{undid} {describe.subject(memories, 200)}.", hint=hint)
     else:
