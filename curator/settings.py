@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import (
+    AfterValidator,
     BeforeValidator,
     ConfigDict,
     NonNegativeInt,
@@ -18,11 +19,12 @@ from pydantic import (
 )
 
 from curator import files
+from curator.agent_names import TITLES
 from curator.decoding import decode
 from curator.errors import InputError, cause
 from curator.memory.base import Model
 from curator.memory.model import Kind
-from curator.words import plural
+from curator.words import either, plural
 
 
 class _Section(Model):
@@ -33,13 +35,19 @@ def _split(command: object) -> object:
     return shlex.split(command) if isinstance(command, str) else command
 
 
+def _known_agent(name: str) -> str:
+    if name not in TITLES:
+        raise ValueError(f"should be {either(map(repr, TITLES))}")
+    return name
+
+
 class GuardSettings(_Section):
     allow: tuple[str, ...] = ()
     personal_data: Literal["mask", "flag"] = "mask"
 
 
 class CaptureSettings(_Section):
-    agents: tuple[Literal["claude", "codex", "gemini"], ...] | None = None
+    agents: tuple[Annotated[str, AfterValidator(_known_agent)], ...] | None = None
     command: Annotated[tuple[str, ...], BeforeValidator(_split)] = ()
     distiller: Literal["rules", "claude", "command"] = "rules"
     model: str = "claude-haiku-5-5"

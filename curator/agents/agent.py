@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
+from curator.agent_names import TITLES
 from curator.agents import entries
 from curator.agents.entries import Hook, Launcher
-from curator.agents.json_text import JsonText
+from curator.agents.json_editor import JsonEditor
 
 
 class Obstacle(NamedTuple):
@@ -20,11 +21,14 @@ class Agent:
     """By default, hooks and MCP servers are entries of JSON files, in one shape."""
 
     name: ClassVar[str]
-    title: ClassVar[str]
     hooks: ClassVar[Sequence[Hook]]
     advice: ClassVar[str] = ""
     """What the user has to do after installing."""
     keeps_positions: ClassVar[bool] = False
+
+    @property
+    def title(self) -> str:
+        return TITLES[self.name]
 
     def folder(self) -> Path:
         raise NotImplementedError
@@ -40,7 +44,7 @@ class Agent:
 
     def with_hooks(self, text: str, launcher: Launcher | None) -> tuple[str, list[str]]:
         """A file's text with our hooks, or with no launcher without them, and what changed."""
-        settings = JsonText(text)
+        settings = JsonEditor(text)
         if launcher is None:
             changes = entries.remove_hooks(settings, self.keeps_positions)
         else:
@@ -49,7 +53,7 @@ class Agent:
         return settings.text, changes
 
     def with_server(self, text: str, launcher: Launcher | None) -> tuple[str, list[str]]:
-        settings = JsonText(text)
+        settings = JsonEditor(text)
         if launcher is None:
             changes = entries.remove_server(settings)
         else:
@@ -61,8 +65,8 @@ class Agent:
 
     def server_in(self, text: str) -> Any:
         """Our server's entry in the text of the server file, or None."""
-        return JsonText(text).get("mcpServers", entries.NAME)
+        return JsonEditor(text).get("mcpServers", entries.NAME)
 
-    def obstacles(self, settings: JsonText) -> Iterator[Obstacle]:
+    def obstacles(self, settings: JsonEditor) -> Iterator[Obstacle]:
         """What else keeps the hooks in its hook file from running."""
         raise NotImplementedError

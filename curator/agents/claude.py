@@ -7,12 +7,12 @@ from typing import Any
 
 from curator.agents.agent import Agent, Obstacle
 from curator.agents.entries import Hook, Launcher
-from curator.agents.json_text import JsonText
+from curator.agents.json_editor import JsonEditor
 from curator.sessions import claude
 
 
 class Claude(Agent):
-    name, title = "claude", "Claude Code"
+    name = "claude"
     hooks = (
         Hook("SessionStart"),
         Hook("SubagentStart"),
@@ -33,7 +33,7 @@ class Claude(Agent):
     def server(self, launcher: Launcher) -> dict[str, Any]:
         return {"type": "stdio", **launcher.server()}
 
-    def obstacles(self, settings: JsonText) -> Iterator[Obstacle]:
+    def obstacles(self, settings: JsonEditor) -> Iterator[Obstacle]:
         if settings.get("disableAllHooks"):
             yield Obstacle(
                 "All hooks are turned off.", f"Remove disableAllHooks from {self.hook_file()}."

@@ -14,7 +14,7 @@ from curator import files
 from curator.agents import entries
 from curator.agents.agent import Agent, Obstacle
 from curator.agents.entries import NAME, Hook, Launcher
-from curator.agents.json_text import JsonText
+from curator.agents.json_editor import JsonEditor
 from curator.decoding import decode
 from curator.errors import InputError
 from curator.sessions import codex
@@ -25,7 +25,7 @@ _REVIEW = 'Start codex and trust them under "Hooks need review", or with /hooks.
 
 
 class Codex(Agent):
-    name, title = "codex", "Codex"
+    name = "codex"
     # Any change to an entry costs the user another review, so these stay the same in every release.
     hooks = (
         Hook("SessionStart"),
@@ -74,7 +74,7 @@ class Codex(Agent):
     def server_in(self, text: str) -> Any:
         return _table(_parse(text).unwrap(), _SERVERS).get(NAME)
 
-    def obstacles(self, settings: JsonText) -> Iterator[Obstacle]:
+    def obstacles(self, settings: JsonEditor) -> Iterator[Obstacle]:
         config = _parse(decode(files.read_if_present(self.server_file()) or b"")).unwrap()
         if _table(config, "features").get("hooks") is False:
             yield Obstacle(

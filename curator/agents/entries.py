@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from curator.agents.json_text import JsonText
+from curator.agents.json_editor import JsonEditor
 from curator.home import Home
 
 NAME = "memcurator"
@@ -55,7 +55,7 @@ class Found(NamedTuple):
     handler: Mapping[str, Any]
 
 
-def find_hooks(settings: JsonText) -> list[Found]:
+def find_hooks(settings: JsonEditor) -> list[Found]:
     events = settings.get("hooks")
     return [
         Found(event, group_at, at, handler)
@@ -66,7 +66,7 @@ def find_hooks(settings: JsonText) -> list[Found]:
     ]
 
 
-def add_hook(settings: JsonText, hook: Hook, handler: Mapping[str, Any]) -> list[str]:
+def add_hook(settings: JsonEditor, hook: Hook, handler: Mapping[str, Any]) -> list[str]:
     """Returns what it changed. A hook that is there keeps its place and the user's changes."""
     label = f"hooks.{hook.event}" + (
         f" ({hook.matcher.replace('|', ', ')})" if hook.matcher else ""
@@ -86,7 +86,7 @@ def add_hook(settings: JsonText, hook: Hook, handler: Mapping[str, Any]) -> list
     return [f"~ {label}"]
 
 
-def remove_hooks(settings: JsonText, keeps_positions: bool) -> list[str]:
+def remove_hooks(settings: JsonEditor, keeps_positions: bool) -> list[str]:
     """With `keeps_positions`, an emptied group stays if any other follows it."""
     found = find_hooks(settings)
     for each in reversed(found):
@@ -100,7 +100,7 @@ def remove_hooks(settings: JsonText, keeps_positions: bool) -> list[str]:
     return [f"- hooks.{each.event}" for each in found]
 
 
-def add_server(settings: JsonText, server: Mapping[str, Any]) -> list[str]:
+def add_server(settings: JsonEditor, server: Mapping[str, Any]) -> list[str]:
     known = settings.get("mcpServers", NAME)
     merged = {**(known if isinstance(known, dict) else {}), **server}
     if merged == known:
@@ -109,7 +109,7 @@ def add_server(settings: JsonText, server: Mapping[str, Any]) -> list[str]:
     return [f"{'~' if known else '+'} mcpServers.{NAME}"]
 
 
-def remove_server(settings: JsonText) -> list[str]:
+def remove_server(settings: JsonEditor) -> list[str]:
     if settings.get("mcpServers", NAME) is None:
         return []
     settings.remove(("mcpServers", NAME))
@@ -117,7 +117,7 @@ def remove_server(settings: JsonText) -> list[str]:
     return [f"- mcpServers.{NAME}"]
 
 
-def _remove_if_empty(settings: JsonText, *keys: str) -> None:
+def _remove_if_empty(settings: JsonEditor, *keys: str) -> None:
     if settings.get(*keys) in ({}, []) and not settings.has_comments(keys):
         settings.remove(keys)
 

@@ -6,12 +6,12 @@ from typing import Any
 
 from curator.agents.agent import Agent, Obstacle
 from curator.agents.entries import NAME, Hook
-from curator.agents.json_text import JsonText
+from curator.agents.json_editor import JsonEditor
 from curator.sessions import gemini
 
 
 class Gemini(Agent):
-    name, title = "gemini", "Gemini CLI"
+    name = "gemini"
     hooks = (
         Hook("SessionStart"),
         Hook("BeforeAgent"),
@@ -28,7 +28,7 @@ class Gemini(Agent):
         """It counts in milliseconds, and shows the name instead of the command line."""
         return {"name": NAME, **super().handler(hook, command), "timeout": 5000}
 
-    def obstacles(self, settings: JsonText) -> Iterator[Obstacle]:
+    def obstacles(self, settings: JsonEditor) -> Iterator[Obstacle]:
         disabled = settings.get("hooksConfig", "disabled")
         if settings.get("hooksConfig", "enabled") is False:
             yield Obstacle(

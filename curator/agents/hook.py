@@ -6,11 +6,11 @@ import threading
 from collections.abc import Sequence
 from typing import NoReturn
 
+from curator.agent_names import TITLES
 from curator.agents import failures, protocol
 from curator.errors import InputError
 from curator.home import DISTILLING_VARIABLE, Home
 
-AGENTS = ("claude", "codex", "gemini")
 DEADLINE = 2.5
 """Seconds. `install` gives every hook longer, so that it is never the client that gives up."""
 
@@ -52,8 +52,8 @@ def respond(home: Home, agent: str, payload: bytes) -> bytes:
     troubles: list[str] = []
     event, context = None, ""
     try:
-        if agent not in AGENTS:
-            raise InputError(f"The agent must be one of {', '.join(AGENTS)}.")
+        if agent not in TITLES:
+            raise InputError(f"The agent must be one of {', '.join(TITLES)}.")
         if not home.root.is_dir():
             troubles.append(f"The home, {home.root}, was missing.")
             home.create()
@@ -68,7 +68,7 @@ def respond(home: Home, agent: str, payload: bytes) -> bytes:
 
 def _handle(home: Home, agent: str, event: protocol.Event, troubles: list[str]) -> str:
     """Each half is imported only for its own events."""
-    if event.moment in ("turn_end", "end"):
+    if event.occasion in ("turn_end", "end"):
         from curator.agents import queueing
 
         queueing.queue(home, event, troubles)

@@ -9,9 +9,9 @@ from typing import Any, Literal, NamedTuple
 
 from curator.errors import InputError
 
-Moment = Literal["start", "subagent", "prompt", "file", "turn_end", "end"]
+Occasion = Literal["start", "subagent", "prompt", "file", "turn_end", "end"]
 
-MOMENTS: dict[str, Moment] = {
+OCCASIONS: dict[str, Occasion] = {
     "SessionStart": "start",
     "SubagentStart": "subagent",
     "UserPromptSubmit": "prompt",
@@ -34,7 +34,7 @@ _MOST_PATHS = 50
 
 class Event(NamedTuple):
     name: str
-    moment: Moment
+    occasion: Occasion
     folder: Path
     fields: dict[str, Any]
 
@@ -79,12 +79,12 @@ def parse(payload: bytes) -> Event | None:
         raise InputError("The event on standard input is not JSON.") from None
     if not (isinstance(fields, dict) and isinstance(name := fields.get("hook_event_name"), str)):
         raise InputError("The event on standard input has no hook_event_name.")
-    if (moment := MOMENTS.get(name)) is None:
+    if (occasion := OCCASIONS.get(name)) is None:
         return None
     if name == "PreCompress" and fields.get("trigger") != "manual":
-        moment = "turn_end"  # Gemini CLI sends this before every model call, compressing or not.
+        occasion = "turn_end"  # Gemini CLI sends this before every model call, compressing or not.
     cwd = fields.get("cwd")
-    return Event(name, moment, Path(cwd) if cwd and isinstance(cwd, str) else Path.cwd(), fields)
+    return Event(name, occasion, Path(cwd) if cwd and isinstance(cwd, str) else Path.cwd(), fields)
 
 
 def answer(event: Event, context: str) -> bytes:

@@ -15,7 +15,7 @@ _BYTES_A_SECOND = 1_000_000
 
 
 def queue(home: Home, event: Event, troubles: list[str]) -> None:
-    has_ended = event.moment == "end"
+    has_ended = event.occasion == "end"
     transcript = event.folder / given if (given := event.text("transcript_path")) else None
     if transcript and (dropped := jobs.add(home, transcript, has_ended)):
         advice = "`memcurator capture --all` finds them."

@@ -20,8 +20,8 @@ _MOST_SEARCHED = 4_000_000
 
 def answer(home: Home, agent: str, event: Event, troubles: list[str]) -> str:
     """The text to add to the agent's context, if any."""
-    paths = event.paths() if event.moment == "file" else []
-    if event.moment == "file" and not paths:
+    paths = event.paths() if event.occasion == "file" else []
+    if event.occasion == "file" and not paths:
         return ""
     needs_upkeep = True  # Until the curated set has proved readable.
     try:
@@ -31,7 +31,7 @@ def answer(home: Home, agent: str, event: Event, troubles: list[str]) -> str:
         needs_upkeep = library.needs_upkeep or curated.is_missing(home)
         return text
     finally:
-        has_backlog = event.moment == "start" and jobs.are_waiting(home)  # Left by a crash.
+        has_backlog = event.occasion == "start" and jobs.are_waiting(home)  # Left by a crash.
         if needs_upkeep or has_backlog:
             with suppress(OSError):
                 jobs.start_worker(home, unless_within=0 if has_backlog else _BETWEEN_REPAIRS)
@@ -43,9 +43,9 @@ class _Sender:
 
     def text(self, paths: list[str]) -> str:
         event, is_forgetful = self._event, self._agent in _FORGETFUL
-        if event.moment == "file":
+        if event.occasion == "file":
             return self._send(self._library.tied_to(paths))
-        if event.moment == "prompt":
+        if event.occasion == "prompt":
             from curator.recall import search
 
             found = search.best(self._library, event.prompt)
@@ -64,7 +64,7 @@ class _Sender:
         with self._context() as context:
             if not context.is_known:
                 context.assume(self._exported(loaded.at_start))
-            if self._event.moment == "file":
+            if self._event.occasion == "file":
                 context.assume(self._exported(loaded.with_files).intersection(notes))
             delivery = block.pack(filter(context.is_new, notes))
             context.record(delivery.given)
@@ -87,12 +87,14 @@ class _Sender:
             context.is_owed, context.read_to = False, None
         return delivery.text
 
-    def _exported(self, read: Callable[[Path, str], loaded.Marks]) -> set[Note]:
+    def _exported(self, read: Callable[[Path, str], loaded.Checksums]) -> set[Note]:
         """The memories that the agent gets from its instruction files, in today's words."""
         root = self._library.whereabouts.root
-        if not (marks := read(root, self._agent) if root else {}):
+        if not (checksums := read(root, self._agent) if root else {}):
             return set()
-        return {note for note in self._library.notes(marks) if note.checksum == marks[note.id]}
+        return {
+            note for note in self._library.notes(checksums) if note.checksum == checksums[note.id]
+        }
 
     def _has_lost_its_briefing(self) -> bool:
         """No event follows a compression, but the transcript shows one."""

@@ -13,8 +13,8 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import BeforeValidator, Field
 
+from curator.agent_names import TITLES
 from curator.agents import failures
-from curator.agents.hook import AGENTS
 from curator.agents.tools import Tools
 from curator.errors import CuratorError
 from curator.home import Home
@@ -116,7 +116,7 @@ def _source(context: Context[Any, Any]) -> Source:
     """The agent and its session, as far as the client tells."""
     known = context.session.client_params
     client = known.client_info.name.lower() if known else ""
-    agent = next((name for name in AGENTS if name in client), client[:40] or None)
+    agent = next((name for name in TITLES if name in client), client[:40] or None)
     codex = dict(context.request_context.meta or {}).get("x-codex-turn-metadata")
     session_id = codex.get("session_id") if isinstance(codex, dict) else None
     if agent == "claude":

@@ -9,7 +9,7 @@ from curator.errors import RefusedError
 from curator.home import Home
 from curator.memory.model import MAX_MEMORY_BYTES, Flag, Kind, Source, Via
 from curator.memory.proposal import Proposal
-from curator.memory.text import distinct, tidy
+from curator.memory.text import distinct, normalise
 from curator.recall import block, briefing, search, served, whereabouts
 from curator.recall.block import Delivery
 from curator.recall.library import Library
@@ -43,10 +43,10 @@ class Tools:
         self, text: str, kind: Kind, files: Sequence[str], tags: Sequence[str], source: Source
     ) -> str:
         verdicts.check_text(text)
-        quote = tidy(source.quote or "") or None
+        quote = normalise(source.quote or "") or None
         source = source.but(quote=quote, date=self._curator.now(), origin="the remember tool")
         proposal = Proposal(
-            text=tidy(text),
+            text=normalise(text),
             kind=kind,
             cwd=self._folder,
             files=distinct(files),

@@ -9,7 +9,7 @@ from curator.cli.verdicts import consent_to_flags
 from curator.memory import when
 from curator.memory.model import Kind, Source, Status, Verb
 from curator.memory.proposal import Proposal
-from curator.memory.text import distinct, tidy
+from curator.memory.text import distinct, normalise
 from curator.memory.when import Expiry
 from curator.project import existing_folder
 from curator.review import admission, describe, projects, serving, verdicts
@@ -81,7 +81,7 @@ def add(
     place = common.destination(curator, project, is_global)
     folder = existing_folder(project or "") if place else common.working_folder()
     proposal = Proposal(
-        text=tidy(text),
+        text=normalise(text),
         kind=kind or Kind.FACT,
         place=place,
         cwd=folder,

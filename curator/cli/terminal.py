@@ -11,14 +11,14 @@ import orjson
 from curator.decoding import decode
 from curator.errors import InputError, RefusedError
 from curator.guard import hidden
-from curator.memory.text import tidy
+from curator.memory.text import normalise
 
 _LONGEST_INPUT = 1024 * 1024
 
 
 def argument(text: str) -> str:
     """Text from the command line, read as UTF-8 even where the locale claims to be ASCII."""
-    return tidy(os.fsencode(text).decode(errors="replace") if not text.isprintable() else text)
+    return normalise(os.fsencode(text).decode(errors="replace") if not text.isprintable() else text)
 
 
 def read_stdin() -> str:

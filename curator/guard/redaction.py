@@ -16,7 +16,7 @@ from curator.decoding import encoding_of
 from curator.errors import InputError
 from curator.guard.spans import MARKER, REDACTED, Span, cover, matches
 from curator.memory.model import Redaction
-from curator.memory.text import tidy
+from curator.memory.text import normalise
 
 _SHORTEST = 3
 _MODULUS = 251
@@ -26,7 +26,7 @@ class Unwanted:
     """A text that is being redacted."""
 
     def __init__(self, text: str) -> None:
-        self.text = tidy(text)
+        self.text = normalise(text)
         if len(MARKER.sub("", self.text).strip().encode()) < _SHORTEST:
             raise InputError(f"The text to redact needs at least {_SHORTEST} characters.")
         self._pattern = re.compile(r"\s+".join(map(re.escape, self.text.split())), re.IGNORECASE)

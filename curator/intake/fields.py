@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 from curator.errors import InputError
-from curator.memory.text import distinct, keyword, split_list, tidy
+from curator.memory.text import distinct, keyword, normalise, split_list
 
 T = TypeVar("T")
 
@@ -54,7 +54,7 @@ class Fields:
         return Fields({})
 
     def rest(self) -> dict[str, Any]:
-        return {tidy(name): _tidied(value) for name, value in self._left.items()}
+        return {normalise(name): _normalised(value) for name, value in self._left.items()}
 
     def _take(self, names: tuple[str, ...], convert: Callable[[Any], T]) -> T | None:
         for name in [spelling for n in names for spelling in self._names.get(keyword(n), ())]:
@@ -71,12 +71,12 @@ def _text(value: Any) -> str:
         return "\n".join(_text(item) for item in value if item is not None)
     if isinstance(value, dict | bool):
         raise InputError(f"should be text, not {'an object' if isinstance(value, dict) else value}")
-    return tidy(str(value))
+    return normalise(str(value))
 
 
 def _listed(value: Any) -> list[Any]:
     if isinstance(value, str):
-        return list(_bullets(tidy(value)))
+        return list(_bullets(normalise(value)))
     return [item for item in value if item is not None] if isinstance(value, list) else [value]
 
 
@@ -97,9 +97,9 @@ def _bullets(text: str) -> tuple[str, ...]:
     return distinct(_BULLET.split(text) if _BULLET.match(text) else [text])
 
 
-def _tidied(value: Any) -> Any:
+def _normalised(value: Any) -> Any:
     if isinstance(value, dict):
-        return {tidy(name): _tidied(item) for name, item in value.items()}
+        return {normalise(name): _normalised(item) for name, item in value.items()}
     if isinstance(value, list):
-        return [_tidied(item) for item in value]
-    return tidy(value) if isinstance(value, str) else value
+        return [_normalised(item) for item in value]
+    return normalise(value) if isinstance(value, str) else value

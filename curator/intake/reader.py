@@ -12,7 +12,7 @@ from curator.intake import front_matter, json_text, shapes
 from curator.intake.folder import Dropped, scan
 from curator.memory.model import MAX_MEMORIES
 from curator.memory.proposal import Proposal
-from curator.memory.text import tidy
+from curator.memory.text import normalise
 
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson", ".jsonc", ".json5")
 TEXT_SUFFIXES = (".md", ".markdown", ".txt")
@@ -35,7 +35,7 @@ def read(name: str, content: bytes, now: datetime) -> list[Proposal]:
     proposals: list[Proposal] = []
     for number, record in enumerate(records, 1):
         try:
-            for proposal in shapes.proposals(record, tidy(name), now):
+            for proposal in shapes.proposals(record, normalise(name), now):
                 proposals.append(proposal)
                 if len(proposals) > MAX_MEMORIES:
                     raise InputError(f"holds more than the limit of {MAX_MEMORIES:,} memories")

@@ -14,7 +14,7 @@ from curator.intake import front_matter, shapes
 from curator.memory.model import MAX_MEMORY_BYTES, Source
 from curator.memory.projects import TEAM_FOLDER
 from curator.memory.proposal import Proposal
-from curator.memory.text import tidy
+from curator.memory.text import normalise
 
 
 class Touch(NamedTuple):
@@ -99,5 +99,5 @@ def _touches(log: str) -> Iterator[tuple[str, Touch]]:
     for record in log.split("\x01")[1:]:
         heading, *paths = record.split("\n")
         commit, seconds, author = heading.split(" ", 2)
-        touch = Touch(commit, tidy(author), datetime.fromtimestamp(int(seconds or 0), UTC))
+        touch = Touch(commit, normalise(author), datetime.fromtimestamp(int(seconds or 0), UTC))
         yield from ((path.removeprefix(f"{TEAM_FOLDER}/"), touch) for path in paths if path)

@@ -10,7 +10,7 @@ _NO_BREAK_SPACE = re.compile("[\u00a0\u202f]")
 _LIST_ITEM = re.compile(r"(?:\{[^{}\n]*\}|[^,;\n，、])+")
 
 
-def tidy(text: str) -> str:
+def normalise(text: str) -> str:
     """Text with composed accents, plain line ends and spaces, and none of them trailing."""
     if not text.isascii():
         text = unicodedata.normalize("NFC", _LONE_SURROGATE.sub("\ufffd", text))
@@ -20,7 +20,7 @@ def tidy(text: str) -> str:
 
 def folder_name(path: object) -> str:
     """The last part of a path that may be from another system."""
-    return tidy(re.split(r"[/\\]", str(path).rstrip("/\\"))[-1])
+    return normalise(re.split(r"[/\\]", str(path).rstrip("/\\"))[-1])
 
 
 def keyword(name: str) -> str:
@@ -34,5 +34,5 @@ def split_list(text: str) -> tuple[str, ...]:
 
 
 def distinct(items: Iterable[str]) -> tuple[str, ...]:
-    """Tidy items, each once, without the empty ones."""
-    return tuple(dict.fromkeys(filter(None, map(tidy, items))))
+    """Normalised items, each once, without the empty ones."""
+    return tuple(dict.fromkeys(filter(None, map(normalise, items))))

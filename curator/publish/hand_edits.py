@@ -13,7 +13,7 @@ from curator.errors import InputError
 from curator.memory import kinds
 from curator.memory.model import Kind, Memory, Scope, Source
 from curator.memory.proposal import Proposal
-from curator.memory.text import distinct, split_list, tidy
+from curator.memory.text import distinct, normalise, split_list
 from curator.publish import markdown
 from curator.publish.curated import MARKDOWN_NAME
 from curator.store.snapshot import Snapshot
@@ -48,7 +48,7 @@ def in_export(path: Path, text: str, place: str, memories: Mapping[str, Memory])
     """What was written into our part of an exported file. A changed item would replace its own."""
     blank = Proposal(text="", place=place, source=Source(origin=f"a hand edit of {path.name}"))
     found = []
-    for each in markdown.additions(tidy(text), memories):
+    for each in markdown.additions(normalise(text), memories):
         words = _OUR_LINES.sub("", each.text)
         cited = ""
         if each.id and (end := _FILES.search(words)):
@@ -68,7 +68,7 @@ def in_export(path: Path, text: str, place: str, memories: Mapping[str, Memory])
 
 
 def _from_text(blank: Proposal, text: str, kind: Kind | None = None) -> Proposal:
-    return blank.but(text=tidy(text), kind=kind or kinds.guess_kind(text))
+    return blank.but(text=normalise(text), kind=kind or kinds.guess_kind(text))
 
 
 def _from_json(blank: Proposal, text: str, snapshot: Snapshot) -> Iterator[Proposal]:

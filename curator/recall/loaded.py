@@ -11,16 +11,18 @@ CLAUDE_FILES = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
 LINKED = {"claude": ".claude/memcurator.md", "gemini": ".gemini/memcurator.md"}
 RULES = ".claude/rules/memcurator"
 
-Marks = dict[str, str]
+Checksums = dict[str, str]
 """The checksum of each memory's text as it was exported, by its id."""
 
 _SEAL = rb"<!-- (\S+) (?:expires \S+|pinned) ([0-9a-f]{8}) -->"
 _LARGEST = 4 * 1024 * 1024
 
 
-def at_start(root: Path, agent: str) -> Marks:
+def at_start(root: Path, agent: str) -> Checksums:
     if agent == "codex":
-        return _marks((_read(root, "AGENTS.override.md") or _read(root, "AGENTS.md"))[:CODEX_READS])
+        return _checksums(
+            (_read(root, "AGENTS.override.md") or _read(root, "AGENTS.md"))[:CODEX_READS]
+        )
     text = b"\n".join(
         _read(root, n) for n in (CLAUDE_FILES if agent == "claude" else ["GEMINI.md"])
     )
@@ -32,12 +34,12 @@ def at_start(root: Path, agent: str) -> Marks:
     if agent == "claude" and not any((root / name).exists() for name in CLAUDE_FILES):
         imports = ["AGENTS.md"]
     rules = (rule for rule in _rules(root, agent) if not rule.startswith(b"---"))
-    return _marks(b"\n".join((text, *(_read(root, name) for name in imports), *rules)))
+    return _checksums(b"\n".join((text, *(_read(root, name) for name in imports), *rules)))
 
 
-def with_files(root: Path, agent: str) -> Marks:
+def with_files(root: Path, agent: str) -> Checksums:
     """Those that it loads when it touches their files."""
-    return _marks(b"\n".join(rule for rule in _rules(root, agent) if rule.startswith(b"---")))
+    return _checksums(b"\n".join(rule for rule in _rules(root, agent) if rule.startswith(b"---")))
 
 
 def _rules(root: Path, agent: str) -> list[bytes]:
@@ -53,6 +55,6 @@ def _read(folder: Path, name: str) -> bytes:
         return b""
 
 
-def _marks(text: bytes) -> Marks:
+def _checksums(text: bytes) -> Checksums:
     found = re.findall(_SEAL, text) if b"<!-- " in text else ()
     return {key.decode(errors="replace"): checksum.decode() for key, checksum in found}

@@ -12,7 +12,7 @@ from curator.errors import WriteError
 from curator.home import Home, expanded
 from curator.memory import when
 from curator.memory.model import Via
-from curator.memory.text import tidy
+from curator.memory.text import normalise
 from curator.publish.curated import CuratedSet
 from curator.review.draft import Draft
 from curator.store.snapshot import Snapshot
@@ -59,7 +59,7 @@ class Curator:
 
     def mask(self, text: str, known: Iterable[str] = ()) -> str:
         """Outside text as it may be stored, shown or sent. `known` are secrets seen elsewhere."""
-        return self.guard.mask(tidy(text), self.store.read().redactions.values(), known)
+        return self.guard.mask(normalise(text), self.store.read().redactions.values(), known)
 
     def is_derived(self, path: Path) -> bool:
         """Whether a file is made from the store, or holds nothing of the user's."""

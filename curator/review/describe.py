@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
+from curator.agent_names import TITLES
 from curator.guard.spans import MARKER
 from curator.memory import lifecycle, when
 from curator.memory.model import Flag, Memory, Source, Status, Verb
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
 
 _UUID_TAIL = re.compile(r"(?<=^[0-9a-f]{8})(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$")
 _STOP = ".。"
-_AGENTS = {"claude": "Claude Code", "codex": "Codex", "gemini": "Gemini CLI"}
 
 
 def life(memory: Memory, now: datetime) -> str:
@@ -37,7 +37,7 @@ def life(memory: Memory, now: datetime) -> str:
 def source(source: Source, now: datetime) -> list[str]:
     """Who, when and which session, as far as they are known."""
     parts = (
-        _AGENTS.get(source.agent or "", source.agent),
+        TITLES.get(source.agent or "", source.agent),
         when.describe(source.date, now) if source.date else None,
         f"turn {source.turn}" if source.turn else None,
         _session(source) if source.session_id else None,
@@ -53,7 +53,7 @@ def _session(source: Source) -> str:
 
 
 def agents(names: Sequence[str]) -> str:
-    return either((_AGENTS.get(name, name) for name in names), "and")
+    return either((TITLES.get(name, name) for name in names), "and")
 
 
 def sending(settings: CaptureSettings, what: str, tokens: int) -> str:
@@ -73,7 +73,7 @@ def origin(source: Source) -> str:
     way = source.origin or "unknown"
     if way.startswith(TEAM_FOLDER):
         return "your team"
-    return _AGENTS.get(source.agent or "", source.agent) or ("files" if "." in way[-6:] else way)
+    return TITLES.get(source.agent or "", source.agent) or ("files" if "." in way[-6:] else way)
 
 
 def arrival(source: Source) -> str | None:

@@ -8,7 +8,7 @@ from curator.digest import digest
 from curator.guard import redaction
 from curator.memory.model import Place, Scope
 from curator.memory.projects import Project
-from curator.memory.text import tidy
+from curator.memory.text import normalise
 from curator.project import Checkout
 from curator.review.draft import Draft
 
@@ -24,7 +24,7 @@ def enrol(draft: Draft, checkout: Checkout) -> Place:
     project = recognise(draft.projects.values(), checkout)
     if project is None:
         mark = checkout.remote or checkout.first_commit or checkout.main
-        name = redaction.remove(tidy(checkout.name), draft.redactions.values())
+        name = redaction.remove(normalise(checkout.name), draft.redactions.values())
         project = Project(id=_free_id(draft.projects, mark), name=name)
     root, folder = str(checkout.root), digest(checkout.main)
     for other in list(draft.projects.values()):

@@ -11,7 +11,7 @@ from curator.intake import folder, ledger, reader
 from curator.intake.folder import Dropped
 from curator.memory.model import Memory
 from curator.memory.proposal import Proposal
-from curator.memory.text import tidy
+from curator.memory.text import normalise
 from curator.review import admission
 from curator.review.capturing import evidence
 from curator.review.curator import Curator
@@ -159,4 +159,4 @@ class Inbox:
 
     def _name(self, path: Path) -> str:
         pending = self._curator.home.pending
-        return tidy(str(path.relative_to(pending) if path.is_relative_to(pending) else path))
+        return normalise(str(path.relative_to(pending) if path.is_relative_to(pending) else path))

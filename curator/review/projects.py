@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from curator.errors import InputError, RefusedError
 from curator.memory.model import Place, Status, wording
 from curator.memory.projects import Project
-from curator.memory.text import tidy
+from curator.memory.text import normalise
 from curator.project import existing_folder, locate
 from curator.review import admission, identity
 from curator.review.curator import Curator, Snapshot
@@ -129,6 +129,6 @@ def _current(draft: Draft, project: Project) -> Project:
 
 
 def _checked(curator: Curator, name: str) -> str:
-    if not (name := shorten(tidy(name), _LONGEST_NAME)):
+    if not (name := shorten(normalise(name), _LONGEST_NAME)):
         raise InputError("A project's name cannot be empty.")
     return curator.mask(name)

@@ -21,7 +21,7 @@ from curator.memory.model import (
     wording,
 )
 from curator.memory.proposal import Proposal
-from curator.memory.text import distinct, tidy
+from curator.memory.text import distinct, normalise
 from curator.memory.when import Expiry
 from curator.review import admission, checkouts, identity, succession
 from curator.review.curator import Curator
@@ -102,7 +102,7 @@ def write(curator: Curator, changes: Edit) -> Memory:
     check_text(changes.text or "")
     check_expiry(changes.expiry, curator.now())
     proposal = Proposal(
-        text=tidy(changes.text or ""),
+        text=normalise(changes.text or ""),
         kind=changes.kind or Kind.FACT,
         place=changes.place,
         files=distinct(changes.files or ()),
@@ -132,14 +132,14 @@ def check_expiry(expiry: Expiry | None, now: datetime) -> None:
 
 def check_text(text: str) -> None:
     try:
-        Proposal(text=tidy(text)).check()
+        Proposal(text=normalise(text)).check()
     except InputError as error:
         raise InputError(f"This cannot be a memory: {error}.") from None
 
 
 def _edited(curator: Curator, draft: Draft, memory: Memory, changes: Edit) -> Memory:
     edited = memory.but(
-        text=memory.text if changes.text is None else tidy(changes.text),
+        text=memory.text if changes.text is None else normalise(changes.text),
         kind=changes.kind or memory.kind,
         files=memory.files if changes.files is None else distinct(changes.files),
         tags=memory.tags if changes.tags is None else distinct(changes.tags),

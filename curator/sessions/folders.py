@@ -7,11 +7,11 @@ from functools import cached_property
 from pathlib import Path
 
 from curator import files
+from curator.agent_names import TITLES
 from curator.errors import InputError
 from curator.sessions import claude, codex, gemini
 from curator.sessions.transcript import READERS, Transcript
 
-AGENTS = tuple(reader.agent for reader in READERS if reader.agent)
 _SHORTEST_ID = 6
 
 
@@ -22,7 +22,7 @@ class Found:
     stamp: files.Stamp
 
 
-def discover(agents: Collection[str] = AGENTS) -> list[Found]:
+def discover(agents: Collection[str] = TITLES) -> list[Found]:
     """The sessions of some agents, newest first."""
     found = [
         Found(reader.agent, path, stamp)

@@ -9,6 +9,7 @@ from curator.tui.handlers import (
     editing,
     judging,
     moving,
+    redacting,
     sessions,
     tending,
     transfer,
@@ -38,7 +39,7 @@ ACTIONS = {
         Action("follow", ("f",), "Follow a renamed file to its new path", tending.follow_rename),
         Action("tidy", ("T",), "Ask your model what to merge, shorten or retire", tending.tidy),
         Action("expiry", ("t",), "Set the expiry, or pin", editing.set_expiry),
-        Action("redact", ("r",), "Redact some text, everywhere and for good", editing.redact),
+        Action("redact", ("r",), "Redact some text, everywhere and for good", redacting.redact),
         Action("new", ("n",), "Write a new memory", editing.new),
     ),
     "Sessions": (

@@ -8,7 +8,7 @@ from curator.errors import CuratorError
 from curator.home import abbreviate
 from curator.review import describe
 from curator.review.curator import Curator
-from curator.tui.session_desk import Progress, Report
+from curator.tui.report import Report, Reporter
 from curator.words import count
 
 _FIRST_AFTER = 0.5
@@ -32,7 +32,7 @@ class Chores:
     def fetch_model(self) -> None:
         self._wants_model = True
 
-    def run(self, report: Progress) -> None:
+    def run(self, report: Reporter) -> None:
         pause, last_trouble = _FIRST_AFTER, None
         while not self._stop.wait(pause):
             pause = _EVERY
@@ -48,7 +48,7 @@ class Chores:
                 if str(error) != last_trouble:
                     report(Report(last_trouble := str(error), is_failure=True))
 
-    def _fetch(self, report: Progress) -> None:
+    def _fetch(self, report: Reporter) -> None:
         if not self._wants_model:
             return
         from curator.recall import download, model
@@ -69,7 +69,7 @@ class Chores:
         else:
             report(Report("The model is here, and search now goes by meaning too."))
 
-    def _look_at_team(self, report: Progress) -> None:
+    def _look_at_team(self, report: Reporter) -> None:
         from curator.review.transfer import team
 
         roots = team.folders(self._curator)
@@ -81,7 +81,7 @@ class Chores:
         for path, why in offered.unreadable[:1]:
             report(Report(f"{abbreviate(path)}: {why}", is_failure=True))
 
-    def _check(self, report: Progress) -> None:
+    def _check(self, report: Reporter) -> None:
         """Soon after a change, so that a new proposal's card has its cautions, and else seldom."""
         snapshot = self._curator.store.read()
         last, last_at = self._checked

@@ -14,7 +14,8 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 from curator.errors import CuratorError
 from curator.review.curator import Curator, Snapshot
 from curator.tui.chores import Chores
-from curator.tui.session_desk import Progress, SessionDesk
+from curator.tui.errands import Errands
+from curator.tui.report import Reporter
 
 if TYPE_CHECKING:
     from curator.review.inbox import Arrivals
@@ -44,7 +45,7 @@ class Desk:
         self._serials = itertools.count(1)
         self._stop = threading.Event()
         self._watchers: list[threading.Thread] = []
-        self.sessions = SessionDesk(curator, self._stop)
+        self.errands = Errands(curator, self._stop)
         self.chores = Chores(curator, self._stop)
         self.reader = ThreadPoolExecutor(max_workers=1, thread_name_prefix="reader")
 
@@ -68,7 +69,7 @@ class Desk:
     def watch(
         self,
         deliver: Callable[["Outcome[Arrivals]"], object],
-        report: Progress,
+        report: Reporter,
         crash: Callable[[Exception], object],
     ) -> None:
         """Take in dropped files, and notice other writers and finished sessions, until closed."""
@@ -81,7 +82,7 @@ class Desk:
 
         for work in (
             partial(self._watch, deliver),
-            partial(self.sessions.run, report),
+            partial(self.errands.run, report),
             partial(self.chores.run, report),
         ):
             self._watchers.append(threading.Thread(target=guarded, args=[work], daemon=True))
@@ -92,7 +93,7 @@ class Desk:
         self._stop.set()
         self._writer.shutdown()
         self.reader.shutdown(cancel_futures=True)
-        self.sessions.wake()
+        self.errands.wake()
         for watcher in self._watchers:
             watcher.join(timeout=1)  # Intake and capture are safe to cut short.
         outcomes = (future.result() for future in self._unheard if not future.exception())

@@ -22,12 +22,14 @@ from curator.tui import themes
 from curator.tui.board import Board
 from curator.tui.desk import Desk, Outcome
 from curator.tui.keymap import Keymap
-from curator.tui.session_desk import Report
-from curator.tui.widgets.bars import Hints, StatusLine, Tabs, UnreadableFiles
+from curator.tui.report import Report
 from curator.tui.widgets.canvas import Canvas, Clicked
 from curator.tui.widgets.card import Card
 from curator.tui.widgets.filter_line import FilterLine
+from curator.tui.widgets.hints import Hints
 from curator.tui.widgets.memory_list import MemoryList
+from curator.tui.widgets.status import StatusLine, UnreadableFiles
+from curator.tui.widgets.tabs import Tabs
 from curator.words import count
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 
 from curator.memory import when
 from curator.memory.model import Kind, Memory, Source, Status, Verb
-from curator.memory.text import tidy
+from curator.memory.text import normalise
 from curator.publish import markdown
 from curator.review.verdicts import Edit, edit, judge
 from tests.support.fakes import github_token
@@ -114,7 +114,9 @@ def test_a_verdict_is_kept_when_publishing_fails(home, curator, propose, run):
 
 
 PIECES = ("a", " ", "\n", "\n\n", "## Facts", "```", "`", "<!--", "-->", "- ", "@x", "<b>", "\x1b")
-TEXTS = st.lists(st.sampled_from([*PIECES, "<!-- a pinned 00000000 -->"])).map("".join).map(tidy)
+TEXTS = (
+    st.lists(st.sampled_from([*PIECES, "<!-- a pinned 00000000 -->"])).map("".join).map(normalise)
+)
 
 
 @given(st.lists(TEXTS.filter(bool), min_size=1, max_size=3))

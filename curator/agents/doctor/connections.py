@@ -11,7 +11,7 @@ from curator import user_files
 from curator.agents import entries, failures, install, jobs
 from curator.agents.agent import Agent
 from curator.agents.doctor.finding import SYNC, Finding, Findings
-from curator.agents.json_text import JsonText
+from curator.agents.json_editor import JsonEditor
 from curator.errors import InputError
 from curator.home import Home, abbreviate
 from curator.words import count, either
@@ -23,7 +23,7 @@ _STUCK_AFTER = 3600
 def check_agent(agent: Agent, home: Home) -> Findings:
     fix = f"memcurator install {agent.name}"
     try:
-        hook_settings = JsonText(user_files.read(agent.hook_file()).text)
+        hook_settings = JsonEditor(user_files.read(agent.hook_file()).text)
     except InputError as error:
         raise InputError(f"{agent.hook_file()}: {error}.") from None
     try:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from curator.errors import InputError, cause
-from curator.memory.text import distinct, tidy
+from curator.memory.text import distinct, normalise
 
 Row = dict[str, Any]
 
@@ -53,7 +53,7 @@ def text(row: Row, *columns: str) -> str:
     """The first of some columns that has anything."""
     values = (row.get(column) for column in columns)
     texts = (v.decode(errors="replace") if isinstance(v, bytes) else str(v) for v in values if v)
-    return tidy(next(texts, ""))
+    return normalise(next(texts, ""))
 
 
 def items(row: Row, column: str) -> tuple[str, ...]:

@@ -17,7 +17,7 @@ from curator.intake.rules import Document
 from curator.memory import when
 from curator.memory.model import Original, Source
 from curator.memory.proposal import Proposal
-from curator.memory.text import folder_name, tidy
+from curator.memory.text import folder_name, normalise
 
 LARGEST = 16 * 1024 * 1024
 _LONGEST_LINE = 2000
@@ -45,7 +45,7 @@ class File:
         """Without any block that we exported into it."""
         if len(content := self._read(LARGEST + 1)) > LARGEST:
             raise InputError(f"is past the limit of {LARGEST // 1024**2} MB")
-        return tidy(marked.without(decode(content)))
+        return normalise(marked.without(decode(content)))
 
     @property
     def is_markdown(self) -> bool:
@@ -77,15 +77,15 @@ class File:
     ) -> Proposal:
         """`words` are some of the file's own, by which it is told later that it still has them."""
         line = max(words.split("\n"), key=len).strip()
-        path = tidy(str(self.path))
+        path = normalise(str(self.path))
         return Proposal(
-            text=tidy(text),
+            text=normalise(text),
             source=(source or Source()).but(origin=abbreviate(path)),
             original=Original(
                 path=path,
                 loaded_by=loaded_by,
                 is_private=is_private,
-                words=tidy(line) if len(line) < _LONGEST_LINE else "",
+                words=normalise(line) if len(line) < _LONGEST_LINE else "",
             ),
             **fields,
         )

@@ -1,11 +1,12 @@
 """Finds sessions that have not been captured, and works through them a batch at a time."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from pathlib import Path
 
 from curator import settings
+from curator.agent_names import TITLES
 from curator.memory.model import Place
 from curator.review.capturing.capture import Capture, Captured
 from curator.review.curator import Curator
@@ -41,12 +42,12 @@ def queued(capture: Capture) -> list[Waiting]:
 def unread(capture: Capture, since: timedelta | None = None) -> list[Waiting]:
     """Queued sessions, and then those of every agent that are new or have grown, newest first."""
     earliest = (capture.curator.now() - since).timestamp() if since else 0
-    return _with_found(capture, queued(capture), folders.AGENTS, earliest, float("inf"))
+    return _with_found(capture, queued(capture), TITLES, earliest, float("inf"))
 
 
 def finished(capture: Capture) -> list[Waiting]:
     """What the pane takes up unasked: retries that are due, and enabled agents' quiet sessions."""
-    now, marks = capture.curator.now(), capture.marks
+    now, bookmarks = capture.curator.now(), capture.bookmarks
     in_queue = capture.queue.all()
     due = [
         Waiting(each.transcript, each.place)
@@ -55,9 +56,9 @@ def finished(capture: Capture) -> list[Waiting]:
     ]
     if not (agents := capture.curator.settings.capture.agents):
         return due
-    marks.noticing_since = marks.noticing_since or (now - _FIRST_LOOK_BACK).timestamp()
+    bookmarks.noticing_since = bookmarks.noticing_since or (now - _FIRST_LOOK_BACK).timestamp()
     found = _with_found(
-        capture, [], agents, marks.noticing_since, (now - _FINISHED_AFTER).timestamp()
+        capture, [], agents, bookmarks.noticing_since, (now - _FINISHED_AFTER).timestamp()
     )
     held_back = {each.transcript for each in in_queue}
     return due + [each for each in found if each.path not in held_back]
@@ -95,7 +96,7 @@ def enable(curator: Curator, agents: Sequence[str]) -> None:
 
 
 def _with_found(
-    capture: Capture, first: list[Waiting], agents: Sequence[str], earliest: float, latest: float
+    capture: Capture, first: list[Waiting], agents: Collection[str], earliest: float, latest: float
 ) -> list[Waiting]:
     taken = {each.path for each in first}
     return first + [
@@ -103,5 +104,5 @@ def _with_found(
         for each in folders.discover(agents)
         if earliest <= each.stamp.modified_ns / 1e9 <= latest
         and each.path not in taken
-        and not capture.marks.is_read(each.path, each.stamp)
+        and not capture.bookmarks.is_read(each.path, each.stamp)
     ]

@@ -14,8 +14,8 @@ from curator.home import DISTILLING_VARIABLE
 from curator.memory.model import Memory, Place, Scope
 from curator.review.capturing import harvest
 from curator.review.curator import Curator
-from curator.sessions import marks
-from curator.sessions.marks import Marks, Survey
+from curator.sessions import bookmarks
+from curator.sessions.bookmarks import Bookmarks, Survey
 from curator.sessions.queue import Queue
 from curator.sessions.transcript import Transcript
 from curator.store import locks
@@ -53,7 +53,9 @@ class Capture:
         """Whether the rules stand in for a model, whose queue is then left alone."""
         self.uses_model = self._settings.distiller != "rules"
         # What the rules have been over is still new to a model.
-        self.marks = Marks(curator.home.captured, seed="model" if self.uses_model else "rules")
+        self.bookmarks = Bookmarks(
+            curator.home.captured, seed="model" if self.uses_model else "rules"
+        )
         self._began = curator.now()
         self.queue = Queue(curator.home.queue)
 
@@ -82,7 +84,7 @@ class Capture:
         if path and not (captured.is_queued or captured.is_put_off or self._stands_in):
             self.queue.remove(path)
             if stamp:
-                self.marks.set_read(path, stamp)
+                self.bookmarks.set_read(path, stamp)
         return captured
 
     def _capture(self, transcript: Transcript, place: Place | None, is_backlog: bool) -> Captured:
@@ -107,15 +109,17 @@ class Capture:
         # New turns that found no room at all stay new, where looking at them again costs nothing.
         captured.is_put_off = was_full and bool(captured.left_out) and not self.uses_model
         if not captured.is_put_off:
-            self.marks.known.update(seen.marks)
+            self.bookmarks.known.update(seen.marks)
         if findings or self.uses_model:
-            self.marks.save()
+            self.bookmarks.save()
         return captured
 
     def _survey(
         self, transcript: Transcript, place: Place | None, limit: int | None = None
     ) -> Survey:
-        return marks.survey(transcript, f"{self.marks.seed} {place}", self.marks.known, limit)
+        return bookmarks.survey(
+            transcript, f"{self.bookmarks.seed} {place}", self.bookmarks.known, limit
+        )
 
     def _why_skip(
         self, transcript: Transcript, seen: Survey, setting: harvest.Setting
@@ -159,4 +163,4 @@ def capturing(curator: Curator, wait: bool = True, by_rules: bool = False) -> It
         try:
             yield capture
         finally:
-            capture.marks.save()
+            capture.bookmarks.save()

@@ -13,7 +13,7 @@ from curator.memory.model import Flag, Kind
 from curator.memory.proposal import Proposal
 from curator.memory.quotes import holds
 from curator.memory.terms import terms
-from curator.memory.text import tidy
+from curator.memory.text import normalise
 from curator.review.curator import Curator
 from curator.sessions import citing
 from curator.sessions.citing import Citation, Claim
@@ -56,7 +56,7 @@ def check(
     for proposal, citation in zip(proposals, citations, strict=True):
         source = proposal.source.but(
             agent=transcript.session.agent or proposal.source.agent,
-            transcript=tidy(str(path)) if path else None,
+            transcript=normalise(str(path)) if path else None,
             turn=citation.turn.number if citation else None,
         )
         flags = () if _is_supported(proposal, citation) else (Flag.UNSUPPORTED,)
@@ -90,7 +90,7 @@ def _with_excerpt(
 ) -> Proposal:
     cited, source = citation.turn, proposal.source
     # A password that one sentence gives away must not survive in a quote from the next.
-    known = curator.guard.secrets_in(tidy("\n".join(map(gist, citation.around))))
+    known = curator.guard.secrets_in(normalise("\n".join(map(gist, citation.around))))
     mask = partial(curator.mask, known=known)
     text, quote = mask(proposal.text), source.quote and mask(source.quote)
     focus = quote if quote and citation.is_quoted else text

@@ -24,13 +24,13 @@ from curator.memory.model import (
 )
 from curator.memory.projects import Project
 from curator.memory.proposal import Proposal
-from curator.memory.text import distinct, folder_name, tidy
+from curator.memory.text import distinct, folder_name, normalise
 from curator.project import Checkout, existing_folder, locate
 from curator.review import admission, identity
 from curator.review.capturing import evidence
 from curator.review.curator import Curator
 from curator.review.draft import Draft
-from curator.sessions.marks import Survey
+from curator.sessions.bookmarks import Survey
 from curator.sessions.transcript import Transcript
 from curator.sessions.turn import Progress
 
@@ -132,19 +132,19 @@ def _proposal(
 ) -> Proposal:
     session = transcript.session
     return Proposal(
-        text=tidy(finding.text)[: MAX_MEMORY_BYTES // 4],
+        text=normalise(finding.text)[: MAX_MEMORY_BYTES // 4],
         kind=finding.kind,
         place=setting.place,
         cwd=setting.cwd,
         project=folder_name(setting.cwd) if setting.cwd else None,
-        branch=tidy(session.branch) if session.branch and session.branch != "HEAD" else None,
+        branch=normalise(session.branch) if session.branch and session.branch != "HEAD" else None,
         commit=session.commit,
         files=distinct(path for path in finding.files if _is_inside(path, setting)),
         recall_when=distinct(finding.recall_when),
         replaces=finding.replaces,
         source=Source(
             session_id=session.id,
-            quote=tidy(finding.quote) or None,
+            quote=normalise(finding.quote) or None,
             turn=finding.turn,
             date=date,
             origin=ORIGIN,

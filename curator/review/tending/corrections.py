@@ -5,7 +5,7 @@ from pathlib import Path
 from curator.errors import InputError
 from curator.memory.model import Kind, Source, Status, wording
 from curator.memory.proposal import Proposal
-from curator.memory.text import tidy
+from curator.memory.text import normalise
 from curator.review import admission, query, verdicts
 from curator.review.capturing import evidence
 from curator.review.curator import Curator
@@ -35,19 +35,21 @@ def report(
     # A wording that is approved already would only be taken for a repeat, and the report be lost.
     there = (m for m in snapshot.memories.values() if m.place == wrong.place)
     taken = {"", *(wording(m.text) for m in there if m.status is Status.APPROVED)}
-    text = next((tidy(text) for text in (correction, observed) if wording(text) not in taken), None)
+    text = next(
+        (normalise(text) for text in (correction, observed) if wording(text) not in taken), None
+    )
     if text is None:
         raise InputError("Say what you observed, or what the note should say instead.")
     verdicts.check_text(text)
     proposal = Proposal(
         text=text,
-        kind=wrong.kind if text == tidy(correction) else Kind.FACT,
+        kind=wrong.kind if text == normalise(correction) else Kind.FACT,
         place=wrong.place,
         cwd=cwd,
         files=wrong.files,
         tags=wrong.tags,
         replaces=wrong.id,
-        observed=tidy(observed) or None,
+        observed=normalise(observed) or None,
         source=source.but(speaker="agent", date=curator.now(), origin=ORIGIN),
     )
     proposal.check()

@@ -9,8 +9,7 @@ from curator.errors import RefusedError
 from curator.health import caps
 from curator.memory.model import Kind, Memory, Place, Source, Status
 from curator.memory.proposal import Proposal
-from curator.memory.text import distinct
-from curator.memory.text import tidy as tidied
+from curator.memory.text import distinct, normalise
 from curator.review import admission, succession
 from curator.review.capturing.capture import capturing
 from curator.review.curator import Curator
@@ -52,7 +51,7 @@ def run(curator: Curator, request: Request) -> str:
             raise RefusedError(f"Nothing was tidied: {why}.") from None
     proposals = [_proposal(each) for each in advice if each.text]
     proposals += (
-        succession.retirement(memory, shorten(tidied(each.reason), 200), Source(origin=ORIGIN))
+        succession.retirement(memory, shorten(normalise(each.reason), 200), Source(origin=ORIGIN))
         for each in advice
         if not each.text
         for memory in each.memories
@@ -64,12 +63,12 @@ def run(curator: Curator, request: Request) -> str:
 def _proposal(advice: tidy.Advice) -> Proposal:
     first = advice.memories[0]
     return Proposal(
-        text=tidied(advice.text),
+        text=normalise(advice.text),
         kind=next((m.kind for m in advice.memories if m.kind is Kind.DIRECTIVE), first.kind),
         place=first.place,
         files=distinct(file for memory in advice.memories for file in memory.files),
         tags=distinct(tag for memory in advice.memories for tag in memory.tags),
         absorbs=tuple(memory.id for memory in advice.memories),
         source=Source(origin=ORIGIN),
-        extra={"reason": shorten(tidied(advice.reason), 200)} if advice.reason.strip() else {},
+        extra={"reason": shorten(normalise(advice.reason), 200)} if advice.reason.strip() else {},
     )

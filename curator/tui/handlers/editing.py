@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 from textual.app import SuspendNotSupported
 
 from curator.errors import ChangedError, CuratorError, RefusedError
-from curator.home import abbreviate
 from curator.memory import lifecycle, when
 from curator.memory.model import Memory, Scope, Status
 from curator.memory.when import Expiry
@@ -19,10 +18,9 @@ from curator.tui.handlers import choosing
 from curator.tui.handlers.judging import acknowledge, targets
 from curator.tui.ordered_keys import OrderedKeysApp
 from curator.tui.pane import Pane
-from curator.words import count, shorten
+from curator.words import count
 
 if TYPE_CHECKING:
-    from curator.guard.redaction import Unwanted
     from curator.review.verdicts import Edit
 
 _PRESETS = {"1 week": 7, "1 month": 30, "3 months": 90, "6 months": 180, "1 year": 365}
@@ -121,41 +119,6 @@ async def set_expiry(pane: Pane) -> None:
     heading = "Expires in" if len(memories) == 1 else f"{count(len(memories))} expire in"
     placeholder = "Or type a span or a date: 45d, 2027-03-01"
     await pane.ask(Picker(heading, options, placeholder=placeholder, interpret=interpret), save)
-
-
-async def redact(pane: Pane) -> None:
-    if memory := pane.board.current:
-        await _choose_redaction(pane, memory)
-
-
-async def _choose_redaction(pane: Pane, memory: Memory, typed: str = "") -> None:
-    from curator.tui.dialogs.redact import Redact
-
-    excerpt = pane.curator.store.excerpts.of(memory.id)
-    context = [passage.text for passage in excerpt.passages] if excerpt else []
-    dialog = Redact(memory, pane.board.snapshot, context, typed)
-    await pane.ask(dialog, partial(_confirm_redaction, pane, memory))
-
-
-async def _confirm_redaction(pane: Pane, memory: Memory, unwanted: "Unwanted") -> None:
-    from curator.review import redact as redaction
-    from curator.tui.dialogs.confirm import Confirm
-    from curator.tui.dialogs.redact import WARNING
-
-    async def carry_out(_: bool) -> None:
-        done = await pane.write(partial(redaction.redact, unwanted=unwanted))
-        message = f"Redacted from {count(len(done.memories))}, history and backups."
-        if done.elsewhere:
-            others = ", ".join(map(abbreviate, done.elsewhere))
-            pane.status.say(f"{message} It may still be in {others}", themes.WARNING)
-        else:
-            pane.status.say(message)
-
-    holders = await asyncio.to_thread(redaction.holders, pane.board.snapshot, unwanted)
-    results = [f"  {shorten(unwanted.remove_from(holder.title), 100)}" for holder in holders[:3]]
-    detail = "\n".join((f'"{shorten(unwanted.text, 80)}"', *results, WARNING))
-    go_back = partial(_choose_redaction, pane, memory, unwanted.text)
-    await pane.ask(Confirm(f"Redact from {count(len(holders))}?", detail), carry_out, go_back)
 
 
 async def _open_form(pane: Pane, memory: Memory, unsaved: tuple[str, str] | None = None) -> None:

@@ -55,7 +55,7 @@ async def capture(pane: Pane) -> None:
             f"This pane will then pick up {describe.agents(agents)} sessions as they end."
         )
     dialog = Confirm(f"Capture from {count(sessions, 'past session')}?", " ".join(detail))
-    await pane.ask(dialog, lambda _: pane.desk.sessions.capture(batch, to_enable))
+    await pane.ask(dialog, lambda _: pane.desk.errands.capture(batch, to_enable))
 
 
 def _next_batch(curator: Curator) -> "Batch":

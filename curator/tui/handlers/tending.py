@@ -79,7 +79,7 @@ async def tidy(pane: Pane) -> None:
 
     def ask(_: bool) -> None:
         pane.status.say("Asking the model…", themes.MUTED)
-        pane.desk.sessions.request(lambda curator, _: tidying.run(curator, request))
+        pane.desk.errands.request(lambda curator, _: tidying.run(curator, request))
 
     await pane.ask(Confirm(f"Tidy {board.snapshot.place_name(place)}?", sending), ask)
 

@@ -14,7 +14,7 @@ from curator.review.curator import Curator
 from curator.tui import themes
 from curator.tui.handlers import judging
 from curator.tui.pane import Pane
-from curator.tui.session_desk import Progress, Report
+from curator.tui.report import Report, Reporter
 from curator.tui.widgets.text import BLANK, highlighted, labelled, plain, wrapped
 from curator.words import count
 
@@ -45,7 +45,7 @@ async def import_memories(pane: Pane) -> None:
         pane.status.say(f"There is nothing new to import.{unread if found.problems else ''}")
         return
 
-    def take(curator: Curator, report: Progress) -> str:
+    def take(curator: Curator, report: Reporter) -> str:
         done = 0
 
         def advance(number: int) -> None:
@@ -56,7 +56,7 @@ async def import_memories(pane: Pane) -> None:
         return importing.take(curator, found, advance=advance)
 
     question = Question(f"Import {count(found.total)} for review?", partial(_counts, found))
-    await pane.ask(question, lambda _: pane.desk.sessions.request(take))
+    await pane.ask(question, lambda _: pane.desk.errands.request(take))
 
 
 async def export(pane: Pane) -> None:

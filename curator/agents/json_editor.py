@@ -26,7 +26,7 @@ class _Child(NamedTuple):
     end: int
 
 
-class JsonText:
+class JsonEditor:
     def __init__(self, text: str) -> None:
         """Raises InputError unless the text is blank or one object."""
         self.text = text if strictened(text).strip() else f"{text.rstrip()}\n{{}}\n".lstrip()

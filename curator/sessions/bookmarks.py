@@ -1,7 +1,7 @@
 """Remembers how far each conversation has been distilled, by its content rather than its file.
 
-A mark is a digest of a conversation from its start up to one turn. A resumed, forked, moved or
-compressed session has the same marks as far as it has the same turns, so only the rest is new.
+A bookmark is a digest of a conversation from its start up to one turn. A resumed, forked, moved or
+compressed session has the same ones as far as it has the same turns, so only the rest is new.
 """
 
 import hashlib
@@ -60,7 +60,7 @@ def survey(
     )
 
 
-class Marks:
+class Bookmarks:
     """Holds only digests and numbers. Losing it costs a second reading, not a second memory."""
 
     def __init__(self, path: Path, seed: str) -> None:

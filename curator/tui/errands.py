@@ -1,14 +1,14 @@
-"""Captures sessions in the background: those that the user asks for, and those that have ended."""
+"""Runs long requests one after another, and in between captures the sessions that have ended."""
 
 import queue
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from curator.errors import BusyError, CuratorError
 from curator.review.curator import Curator
+from curator.tui.report import Report, Reporter
 from curator.words import count
 
 if TYPE_CHECKING:
@@ -18,25 +18,11 @@ _FIRST_LOOK_AFTER = 2
 _LOOK_EVERY = 30
 
 
-@dataclass(frozen=True)
-class Report:
-    message: str
-    is_failure: bool = False
-    is_warning: bool = False
-    offers: str | None = None
-    """An action that is opened for it, if the user has not begun to do anything."""
-
-    @classmethod
-    def of_progress(cls, share: float, words: str) -> "Report":
-        return cls(f"{('━' * round(12 * min(share, 1))).ljust(12, '┄')} {words}")
-
-
-Progress = Callable[[Report], object]
-Errand = Callable[[Curator, Progress], str]
+Errand = Callable[[Curator, Reporter], str]
 """Slow work that may report its progress, and returns what came of it."""
 
 
-class SessionDesk:
+class Errands:
     def __init__(self, curator: Curator, stop: threading.Event) -> None:
         self._curator, self._stop = curator, stop
         self._requests: queue.SimpleQueue[Errand | None] = queue.SimpleQueue()
@@ -51,7 +37,7 @@ class SessionDesk:
     def wake(self) -> None:
         self._requests.put(None)
 
-    def run(self, report: Progress) -> None:
+    def run(self, report: Reporter) -> None:
         pause = _FIRST_LOOK_AFTER
         while True:
             request = None
@@ -69,7 +55,7 @@ class SessionDesk:
                 if request or not isinstance(error, BusyError):
                     report(Report(str(error), is_failure=True))
 
-    def _capture_batch(self, batch: "Batch", agents: Sequence[str], report: Progress) -> str:
+    def _capture_batch(self, batch: "Batch", agents: Sequence[str], report: Reporter) -> str:
         from curator.review.capturing import backlog
         from curator.review.capturing.capture import capturing
 
@@ -88,7 +74,7 @@ class SessionDesk:
         more = f" {left:,} to go: capture again for more." if left else ""
         return f"Proposed {count(proposed)} from {count(done, 'session')}.{more}"
 
-    def _notice(self, report: Progress) -> None:
+    def _notice(self, report: Reporter) -> None:
         curator = self._curator
         if not (curator.settings.capture.agents or any(curator.home.queue.glob("*.json"))):
             return

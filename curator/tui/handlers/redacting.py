@@ -1,0 +1,49 @@
+"""The action that redacts: choose a text, see what holds it, and confirm."""
+
+import asyncio
+from functools import partial
+from typing import TYPE_CHECKING
+
+from curator.home import abbreviate
+from curator.memory.model import Memory
+from curator.tui import themes
+from curator.tui.pane import Pane
+from curator.words import count, shorten
+
+if TYPE_CHECKING:
+    from curator.guard.redaction import Unwanted
+
+
+async def redact(pane: Pane) -> None:
+    if memory := pane.board.current:
+        await _choose(pane, memory)
+
+
+async def _choose(pane: Pane, memory: Memory, typed: str = "") -> None:
+    from curator.tui.dialogs.redact import Redact
+
+    excerpt = pane.curator.store.excerpts.of(memory.id)
+    context = [passage.text for passage in excerpt.passages] if excerpt else []
+    dialog = Redact(memory, pane.board.snapshot, context, typed)
+    await pane.ask(dialog, partial(_confirm, pane, memory))
+
+
+async def _confirm(pane: Pane, memory: Memory, unwanted: "Unwanted") -> None:
+    from curator.review import redact as redaction
+    from curator.tui.dialogs.confirm import Confirm
+    from curator.tui.dialogs.redact import WARNING
+
+    async def carry_out(_: bool) -> None:
+        done = await pane.write(partial(redaction.redact, unwanted=unwanted))
+        message = f"Redacted from {count(len(done.memories))}, history and backups."
+        if done.elsewhere:
+            others = ", ".join(map(abbreviate, done.elsewhere))
+            pane.status.say(f"{message} It may still be in {others}", themes.WARNING)
+        else:
+            pane.status.say(message)
+
+    holders = await asyncio.to_thread(redaction.holders, pane.board.snapshot, unwanted)
+    results = [f"  {shorten(unwanted.remove_from(holder.title), 100)}" for holder in holders[:3]]
+    detail = "\n".join((f'"{shorten(unwanted.text, 80)}"', *results, WARNING))
+    go_back = partial(_choose, pane, memory, unwanted.text)
+    await pane.ask(Confirm(f"Redact from {count(len(holders))}?", detail), carry_out, go_back)

@@ -1,0 +1,67 @@
+"""The lines below the card, which tell what has happened and what could not be read."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from textual.content import Content
+
+from curator.tui import themes
+from curator.tui.board import Board, View
+from curator.tui.widgets.canvas import Canvas, Clicked
+from curator.tui.widgets.text import key_hints, plain, wrapped
+from curator.words import count
+
+if TYPE_CHECKING:
+    from curator.review.inbox import Unreadable
+
+
+class StatusLine(Canvas):
+    """The last thing that happened. It grows rather than cut off a failure's cause."""
+
+    MARGIN = 1
+    _MOST_LINES = 6
+    message = ""
+    _style = _hint = ""
+
+    def say(self, message: str, style: str = "", hint: str = "") -> None:
+        self.message, self._style, self._hint = message, style, hint
+        self.redraw()
+
+    def lines(self, width: int, height: int) -> list[Content]:
+        message, hint = plain(self.message, self._style), plain(self._hint, themes.MUTED)
+        if self._style in (themes.BAD, themes.WARNING):
+            lines = wrapped(message + hint, width)[: self._MOST_LINES]
+        else:
+            lines = [message.truncate(max(0, width - hint.cell_length), ellipsis=True) + hint]
+        if len(lines) != height:
+            self.styles.height = len(lines)
+        return lines
+
+
+class UnreadableFiles(Canvas):
+    """Files that could not be read, with the cause, below the queue that they are missing from."""
+
+    MARGIN = 1
+    _MOST_LINES = 4
+
+    def __init__(self, board: Board, unreadable: Sequence["Unreadable"]) -> None:
+        super().__init__()
+        self._board, self._unreadable = board, unreadable
+
+    def redraw(self) -> None:
+        self.display = bool(self._unreadable) and self._board.view is View.PENDING
+        super().redraw()
+
+    def lines(self, width: int, height: int) -> list[Content]:
+        lines: list[Content] = []
+        for file in self._unreadable[: self._MOST_LINES + 1]:
+            lines += wrapped(plain(file.name, themes.BAD) + plain(f": {file.cause}"), width)
+        if len(lines) > self._MOST_LINES:
+            total = count(len(self._unreadable), "problem")
+            lines[self._MOST_LINES - 1 :] = [key_hints(("!", f"lists {total} in full"))]
+        if lines and len(lines) != height:
+            self.styles.height = len(lines)
+        return lines
+
+    def on_click(self) -> None:
+        self.post_message(Clicked("unreadable"))

@@ -1,0 +1,72 @@
+"""The top line: the views with their counts, and what has arrived."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from textual.content import Content
+
+from curator.tui import themes
+from curator.tui.board import Board, View
+from curator.tui.keymap import Keymap
+from curator.tui.widgets.buttons import Button, ButtonBar, width_of
+from curator.tui.widgets.text import plain
+
+if TYPE_CHECKING:
+    from curator.review.inbox import Unreadable
+
+_SHORT_VIEWS = dict(zip(View, ("Pend", "Appr", "Stale", "Arch", "Brief"), strict=True))
+
+
+class Tabs(ButtonBar):
+    def __init__(self, board: Board, keymap: Keymap, unreadable: Sequence["Unreadable"]) -> None:
+        super().__init__()
+        self._board, self._keymap, self._unreadable = board, keymap, unreadable
+
+    def buttons(self, width: int) -> list[Button]:
+        # Words give way, step by step, until the line fits.
+        for tabs, badges in ((0, 0), (0, 1), (1, 1), (1, 2), (2, 2), (3, 2)):
+            left, right = [self._tab(view, tabs) for view in View], self._badges(badges)
+            if (gap := width - width_of(left) - width_of(right)) >= 0:
+                break
+        return [*left, (Content(" " * gap), None), *right]
+
+    def _tab(self, view: View, brevity: int) -> Button:
+        action, board = view.name.lower(), self._board
+        key = self._keymap.key(action) if brevity < 1 else ""
+        number = "" if view is View.BRIEFING else f"{len(board.rows[view])} "
+        if view is board.view:
+            return _open_tab(key, view, number, self.app.no_color), action
+        return _closed_tab(key, view, number, brevity), action
+
+    def _badges(self, brevity: int) -> list[Button]:
+        board, badges = self._board, list[Button]()
+        if number := len(board.unseen):
+            text = f" {number} new " if brevity < 2 else f"+{min(number, 99)} "
+            badges.append((plain(text, themes.GOOD), "pending"))
+        if number := len(self._unreadable):
+            queued = sum(each.is_session for each in self._unreadable)
+            tally = {"unreadable": number - queued, "queued": queued}
+            words = ", ".join(f"{n} {what}" for what, n in tally.items() if n)
+            text = f" {words} " if brevity < 2 else f" !{number} "
+            badges.append((plain(text, themes.BAD), "unreadable"))
+        if board.place:
+            name = plain(f" {board.snapshot.place_name(board.place)}", "bold")
+            badges.append((name.truncate(26 - 8 * brevity, ellipsis=True) + " ▾ ", "project"))
+        elif brevity < 1:
+            badges.append((plain(" all projects ▾ ", themes.MUTED), "project"))
+        return badges
+
+
+@lru_cache(maxsize=32)
+def _open_tab(key: str, view: View, number: str, underlined: bool) -> Content:
+    name = (view.value, "bold underline" if underlined else "bold")
+    tab = Content.assemble((f" {key}".rstrip(), themes.MUTED), " ", name, f" {number}")
+    return tab.stylize_before(themes.CURSOR)
+
+
+@lru_cache(maxsize=32)
+def _closed_tab(key: str, view: View, number: str, brevity: int) -> Content:
+    name = (view.value, view.value, _SHORT_VIEWS[view], view.value[:2])[brevity]
+    style = themes.WARNING if view is View.STALE and int(number) else themes.MUTED
+    return Content.assemble((f" {key}".rstrip() + f" {name} ", themes.MUTED), (number, style))
