@@ -5,6 +5,7 @@ the same, and the difference is of one kind: a number, a path, a tool or a negat
 """
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from curator.health import vocabulary
@@ -30,6 +31,7 @@ class _Parts(NamedTuple):
     words: set[str]
 
 
+@lru_cache(maxsize=64)
 def hint(old: str, new: str) -> str | None:
     """What has changed, in a few words, if the two are likely to conflict."""
     before, after = _parts(old, new), _parts(new, old)

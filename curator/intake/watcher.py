@@ -2,7 +2,7 @@
 
 import logging
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import watchfiles
@@ -15,8 +15,10 @@ _RESCAN_MS = 2000
 logging.getLogger("watchfiles").addHandler(logging.NullHandler())
 
 
-def cues(folders: Sequence[Path], stop: threading.Event) -> Iterator[None]:
-    """Yield at the start, after any change, and every two seconds, until `stop` is set.
+def cues(
+    folders: Sequence[Path], matters: Callable[[str], bool], stop: threading.Event
+) -> Iterator[None]:
+    """Yield at the start, after a change to a path that `matters`, and after two quiet seconds.
 
     Events say only that something happened: they miss what was there before the watch began, and
     go silent when a folder is deleted. So the caller rescans, and the watch is renewed whenever a
@@ -30,7 +32,7 @@ def cues(folders: Sequence[Path], stop: threading.Event) -> Iterator[None]:
             stop.wait(_RESCAN_MS / 1000)
             continue
         try:
-            for _ in _changes(list(watched), stop, polling):
+            for _ in _changes(list(watched), matters, stop, polling):
                 yield
                 if _identities(folders) != watched:
                     break
@@ -41,12 +43,12 @@ def cues(folders: Sequence[Path], stop: threading.Event) -> Iterator[None]:
             polling = True
 
 
-def _changes(folders: list[Path], stop: threading.Event, polling: bool) -> Iterator[object]:
+def _changes(
+    folders: list[Path], matters: Callable[[str], bool], stop: threading.Event, polling: bool
+) -> Iterator[object]:
     return watchfiles.watch(
         *folders,
-        watch_filter=lambda _, path: (
-            not Path(path).name.startswith(".") and ".sqlite" not in path[-16:]
-        ),
+        watch_filter=lambda _, path: matters(path),
         debounce=200,
         step=50,
         stop_event=stop,

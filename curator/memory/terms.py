@@ -1,6 +1,7 @@
 """The words that carry a text's meaning, for telling how alike two texts are."""
 
 import re
+from functools import lru_cache
 
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+|[^\W_\u3040-\ud7af]+(?:'\w+)?")
 _ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|e|s)$")
@@ -23,13 +24,15 @@ _COMMON = frozenset(
 
 def terms(text: str) -> set[str]:
     """Word stems, and pairs of characters for scripts that are written without spaces."""
-    found: set[str] = set()
-    for word in _WORD.findall(text.casefold().replace("’", "'")):
-        if word[0] >= "\u3040":
-            found.update(word[at : at + 2] for at in range(max(1, len(word) - 1)))
-        elif word not in _COMMON:
-            found.add(_DOUBLED.sub(r"\1", _ENDING.sub("", word)))
-    return found
+    words = set(_WORD.findall(text.casefold().replace("’", "'"))) - _COMMON
+    return {term for word in words for term in _terms_of(word)}
+
+
+@lru_cache(maxsize=20_000)
+def _terms_of(word: str) -> tuple[str, ...]:
+    if word[0] >= "\u3040":
+        return tuple(word[at : at + 2] for at in range(max(1, len(word) - 1)))
+    return (_DOUBLED.sub(r"\1", _ENDING.sub("", word)),)
 
 
 def negated_terms(text: str) -> set[str]:

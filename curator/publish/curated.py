@@ -151,17 +151,13 @@ class CuratedSet:
 def _folders(snapshot: Snapshot, now: datetime) -> dict[Place, _Folder]:
     folders = {p.id: _Folder(p.name, [], set()) for p in snapshot.projects.values()}
     folders[Scope.GLOBAL] = _Folder(None, [], set())
-    for memory in snapshot.memories.values():
-        if lifecycle.is_served(memory, now):
-            if (place := memory.place) not in folders:  # A hand edit may have lost its project.
-                folders[place] = _Folder(place, [], set())
-            folders[place].memories.append(memory)
-    notes = [snapshot.memories[key] for key in snapshot.progress_notes]
-    awaiting: dict[object, datetime] = {}
-    pending = (note for note in notes if note.status is Status.PENDING)
-    for note in sorted(pending, key=lambda note: note.created_at):
-        awaiting[note.place, note.branch] = note.created_at
-    for note in notes:
+    for memory in snapshot.served(now):
+        if (place := memory.place) not in folders:  # A hand edit may have lost its project.
+            folders[place] = _Folder(place, [], set())
+        folders[place].memories.append(memory)
+    pending = sorted(snapshot.progress_notes(Status.PENDING), key=lambda note: note.created_at)
+    awaiting = {(note.place, note.branch): note.created_at for note in pending}
+    for note in snapshot.progress_notes(Status.APPROVED):
         newest = awaiting.get((note.place, note.branch))
         if newest and newest >= note.created_at and lifecycle.is_served(note, now):
             folders[note.place].withheld.add(note.id)

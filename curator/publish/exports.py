@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 from curator import marked
 from curator.errors import InputError
-from curator.memory import lifecycle
 from curator.memory.model import Flag, Memory
 from curator.memory.projects import Export
 from curator.publish import markdown
@@ -50,8 +49,7 @@ class Plan(NamedTuple):
 
 def exportable(snapshot: Snapshot, place: str, now: datetime) -> list[Memory]:
     """The project's own memories. Global and personal ones stay on this machine."""
-    own = (memory for memory in snapshot.memories.values() if memory.project_id == place)
-    return [m for m in own if lifecycle.is_served(m, now) and not is_personal(m)]
+    return [m for m in snapshot.served(now) if m.project_id == place and not is_personal(m)]
 
 
 def is_personal(memory: Memory) -> bool:

@@ -24,7 +24,8 @@ def of_memory(entry: Entry) -> set[str]:
 
 def of_text(text: str) -> set[str]:
     """Stems, pairs of CJK characters, and names. None has punctuation, so none is query syntax."""
-    words = terms(text) | terms(_HUMP.sub(" ", text))
+    parted = _HUMP.sub(" ", text)
+    words = terms(text) if parted == text else terms(text) | terms(parted)
     return {word.replace("'", "") for word in words} | _names(text)
 
 
@@ -50,7 +51,7 @@ def subject(entry: Entry) -> str:
 
 def _names(text: str) -> set[str]:
     found = set()
-    for token in _TOKEN.findall(text):
+    for token in filter(_CODE_LIKE.search, _TOKEN.findall(text)):
         last = token.rpartition("/")[2]
         parts = {token, last, "/".join(token.split("/")[-2:]), *last.split(".")}
         found |= {_NAME + re.sub(r"[\W_]", "", p).lower() for p in parts if _CODE_LIKE.search(p)}

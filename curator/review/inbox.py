@@ -1,5 +1,6 @@
 """Takes dropped files into the store, and keeps track of those that cannot be read."""
 
+import os
 import threading
 import time
 from collections.abc import Iterator
@@ -59,7 +60,17 @@ class Inbox:
         """Yields whenever another look may find something."""
         from curator.intake import watcher
 
-        return watcher.cues([self._curator.home.root, *self._curator.watched], stop)
+        home = self._curator.home
+        root, store = f"{home.root}{os.sep}", str(home.store)
+        ways_in = (str(home.pending), str(home.queue))
+
+        def matters(path: str) -> bool:
+            """What a verdict writes does not. Hand edits of that wait for the next quiet look."""
+            if path == store:
+                return not self._curator.store.is_as_read()
+            return path.startswith(ways_in) or not path.startswith(root)
+
+        return watcher.cues([home.root, *self._curator.watched], matters, stop)
 
     def take_in(self) -> Arrivals:
         """Take in what is ready, archive what has run out, and publish."""

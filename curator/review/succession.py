@@ -43,15 +43,15 @@ def is_overtaken(memories: Mapping[str, Memory], proposal: Memory) -> bool:
 
 
 def displaced(
-    memories: Mapping[str, Memory], proposal: Memory, notes: Iterable[str] | None = None
+    memories: Mapping[str, Memory], proposal: Memory, notes: Iterable[str]
 ) -> list[Memory]:
     """The approved memories that approving this one would archive.
 
-    `notes` are the ids among which to look for an earlier progress note, if not all.
+    `notes` are the ids among which to look for an earlier progress note.
     """
     found = [heir(memories, key) for key in (proposal.replaces, *proposal.absorbs)]
     if proposal.kind is Kind.PROGRESS:
-        others = map(memories.__getitem__, memories if notes is None else notes)
+        others = (memories[key] for key in notes)
         found += (other for other in others if _is_succeeded(other, proposal))
     approved = (m for m in found if m and m.status is Status.APPROVED and m.id != proposal.id)
     return list({memory.id: memory for memory in approved}.values())

@@ -1,6 +1,7 @@
 """`store.json` as a TinyDB database: read whole, changed in memory, written whole."""
 
 from collections.abc import Mapping, MutableMapping
+from itertools import islice
 from typing import Any, TypeVar
 
 import orjson
@@ -19,6 +20,8 @@ from curator.store.snapshot import Snapshot
 
 R = TypeVar("R", Memory, Project, Redaction)
 M = TypeVar("M", bound=Record)
+
+_ROWS_AT_ONCE = 200
 
 
 class NewerStoreError(StoreError):
@@ -87,7 +90,7 @@ class Database:
 
     def _save(self, name: str, old: Mapping[str, R], new: Mapping[str, R]) -> None:
         table, doc_ids = self._db.table(name, cache_size=0), self._doc_ids[name]
-        changed = {key: _document(new[key]) for key in new if new[key] is not old.get(key)}
+        changed = {key: _document(it) for key, it in new.items() if it is not old.get(key)}
 
         def rewrite(document: MutableMapping[str, Any]) -> None:
             fresh = changed[document["id"]]
@@ -103,8 +106,18 @@ class Database:
             table.remove(doc_ids=removed)
 
 
-def dump(tables: object) -> bytes:
-    return orjson.dumps(tables, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
+def dump(tables: Tables) -> bytes:
+    """As one call of orjson would, but that would keep the pane from drawing until it returns."""
+    pieces: list[bytes] = []
+    for name, table in tables.items():
+        pieces += b",\n  " if pieces else b"{\n  ", orjson.dumps(name), b": {"
+        rows, gap = iter(table.items()), b""
+        while some := dict(islice(rows, _ROWS_AT_ONCE)):
+            wrapped = orjson.dumps([some], option=orjson.OPT_INDENT_2)
+            pieces += gap, wrapped.removeprefix(b"[\n  {").removesuffix(b"\n  }\n]")
+            gap = b","
+        pieces.append(b"\n  }" if table else b"}")
+    return b"".join((*pieces, b"\n}\n"))
 
 
 def _document(record: Record) -> dict[str, Any]:

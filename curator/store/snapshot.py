@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 
-from curator.memory.model import Kind, Memory, Place, Redaction, Status
+from curator.memory import lifecycle
+from curator.memory.model import Kind, Memory, Place, Redaction, Scope, Status
 from curator.memory.projects import Project
 
 
@@ -19,18 +20,37 @@ class Snapshot:
     last_entry: int = 0
     """The number of the last history entry that took effect."""
 
+    def served(self, now: datetime) -> list[Memory]:
+        """The memories that agents may be given."""
+        if self.has_lapsed(now):
+            return [memory for memory in self._approved if lifecycle.is_served(memory, now)]
+        return self._approved
+
     def has_lapsed(self, now: datetime) -> bool:
         """Whether any approved memory has run out."""
         return self._next_expiry is not None and self._next_expiry <= now
 
     @cached_property
-    def _next_expiry(self) -> datetime | None:
-        running = (m for m in self.memories.values() if m.status is Status.APPROVED)
-        return min((m.expires_at for m in running if m.expires_at and not m.pinned), default=None)
+    def _approved(self) -> list[Memory]:
+        approved, nowhere = Status.APPROVED, Scope.UNASSIGNED
+        return [
+            m for m in self.memories.values() if m.status is approved and m.scope is not nowhere
+        ]
 
     @cached_property
-    def progress_notes(self) -> list[str]:
-        return [key for key, memory in self.memories.items() if memory.kind is Kind.PROGRESS]
+    def _next_expiry(self) -> datetime | None:
+        ends = (m.expires_at for m in self._approved if m.expires_at and not m.pinned)
+        return min(ends, default=None)
+
+    def progress_notes(self, status: Status) -> list[Memory]:
+        return self._progress_notes[status]
+
+    @cached_property
+    def _progress_notes(self) -> dict[Status, list[Memory]]:
+        notes: dict[Status, list[Memory]] = {status: [] for status in Status}
+        for note in (m for m in self.memories.values() if m.kind is Kind.PROGRESS):
+            notes[note.status].append(note)
+        return notes
 
     def place_name(self, place: Place) -> str:
         """A project's name, or `global` or `unassigned`."""

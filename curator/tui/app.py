@@ -50,7 +50,7 @@ class CuratorApp(OrderedKeysApp):
 
     def on_ready(self) -> None:
         gc.freeze()  # What is loaded by now stays, and collections that visit it stall a keystroke.
-        gc.set_threshold(5_000)
+        gc.set_threshold(20_000)
 
     def _fatal_error(self) -> None:
         """Textual's own report prints local variables, which hold the text of memories."""
@@ -69,7 +69,7 @@ def run(curator: Curator, is_demo: bool = False) -> int:
     """Show the pane until the user quits, and return the exit code."""
     curator.store.read()  # A store that cannot be opened is better reported on a plain terminal.
     app = CuratorApp(curator, is_demo)
-    sys.setswitchinterval(0.001)  # How long a background thread can keep a keystroke waiting.
+    sys.setswitchinterval(0.0005)  # How long a background thread can keep a keystroke waiting.
     signal.signal(signal.SIGTERM, lambda *_: app.exit())
     try:
         app.run()

@@ -136,16 +136,18 @@ class Board:
         is_old = now - self._built_at > _REBUILD_EVERY  # Memories fall due as time passes.
         if snapshot is previous and not dropped and not is_old:
             return
-        wanted = {**snapshot.memories, **self._unsaved}
-        changed = [m for key, m in wanted.items() if self._memories.get(key) is not m]
-        self.unseen |= {m.id for m in changed if m.id not in self._memories}
-        self.unseen = {k for k in self.unseen if k in wanted and wanted[k].status is Status.PENDING}
+        wanted, known = {**snapshot.memories, **self._unsaved}, self._memories
+        changed = [memory for key, memory in wanted.items() if known.get(key) is not memory]
+        arrived = {memory.id for memory in changed if memory.id not in known}
+        has_lost_some = len(known) + len(arrived) > len(wanted)
+        unseen = (key for key in self.unseen | arrived if key in wanted)
+        self.unseen = {key for key in unseen if wanted[key].status is Status.PENDING}
         if self.place in previous.projects and self.place not in snapshot.projects:
             self.place, is_old = None, True
         if self.filter_text.strip():
             self._matches = query.parse_filter(self.filter_text, snapshot, self._built_at)
         with self._keeping_cursors():
-            if is_old or snapshot.projects != previous.projects or self._memories.keys() - wanted:
+            if is_old or has_lost_some or snapshot.projects != previous.projects:
                 self._rebuild()
             else:
                 self._replace(changed)

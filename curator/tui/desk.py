@@ -3,7 +3,6 @@
 import asyncio
 import itertools
 import threading
-import time
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
@@ -16,6 +15,7 @@ from curator.review.curator import Curator, Snapshot
 from curator.tui.chores import Chores
 from curator.tui.errands import Errands
 from curator.tui.report import Reporter
+from curator.tui.right_of_way import RightOfWay
 
 if TYPE_CHECKING:
     from curator.review.inbox import Arrivals
@@ -45,17 +45,15 @@ class Desk:
         self._serials = itertools.count(1)
         self._stop = threading.Event()
         self._watchers: list[threading.Thread] = []
+        self.right_of_way = RightOfWay()
         self.errands = Errands(curator, self._stop)
         self.chores = Chores(curator, self._stop)
         self.reader = ThreadPoolExecutor(max_workers=1, thread_name_prefix="reader")
 
-    def submit(self, job: Callable[[Curator], T], after: float = 0) -> Awaitable[Outcome[T]]:
-        """Queue a job now. Jobs run in order, and are finished even if nobody waits for them.
-
-        A job competes with painting for the interpreter, so `after` can hold it back for a moment.
-        """
-        start = time.monotonic() + after
-        self._writer.submit(lambda: time.sleep(max(0, start - time.monotonic())))
+    def submit(self, job: Callable[[Curator], T], gives_way: bool = False) -> Awaitable[Outcome[T]]:
+        """Queue a job now. Jobs run in order, and are finished even if nobody waits for them."""
+        if gives_way:
+            self._writer.submit(self.right_of_way.give)
         future = self._writer.submit(self._run, job)
         self._unheard.add(future)
 
@@ -106,6 +104,7 @@ class Desk:
         inbox = Inbox(self.curator)
         linked_among = None
         for _ in inbox.cues(self._stop):
+            self.right_of_way.give()
             outcome = self._run(lambda _: inbox.take_in())
             deliver(outcome)
             if outcome.error:
@@ -123,5 +122,5 @@ class Desk:
         with self._reading, suppress(CuratorError):
             serial = next(self._serials)
             snapshot = self.curator.store.read()
-            snapshot.progress_notes, self.curator.uses()
+            self.curator.uses()  # The card shows what was last read, and must not wait for it.
         return Outcome(value, error, snapshot, serial)

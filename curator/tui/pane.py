@@ -23,6 +23,7 @@ from curator.tui.board import Board
 from curator.tui.desk import Desk, Outcome
 from curator.tui.keymap import Keymap
 from curator.tui.report import Report
+from curator.tui.right_of_way import UNTIL_PAINTED
 from curator.tui.widgets.canvas import Canvas, Clicked
 from curator.tui.widgets.card import Card
 from curator.tui.widgets.filter_line import FilterLine
@@ -39,7 +40,6 @@ T = TypeVar("T")
 
 _LAYOUTS = [(0, "-narrow"), (60, "-stacked"), (100, "-wide")]
 _SAY_SAVING_AFTER = 0.3
-_AFTER_PAINT = 0.02
 _TIME_TO_NOTICE = 0.3
 
 
@@ -98,12 +98,18 @@ class Pane(Screen[None]):
         self.filter_line.follow_board()
         for part in self._parts:
             part.redraw()
-        asyncio.get_running_loop().call_later(_AFTER_PAINT, self.card.prepare_next)
+        asyncio.get_running_loop().call_later(UNTIL_PAINTED, self._prepare_next)
+
+    def _prepare_next(self) -> None:
+        """Do what most keys will need, while the user reads."""
+        self.card.prepare_next()
+        self.memory_list.prepare_next()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return not self.filter_line.is_open or parameters in (("up",), ("down",))
 
     async def action_run(self, name: str) -> None:
+        self.desk.right_of_way.claim()
         self._is_untouched = False
         await self.perform(lambda: self.keymap.actions[name].run(self))
 
@@ -133,9 +139,7 @@ class Pane(Screen[None]):
         self, job: Callable[[Curator], T], anticipated: Sequence[Memory] = ()
     ) -> Awaitable[T]:
         """Queue a change now. Awaiting gives its result once it is on disk and on the board."""
-        return self._written(
-            self.desk.submit(job, after=_AFTER_PAINT if anticipated else 0), anticipated
-        )
+        return self._written(self.desk.submit(job, gives_way=bool(anticipated)), anticipated)
 
     async def _written(self, saving: Awaitable[Outcome[T]], anticipated: Sequence[Memory]) -> T:
         loop = asyncio.get_running_loop()

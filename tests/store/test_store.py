@@ -11,7 +11,7 @@ from tinydb import TinyDB
 from curator.errors import StoreError, WriteError
 from curator.memory.model import Flag, Status, Verb
 from curator.review import undo, verdicts
-from curator.store import migrations
+from curator.store import database, migrations
 from tests.support import writers
 from tests.support.fakes import github_token
 from tests.support.looking import contents, curated, files_holding
@@ -180,3 +180,11 @@ def test_a_memory_approved_by_hand_gets_a_life(home, curator, propose):
     edit_by_hand(home, '"pending"', '"approved"')
     curator.tend()
     assert curator.read().memories[memory.id].expires_at is not None
+
+
+@pytest.mark.parametrize("size", [0, 1, 200, 401])
+def test_a_store_of_any_size_is_plain_indented_json(size):
+    rows = {str(n): {"text": "é\n", "tags": ["a"], "extra": {}} for n in range(size)}
+    tables = {"meta": {"1": {"version": 2}}, "memories": rows, "projects": {}}
+    expected = json.dumps(tables, indent=2, ensure_ascii=False)
+    assert database.dump(tables).decode() == f"{expected}\n"

@@ -50,7 +50,7 @@ def check_store(home: Home) -> Findings:
     snapshot, now = Store(home).read(), when.now()
     tally = Counter(memory.status for memory in snapshot.memories.values())
     yield Finding("ok", ", ".join(f"{n:,} {status}" for status, n in tally.items()) or "Empty.")
-    served = {m.id: m.text for m in snapshot.memories.values() if lifecycle.is_served(m, now)}
+    served = {memory.id: memory.text for memory in snapshot.served(now)}
     try:
         curated.listed(home.curated / curated.MARKS_NAME, "projects")
         listed = (

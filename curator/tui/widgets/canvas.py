@@ -117,6 +117,13 @@ class Rows(Canvas):
             for at, line in enumerate(self.row(index, width))
         ]
 
+    def prepare_next(self) -> None:
+        """Paint the next row under the cursor, and the one that may scroll into view."""
+        width, following = self.inner_width, self.cursor + 1
+        if width > 0 and following < self.row_count:
+            self.rehearse([_with_pointer(self.row(following, width)[0], width, is_first=True)])
+            self.rehearse(self.row(min(self._top + self.page, self.row_count - 1), width))
+
     def on_click(self, event: events.Click) -> None:
         offset = event.get_content_offset(self)
         if offset and (index := self.index_at(offset.y)) is not None:

@@ -38,7 +38,7 @@ class Card(Scroller):
         self._showing: object = None
         self._previews: Lookups[Preview] = Lookups(desk.reader, self._answered)
         self._preview: Preview | None = None
-        self.neighbourhood = Neighbourhood(desk.curator.home, desk.reader, self._answered)
+        self.neighbourhood = Neighbourhood(desk, self._answered)
         self._laid_out: Memo[card_text.Sections] = Memo(size=8)
 
     def lines(self, width: int, height: int) -> list[Content]:
