@@ -2,6 +2,9 @@
 
 from collections.abc import Iterable
 
+MASKED = "[masked]"
+REDACTED = "[redacted]"
+
 
 def count(number: int, noun: str = "memory") -> str:
     """`1 memory`, `3 memories`, `2,000 files`."""

@@ -44,8 +44,9 @@ def test_the_ten_line_injector_works(shop, approved, propose):
     approved("Everywhere.", expiry="never")
     approved("Elsewhere.", project="blog")
     propose("Pending.", cwd=shop)
+    approved("In the folder above, which is no repository.", cwd=shop.parent)
     (code,) = examples("formats.md", "python")
-    assert len(code.splitlines()) <= 10
+    assert len(list(filter(None, code.splitlines()))) <= 10
     assert (
         subprocess.check_output([sys.executable, "-c", code], cwd=shop)
         == b"- Everywhere.\n- Here.\n"

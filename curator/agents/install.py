@@ -12,7 +12,7 @@ from curator import files, settings, user_files
 from curator.agents.agent import Agent
 from curator.agents.claude import Claude
 from curator.agents.codex import Codex
-from curator.agents.entries import Launcher
+from curator.agents.entries import NAME, Launcher
 from curator.agents.gemini import Gemini
 from curator.errors import CuratorError, InputError
 from curator.home import Home, abbreviate
@@ -106,6 +106,9 @@ def apply(home: Home, agents: Sequence[Agent], launcher: Launcher | None) -> App
         try:
             changes = plan(agent, launcher)
             for change in changes:
+                if _is_leftover(change):
+                    change.file.remove()
+                    continue
                 if change.file.exists:
                     change.file.check_writable()
                     applied.backups.append(_back_up(change.file, when.now()))
@@ -123,9 +126,18 @@ def apply(home: Home, agents: Sequence[Agent], launcher: Launcher | None) -> App
     return applied
 
 
+def _is_leftover(change: Change) -> bool:
+    """Whether the file is now empty, and no backup shows that it was there before we were."""
+    path = change.file.path
+    if change.text.strip() not in ("", "{}") or path.is_symlink():
+        return False
+    backups = path.parent.glob(f"{path.name}.{NAME}-*.bak")
+    return all(NAME in user_files.read(backup).text for backup in backups)
+
+
 def _back_up(file: user_files.UserFile, now: datetime) -> Path:
     """Beside the original, not in our home: it may hold keys, and we store none."""
-    name = f"{file.path.name}.memcurator-{now:%Y%m%dT%H%M%S}"
+    name = f"{file.path.name}.{NAME}-{now:%Y%m%dT%H%M%S}"
     names = (f"{name}{f'-{number}' if number else ''}.bak" for number in range(1000))
     backup = next(path for each in names if not (path := file.path.with_name(each)).exists())
     files.replace({backup: file.content or b""})

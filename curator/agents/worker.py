@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,6 +13,7 @@ from curator.errors import CuratorError
 from curator.home import Home
 from curator.memory.model import Via
 from curator.recall import indexing, vectors
+from curator.review.capturing import backlog
 from curator.review.capturing.capture import capturing
 from curator.review.curator import Curator
 from curator.review.inbox import Inbox
@@ -32,6 +34,8 @@ def work(home: Home) -> list[jobs.Job]:
         curator = Curator(home, Via.AUTO)
         for job in waiting:
             _capture(curator, job)
+        if any(job.has_ended for job in waiting):
+            _catch_up(curator)
         Inbox(curator).take_in()
         team.take_in(curator)
         checking.check(curator, again=False)
@@ -52,6 +56,12 @@ def _capture(curator: Curator, job: jobs.Job) -> None:
             if problem:
                 failures.log(curator.home, "worker", f"{job.transcript}: {problem}.")
     job.finish()
+
+
+def _catch_up(curator: Curator) -> None:
+    """Sessions whose hooks never fired, and retries that are due."""
+    with _logged(curator.home), capturing(curator) as run:
+        deque(backlog.work_through(run, backlog.finished(run)), maxlen=0)
 
 
 @contextmanager

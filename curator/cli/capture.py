@@ -3,6 +3,7 @@
 import shutil
 import sys
 import tempfile
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from datetime import timedelta
@@ -19,6 +20,7 @@ from curator.review.capturing.capture import Capture, Captured, capturing
 from curator.sessions.transcript import Transcript
 from curator.words import count, shorten
 
+_MOST_NAMED = 3
 _Results = list[tuple[str, Captured]]
 
 
@@ -122,9 +124,14 @@ def _report(results: _Results, left: int, explains_skips: bool) -> None:
     for memory in new:
         flags = f"  ({', '.join(memory.flags)})" if memory.flags else ""
         terminal.show(f"{memory.id}  {memory.kind:<9}  {shorten(memory.title, 100)}{flags}")
+    skipped = Counter(captured.skipped for _, captured in results if captured.skipped)
     for name, captured in results:
-        if remark := _remark(captured, explains_skips):
+        is_one_of_few = skipped[captured.skipped or ""] <= _MOST_NAMED
+        if remark := _remark(captured, explains_skips and is_one_of_few):
             terminal.say(f"{name}: {remark}")
+    for reason, number in skipped.items():
+        if explains_skips and number > _MOST_NAMED:
+            terminal.say(f"Each of {number:,} sessions: passed over, as {reason}.")
     read = sum(not captured.problem for _, captured in results)
     more = f" {count(left, 'session')} to go: run it again for more." if left else ""
     terminal.say(f"Proposed {count(len(new))} from {count(read, 'session')}.{more}")

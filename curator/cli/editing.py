@@ -5,11 +5,14 @@ import click
 from curator import editor
 from curator.cli import common, terminal
 from curator.cli.completion import complete_id
+from curator.memory import traversal
 from curator.memory.model import Kind
 from curator.memory.when import Expiry
 from curator.review import describe, projects, verdicts
 from curator.review import redact as redaction
 from curator.words import count
+
+_MOST_SHOWN = 5
 
 
 @click.command()
@@ -73,11 +76,15 @@ def redact(memory_id: str) -> None:
     unwanted = redaction.Unwanted(text)
     holders = redaction.holders(curator.read(), unwanted)
     if holders and memory.id not in (holder.id for holder in holders):
-        others = ", ".join(holder.id for holder in holders[:5])
+        others = ", ".join(holder.id for holder in holders[:_MOST_SHOWN])
         terminal.say(f"{memory.id} does not hold that text, but others do: {others}.")
+    for holder in holders[:_MOST_SHOWN]:
+        terminal.say(f"{holder.id}  {unwanted.result(traversal.texts(holder))}")
     terminal.consent(f"Remove it from {count(len(holders))}? This cannot be undone.")
     done = redaction.redact(curator, unwanted)
     terminal.say(f"Redacted from {count(len(done.memories))}, history and backups.")
     terminal.say("The agent's own transcript may still hold it. If it is a secret, change it.")
+    if done.spared:
+        terminal.say(f"Not changed, as it is only a part of them: {', '.join(done.spared)}")
     for path in done.elsewhere:
         terminal.say(f"Not changed, and may still hold it: {path}")

@@ -1,6 +1,7 @@
 """Commands that bring proposals in."""
 
 import sys
+from pathlib import Path
 
 import click
 
@@ -100,6 +101,10 @@ def add(
         )
     elif note := describe.guard_note(None, memory):
         terminal.say(note.strip())
+    if (known := curator.store.read().projects.get(memory.place)) and known.is_provisional:
+        terminal.say(" ".join(describe.waiting_for_checkouts([known.name])))
+    elif folder == Path.home() and not place:
+        terminal.say("It applies to this one folder. `--global` is for every project.")
     if approve and memory.status is not Status.APPROVED:
         consent_to_flags([memory])
         judged = verdicts.judge(curator, Verb.APPROVED, [memory])

@@ -9,6 +9,7 @@ from curator.cli.completion import complete_project
 from curator.home import abbreviate
 from curator.memory.model import Status
 from curator.project import existing_folder
+from curator.review import describe
 from curator.review import projects as known
 from curator.words import count
 
@@ -54,6 +55,8 @@ def list_projects(as_json: bool) -> None:
         terminal.show(
             f"{project.id}  {project.name:<{width}}  {counts}  {where}{' (muted)' * project.muted}"
         )
+    if 0 < len(waiting := [p.name for p in rows if p.is_provisional]) < len(rows):
+        terminal.say(" ".join(describe.waiting_for_checkouts(waiting)))
     if not rows:
         terminal.say("There are no projects yet.")
 

@@ -133,6 +133,7 @@ def _excerpt(excerpt: Excerpt | None) -> Iterator[str]:
 
 
 def _source(source: Source, now: datetime) -> str:
-    quote = f'{source.speaker or "speaker unknown"}: "{source.quote}"' if source.quote else None
+    speaker, doubt = source.speaker or "speaker unknown", "" if source.turn else " (unverified)"
+    quote = f'{speaker}: "{source.quote}"{doubt}' if source.quote else None
     heading = " · ".join(describe.source(source, now)) or "no session given"
     return "\n".join(filter(None, (heading, quote, source.transcript, describe.arrival(source))))

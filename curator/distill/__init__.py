@@ -4,6 +4,7 @@ from collections.abc import Callable
 from datetime import datetime
 
 from curator.distill.distiller import Distiller, Task
+from curator.distill.usage import Meter, Usage
 from curator.home import Home
 from curator.settings import CaptureSettings
 
@@ -23,11 +24,11 @@ def asking(
     settings: CaptureSettings, home: Home, clock: Callable[[], datetime], task: Task
 ) -> Callable[[str], str]:
     """The model that the settings name, set to one task."""
+    meter = Meter(Usage(home.usage), settings.daily_tokens, lambda: clock().astimezone().date())
     if settings.distiller == "command":
         from curator.distill.command import Command
 
-        return Command(task, settings.command, settings.timeout)
+        return Command(task, settings, meter)
     from curator.distill.claude import Claude
-    from curator.distill.usage import Usage
 
-    return Claude(task, settings, Usage(home.usage), lambda: clock().astimezone().date())
+    return Claude(task, settings, meter)

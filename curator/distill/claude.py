@@ -1,19 +1,15 @@
 """Asks Claude, through the anthropic SDK. Importing this takes over a second."""
 
 import asyncio
-from collections.abc import Callable
-from datetime import date
 
 import anthropic
 from anthropic.types import Message
 
-from curator.distill import prompt
 from curator.distill.distiller import DistillError, Task, UnavailableError
-from curator.distill.usage import Spent, Usage
+from curator.distill.usage import MOST_OUTPUT_TOKENS, Meter
 from curator.settings import CaptureSettings
 from curator.words import shorten
 
-_MOST_OUTPUT_TOKENS = 4096
 _UNFINISHED = {
     "refusal": "Claude declined to read this",
     "max_tokens": "Claude's answer was cut off",
@@ -22,29 +18,20 @@ _UNFINISHED = {
 
 
 class Claude:
-    def __init__(
-        self, task: Task, settings: CaptureSettings, usage: Usage, today: Callable[[], date]
-    ) -> None:
-        self._task = task
-        self._settings, self._usage, self._today = settings, usage, today
+    def __init__(self, task: Task, settings: CaptureSettings, meter: Meter) -> None:
+        self._task, self._settings, self._meter = task, settings, meter
 
     def __call__(self, question: str) -> str:
-        cap, spent = self._settings.daily_tokens, self._usage.on(self._today()).total
-        if spent + prompt.estimate(self._task.instructions + question) + _MOST_OUTPUT_TOKENS > cap:
-            raise UnavailableError(
-                f"it could pass today's cap of {cap:,} tokens ({spent:,} are spent): "
-                "see capture.daily_tokens"
-            )
+        sent = self._meter.check(self._task.instructions + question)
         try:
             message = asyncio.run(self._send(question))
         except (anthropic.AnthropicError, TimeoutError, TypeError, ValueError) as error:
+            if isinstance(error, TimeoutError | anthropic.APITimeoutError):
+                self._meter.add(sent)  # It may be charged for all the same.
             raise self._explained(error) from None
         if not isinstance(message, Message) or message.usage is None:
             raise UnavailableError("the server's answer was not a message")
-        self._usage.add(
-            self._today(),
-            Spent(input=message.usage.input_tokens, output=message.usage.output_tokens),
-        )
+        self._meter.add(message.usage.input_tokens, message.usage.output_tokens)
         if (reason := message.stop_reason) != "end_turn":
             raise DistillError(_UNFINISHED.get(reason or "", f"Claude stopped early ({reason})"))
         return "".join(block.text for block in message.content if block.type == "text")
@@ -58,7 +45,7 @@ class Claude:
         ):
             return await client.messages.create(
                 model=self._settings.model,
-                max_tokens=_MOST_OUTPUT_TOKENS,
+                max_tokens=MOST_OUTPUT_TOKENS,
                 system=self._task.instructions,
                 messages=[{"role": "user", "content": question}],
                 output_config={"format": {"type": "json_schema", "schema": self._task.schema}},

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 
 from curator.distill import answer, prompt
 from curator.distill.distiller import Job, Portion, Task
+from curator.distill.usage import estimate
 
 TASK = Task(prompt.INSTRUCTIONS, answer.SCHEMA)
 Ask = Callable[[str], str]
@@ -19,4 +20,4 @@ class ModelDistiller:
             yield Portion(answer.findings(self._ask(question), job.known), last_turn)
 
     def tokens(self, job: Job) -> int:
-        return sum(prompt.estimate(prompt.INSTRUCTIONS + text) for text, _ in prompt.questions(job))
+        return sum(estimate(prompt.INSTRUCTIONS + text) for text, _ in prompt.questions(job))

@@ -74,11 +74,6 @@ def questions(job: Job) -> Iterator[tuple[str, int]]:
         yield _question(job, earlier, lines), last
 
 
-def estimate(text: str) -> int:
-    """Tokens, on the high side."""
-    return len(text.encode(errors="replace")) // 3
-
-
 def _condensed(turn: Turn, mask: Callable[[str], str]) -> str:
     text, longest = mask(gist(turn)), _LONGEST[turn.role]
     if len(text) > longest:

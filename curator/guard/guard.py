@@ -7,10 +7,11 @@ from pathlib import Path
 
 from curator.guard import labels, override, personal, prose, redaction, shapes
 from curator.guard.hidden import COLOUR_CODE
-from curator.guard.spans import MARKER, MASKED, Span, cover, matches, outside
+from curator.guard.spans import MARKER, Span, cover, matches, outside
 from curator.guard.vendors import VendorScanner
 from curator.memory import traversal
 from curator.memory.model import Flag, Memory, Redaction
+from curator.words import MASKED
 
 _SHORTEST_SECRET = 6
 _FLAGS = (Flag.SECRET, Flag.PERSONAL, Flag.OVERRIDE)

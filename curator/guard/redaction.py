@@ -1,6 +1,7 @@
 """Finds a redacted text: by the text while it is at hand, and by its salted hash ever after.
 
-Case and spacing do not matter to either.
+Case and spacing do not matter to either. A short word is found only as a word, so that redacting
+"Tim" does not ruin "timeout".
 """
 
 import hashlib
@@ -8,18 +9,21 @@ import json
 import re
 import secrets
 import unicodedata
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from itertools import accumulate
 
 from curator.decoding import encoding_of
 from curator.errors import InputError
-from curator.guard.spans import MARKER, REDACTED, Span, cover, matches
+from curator.guard.spans import MARKER, Span, cover, matches
 from curator.memory.model import Redaction
 from curator.memory.text import normalise
+from curator.words import REDACTED, shorten
 
 _SHORTEST = 3
+_LONGEST_SHORT_WORD = 5
 _MODULUS = 251
+_CONTEXT = 40
 
 
 class Unwanted:
@@ -32,7 +36,14 @@ class Unwanted:
         self._pattern = re.compile(r"\s+".join(map(re.escape, self.text.split())), re.IGNORECASE)
 
     def spans(self, text: str) -> Iterator[Span]:
-        return matches(self._pattern, text)
+        return _apart(matches(self._pattern, text), text)
+
+    def spared_in(self, text: str) -> set[str]:
+        """The longer words that hold it, and stay."""
+        words = (
+            re.findall(r"[^\W\d_]+", self.remove_from(text)) if self._pattern.search(text) else ()
+        )
+        return {word for word in words if self._pattern.search(word)}
 
     def remove_from(self, text: str) -> str:
         return cover(text, self.spans(text), REDACTED) if self._pattern.search(text) else text
@@ -42,7 +53,7 @@ class Unwanted:
         encoding = encoding_of(content)
         errors = "replace" if encoding.startswith(("utf-16", "utf-32")) else "surrogateescape"
         text = content.decode(encoding, errors)
-        cleaned = cover(text, matches(self._raw_pattern, text), REDACTED)
+        cleaned = cover(text, _apart(matches(self._raw_pattern, text), text), REDACTED)
         return content if cleaned == text else cleaned.encode(encoding, errors)
 
     @cached_property
@@ -53,6 +64,17 @@ class Unwanted:
     def is_in(self, text: str) -> bool:
         return self.remove_from(text) != text
 
+    def result(self, texts: Iterable[str]) -> str | None:
+        """The first place where one of the texts changes, as it would then read."""
+        if (text := next(filter(self.is_in, texts), None)) is None:
+            return None
+        start = max(0, next(self.spans(text)).start - _CONTEXT)
+        start = text.rfind(" ", 0, start) + 1
+        return ("…" if start else "") + shorten(self.remove_from(text[start:]), 4 * _CONTEXT)
+
+    def is_in_file(self, content: bytes) -> bool:
+        return self.remove_from_file(content) != content
+
     def record(self) -> Redaction:
         folded, salt = _folded(self.text), secrets.token_hex(16)
         checksum = sum(map(ord, folded)) % _MODULUS
@@ -61,7 +83,7 @@ class Unwanted:
 
 def remove(text: str, redactions: Collection[Redaction]) -> str:
     """The text without anything that has ever been redacted."""
-    return cover(text, _find(text, redactions), REDACTED) if redactions else text
+    return cover(text, _apart(_find(text, redactions), text), REDACTED) if redactions else text
 
 
 def _find(text: str, redactions: Collection[Redaction]) -> Iterator[Span]:
@@ -74,6 +96,26 @@ def _find(text: str, redactions: Collection[Redaction]) -> Iterator[Span]:
             if _hash(redaction.salt, folded[start : start + length]) == redaction.id:
                 places = [found.start() for found in re.finditer(r"\s+|.", text)]
                 yield Span(places[start], places[start + length - 1] + 1)
+
+
+def _apart(spans: Iterable[Span], text: str) -> Iterator[Span]:
+    """Without those that are a short run of letters inside a longer word."""
+
+    def runs_on(at: int) -> bool:
+        pair = text[max(0, at - 1) : at + 1]
+        is_escape = at > 1 and text[at - 2] == "\\"  # As after the `\n` of a JSON string.
+        is_hump = pair[:1].islower() and pair[1:].isupper()
+        return len(pair) == 2 and _is_cased(pair) and not (is_hump or is_escape)
+
+    for span in spans:
+        is_short = span.end - span.start <= _LONGEST_SHORT_WORD and _is_cased(span.of(text))
+        if not (is_short and any(map(runs_on, span))):
+            yield span
+
+
+def _is_cased(text: str) -> bool:
+    """Whether it is all letters, of a script that puts spaces between its words."""
+    return all(letter.islower() or letter.isupper() for letter in text)
 
 
 def _spellings(character: str) -> str:

@@ -74,6 +74,7 @@ _POSITIONS = tuple(
 _PREFIXED = re.compile(
     r"(?<![\w/.=:-])[a-z]{2,10}(?:_[a-z]{2,8})?_[\w-]{32,200}(?![\w/-]|\.\w)", re.ASCII
 )
+_DOTTED = re.compile(r"(?<![\w.-])(?:[a-z]{0,2}k-|AQ\.)[\w.-]{24,300}(?<![.-])", re.ASCII)
 _HOOK_PATH = re.compile(r"://[^\s\"']{0,200}?hooks?\b[^\s\"']{0,200}?/([\w-]{20,})", re.ASCII)
 _URL_TOKEN = re.compile(r"://([\w-]{16,200})(?::(?:x-oauth-basic)?)?@", re.ASCII)
 _AUTH_SCHEME = re.compile(
@@ -96,12 +97,18 @@ def find(text: str) -> Iterator[Span]:
     for pattern in (_URL_TOKEN, _HOOK_PATH):
         yield from (s for s in matches(pattern, text) if values.is_random(s.of(text)))
     yield from (s for s in matches(_PREFIXED, text) if _is_prefixed_token(s.of(text)))
+    yield from (s for s in matches(_DOTTED, text) if _has_random_part(s.of(text)))
     yield from (s for s in matches(_AWS_SECRET, text) if _is_aws_secret(text, s))
 
 
 def _is_prefixed_token(value: str) -> bool:
     """Most new tokens are a vendor's prefix and a long random tail; ids have shorter tails."""
     return values.is_random(value) and not value.islower() and not values.is_public_id(value)
+
+
+def _has_random_part(value: str) -> bool:
+    """Keys with a vendor's own infixes and dots. `sk-learn-compatible-estimators` has none."""
+    return not value.startswith("pk-") and any(map(values.is_random, value[3:].split(".")))
 
 
 def _is_aws_secret(text: str, span: Span) -> bool:

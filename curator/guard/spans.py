@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-MASKED = "[masked]"
-REDACTED = "[redacted]"
+from curator.words import MASKED, REDACTED
+
 MARKER = re.compile(f"{re.escape(MASKED)}|{re.escape(REDACTED)}")
 
 

@@ -39,7 +39,7 @@ class Project(Record):
     name: str
     paths: tuple[str, ...] = ()
     folders: tuple[str, ...] = ()
-    """Digests of the main worktrees in which it has been seen."""
+    """Digests of the worktrees in which it has been seen, including those that are gone."""
     remotes: tuple[str, ...] = ()
     """Digests of its remotes: one, unless projects were merged or a remote was renamed."""
     first_commits: tuple[str, ...] = ()
@@ -54,6 +54,10 @@ class Project(Record):
     def is_provisional(self) -> bool:
         """Whether it is known only by name, and waits for a checkout."""
         return not (self.folders or self.remotes or self.first_commits)
+
+    @property
+    def is_repository(self) -> bool:
+        return bool(self.remotes or self.first_commits)
 
     def is_called(self, name: str) -> bool:
         return name.casefold() in (known.casefold() for known in (self.name, *self.former_names))

@@ -1,5 +1,6 @@
 """How a proposal becomes a pending memory: screened, placed, and matched against repeats."""
 
+import os
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -149,6 +150,10 @@ def placed(curator: Curator, draft: Draft, candidate: Candidate) -> Memory:
         place = identity.enrol_name(draft, name) if name else Scope.UNASSIGNED
     if place != Scope.UNASSIGNED:
         memory = memory.but(source=memory.source.but(project=None))
+    if (project := draft.projects.get(place)) and any(map(os.path.isabs, memory.files)):
+        roots = sorted((f"{path}/" for path in project.paths), key=len, reverse=True)
+        inside = (f.removeprefix(next(filter(f.startswith, roots), "")) for f in memory.files)
+        memory = memory.but(files=distinct(inside))
     return memory.placed(place)
 
 

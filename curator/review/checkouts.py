@@ -1,5 +1,6 @@
 """Where a project's checkouts are, and the commit that they stand at."""
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
@@ -8,7 +9,7 @@ from curator.git import git
 from curator.guard import redaction
 from curator.memory.model import Kind, Memory, Status
 from curator.memory.projects import Project
-from curator.project import existing_folder
+from curator.project import existing_folder, folders_at
 from curator.recall import whereabouts
 from curator.review.curator import Curator
 
@@ -23,9 +24,23 @@ Positions = dict[str | None, Position]
 
 def of(curator: Curator, project: Project) -> list[Path]:
     """Those that are there and still this project's, the current folder's first."""
-    folders = filter(None, (existing_folder("."), *map(Path, project.paths)))
-    found = (whereabouts.find(curator.home, folder) for folder in folders if folder.is_dir())
-    return list(dict.fromkeys(w.root for w in found if w.root and w.project_id == project.id))
+    known = (folder for path in project.paths for folder in folders_at(path))
+    return among(curator, project, filter(None, (existing_folder("."), *known)))
+
+
+def among(curator: Curator, project: Project, folders: Iterable[Path]) -> list[Path]:
+    """The roots of those of some folders that are this project's."""
+    ids = (project.id, *project.former_ids)
+    found = (whereabouts.find(curator.home, folder) for folder in folders)
+    return list(dict.fromkeys(w.root for w in found if w.root and w.project_id in ids))
+
+
+def with_worktrees(curator: Curator, project: Project) -> list[Path]:
+    """Also those that memcurator has never been run in."""
+    roots = of(curator, project)
+    listings = (git(root, "worktree", "list", "--porcelain") or "" for root in roots)
+    listed = (Path(path) for each in listings for path in re.findall(r"(?m)^worktree (.+)", each))
+    return list(dict.fromkeys((*roots, *listed)))
 
 
 def positions(curator: Curator, places: Iterable[str | None]) -> Positions:

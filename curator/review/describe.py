@@ -102,6 +102,15 @@ def shared(memory: Memory, projects: Mapping[str, Project]) -> str | None:
     )
 
 
+def waiting_for_checkouts(names: Sequence[str]) -> tuple[str, str]:
+    """What is amiss with projects that are known only by name, and what may mend it."""
+    listed = either([*names[:3], *(["others"] if len(names) > 3 else [])], "and")
+    return (
+        f"No checkout of {listed} has been seen, so no agent is given those memories yet.",
+        "If that is another name for a project, `memcurator projects merge` joins the two.",
+    )
+
+
 def successes(memory: Memory, now: datetime) -> str | None:
     if not memory.worked:
         return None

@@ -8,8 +8,8 @@ from curator.digest import digest
 from curator.guard import redaction
 from curator.memory.model import Place, Scope
 from curator.memory.projects import Project
-from curator.memory.text import normalise
-from curator.project import Checkout
+from curator.memory.text import folder_name, normalise
+from curator.project import Checkout, folders_at
 from curator.review.draft import Draft
 
 
@@ -26,24 +26,21 @@ def enrol(draft: Draft, checkout: Checkout) -> Place:
         mark = checkout.remote or checkout.first_commit or checkout.main
         name = redaction.remove(normalise(checkout.name), draft.redactions.values())
         project = Project(id=_free_id(draft.projects, mark), name=name)
-    root, folder = str(checkout.root), digest(checkout.main)
+    root = redaction.remove(str(checkout.root), draft.redactions.values())
+    folders = (digest(checkout.main), digest(checkout.root))
     for other in list(draft.projects.values()):
-        if other.id != project.id and folder in other.folders:  # It has been replaced there.
+        if other.id != project.id and set(folders) & set(other.folders):  # It was replaced there.
             draft.projects[other.id] = other.but(
                 paths=tuple(path for path in other.paths if path != root),
-                folders=tuple(known for known in other.folders if known != folder),
+                folders=tuple(known for known in other.folders if known not in folders),
             )
-    paths = [path for path in project.paths if path == root or Path(path).exists()]
-    if root.isprintable() and redaction.remove(root, draft.redactions.values()) == root:
-        paths.append(root)
+    paths = [*filter(folders_at, project.paths), *([root] if root.isprintable() else ())]
     remotes = project.remotes
     if checkout.remote and digest(checkout.remote) not in remotes:
         remotes = (digest(checkout.remote),)
     draft.projects[project.id] = project.but(
         paths=tuple(dict.fromkeys(paths)),
-        folders=_with(
-            _with(project.folders, folder), checkout.birthmark and digest(checkout.birthmark)
-        ),
+        folders=_with(project.folders, *folders, checkout.birthmark and digest(checkout.birthmark)),
         remotes=remotes,
         first_commits=_with(project.first_commits, checkout.first_commit),
     )
@@ -54,7 +51,9 @@ def enrol_name(draft: Draft, name: str) -> Place:
     """The one project of that name, or a provisional one. Unassigned if there are several."""
     if name.casefold() == Scope.GLOBAL:
         return Scope.GLOBAL
-    named = [project for project in draft.projects.values() if project.is_called(name)]
+    known = draft.projects.values()
+    short = folder_name(name).removesuffix(".git")  # As in `acme/shop.git`.
+    named = [p for p in known if p.is_called(name)] or [p for p in known if p.is_called(short)]
     if named:
         return named[0].id if len(named) == 1 else Scope.UNASSIGNED
     project = Project(id=_free_id(draft.projects, f"name:{name.casefold()}"), name=name)
@@ -64,8 +63,12 @@ def enrol_name(draft: Draft, name: str) -> Place:
 
 def holding(projects: Collection[Project], folder: Path) -> Project | None:
     """The project whose checkout held a folder that no longer exists."""
-    found = [(len(path), p) for p in projects for path in p.paths if folder.is_relative_to(path)]
-    return max(found, key=lambda pair: pair[0])[1] if found else None
+    for above in (folder, *folder.parents):
+        there = (p for p in projects if digest(above) in p.folders or str(above) in p.paths)
+        # Outside git a project is one folder, and that may well be the user's home.
+        if found := next((p for p in there if above == folder or p.is_repository), None):
+            return found
+    return None
 
 
 def current_id(projects: Mapping[str, Project], place: Place) -> Place:
@@ -81,5 +84,5 @@ def _free_id(projects: Mapping[str, Project], mark: object) -> str:
     return candidate
 
 
-def _with(known: tuple[str, ...], new: str | None) -> tuple[str, ...]:
-    return known if new is None or new in known else (*known, new)
+def _with(known: tuple[str, ...], *new: str | None) -> tuple[str, ...]:
+    return tuple(dict.fromkeys((*known, *filter(None, new))))

@@ -13,13 +13,18 @@ from curator.intake import reader
 from curator.memory import traversal
 from curator.memory.model import Memory, Verb
 from curator.memory.projects import TEAM_FOLDER
+from curator.review import checkouts
 from curator.review.curator import Curator, Snapshot
 from curator.review.draft import Draft
 from curator.review.inbox import Inbox
+from curator.review.transfer import outlets
 from curator.store import history
 from curator.store.history import Change
+from curator.words import either
 
 __all__ = ["Redacted", "Unwanted", "holders", "redact"]
+
+_MOST_NAMED = 5
 
 
 @dataclass(frozen=True)
@@ -27,6 +32,8 @@ class Redacted:
     memories: Sequence[Memory]
     elsewhere: Sequence[str]
     """Files that hold the text, or may, and are not ours to change."""
+    spared: Sequence[str]
+    """Longer words that have it inside them."""
 
 
 def holders(snapshot: Snapshot, unwanted: Unwanted) -> list[Memory]:
@@ -38,13 +45,17 @@ def redact(curator: Curator, unwanted: Unwanted) -> Redacted:
     Inbox(curator).take_in()  # A file is better cleaned as the memory that it becomes.
     with curator.change() as draft:
         held = holders(draft.snapshot(), unwanted)
+        spared = _spared(draft.snapshot(), unwanted)
         past = list(curator.store.history.newest_first(draft.base.last_entry))[::-1]
         cleaned_past = [entry.rewritten(rewrite) for entry in past]
         _clean_projects(draft, unwanted)
         quoting = _clean_excerpts(curator, draft, unwanted)
         stubborn = _clean_other_files(curator, draft, unwanted)
         if not (held or stubborn or draft.other_files or _is_in_the_record(curator, unwanted)):
-            raise RefusedError("Nothing under the home holds that text, so nothing was redacted.")
+            inside = f" It is only a part of {either(spared, 'and')}." if spared else ""
+            raise RefusedError(
+                f"Nothing under the home holds that text, so nothing was redacted.{inside}"
+            )
         cleaned = [traversal.rewritten(memory, rewrite) for memory in held]
         draft.memories.update((memory.id, memory) for memory in cleaned)
         record = unwanted.record()
@@ -60,14 +71,19 @@ def redact(curator: Curator, unwanted: Unwanted) -> Redacted:
         *_watched_holders(curator, unwanted),
         *_written_out(curator, held, unwanted),
     )
-    return Redacted(cleaned, list(dict.fromkeys(map(str, elsewhere))))
+    return Redacted(cleaned, list(dict.fromkeys(map(str, elsewhere))), spared)
+
+
+def _spared(snapshot: Snapshot, unwanted: Unwanted) -> list[str]:
+    texts = map(traversal.all_text, snapshot.memories.values())
+    return sorted({word for text in texts for word in unwanted.spared_in(text)})[:_MOST_NAMED]
 
 
 def _is_in_the_record(curator: Curator, unwanted: Unwanted) -> bool:
     for path in (curator.store.backup, curator.home.history):
         with files.writing(path):
             content = files.read_if_present(path) or b""
-        if unwanted.remove_from_file(content) != content:
+        if unwanted.is_in_file(content):
             return True
     return False
 
@@ -86,8 +102,8 @@ def _clean_projects(draft: Draft, unwanted: Unwanted) -> None:
     for project in list(draft.projects.values()):
         draft.projects[project.id] = project.but(
             name=unwanted.remove_from(project.name),
-            paths=tuple(path for path in project.paths if not unwanted.is_in(path)),
-            exports=tuple(each for each in project.exports if not unwanted.is_in(each.root)),
+            paths=tuple(map(unwanted.remove_from, project.paths)),
+            exports=tuple(e.but(root=unwanted.remove_from(e.root)) for e in project.exports),
             team={name: link for name, link in project.team.items() if not unwanted.is_in(name)},
             former_names=tuple(name for name in project.former_names if not unwanted.is_in(name)),
         )
@@ -140,22 +156,25 @@ def _watched_holders(curator: Curator, unwanted: Unwanted) -> Iterator[Path]:
     for watched in curator.watched:
         for dropped in reader.candidates(watched):
             with suppress(InputError):
-                content = dropped.read() or b""
-                if unwanted.remove_from_file(content) != content:
+                if unwanted.is_in_file(dropped.read() or b""):
                     yield dropped.path
 
 
 def _written_out(curator: Curator, held: Sequence[Memory], unwanted: Unwanted) -> Iterator[str]:
-    """A teammate's file is not ours to change, and nor is the history of what we wrote."""
+    """Not ours to change: a teammate's file, and the copies that git has made of what we wrote."""
     ids = {memory.id for memory in held}
     for project in curator.store.read().projects.values():
         names = [name for name, link in project.team.items() if ids.intersection(link.ids)]
-        is_exported = project.exports and any(
-            m.project_id == project.id and m.confirmed_at for m in held
-        )
-        for root in filter(Path.is_dir, map(Path, project.paths)) if names or is_exported else ():
-            yield f"the git history of {root}, if it was committed"
-            for path in (root / TEAM_FOLDER / name for name in names):
+        was_served = any(m.project_id == project.id and m.confirmed_at for m in held)
+        exports = outlets.located(curator, project) if was_served else ()
+        for export in exports:
+            if not Path(export.root).is_dir():
+                yield f"the export {export.target} that was in {export.root}, if that was moved"
+        roots = checkouts.with_worktrees(curator, project) if names or exports else []
+        yield from (f"the git history of {root}, if it was committed" for root in roots[:1])
+        for root in roots:
+            exported = (file.path for each in exports for file in outlets.files_in(root, each))
+            for path in (*exported, *(root / TEAM_FOLDER / name for name in names)):
                 with suppress(OSError):
-                    if unwanted.remove_from_file(content := path.read_bytes()) != content:
+                    if unwanted.is_in_file(path.read_bytes()):
                         yield str(path)

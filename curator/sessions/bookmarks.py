@@ -67,7 +67,7 @@ class Bookmarks:
         self._path, self.seed = path, seed
         self.known: set[str] = set()
         self.noticing_since: float | None = None
-        """From when on the pane looks for sessions by itself."""
+        """From when on sessions are looked for unasked."""
         self._files: dict[str, str] = {}
         with suppress(OSError, ValueError, TypeError, KeyError):
             stored = orjson.loads(path.read_bytes())

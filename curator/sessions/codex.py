@@ -8,6 +8,7 @@ import json
 import os
 import re
 import shlex
+from collections import deque
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,7 @@ from curator.sessions.harness import user_turns
 from curator.sessions.reader import Reader
 from curator.sessions.turn import Record, Role, Session, Turn, clipped, plan, text_of
 
+_HELD_BACK = 200
 _SHELLS = ("exec_command", "shell_command", "shell", "container.exec")
 _EXIT = re.compile(r'(?:^Process exited with code|^Exit code:|"exit_code":) ?(-?\d+)', re.MULTILINE)
 _RUNNING = re.compile(r"^Process running with session ID (\d+)", re.MULTILINE)
@@ -36,6 +38,8 @@ class CodexReader(Reader):
         super().__init__(session, path)
         self._has_items = False
         self._own_from = 0
+        self._recent: deque[Turn] = deque()
+        """Held back, as a later event may roll them back."""
 
     @staticmethod
     def recognises(record: Record) -> bool:
@@ -48,6 +52,15 @@ class CodexReader(Reader):
             yield from (folder() / place).rglob("rollout-*.jsonl*")
 
     def feed(self, record: Record) -> Iterable[Turn]:
+        recent = self._recent
+        recent.extend(self._turns(record))
+        excess = len(recent) - _HELD_BACK
+        return [recent.popleft() for _ in range(excess)] if excess > 0 else ()
+
+    def finish(self) -> Iterable[Turn]:
+        return [*self._recent, *super().finish()]
+
+    def _turns(self, record: Record) -> Iterable[Turn]:
         kind, payload, at = record["type"], record["payload"], record.get("timestamp")
         if kind == "session_meta":
             self._note(payload)
@@ -76,9 +89,13 @@ class CodexReader(Reader):
         if kind == "item_completed":
             return self._item(event["item"], at)
         if kind == "user_message":
-            return [*self.finish(), *user_turns(event["message"], at, self.session.is_subagent)]
+            return [*super().finish(), *user_turns(event["message"], at, self.session.is_subagent)]
         if kind == "agent_message":
             return [Turn(Role.AGENT, event["message"], at)]
+        if kind == "thread_rolled_back":
+            messages, self.calls = event["num_turns"], {}
+            while messages > 0 and self._recent:
+                messages -= self._recent.pop().role is Role.USER
         return ()
 
     def _item(self, item: Record, at: str | None) -> Iterable[Turn]:

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 from curator.guard import prose
-from curator.guard.spans import MASKED
 from curator.sessions.turn import Role, Turn
+from curator.words import MASKED
 
 _LONGEST_REPLY = 160
 _MOST_REMEMBERED = 20

@@ -195,3 +195,9 @@ def test_doctor_gives_a_fix_for_each_fault(run, write, home, approved, hook):
     shown = run("doctor", code=1).stdout
     assert "Up to date" in shown
     assert "store.json is damaged" in shown
+
+
+def test_uninstall_takes_away_the_files_that_install_made(run):
+    run("install", "claude", "codex", "gemini", "--yes")
+    run("uninstall", "--yes")
+    assert contents(Path.home()) == {}

@@ -5,6 +5,7 @@ import sys
 import threading
 from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 import pytest
 
@@ -281,3 +282,26 @@ def test_an_answer_may_come_wrapped(text):
 def test_a_cut_off_answer_is_not_taken_for_an_empty_one():
     with pytest.raises(DistillError):
         answer.findings('{"memories": [{"text": "A", "files": [], "qu', [])
+
+
+def spent(run):
+    return sum(json.loads(run("stats", "--json").stdout)["tokens"].values())
+
+
+def test_spending_is_shown_and_a_call_that_times_out_counts(home, server, session, run):
+    home.config.write_text('[capture]\ndistiller = "claude"\ntimeout = 0.5\n')
+    server.replies.append(("hang", None))
+    run("capture", session, "--yes", code=1)
+    assert (unanswered := spent(run)) > len(prompt.INSTRUCTIONS) / 4
+    home.config.write_text('[capture]\ndistiller = "claude"\n')
+    run("capture", "--yes")
+    assert spent(run) == unanswered + 1000
+
+
+def test_a_command_runs_in_an_empty_folder_and_under_the_cap(home, use_command, session, run):
+    (Path.cwd() / "CLAUDE.md").touch()
+    use_command("import os; print('[]'); exit(len(os.listdir()))")
+    run("capture", session, "--yes")
+    home.config.write_text(f"{home.config.read_text()}daily_tokens = {spent(run) + 4500}\n")
+    other = Conversation([user("Something else.")], id="other").write(home.root / "other.jsonl")
+    assert "today's cap" in run("capture", other, "--yes", code=1).stderr

@@ -177,3 +177,25 @@ def test_what_instruction_files_already_say(tmp_path, text, is_said):
         "Tests need Postgres on port 5432. See @more.md"
     )
     assert Instructions(tmp_path, tmp_path).already_say(text) is is_said
+
+
+@pytest.mark.parametrize(
+    ("first", "then", "left"),
+    [
+        ("Remember that the bug is in the cache.", "No, I was wrong. It was DNS.", []),
+        ("Never push to main. Fix the menu.", "Scratch that, pushing to main is fine.", []),
+        (
+            "Never push to main. Fix the menu.",
+            "Never mind, fix the footer.",
+            ["Never push to main."],
+        ),
+        ("Always use yarn.", "Use pnpm instead of yarn.", ["Use pnpm instead of yarn."]),
+        (
+            "Always rebase on main.",
+            "Never push to main.",
+            ["Always rebase on main.", "Never push to main."],
+        ),
+    ],
+)
+def test_what_is_taken_back_later_is_not_proposed(distil, first, then, left):
+    assert [text for _, text in distil(user(first), agent("Right."), user(then))] == left

@@ -267,3 +267,72 @@ def test_a_backup_restores_everything_but_writes_in_no_repository(
     assert files_holding(tmp_path / "new", "gimli") + files_holding(shop, "Also") == []
     backup.write_text(backup.read_text()[:-40])
     assert "is not valid JSON" in run("import", backup, "--yes", code=1).stderr
+
+
+def test_an_export_follows_a_checkout_that_is_moved(run, rule, approved, shop, monkeypatch):
+    other = approved("Use yarn.", kind=RULE, cwd=shop)
+    run("export", "agents-md")
+    monkeypatch.chdir(moved := shop.rename(shop.with_name("moved")))
+    assert "has followed its checkout" in run("expire", other.id).stderr
+    monkeypatch.chdir(moved.parent)
+    run("redact", rule.id, "--yes", stdin="gimli")
+    assert re.findall(r"(?m)^- (.*) <!--", (moved / "AGENTS.md").read_text()) == [
+        "Deploy to [redacted]."
+    ]
+
+
+def test_an_export_that_is_out_of_reach_is_named(run, rule, shop, monkeypatch):
+    run("export", "agents-md")
+    monkeypatch.chdir(shop.rename(shop.with_name("moved")).parent)
+    assert f"agents-md that was in {shop}" in run("redact", rule.id, "-y", stdin="gimli").stderr
+    assert f"{shop}, which is gone" in run("doctor").stdout
+
+
+def test_redacting_a_part_of_the_checkouts_path_ends_nothing(
+    home, run, approved, repository, monkeypatch, tmp_path
+):
+    monkeypatch.chdir(portal := repository("globex/portal"))
+    client = approved("The client is Globex.", cwd=portal)
+    other = approved("Use yarn.", cwd=portal)
+    run("export", "agents-md")
+    monkeypatch.chdir(tmp_path)
+    run("redact", client.id, "--yes", stdin="globex")
+    run("expire", other.id)
+    exported = re.findall(r"(?m)^- (.*) <!--", (portal / "AGENTS.md").read_text())
+    assert exported == ["The client is [redacted]."]
+    assert "Passed over" not in run("check").stderr
+    run("export", "claude-md", "--project", portal)
+    run("export", "agents-md", "--remove", "--project", portal)
+    assert not (portal / "AGENTS.md").exists()
+    assert files_holding(home.root, "lobex") == []
+
+
+def test_redaction_names_the_copies_in_other_worktrees(run, rule, shop, git, tmp_path):
+    run("export", "claude-rules")
+    run("share", rule.id)
+    git(shop, "add", ".")
+    git(shop, "commit", "-m", "Export")
+    git(shop, "worktree", "add", other := tmp_path / "other")
+    said = run("redact", rule.id, "--yes", stdin="gimli").stderr
+    named = re.findall(r"may still hold it: (/.*)", said)
+    assert len(named) == 2
+    assert sorted(named) == sorted(str(other / name) for name in files_holding(other, "gimli"))
+
+
+def test_catching_up_on_an_older_branch_is_not_silent(run, rule, approved, shop):
+    run("export", "agents-md")
+    older = (shop / "AGENTS.md").read_bytes()
+    approved("Use yarn.", cwd=shop)
+    assert "export" not in run("sync").stderr
+    (shop / "AGENTS.md").write_bytes(older)
+    assert "is current again" in run("sync").stderr
+
+
+def test_a_rule_is_not_written_into_the_file_that_already_has_it(run, shop):
+    (shop / "AGENTS.md").write_text("## Style\n- Always run the linter.\n- Never push to main.\n")
+    run("import", "AGENTS.md")
+    run("approve", "--all")
+    (shop / "AGENTS.md").write_text("## Style\n- Always run the linter.\n")
+    assert "Left out 1 memory that AGENTS.md says" in run("export", "agents-md").stderr
+    text = (shop / "AGENTS.md").read_text()
+    assert (text.count("linter"), text.count("push to main")) == (1, 1)

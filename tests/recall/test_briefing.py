@@ -119,3 +119,12 @@ def test_no_text_can_leave_its_block(text):
 def test_code_is_left_as_it_is():
     code = "#include <memory>\nList<Memory> a = b <| c && <div><system.web></div>;"
     assert framing.inert(code) == code
+
+
+def test_the_newest_rules_outlast_the_cut(approved, shop, hook, clock):
+    for number in range(12):
+        clock.advance(minutes=1)
+        approved(f"Rule {number}: {'so ' * 300}", kind="directive", cwd=shop)
+    briefing = hook("SessionStart")
+    assert "Rule 11:" in briefing
+    assert "Rule 0:" not in briefing

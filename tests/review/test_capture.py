@@ -5,6 +5,7 @@ from datetime import timedelta
 
 import pytest
 
+from curator.agents import worker
 from curator.memory.model import Flag, Status, Verb
 from curator.review import verdicts
 from curator.review.capturing import backlog
@@ -191,6 +192,8 @@ def drop(home, curator, in_folder):
             user("Please fix the migrations, and never push to main."),
             agent("The seats were sold twice, since two buyers paid at once. I hold the row now."),
             agent("I'll avoid touching the lockfile."),
+            user("You can deploy on Fridays. Don't forget to sign tags. Leave old code alone."),
+            user("Don't guess and read logs first. Never:\n- squash merges"),
         ]
     )
     in_folder(talk)
@@ -219,6 +222,13 @@ def test_a_dropped_summary_is_matched_to_its_session(curator, drop):
         ("Never touch the lockfile.", "I'll avoid touching the lockfile.", "agent", False),
         ("Never touch the lockfile.", None, "user", False),
         ("Never edit old migrations by hand.", "Please fix the migrations", "user", False),
+        ("Never deploy on Fridays.", "deploy on Fridays", "user", False),
+        ("Always push to main.", "push to main", "user", False),
+        ("Never push fixes to staging.", None, "user", False),
+        ("Always sign tags.", "sign tags", "user", True),
+        ("Never edit old code.", "Leave old code alone", "user", True),
+        ("Read logs first.", "read logs first", "user", True),
+        ("Never squash merges.", "squash merges", "user", True),
     ],
 )
 def test_a_directive_needs_the_users_own_words(drop, text, quote, speaker, is_supported):
@@ -241,3 +251,28 @@ def test_a_password_given_as_a_bare_answer_is_masked_from_there_on(home, capture
         [agent("What is the password?"), user(password), run(f"unlock {password}"), RULE]
     )
     assert (len(capture(talk)), files_holding(home.root, password)) == (1, [])
+
+
+def test_a_session_outlives_its_worktree(capture, propose, shop, git, tmp_path):
+    place = propose(cwd=shop).place
+    git(shop, "worktree", "add", worktree := tmp_path / "feature")
+    talk = Conversation([user("Fix the menu.")], cwd=worktree)
+    assert capture(talk) == []
+    git(shop, "worktree", "remove", worktree)
+    assert [memory.place for memory in capture(replace(talk, turns=[*talk.turns, RULE]))] == [place]
+
+
+def test_a_rule_that_its_own_file_credits_to_the_agent_is_flagged(drop):
+    memory = drop(kind="directive", text="Never use Docker.", speaker="agent", source_session="*")
+    assert memory.flags == (Flag.UNSUPPORTED,)
+
+
+def test_the_end_of_one_session_brings_in_those_that_no_hook_told_of(
+    home, curator, in_folder, hook
+):
+    in_folder(Conversation([RULE], id="missed"), minutes_ago=15)
+    ended = in_folder(Conversation(rules(1), id="ended"), minutes_ago=0)
+    home.config.write_text('[capture]\nagents = ["claude"]\n')
+    hook("SessionEnd", transcript_path=ended)
+    worker.work(home)
+    assert {m.source.session_id for m in curator.read().memories.values()} == {"missed", "ended"}

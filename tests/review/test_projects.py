@@ -129,3 +129,35 @@ def test_a_moved_repository_is_known_without_a_commit_or_with_a_renamed_remote(
     project_of(api)
     git(api, "remote", "set-url", "origin", "https://example.com/new/api.git")
     assert [project_of(empty), project_of(api)] == before
+
+
+def test_a_project_is_named_after_its_main_worktree(curator, shop, git, project_of, tmp_path):
+    git(shop, "worktree", "add", tmp_path / "feature")
+    place = project_of(tmp_path / "feature")
+    assert curator.read().projects[place].name == "shop"
+
+
+def test_a_folder_that_is_gone_is_known_by_where_it_was(shop, project_of, tmp_path):
+    place = project_of(shop)
+    project_of(shop.rename(tmp_path / "moved"))
+    assert project_of(shop / "src") == place
+    project_of(tmp_path)  # Outside git, it holds nothing below it.
+    assert project_of(tmp_path / "never") is None
+
+
+@pytest.mark.parametrize("name", ["shop.git", "acme/shop", "github.com/acme/shop.git"])
+def test_a_name_may_be_spelled_as_in_a_remote(shop, project_of, propose, name):
+    assert project_of(shop) == propose("Another", project=name).project_id
+
+
+def test_a_name_with_no_checkout_is_offered_a_merge(run, shop, project_of):
+    project_of(shop)
+    assert "projects merge" in run("add", "A fact", "--project", "web-shop").stderr
+    assert "No checkout of web-shop" in run("projects").stderr
+    assert "projects merge" in run("doctor").stdout
+
+
+def test_absolute_files_are_made_relative_when_only_a_name_is_given(shop, project_of, propose):
+    project_of(shop)
+    files = (f"{shop}/src/app.py", f"{shop}ping/list.py")
+    assert propose("A", project="shop", files=files).files == ("src/app.py", files[1])

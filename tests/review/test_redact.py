@@ -79,3 +79,26 @@ def test_text_that_only_the_backup_still_holds_is_redacted(home, curator, propos
     with suppress(RefusedError):
         redact(curator, Unwanted("acmecorp"))
     assert files_holding(home.root, "acmecorp") == []
+
+
+def test_a_short_word_goes_only_where_it_is_a_word(curator, approved, propose):
+    memory = approved("Tim's timeout: ask tim_2, callTim or TIM about the runtime.")
+    done = redact(curator, Unwanted("tim"))
+    assert curator.read().memories[memory.id].text == (
+        "[redacted]'s timeout: ask [redacted]_2, call[redacted] or [redacted] about the runtime."
+    )
+    assert done.spared == ["runtime", "timeout"]
+    assert propose("Tim sets the time").text == "[redacted] sets the time"
+    with pytest.raises(RefusedError, match="only a part of runtime"):
+        redact(curator, Unwanted("run"))
+
+
+@pytest.mark.parametrize("text", ["globex", "x7k", "秘密"])
+def test_anything_else_goes_from_inside_words_too(curator, approved, propose, text):
+    approved(f"See a{text}b.")
+    assert redact(curator, Unwanted(text)).memories[0].text == "See a[redacted]b."
+    assert propose(f"Or c{text}d.").text == "Or c[redacted]d."
+
+
+def test_a_short_word_goes_from_after_an_escaped_line_end():
+    assert Unwanted("tim").remove_from_file(rb'"a\ntim timer"') == rb'"a\n[redacted] timer"'

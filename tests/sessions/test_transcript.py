@@ -268,3 +268,14 @@ def test_the_shared_transcripts():
 )
 def test_an_agents_words_in_a_pasted_chat_stay_its_own(read, content):
     assert read(content) == [("user", "Hi"), ("agent", "The guide says:\n> Never nest.")]
+
+
+def test_what_codex_rolled_back_is_gone(read):
+    events = [
+        *({"type": "user_message", "message": text} for text in ("Kept", "Regretted", "So too")),
+        {"type": "agent_message", "message": "Sure"},
+        {"type": "thread_rolled_back", "num_turns": 2},
+        {"type": "user_message", "message": "Instead"},
+    ]
+    log = lines({"type": "event_msg", "payload": event} for event in events)
+    assert read(log) == [("user", "Kept"), ("user", "Instead")]

@@ -16,6 +16,7 @@ def examine(home: Home) -> Iterator[tuple[str, Finding]]:
         "Home": own.check_permissions,
         "Settings": own.check_settings,
         "Store": own.check_store,
+        "Projects": own.check_projects,
         "Index": own.check_indexes,
         "Model": own.check_model,
         **{

@@ -12,7 +12,9 @@ from curator.agents.doctor.finding import SYNC, Finding, Findings
 from curator.errors import InputError
 from curator.home import Home, abbreviate
 from curator.memory import lifecycle, when
+from curator.project import folders_at
 from curator.recall import curated, download, index, indexing, model, vectors
+from curator.review import describe
 from curator.store.store import Store
 from curator.words import count
 
@@ -68,6 +70,17 @@ def check_store(home: Home) -> Findings:
     lapsed = {m.id for m in snapshot.memories.values() if lifecycle.is_past_expiry(m, now)}
     if {key: text for key, text in published.items() if key not in lapsed} != served:
         yield Finding("problem", "The curated set is behind the store.", SYNC)
+
+
+def check_projects(home: Home) -> Findings:
+    """Silent while there is nothing to say."""
+    projects = Store(home).read().projects.values()
+    for project in projects:
+        for export in (each for each in project.exports if not folders_at(each.root)):
+            detail = f"The export {export.target} was in {abbreviate(export.root)}, which is gone."
+            yield Finding("note", detail, f"If that was moved, run `{SYNC}` in it.")
+    if waiting := [project.name for project in projects if project.is_provisional]:
+        yield Finding("note", *describe.waiting_for_checkouts(waiting))
 
 
 def check_indexes(home: Home) -> Findings:

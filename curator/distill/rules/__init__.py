@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from curator.distill.distiller import Finding, Job, Portion
-from curator.distill.rules import statements
+from curator.distill.rules import retractions, statements
 from curator.distill.rules.plans import Plans
 from curator.distill.rules.retries import Retries
-from curator.sessions.turn import Role
+from curator.sessions.turn import Role, Turn
 
 _MOST_KEPT = 200
 
@@ -15,13 +15,20 @@ class RulesDistiller:
     def distil(self, job: Job) -> Iterator[Portion]:
         findings: dict[str, Finding] = {}
         retries, plans, last = Retries(), Plans(), 0
+        last_said: Turn | None = None
         for turn in job.turns():
             plans.see(turn)
             found = retries.see(turn)
             if (last := turn.number) < job.first_new:
                 continue
             if turn.role is Role.USER:
-                found += statements.find(turn)
+                found += (stated := list(statements.find(turn)))
+                findings = {
+                    key: earlier
+                    for key, earlier in findings.items()
+                    if not _is_taken_back(earlier, last_said, turn, stated)
+                }
+                last_said = turn
             for finding in found:
                 findings.setdefault(finding.text.partition("\n")[0].casefold(), finding)
             while len(findings) > _MOST_KEPT:
@@ -30,3 +37,11 @@ class RulesDistiller:
 
     def tokens(self, job: Job) -> int:
         return 0
+
+
+def _is_taken_back(
+    earlier: Finding, before: Turn | None, turn: Turn, stated: list[Finding]
+) -> bool:
+    if any(retractions.supersedes(later, earlier) for later in stated):
+        return True
+    return before is not None and retractions.withdraws(turn, earlier, before)

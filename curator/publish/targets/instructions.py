@@ -3,7 +3,7 @@
 from bisect import bisect_right
 
 from curator import marked
-from curator.memory.model import Kind
+from curator.memory.model import Kind, Memory, wording
 from curator.publish.targets.target import Part, Request, listed
 from curator.recall.loaded import CLAUDE_FILES, CODEX_READS, LINKED
 from curator.user_files import UserFile
@@ -16,7 +16,8 @@ _FRAME = len(marked.BEGIN + marked.END) + 12
 
 def agents_md(request: Request) -> list[Part]:
     """Codex drops whatever lies past 32 KiB, which should be neither ours nor for our sake."""
-    file, warnings = request.file("AGENTS.md"), []
+    file = request.file("AGENTS.md")
+    request, warnings = _without_repeats(request, file)
     ranked = sorted(
         request.lasting,
         key=lambda m: (m.kind is not Kind.DIRECTIVE and not m.pinned, -m.as_of.timestamp()),
@@ -77,8 +78,28 @@ def gemini_md(request: Request) -> list[Part]:
 
 
 def _parts(request: Request, file: UserFile, agent: str, imports: list[str]) -> list[Part]:
+    request, warnings = _without_repeats(request, file)
     memories = listed(request.lasting)
     aside = memories if request.export.is_linked else ""
     lines = (f"@{name}" for name in (*imports, *([f"./{LINKED[agent]}"] if aside else ())))
     body = "\n\n".join(filter(None, (*lines, "" if aside else memories)))
-    return [Part(file, body), Part(request.file(LINKED[agent]), aside, front_matter="")]
+    own = Part(file, body, warning=" ".join(warnings) or None)
+    return [own, Part(request.file(LINKED[agent]), aside, front_matter="")]
+
+
+def _without_repeats(request: Request, file: UserFile) -> tuple[Request, list[str]]:
+    """Leave out what was imported from this very file, while both still have the same words."""
+    own_text = wording(marked.without(file.text))
+
+    def is_repeat(memory: Memory) -> bool:
+        if memory.original is None or memory.original.path != str(file.path):
+            return False
+        first, *rest = memory.text.split("\n")
+        heading, _, after = first.partition(":")  # Import puts a rule's headings in front of it.
+        start = [first] if wording(first) in own_text else [*heading.split(" › "), after]
+        return all(wording(words) in own_text for words in (*start, *rest))
+
+    repeats = {memory.id for memory in request.memories if is_repeat(memory)}
+    others = [memory for memory in request.memories if memory.id not in repeats]
+    warning = f"Left out {count(len(repeats))} that {file.path.name} says already."
+    return request._replace(memories=others), [warning] if repeats else []

@@ -46,7 +46,7 @@ def unread(capture: Capture, since: timedelta | None = None) -> list[Waiting]:
 
 
 def finished(capture: Capture) -> list[Waiting]:
-    """What the pane takes up unasked: retries that are due, and enabled agents' quiet sessions."""
+    """What is taken up unasked: retries that are due, and enabled agents' quiet sessions."""
     now, bookmarks = capture.curator.now(), capture.bookmarks
     in_queue = capture.queue.all()
     due = [
@@ -90,7 +90,7 @@ def work_through(
 
 
 def enable(curator: Curator, agents: Sequence[str]) -> None:
-    """From now on, let the pane notice these agents' finished sessions."""
+    """From now on, take up these agents' finished sessions unasked."""
     settings.save(curator.home.config, ("capture", "agents"), list(agents))
     curator.settings = settings.load(curator.home.config)
 

@@ -1,5 +1,6 @@
 """Checks proposals against the session that they are said to come from, and keeps the proof."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
@@ -12,7 +13,7 @@ from curator.memory.excerpt import Excerpt, Passage, Role
 from curator.memory.model import Flag, Kind
 from curator.memory.proposal import Proposal
 from curator.memory.quotes import holds
-from curator.memory.terms import terms
+from curator.memory.terms import negated_terms, terms
 from curator.memory.text import normalise
 from curator.review.curator import Curator
 from curator.sessions import citing
@@ -27,6 +28,12 @@ _SPEAKERS = {Role.USER: "user", Role.AGENT: "agent", Role.PLAN: "agent", Role.CO
 _NOT_THE_USER = ("agent", "assistant", "model", "tool", "system", "harness")
 _CITED_LENGTH = 700
 _CONTEXT_LENGTH = 240
+_UNQUOTED_SHARE = 0.7
+_AGAINST = re.compile(
+    r"(?i)\b(?:not?|never|avoid|stop|quit|without|instead|rather|dont|cannot|ban\w*|forbid\w*|hate"
+    r"|dislike|off|out|away|alone|only|nobody|none)\b|n['’]t\b|不|别"
+)
+_FOR_AFTER_ALL = re.compile(r"(?i)\b(?:forget|skip|omit|without|unless|until|before|why)\b")
 
 
 def look_up(curator: Curator, proposals: Sequence[Proposal]) -> list[Proposal]:
@@ -80,9 +87,22 @@ def _is_supported(proposal: Proposal, citation: Citation | None) -> bool:
         return True
     if citation is None or citation.turn.role is not Role.USER:
         return False
-    # Real words of the user's are no support for a rule about something else.
+    # Real words of the user's are no support for a rule about something else, or for its opposite.
     rule, said = terms(proposal.text), terms(quote or gist(citation.turn))
-    return len(rule & said) > min(len(rule), len(said), 5) / 2
+    enough = min(len(rule), len(said), 5) / 2 if quote else min(len(rule), 6) * _UNQUOTED_SHARE
+    sentences = citing.sentences(citation.turn.text, quote or proposal.text)
+    return len(rule & said) > enough and not _is_reversed(proposal.text, sentences)
+
+
+def _is_reversed(rule: str, said: str) -> bool:
+    """Only the plain cases: one of the two forbids what the other allows, in the same words."""
+    shared = terms(rule) & terms(said)
+    against = [text for text in (rule, said) if _AGAINST.search(text)]
+    if len(against) != 1 or _FOR_AFTER_ALL.search(against[0]):
+        return False
+    is_item = re.match(r"\s*(?:[-*•]|\d+[.)]) ", said)  # Its list may stand under "Never:".
+    negated = set().union(*map(negated_terms, re.split(" and | then ", against[0])))
+    return bool(shared) and shared <= negated and not (is_item and against == [rule])
 
 
 def _with_excerpt(

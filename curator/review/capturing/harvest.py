@@ -7,6 +7,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
+from curator.digest import digest
 from curator.distill.distiller import Finding
 from curator.distill.instructions import Instructions
 from curator.errors import InputError
@@ -72,6 +73,9 @@ def setting_of(curator: Curator, transcript: Transcript, place: Place | None) ->
         project = known.get(place)
     elif checkout:
         project = identity.recognise(known.values(), checkout)
+        if project and digest(checkout.root) not in project.folders:
+            with curator.change() as draft:  # A worktree may be gone when its session has ended.
+                identity.enrol(draft, checkout)
     elif cwd:
         named = (each for each in known.values() if each.is_called(folder_name(cwd)))
         project = identity.holding(known.values(), cwd) or next(named, None)

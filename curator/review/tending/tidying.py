@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from curator import distill
-from curator.distill import prompt, tidy
+from curator.distill import tidy, usage
 from curator.distill.distiller import DistillError
 from curator.errors import RefusedError
 from curator.health import caps
@@ -24,7 +24,7 @@ class Request(NamedTuple):
 
     @property
     def tokens(self) -> int:
-        return prompt.estimate(tidy.TASK.instructions + self.question)
+        return usage.estimate(tidy.TASK.instructions + self.question)
 
 
 def prepare(curator: Curator, place: Place) -> Request:

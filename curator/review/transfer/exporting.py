@@ -30,7 +30,7 @@ class Order(NamedTuple):
 
 def preview(curator: Curator, order: Order) -> Plan:
     snapshot = curator.read()
-    project = snapshot.projects.get(order.project_id) or _UNKNOWN
+    project = _located(curator, snapshot, order)
     return _plan(curator, snapshot, project, order)[1]
 
 
@@ -38,19 +38,24 @@ def carry_out(curator: Curator, order: Order) -> Plan:
     """Hand edits are stored first, and the files are written only once that has succeeded."""
     with curator.store.locked():
         with curator.change() as draft:
-            project = draft.projects.get(order.project_id) or _UNKNOWN
+            project = _located(curator, draft.snapshot(), order)
             export, plan = _plan(curator, draft.snapshot(), project, order)
             for rewrite in plan.rewrites:
                 place = Scope.UNASSIGNED if project is _UNKNOWN else project.id
                 outlets.rescue(curator, draft, place, rewrite)
-            others = tuple(each for each in project.exports if not _is_ordered(each, order))
+            others = [each for each in project.exports if not _is_superseded(each, order)]
             if project is not _UNKNOWN:
                 kept = () if order.removes else (export,)
-                draft.projects[project.id] = project.but(exports=others + kept)
+                outlets.keep(draft, draft.projects[project.id], (*others, *kept))
             draft.is_exporting = True
         for rewrite in plan.rewrites:
             rewrite.apply(order.root)
     return plan
+
+
+def _located(curator: Curator, snapshot: Snapshot, order: Order) -> Project:
+    project = snapshot.projects.get(order.project_id)
+    return project.but(exports=outlets.located(curator, project)) if project else _UNKNOWN
 
 
 def _plan(
@@ -81,3 +86,8 @@ def _is_ours_to_delete(export: Export, project: Project) -> bool:
 
 def _is_ordered(export: Export, order: Order) -> bool:
     return (export.target, export.root) == (order.target, str(order.root))
+
+
+def _is_superseded(export: Export, order: Order) -> bool:
+    is_lost = export.target == order.target and not Path(export.root).is_dir()
+    return is_lost or _is_ordered(export, order)

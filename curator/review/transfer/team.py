@@ -12,7 +12,7 @@ from curator.memory import when
 from curator.memory.model import Memory, Source, Status, new_id
 from curator.memory.projects import TEAM_FOLDER, Project, TeamFile
 from curator.memory.proposal import Proposal
-from curator.project import existing_folder
+from curator.project import existing_folder, folders_at
 from curator.recall import whereabouts
 from curator.review import admission, projects, succession
 from curator.review.curator import Curator, Snapshot
@@ -38,10 +38,11 @@ def folders(curator: Curator) -> list[Path]:
     """The checkouts that have team files, or had. The current folder's need not be known yet."""
     known = curator.store.read().projects.values()
     roots = [
-        Path(path)
+        root
         for project in known
         for path in project.paths
-        if project.team or Path(path, TEAM_FOLDER).is_dir()
+        for root in folders_at(path)
+        if project.team or (root / TEAM_FOLDER).is_dir()
     ]
     if here := existing_folder("."):
         root = checkout_root(here)

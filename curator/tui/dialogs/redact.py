@@ -6,13 +6,11 @@ from collections.abc import Sequence
 from textual import on, work
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.content import Content
 from textual.widgets import Input, Static, TextArea
 
 from curator.errors import InputError
 from curator.guard import hidden
 from curator.guard.redaction import Unwanted
-from curator.guard.spans import REDACTED
 from curator.guard.suggest import suggestions
 from curator.memory.model import Memory
 from curator.memory.traversal import texts
@@ -25,7 +23,6 @@ from curator.tui.widgets.text import highlighted, plain
 
 WARNING = "This cannot be undone. The agent's own transcript will still hold the text."
 _MOST_SUGGESTIONS = 4
-_CONTEXT = 60
 
 
 class Redact(Dialog[Unwanted]):
@@ -108,7 +105,10 @@ class Redact(Dialog[Unwanted]):
 
     @work(exclusive=True)
     async def _preview(self, unwanted: Unwanted) -> None:
-        result = self._excerpt(unwanted)
+        words = unwanted.result(self._fields)
+        result = (
+            highlighted(words) if words else plain("This memory does not hold it.", themes.MUTED)
+        )
         self._result.update(plain("\n") + result)
         holders = await asyncio.to_thread(redact.holders, self._snapshot, unwanted)
         others = sum(holder.id != self._memory.id for holder in holders)
@@ -121,12 +121,3 @@ class Redact(Dialog[Unwanted]):
 
     def _unwanted(self) -> Unwanted:
         return Unwanted(hidden.restored(self._input.value, self._everything))
-
-    def _excerpt(self, unwanted: Unwanted) -> Content:
-        """The first place where this memory changes, as it would then read."""
-        field = next(filter(unwanted.is_in, self._fields), None)
-        if field is None:
-            return plain("This memory does not hold it.", themes.MUTED)
-        result = " ".join(unwanted.remove_from(field).split())
-        start = max(0, result.find(REDACTED) - _CONTEXT)
-        return highlighted(("…" if start else "") + result[start : start + 4 * _CONTEXT])

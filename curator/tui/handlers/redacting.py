@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from curator.home import abbreviate
 from curator.memory.model import Memory
+from curator.memory.traversal import texts
 from curator.tui import themes
 from curator.tui.pane import Pane
 from curator.words import count, shorten
@@ -36,14 +37,13 @@ async def _confirm(pane: Pane, memory: Memory, unwanted: "Unwanted") -> None:
     async def carry_out(_: bool) -> None:
         done = await pane.write(partial(redaction.redact, unwanted=unwanted))
         message = f"Redacted from {count(len(done.memories))}, history and backups."
-        if done.elsewhere:
-            others = ", ".join(map(abbreviate, done.elsewhere))
-            pane.status.say(f"{message} It may still be in {others}", themes.WARNING)
+        if left := [*map(abbreviate, done.elsewhere), *(f'"{word}"' for word in done.spared)]:
+            pane.status.say(f"{message} It may still be in {', '.join(left)}", themes.WARNING)
         else:
             pane.status.say(message)
 
     holders = await asyncio.to_thread(redaction.holders, pane.board.snapshot, unwanted)
-    results = [f"  {shorten(unwanted.remove_from(holder.title), 100)}" for holder in holders[:3]]
+    results = [f"  {shorten(unwanted.result(texts(holder)) or '', 100)}" for holder in holders[:3]]
     detail = "\n".join((f'"{shorten(unwanted.text, 80)}"', *results, WARNING))
     go_back = partial(_choose, pane, memory, unwanted.text)
     await pane.ask(Confirm(f"Redact from {count(len(holders))}?", detail), carry_out, go_back)

@@ -9,6 +9,7 @@ from curator.errors import RefusedError
 from curator.home import abbreviate
 from curator.memory import kinds, lifecycle
 from curator.memory.model import Memory, Verb
+from curator.project import folders_at
 from curator.review import describe
 from curator.review.curator import Curator
 from curator.tui import themes
@@ -73,7 +74,7 @@ async def export(pane: Pane) -> None:
         raise RefusedError(f"Choose a project first, with {pane.keymap.key('project')}.")
     if not (roots := await pane.write(lambda curator: checkouts.of(curator, project))):
         raise RefusedError(f"No checkout of {project.name} was found.")
-    running = {each.target for each in project.exports if each.root == str(roots[0])}
+    running = {each.target for each in project.exports if roots[0] in folders_at(each.root)}
 
     async def carry_out(target: str) -> None:
         order = exporting.Order(project.id, roots[0], target, removes=target in running)
