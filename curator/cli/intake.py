@@ -108,5 +108,5 @@ def add(
     if approve and memory.status is not Status.APPROVED:
         consent_to_flags([memory])
         judged = verdicts.judge(curator, Verb.APPROVED, [memory])
-        if replacing := describe.replacing(judged, curator.store.read().memories):
-            terminal.say(f"Approved{replacing}.")
+        if replaced := describe.replaced(judged, curator.store.read().memories):
+            terminal.say(f"Approved in place of {describe.subject(replaced)}.")

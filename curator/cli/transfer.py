@@ -1,8 +1,6 @@
 """Commands that bring memories in from other tools, and write them out."""
 
-import difflib
 import sys
-from collections.abc import Iterator
 from pathlib import Path
 
 import click
@@ -120,7 +118,7 @@ def export(
     for rewrite in plan.rewrites:
         name = rewrite.file.path.relative_to(order.root).as_posix()
         if dry_run:
-            terminal.show("\n".join(_difference(name, rewrite.file.text, rewrite.text or "")))
+            terminal.show("\n".join((f"--- {name}", f"+++ {name}", *rewrite.difference())))
         else:
             done = (
                 "Removed"
@@ -177,8 +175,3 @@ def _checkout(curator: Curator, name: str | None, enrols: bool) -> tuple[str, Pa
     if not enrols:
         return (known.id if (known := projects.find(snapshot, str(root))) else ""), root
     return projects.enrol(curator, str(root)), root
-
-
-def _difference(name: str, before: str, after: str) -> Iterator[str]:
-    lines = (text.encode(errors="replace").decode().splitlines() for text in (before, after))
-    return difflib.unified_diff(next(lines), next(lines), name, name, lineterm="", n=0)

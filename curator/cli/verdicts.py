@@ -195,6 +195,5 @@ def _judge(
     olds: Sequence[Memory] | None = None,
 ) -> None:
     judged = verdicts.judge(curator, verb, memories, place, olds)
-    terminal.say(
-        f"{describe.outcome(judged)}{describe.replacing(judged, curator.store.read().memories)}."
-    )
+    replaced = describe.replaced(judged, curator.store.read().memories)
+    terminal.say(f"{describe.outcome(judged, olds=replaced)}.")

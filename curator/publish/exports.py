@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime
+from difflib import unified_diff
 from pathlib import Path
 from typing import NamedTuple
 
@@ -31,6 +32,12 @@ class Rewrite(NamedTuple):
     @property
     def is_needed(self) -> bool:
         return self.text != (self.file.text if self.file.exists else None)
+
+    def difference(self) -> list[str]:
+        """The lines that would change, as `diff` shows them below the file's name."""
+        texts = (self.file.text, self.text or "")
+        before, after = (text.encode(errors="replace").decode().splitlines() for text in texts)
+        return list(unified_diff(before, after, lineterm="", n=0))[2:]
 
     def apply(self, root: Path) -> None:
         if self.text is not None:

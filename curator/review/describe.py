@@ -160,21 +160,21 @@ def position(memory: Memory) -> str:
     return " at ".join(filter(None, (memory.branch, (memory.commit or "")[:8])))
 
 
-def replacing(judged: Sequence[Memory], memories: Mapping[str, Memory], length: int = 50) -> str:
-    """What an approval has archived, in words that follow `outcome`."""
+def replaced(judged: Sequence[Memory], memories: Mapping[str, Memory]) -> list[Memory]:
+    """What an approval has archived."""
     heirs = {
         m.id
         for m in judged
         if m.status is Status.APPROVED and m.verdict and m.verdict.verb is Verb.APPROVED
     }
-    olds = [memory for memory in memories.values() if memory.replaced_by in heirs]
-    return f" in place of {subject(olds, length)}" if olds else ""
+    return [memory for memory in memories.values() if memory.replaced_by in heirs] if heirs else []
 
 
-def outcome(judged: Sequence[Memory], length: int = 50) -> str:
+def outcome(judged: Sequence[Memory], length: int = 50, olds: Sequence[Memory] = ()) -> str:
     """What a verdict did, such as `Approved "Use pnpm"`."""
     verbs = {memory.verdict.verb for memory in judged if memory.verdict}
     verb = verbs.pop() if len(verbs) == 1 else Verb.APPROVED
     statuses = {memory.status for memory in judged}
     whither = f" to {statuses.pop()}" if verb is Verb.RESTORED and len(statuses) == 1 else ""
-    return f"{verb.capitalize()} {subject(judged, length)}{whither}"
+    instead = f" in place of {subject(olds, length)}" if olds else ""
+    return f"{verb.capitalize()} {subject(judged, length)}{whither}{instead}"

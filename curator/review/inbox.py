@@ -3,7 +3,7 @@
 import os
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -56,8 +56,10 @@ class Inbox:
         self._ledger = ledger.Ledger(curator.home.watched)
         self._settled: dict[Dropped, Unreadable | None] = {}
 
-    def cues(self, stop: threading.Event) -> Iterator[None]:
-        """Yields whenever another look may find something."""
+    def cues(
+        self, stop: threading.Event, is_store_known: Callable[[], bool] = lambda: False
+    ) -> Iterator[None]:
+        """Yields whenever another look may find something, or the store is news to the caller."""
         from curator.intake import watcher
 
         home = self._curator.home
@@ -67,7 +69,7 @@ class Inbox:
         def matters(path: str) -> bool:
             """What a verdict writes does not. Hand edits of that wait for the next quiet look."""
             if path == store:
-                return not self._curator.store.is_as_read()
+                return not is_store_known()
             return path.startswith(ways_in) or not path.startswith(root)
 
         return watcher.cues([home.root, *self._curator.watched], matters, stop)

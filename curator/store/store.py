@@ -38,10 +38,6 @@ class Store:
         with self._threads:
             return self._open().snapshot
 
-    def is_as_read(self) -> bool:
-        """Whether the file seems to be the one last read or written here. It never waits."""
-        return (seen := self._seen) is not None and seen[0] == files.stamp(self.home.store)
-
     @contextmanager
     def locked(self) -> Iterator[Snapshot]:
         """Keep every other writer out, and give the state that a commit will build on."""

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
+from curator import files
 from curator.errors import CuratorError
 from curator.review.curator import Curator, Snapshot
 from curator.tui.chores import Chores
@@ -43,6 +44,7 @@ class Desk:
         self._unheard: set[Future[Outcome[Any]]] = set()
         self._reading = threading.Lock()
         self._serials = itertools.count(1)
+        self._last_read: files.Stamp | None = None
         self._stop = threading.Event()
         self._watchers: list[threading.Thread] = []
         self.right_of_way = RightOfWay()
@@ -103,7 +105,7 @@ class Desk:
 
         inbox = Inbox(self.curator)
         linked_among = None
-        for _ in inbox.cues(self._stop):
+        for _ in inbox.cues(self._stop, lambda: self._store_stamp() == self._last_read):
             self.right_of_way.give()
             outcome = self._run(lambda _: inbox.take_in())
             deliver(outcome)
@@ -113,6 +115,9 @@ class Desk:
                 linked_among = outcome.snapshot.projects.keys()
                 self._run(projects.link)
 
+    def _store_stamp(self) -> files.Stamp | None:
+        return files.stamp(self.curator.home.store)
+
     def _run(self, job: Callable[[Curator], T]) -> Outcome[T]:
         value = error = snapshot = None
         try:
@@ -120,7 +125,7 @@ class Desk:
         except CuratorError as failure:
             error = failure
         with self._reading, suppress(CuratorError):
-            serial = next(self._serials)
+            serial, self._last_read = next(self._serials), self._store_stamp()
             snapshot = self.curator.store.read()
             self.curator.uses()  # The card shows what was last read, and must not wait for it.
         return Outcome(value, error, snapshot, serial)

@@ -39,6 +39,9 @@ async def test_keys_share_and_export(open_pane, approved, shop):
         await user.press("2", "S")
         await user.sees(f"Shared   .memcurator/{memory.id}.md")
         await user.press("o", "enter")
+        await user.sees("+ - Use pnpm.")
+        assert not (shop / "AGENTS.md").exists()
+        await user.press("y")
         assert "Use pnpm." in (shop / "AGENTS.md").read_text()
         await user.press("x")
     assert [path.name for path in shop.iterdir()] == [".git"]

@@ -27,12 +27,12 @@ _MOST_IN_VIEW = 10
 class _Candidates(Rows):
     ROW_HEIGHT = 2
 
-    def __init__(self, on_tick: Callable[[], None]) -> None:
+    def __init__(self, on_change: Callable[[], None]) -> None:
         super().__init__()
         self.candidates: Sequence[bulk.Candidate] = ()
         self.overruled: dict[str, bool] = {}
         self.at = 0
-        self._on_tick = on_tick
+        self._on_change = on_change
 
     @property
     def row_count(self) -> int:
@@ -52,13 +52,13 @@ class _Candidates(Rows):
         if self.candidates:
             candidate = self.candidates[self.at]
             self.overruled[candidate.memory.id] = not self.is_ticked(candidate)
-            self._on_tick()
 
     def point_at(self, index: int, clicked: bool) -> None:
         self.at = max(0, min(index, self.row_count - 1))
         if clicked:
             self.toggle()
         self.redraw()
+        self._on_change()
 
     def lines(self, width: int, height: int) -> list[Content]:
         rows = iter(super().lines(width, height))
@@ -101,8 +101,9 @@ class _Candidates(Rows):
 class BulkExpire(Dialog[list[Memory]]):
     DEFAULT_CSS = """
     BulkExpire {
-        #box { height: 26; border: round $warning; }
+        #box { height: 28; border: round $warning; }
         _Candidates { height: 1fr; margin-top: 1; }
+        #reason { height: 2; }
     }
     """
     BINDINGS = [
@@ -125,10 +126,11 @@ class BulkExpire(Dialog[list[Memory]]):
         self._ages: Sequence[int | None] = _AGES if is_backlog else (None, *_AGES)
         self._age = self._ages.index(_BACKLOG_AGE if is_backlog else None)
         self._summary = Static()
+        self._reason = Static(id="reason")
         self._rows = _Candidates(self._show_summary)
 
     def body(self) -> ComposeResult:
-        yield from (self._summary, self._rows)
+        yield from (self._summary, self._rows, self._reason)
 
     def on_mount(self) -> None:
         self.action_age(0)
@@ -141,7 +143,6 @@ class BulkExpire(Dialog[list[Memory]]):
             self._among, self._now, stale=not days, older_than=older_than
         )
         self._rows.point_at(0, clicked=False)
-        self._show_summary()
 
     def action_step(self, by: int) -> None:
         self._rows.point_at(self._rows.at + by, clicked=False)
@@ -172,5 +173,10 @@ class BulkExpire(Dialog[list[Memory]]):
         tally = (
             f"{len(self._rows.ticked())} of {total} ticked" if total else "none: try another age"
         )
-        self._summary.update(rule + plain(f"  {tally}"))
+        at = self._rows.at
+        position = plain(f"  {at + 1}/{total}" if total else "", themes.MUTED)
+        self._summary.update(rule + plain(f"  {tally}") + position)
+        self._reason.update(
+            plain(self._rows.candidates[at].reason if total else "", themes.WARNING)
+        )
         self.tell("")

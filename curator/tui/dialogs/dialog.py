@@ -50,6 +50,9 @@ class Dialog(ModalScreen[T | None]):
     def body(self) -> ComposeResult:
         raise NotImplementedError
 
+    def hints(self) -> Sequence[tuple[str, str]]:
+        return self.HINTS
+
     def compose(self) -> ComposeResult:
         with Vertical(id="box") as box:
             box.border_title = plain(self._heading)
@@ -57,7 +60,9 @@ class Dialog(ModalScreen[T | None]):
             yield self._foot
 
     def tell(self, problem: str, style: str = themes.BAD) -> None:
-        self._foot.update(plain(f"{problem}\n" if problem else "", style) + key_hints(*self.HINTS))
+        self._foot.update(
+            plain(f"{problem}\n" if problem else "", style) + key_hints(*self.hints())
+        )
 
     def answer(self, value: T | None) -> None:
         if self.is_active:

@@ -41,7 +41,7 @@ class Page(Dialog[bool]):
         Binding("G,end", "scroll_by(100_000)"),
         Binding("g,home", "scroll_by(-100_000)"),
     ]
-    HINTS: ClassVar[Sequence[tuple[str, str]]] = (("j k", "scroll"), ("esc", "close"))
+    HINTS: ClassVar[Sequence[tuple[str, str]]] = (("esc", "close"),)
 
     def __init__(self, heading: str, write: Writer) -> None:
         super().__init__(heading)
@@ -58,7 +58,7 @@ class Question(Page):
     """A text to read before saying yes."""
 
     BINDINGS = [Binding("y", "agree"), Binding("n", "cancel")]
-    HINTS = (("y", "yes"), ("j k", "scroll"), ("esc", "no"))
+    HINTS = (("y", "yes"), ("esc", "no"))
 
     def action_agree(self) -> None:
         self.answer(True)

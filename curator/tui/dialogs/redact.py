@@ -60,12 +60,16 @@ class Redact(Dialog[Unwanted]):
         self._rows.styles.height = min(len(self._rows.options), _MOST_SUGGESTIONS)
         self._result = Static(id="result")
 
+    def hints(self) -> Sequence[tuple[str, str]]:
+        return self.HINTS if self._rows.options else self.HINTS[1:]
+
     def body(self) -> ComposeResult:
         yield Static(plain(WARNING, themes.WARNING))
         yield from (self._text, self._input, self._rows, self._result)
 
     def on_mount(self) -> None:
         self.set_focus(self._input)
+        self.tell("")
 
     def action_suggest(self, by: int) -> None:
         self._rows.point_at(

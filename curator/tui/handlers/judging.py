@@ -13,6 +13,7 @@ from curator.tui.handlers import choosing
 from curator.tui.pane import Pane
 from curator.words import count
 
+_SHORTEST_TITLE = 10
 _IMPERATIVES = {
     Verb.APPROVED: "Approve",
     Verb.CONFIRMED: "Confirm",
@@ -94,12 +95,16 @@ def acknowledge(pane: Pane, judged: Sequence[Memory], note: str = "") -> None:
     if note:
         pane.status.say(f"{describe.outcome(judged)}.{note}", themes.WARNING, hint)
     else:
-        room = max(12, pane.size.width - len(hint) - 27)
-        replacing = describe.replacing(judged, pane.board.snapshot.memories, max(12, room // 2 - 8))
-        said = describe.outcome(judged, max(12, room - len(replacing)))
-        if replacing and len(said + replacing + hint) + 3 > pane.size.width:
-            said, replacing = "Approved, and archived the old one", ""
-        pane.status.say(f"{said}{replacing}.", hint=hint)
+        replaced = describe.replaced(judged, pane.board.snapshot.memories)
+        pane.status.say(_fitting(judged, replaced, pane.status.inner_width - len(hint)), hint=hint)
+
+
+def _fitting(judged: Sequence[Memory], replaced: Sequence[Memory], room: int) -> str:
+    """What a verdict did, with the titles as long as there is room for."""
+    for length in range(room, _SHORTEST_TITLE, -2):
+        if len(said := f"{describe.outcome(judged, length, replaced)}.") <= room:
+            return said
+    return "Approved, and archived the old one." if replaced else f"{describe.outcome(judged)}."
 
 
 async def decide(

@@ -1,6 +1,7 @@
 """Actions that bring memories in, and write them out."""
 
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from textual.content import Content
@@ -20,6 +21,7 @@ from curator.tui.widgets.text import BLANK, highlighted, labelled, plain, wrappe
 from curator.words import count
 
 if TYPE_CHECKING:
+    from curator.review.transfer.exporting import Plan
     from curator.review.transfer.importing import Found
 
 _TARGETS = {
@@ -64,6 +66,7 @@ async def export(pane: Pane) -> None:
     """Start an export of a project's memories, or end one."""
     from curator.review import checkouts
     from curator.review.transfer import exporting
+    from curator.tui.dialogs.page import Question
     from curator.tui.dialogs.picker import Option, Picker
 
     board = pane.board
@@ -76,18 +79,24 @@ async def export(pane: Pane) -> None:
         raise RefusedError(f"No checkout of {project.name} was found.")
     running = {each.target for each in project.exports if roots[0] in folders_at(each.root)}
 
-    async def carry_out(target: str) -> None:
+    async def preview(target: str) -> None:
         order = exporting.Order(project.id, roots[0], target, removes=target in running)
-        plan = await pane.write(partial(exporting.carry_out, order=order))
+        plan = await pane.write(partial(exporting.preview, order=order))
+        name = _TARGETS[target]
+        question = f"Take ours out of {name}?" if order.removes else f"Keep {name} current?"
+        page = Question(question, partial(_changes, plan, order.root))
+        await pane.ask(page, lambda _: carry_out(order))
+
+    async def carry_out(order: exporting.Order) -> None:
+        await pane.write(partial(exporting.carry_out, order=order))
         done = "is no longer written" if order.removes else "is kept current from now on"
-        said = " ".join((f"{_TARGETS[target]} {done}.", *plan.warnings))
-        pane.status.say(said, themes.WARNING if plan.warnings else "")
+        pane.status.say(f"{_TARGETS[order.target]} {done}.")
 
     options = [
         Option(label, name, "on: choose to remove" if name in running else "")
         for name, label in _TARGETS.items()
     ]
-    await pane.ask(Picker(f"Export to {abbreviate(roots[0])}", options), carry_out)
+    await pane.ask(Picker(f"Export to {abbreviate(roots[0])}", options), preview)
 
 
 async def share(pane: Pane) -> None:
@@ -128,6 +137,16 @@ def _counts(found: "Found", width: int) -> list[Content]:
         lines += wrapped(plain(f"{abbreviate(path)}: {why}", themes.BAD), width)
     advice = "They arrive in Pending, with secrets masked. Their files are only read."
     return [*lines, BLANK, *wrapped(plain(advice, themes.MUTED), width)]
+
+
+def _changes(plan: "Plan", root: Path, width: int) -> list[Content]:
+    lines = [part for text in plan.warnings for part in wrapped(plain(text, themes.WARNING), width)]
+    for rewrite in plan.rewrites:
+        lines.append(plain(rewrite.file.path.relative_to(root).as_posix(), "bold"))
+        for line in (line for line in rewrite.difference() if line[0] != "@"):
+            style = themes.GOOD if line[0] == "+" else themes.BAD
+            lines += wrapped(plain(line[1:], style), width, plain(f"{line[0]} ", themes.MUTED))
+    return lines or wrapped(plain("There is nothing to write yet.", themes.MUTED), width)
 
 
 def _listing(memories: list[Memory], flagged: int, width: int) -> list[Content]:

@@ -98,7 +98,11 @@ class Card(Scroller):
         if len(statement) > room + 1:
             return [*statement[:room], more(len(statement) - room, key), *pinned]
         gap = [BLANK] if len(statement) <= room else []
-        return [*statement, *gap, *gist, key_hints((key, "for more"))][:height]
+        hint = key_hints((key, "for more"))
+        if len(lines := [*statement, *gap, *gist]) < height:
+            return [*lines, hint]
+        last = lines[height - 1].truncate(self.inner_width - len(f"… {key}"))
+        return [*lines[: height - 1], last + plain("… ", themes.MUTED) + plain(key, themes.KEY)]
 
     def prepare_next(self) -> None:
         """Lay out the card that most keys lead to, while the user reads this one."""

@@ -8,7 +8,7 @@ from textual.content import Content
 from curator.tui import themes
 from curator.tui.board import Board, View
 from curator.tui.widgets.canvas import Canvas, Clicked
-from curator.tui.widgets.text import key_hints, plain, wrapped
+from curator.tui.widgets.text import fitted, key_hints, plain, wrapped
 from curator.words import count
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ class UnreadableFiles(Canvas):
     """Files that could not be read, with the cause, below the queue that they are missing from."""
 
     MARGIN = 1
-    _MOST_LINES = 4
+    _MOST_LINES, _IN_A_SHORT_PANE, _SHORT = 4, 2, 32
 
     def __init__(self, board: Board, unreadable: Sequence["Unreadable"]) -> None:
         super().__init__()
@@ -53,12 +53,14 @@ class UnreadableFiles(Canvas):
         super().redraw()
 
     def lines(self, width: int, height: int) -> list[Content]:
-        lines: list[Content] = []
-        for file in self._unreadable[: self._MOST_LINES + 1]:
-            lines += wrapped(plain(file.name, themes.BAD) + plain(f": {file.cause}"), width)
-        if len(lines) > self._MOST_LINES:
+        most = self._IN_A_SHORT_PANE if self.app.size.height < self._SHORT else self._MOST_LINES
+        files = self._unreadable[: most + 1]
+        whole = [plain(file.name, themes.BAD) + plain(f": {file.cause}") for file in files]
+        lines = [line for each in whole for line in wrapped(each, width)]
+        if len(lines) > most:
             total = count(len(self._unreadable), "problem")
-            lines[self._MOST_LINES - 1 :] = [key_hints(("!", f"lists {total} in full"))]
+            cut = (fitted(each, width) for each in whole[: most - 1])
+            lines = [*cut, key_hints(("!", f"lists {total} in full"))]
         if lines and len(lines) != height:
             self.styles.height = len(lines)
         return lines
