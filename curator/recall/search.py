@@ -29,7 +29,9 @@ _BAR_RISE = 0.015
 """For each doubling of the memories, as more of them come close by chance."""
 _MOST_RISES = 4
 _USUAL_MEMORIES = 60
-_WORD, _NAME, _GENERAL = 0.12, 0.4, 0.15
+_WORD, _NAME = 0.12, 0.4
+_GENERAL, _ABOUT_HERE = 0.15, 0.11
+"""What the manner of a prompt takes from every memory, or gives to each that is like it."""
 _UNREAD = 0.25
 """The likeness that is assumed for a script which the model cannot read."""
 _USUAL_PROMPT, _USUAL_MEMORY = 12, 50
@@ -69,6 +71,7 @@ class _Scorer:
         self._found, self._likeness = found, likeness
         self._unread = keywords.unread(wanted)
         self._handicap = _GENERAL if everyday.is_general(prompt) else 0
+        self._benefit = _ABOUT_HERE if not self._handicap and everyday.is_about_here(prompt) else 0
         self._rise = _BAR_RISE * min(
             _MOST_RISES, math.log2(max(1, found.memories / _USUAL_MEMORIES))
         )
@@ -85,7 +88,7 @@ class _Scorer:
         if (likeness := self._likeness.get(row)) is None:
             share = words / math.sqrt(found.asked + 1) + _NAME_FOR_WORDS * name
             return (share - self._handicap) / (_BAR_FOR_WORDS + self._rise)
-        meaning = likeness + (_UNREAD - likeness) * self._unread
+        meaning = likeness + (_UNREAD - likeness) * self._unread + self._benefit
         words /= math.sqrt(max(1, found.asked / _USUAL_PROMPT))
         return (meaning + _WORD * words + _NAME * name - self._handicap) / (_BAR + self._rise)
 

@@ -16,7 +16,8 @@ if TYPE_CHECKING:
     from curator.review.inbox import Unreadable
 
 _SHORT_VIEWS = dict(zip(View, ("Pend", "Appr", "Stale", "Arch", "Brief"), strict=True))
-_URGENT = (View.PENDING, View.STALE)
+_COUNTED_UNTIL = dict(zip(View, (6, 3, 4, 3, 0), strict=True))
+"""The step of brevity at which a closed tab loses its count."""
 
 
 class Tabs(ButtonBar):
@@ -26,7 +27,7 @@ class Tabs(ButtonBar):
 
     def buttons(self, width: int) -> list[Button]:
         # Words give way, step by step, until the line fits.
-        for tabs, badges in ((0, 0), (0, 1), (1, 1), (1, 2), (2, 2), (3, 2), (4, 2)):
+        for tabs, badges in ((0, 0), (0, 1), (1, 1), (1, 2), (2, 2), (3, 2), (4, 2), (5, 2)):
             left, right = [self._tab(view, tabs) for view in View], self._badges(badges)
             if (gap := width - width_of(left) - width_of(right)) >= 0:
                 break
@@ -35,7 +36,7 @@ class Tabs(ButtonBar):
     def _tab(self, view: View, brevity: int) -> Button:
         action, board = view.name.lower(), self._board
         key = self._keymap.key(action) if brevity < 1 else ""
-        is_counted = view is not View.BRIEFING and (brevity < 3 or view in (board.view, *_URGENT))
+        is_counted = brevity < _COUNTED_UNTIL[view] or (view is board.view is not View.BRIEFING)
         number = f"{len(board.rows[view])} " if is_counted else ""
         if view is board.view:
             return _open_tab(key, view, number, self.app.no_color), action
@@ -69,6 +70,6 @@ def _open_tab(key: str, view: View, number: str, underlined: bool) -> Content:
 
 @lru_cache(maxsize=32)
 def _closed_tab(key: str, view: View, number: str, brevity: int) -> Content:
-    name = view.value if brevity < 2 else _SHORT_VIEWS[view] if brevity < 4 else view.value[:2]
-    style = themes.WARNING if view is View.STALE and int(number) else themes.MUTED
+    name = view.value if brevity < 2 else _SHORT_VIEWS[view] if brevity < 5 else view.value[:2]
+    style = themes.WARNING if view is View.STALE and int(number or 0) else themes.MUTED
     return Content.assemble((f" {key}".rstrip() + f" {name} ", themes.MUTED), (number, style))
