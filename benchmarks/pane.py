@@ -12,6 +12,7 @@ import psutil
 
 import curator
 from benchmarks import homes
+from curator.recall import vectors
 from tests.support.terminal import Terminal
 
 STARTS = 7
@@ -60,6 +61,8 @@ def idle_share(terminal):
 
 def measure(size, folder):
     home = homes.build(folder, size)
+    homes.give_model(home)
+    vectors.add_all(home)
     pane, pending = [sys.executable, "-m", "curator", "--home", home.root], size // 4
     starts = [(start_time(EMPTY, "count 0."), start_time(pane, "Note 0:")) for _ in range(STARTS)]
     empty_start, start = (statistics.median(each) for each in zip(*starts, strict=True))

@@ -19,7 +19,10 @@ def main() -> None:
 
     from curator.cli.main import memcurator
 
-    memcurator(prog_name="memcurator")
+    try:
+        memcurator(prog_name="memcurator")
+    finally:
+        gc.freeze()  # Or Python would go through every object once more on its way out.
 
 
 if __name__ == "__main__":

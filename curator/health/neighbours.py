@@ -56,10 +56,10 @@ class Neighbours:
 
     def _shelf(self, place: Place, memories: Mapping[str, Memory]) -> Shelf:
         if place not in self._shelves:
-            self._shelves[place] = Shelf(partial(vectors.stored, self._home, place))
+            self._shelves[place] = Shelf(partial(vectors.stored, self._home, place), self._pause)
         if self._shelved.get(place) is not memories:
             there = [m for m in memories.values() if (m.project_id or m.scope) == place]
-            self._shelves[place].update({m.id: m for m in there if _is_comparable(m)}, self._pause)
+            self._shelves[place].update({m.id: m for m in there if _is_comparable(m)})
             self._shelved[place] = memories
         return self._shelves[place]
 

@@ -15,7 +15,9 @@ _MOST_EMBEDDED = 100
 class Shelf:
     """Kept up to date at the cost of what has changed."""
 
-    def __init__(self, published: Callable[[], Mapping[str, bytes]]) -> None:
+    def __init__(
+        self, published: Callable[[], Mapping[str, bytes]], pause: Callable[[], None]
+    ) -> None:
         """`published` gives the vectors that exist already, by the digest of their subject."""
         self.words: dict[str, tuple[str, ...]] = {}
         self.holders: dict[str, set[str]] = defaultdict(set)
@@ -25,14 +27,14 @@ class Shelf:
         self._subjects: dict[str, str] = {}
         self._memories: dict[str, Memory] = {}
         self._published: Mapping[str, bytes] | None = None
-        self._read_published = published
+        self._read_published, self._pause = published, pause
 
-    def update(self, memories: Mapping[str, Memory], pause: Callable[[], None]) -> None:
+    def update(self, memories: Mapping[str, Memory]) -> None:
         for key in self._memories.keys() - memories.keys():
             self._remove(key)
         for key, memory in memories.items():
             if self._memories.get(key) is not memory:
-                pause()
+                self._pause()
                 self._put(memory)
 
     @property
@@ -50,6 +52,7 @@ class Shelf:
             if packed := self._published.get(self._subjects[key]):
                 self.vectors[key] = packed
             elif (budget := budget - 1) >= 0:
+                self._pause()
                 self.vectors[key] = pack(keywords.subject(vars(self._memories[key])))
         self.revision += 1
 

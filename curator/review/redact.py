@@ -17,7 +17,7 @@ from curator.review import checkouts
 from curator.review.curator import Curator, Snapshot
 from curator.review.draft import Draft
 from curator.review.inbox import Inbox
-from curator.review.transfer import outlets
+from curator.review.transfer import roots
 from curator.store import history
 from curator.store.history import Change
 from curator.words import either
@@ -166,14 +166,14 @@ def _written_out(curator: Curator, held: Sequence[Memory], unwanted: Unwanted) -
     for project in curator.store.read().projects.values():
         names = [name for name, link in project.team.items() if ids.intersection(link.ids)]
         was_served = any(m.project_id == project.id and m.confirmed_at for m in held)
-        exports = outlets.located(curator, project) if was_served else ()
+        exports = roots.located(curator, project) if was_served else ()
         for export in exports:
             if not Path(export.root).is_dir():
                 yield f"the export {export.target} that was in {export.root}, if that was moved"
-        roots = checkouts.with_worktrees(curator, project) if names or exports else []
-        yield from (f"the git history of {root}, if it was committed" for root in roots[:1])
-        for root in roots:
-            exported = (file.path for each in exports for file in outlets.files_in(root, each))
+        folders = checkouts.with_worktrees(curator, project) if names or exports else []
+        yield from (f"the git history of {root}, if it was committed" for root in folders[:1])
+        for root in folders:
+            exported = (file.path for each in exports for file in roots.files_in(root, each))
             for path in (*exported, *(root / TEAM_FOLDER / name for name in names)):
                 with suppress(OSError):
                     if unwanted.is_in_file(path.read_bytes()):

@@ -11,7 +11,7 @@ from curator.publish.exports import Plan
 from curator.publish.targets import LINKABLE, TARGETS
 from curator.publish.targets.target import Request
 from curator.review.curator import Curator, Snapshot
-from curator.review.transfer import outlets
+from curator.review.transfer import outlets, roots
 from curator.words import count
 
 __all__ = ["LINKABLE", "TARGETS", "Order", "Plan", "carry_out", "preview"]
@@ -46,7 +46,7 @@ def carry_out(curator: Curator, order: Order) -> Plan:
             others = [each for each in project.exports if not _is_superseded(each, order)]
             if project is not _UNKNOWN:
                 kept = () if order.removes else (export,)
-                outlets.keep(draft, draft.projects[project.id], (*others, *kept))
+                roots.keep(draft, draft.projects[project.id], (*others, *kept))
             draft.is_exporting = True
         for rewrite in plan.rewrites:
             rewrite.apply(order.root)
@@ -55,7 +55,7 @@ def carry_out(curator: Curator, order: Order) -> Plan:
 
 def _located(curator: Curator, snapshot: Snapshot, order: Order) -> Project:
     project = snapshot.projects.get(order.project_id)
-    return project.but(exports=outlets.located(curator, project)) if project else _UNKNOWN
+    return project.but(exports=roots.located(curator, project)) if project else _UNKNOWN
 
 
 def _plan(

@@ -3,26 +3,19 @@
 It is planned before a change is committed, to store hand edits with it, and written after.
 """
 
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from curator import marked
-from curator.errors import CuratorError, InputError
-from curator.guard import redaction
+from curator.errors import CuratorError
 from curator.home import abbreviate
 from curator.memory.projects import Export, Project
-from curator.project import folders_at
 from curator.publish import exports, hand_edits
 from curator.publish.exports import Rewrite
-from curator.publish.targets import TARGETS
-from curator.publish.targets.target import Request
 from curator.review import admission, checkouts
 from curator.review.curator import Curator
 from curator.review.draft import Draft
-from curator.review.transfer import sharing
-from curator.user_files import UserFile
+from curator.review.transfer import roots, sharing
 from curator.words import count
 
 
@@ -35,7 +28,7 @@ def plan(curator: Curator, draft: Draft) -> list[Write]:
     """A file that cannot be kept current is told of, and stops no verdict."""
     writes: list[Write] = []
     for project in list(draft.projects.values()):
-        running = () if draft.is_exporting else _follow_moves(curator, draft, project)
+        running = () if draft.is_exporting else roots.follow_moves(curator, draft, project)
         for export in running:
             try:
                 writes += _exported(curator, draft, project.but(exports=running), export)
@@ -67,52 +60,6 @@ def rescue(curator: Curator, draft: Draft, place: str, rewrite: Rewrite) -> None
         draft.notices.append(f"{count(new, 'hand edit')} of {abbreviate(path)} went to review.")
 
 
-def located(curator: Curator, project: Project) -> tuple[Export, ...]:
-    """A project's exports, each with the root that its checkout has today, if that is found."""
-    roots = {e: checkouts.among(curator, project, folders_at(e.root)) for e in project.exports}
-
-    def moved_to(export: Export) -> Path | None:
-        """A checkout that has its block, and no such export of its own."""
-        taken = {r for other, its in roots.items() for r in its if other.target == export.target}
-        free = (root for root in checkouts.of(curator, project) if root not in taken)
-        has_block = (r for r in roots[export] or free if any(map(_has_block, files_in(r, export))))
-        return next(has_block, None)
-
-    found = ((e, its[0] if len(its) == 1 else moved_to(e)) for e, its in roots.items())
-    return tuple(dict.fromkeys(e.but(root=str(root or e.root)) for e, root in found))
-
-
-def keep(draft: Draft, project: Project, running: Iterable[Export]) -> None:
-    """Record a project's exports. Not even a path may hold what was redacted."""
-    redactions = draft.redactions.values()
-    stored = tuple(each.but(root=redaction.remove(each.root, redactions)) for each in running)
-    if stored != project.exports:
-        draft.projects[project.id] = project.but(exports=stored)
-
-
-def files_in(root: Path, export: Export) -> list[UserFile]:
-    """The files that an export would have in some checkout."""
-    with suppress(InputError):
-        return [
-            part.file for part in TARGETS[export.target](Request(export.but(root=str(root)), ()))
-        ]
-    return []
-
-
-def _has_block(file: UserFile) -> bool:
-    return marked.offset(file.text) is not None
-
-
-def _follow_moves(curator: Curator, draft: Draft, project: Project) -> tuple[Export, ...]:
-    keep(draft, project, running := located(curator, project))
-    draft.notices += (
-        f"The export {each.target} has followed its checkout to {abbreviate(each.root)}."
-        for each in draft.projects[project.id].exports
-        if each not in project.exports
-    )
-    return running
-
-
 def _exported(curator: Curator, draft: Draft, project: Project, export: Export) -> list[Write]:
     root = Path(export.root)
     if not (root.is_dir() and checkouts.among(curator, project, [root])):
@@ -122,11 +69,11 @@ def _exported(curator: Curator, draft: Draft, project: Project, export: Export) 
     if not rewrites:
         return []
     earlier = exports.exportable(draft.base, project.id, draft.now)
-    if not all(_has_block(each.file) for each in rewrites):
+    if not all(roots.has_block(each.file) for each in rewrites):
         # A block that should have been there already is on another branch. Adding it here would
         # keep git from switching back.
         missing = exports.plan(export, earlier, project.exports).rewrites
-        elsewhere = {each.file.path for each in missing if not _has_block(each.file)}
+        elsewhere = {each.file.path for each in missing if not roots.has_block(each.file)}
         rewrites = [each for each in rewrites if each.file.path not in elsewhere]
         if elsewhere and memories != earlier:
             draft.notices.append(
