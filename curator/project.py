@@ -69,7 +69,7 @@ def locate(folder: Path) -> Checkout:
         main=common.parent if common.name in (".git", ".bare") else common,
         remote=remote,
         first_commit=first_commit,
-        birthmark=None if first_commit else _birthmark(common),
+        birthmark=None if first_commit else _made_once(common / "description"),
         branch=git(root, "symbolic-ref", "--quiet", "--short", "HEAD"),
         commit=git(root, "rev-parse", "--quiet", "--verify", "HEAD"),
     )
@@ -111,9 +111,16 @@ def _origin(root: Path, hops: int) -> tuple[str | None, str | None]:
     return (str(local) if os.path.lexists(local) else None), first_commit
 
 
-def _birthmark(git_folder: Path) -> str | None:
-    made_once = files.stamp(git_folder / "description")
-    return f"{made_once.inode}:{made_once.modified_ns}" if made_once else None
+def birthmark(root: Path) -> str | None:
+    """What one checkout has through any move, and its clones and other worktrees have not."""
+    link = root / ".git"
+    in_git = _made_once(link if link.is_file() else link / "description")
+    return in_git or (str(folder.inode) if (folder := files.stamp(root)) else None)
+
+
+def _made_once(file: Path) -> str | None:
+    """A name for a file that is never written again."""
+    return f"{stamp.inode}:{stamp.modified_ns}" if (stamp := files.stamp(file)) else None
 
 
 def _matches(folder: Path, pattern: str) -> bool:

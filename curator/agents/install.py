@@ -69,6 +69,8 @@ def describe(changes: Iterable[Change], launcher: Launcher | None) -> list[str]:
             f"{change.agent.title}: {abbreviate(change.file.path)}{is_new}",
             *(f"  {line}" for line in change.lines),
         )
+        if _is_leftover(change):
+            lines.append("  - the file, which has nothing else")
         if launcher and change.file.path == change.agent.hook_file():
             lines.append(f"  Each hook runs: {launcher.hook(change.agent.name)}")
         if launcher and change.file.path == change.agent.server_file():

@@ -3,7 +3,6 @@
 import os
 import signal
 import sys
-from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -61,7 +60,9 @@ def _capture(curator: Curator, job: jobs.Job) -> None:
 def _catch_up(curator: Curator) -> None:
     """Sessions whose hooks never fired, and retries that are due."""
     with _logged(curator.home), capturing(curator) as run:
-        deque(backlog.work_through(run, backlog.finished(run)), maxlen=0)
+        for session, captured in backlog.work_through(run, backlog.finished(run)):
+            if captured.problem:
+                failures.log(curator.home, "worker", f"{session.path}: {captured.problem}.")
 
 
 @contextmanager

@@ -79,7 +79,7 @@ def redact(memory_id: str) -> None:
         others = ", ".join(holder.id for holder in holders[:_MOST_SHOWN])
         terminal.say(f"{memory.id} does not hold that text, but others do: {others}.")
     for holder in holders[:_MOST_SHOWN]:
-        terminal.say(f"{holder.id}  {unwanted.result(traversal.texts(holder))}")
+        terminal.say(f"{holder.id}  {unwanted.preview(traversal.texts(holder))}")
     terminal.consent(f"Remove it from {count(len(holders))}? This cannot be undone.")
     done = redaction.redact(curator, unwanted)
     terminal.say(f"Redacted from {count(len(done.memories))}, history and backups.")

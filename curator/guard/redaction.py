@@ -64,7 +64,7 @@ class Unwanted:
     def is_in(self, text: str) -> bool:
         return self.remove_from(text) != text
 
-    def result(self, texts: Iterable[str]) -> str | None:
+    def preview(self, texts: Iterable[str]) -> str | None:
         """The first place where one of the texts changes, as it would then read."""
         if (text := next(filter(self.is_in, texts), None)) is None:
             return None
@@ -109,7 +109,7 @@ def _apart(spans: Iterable[Span], text: str) -> Iterator[Span]:
 
     for span in spans:
         is_short = span.end - span.start <= _LONGEST_SHORT_WORD and _is_cased(span.of(text))
-        if not (is_short and any(map(runs_on, span))):
+        if not (is_short and (runs_on(span.start) or runs_on(span.end))):
             yield span
 
 

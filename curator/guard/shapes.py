@@ -74,7 +74,7 @@ _POSITIONS = tuple(
 _PREFIXED = re.compile(
     r"(?<![\w/.=:-])[a-z]{2,10}(?:_[a-z]{2,8})?_[\w-]{32,200}(?![\w/-]|\.\w)", re.ASCII
 )
-_DOTTED = re.compile(r"(?<![\w.-])(?:[a-z]{0,2}k-|AQ\.)[\w.-]{24,300}(?<![.-])", re.ASCII)
+_DOTTED = re.compile(r"(?<![\w.-])(?:sk-|AQ\.)[\w.-]{24,300}(?<![.-])", re.ASCII)
 _HOOK_PATH = re.compile(r"://[^\s\"']{0,200}?hooks?\b[^\s\"']{0,200}?/([\w-]{20,})", re.ASCII)
 _URL_TOKEN = re.compile(r"://([\w-]{16,200})(?::(?:x-oauth-basic)?)?@", re.ASCII)
 _AUTH_SCHEME = re.compile(
@@ -108,7 +108,7 @@ def _is_prefixed_token(value: str) -> bool:
 
 def _has_random_part(value: str) -> bool:
     """Keys with a vendor's own infixes and dots. `sk-learn-compatible-estimators` has none."""
-    return not value.startswith("pk-") and any(map(values.is_random, value[3:].split(".")))
+    return any(map(values.is_random, value.removeprefix("sk-").split(".")))
 
 
 def _is_aws_secret(text: str, span: Span) -> bool:

@@ -11,6 +11,8 @@ class Export(Record):
 
     target: str
     root: str
+    birthmark: str | None = None
+    """Tells its checkout from any other of the project, wherever that is moved."""
     is_linked: bool = False
     """Whether the block only imports a file of ours."""
     made_file: bool = False
@@ -38,6 +40,7 @@ class Project(Record):
     id: Id
     name: str
     paths: tuple[str, ...] = ()
+    """The roots of its checkouts. Like any text, one may have a redacted part."""
     folders: tuple[str, ...] = ()
     """Digests of the worktrees in which it has been seen, including those that are gone."""
     remotes: tuple[str, ...] = ()

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from curator.digest import digest
 from curator.git import git
 from curator.guard import redaction
 from curator.memory.model import Kind, Memory, Status
@@ -24,8 +25,13 @@ Positions = dict[str | None, Position]
 
 def of(curator: Curator, project: Project) -> list[Path]:
     """Those that are there and still this project's, the current folder's first."""
-    known = (folder for path in project.paths for folder in folders_at(path))
-    return among(curator, project, filter(None, (existing_folder("."), *known)))
+    return among(curator, project, filter(None, (existing_folder("."), *recorded(project))))
+
+
+def recorded(project: Project) -> list[Path]:
+    """The folders at its paths. Of those that fit a redacted path, only the one that was seen."""
+    found = ((path, folder) for path in project.paths for folder in folders_at(path))
+    return [f for path, f in found if str(f) == path or digest(f) in project.folders]
 
 
 def among(curator: Curator, project: Project, folders: Iterable[Path]) -> list[Path]:

@@ -8,7 +8,7 @@ from curator.digest import digest
 from curator.guard import redaction
 from curator.memory.model import Place, Scope
 from curator.memory.projects import Project
-from curator.memory.text import folder_name, normalise
+from curator.memory.text import normalise
 from curator.project import Checkout, folders_at
 from curator.review.draft import Draft
 
@@ -52,7 +52,7 @@ def enrol_name(draft: Draft, name: str) -> Place:
     if name.casefold() == Scope.GLOBAL:
         return Scope.GLOBAL
     known = draft.projects.values()
-    short = folder_name(name).removesuffix(".git")  # As in `acme/shop.git`.
+    short = name.removesuffix(".git")
     named = [p for p in known if p.is_called(name)] or [p for p in known if p.is_called(short)]
     if named:
         return named[0].id if len(named) == 1 else Scope.UNASSIGNED

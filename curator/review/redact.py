@@ -20,11 +20,10 @@ from curator.review.inbox import Inbox
 from curator.review.transfer import roots
 from curator.store import history
 from curator.store.history import Change
-from curator.words import either
 
 __all__ = ["Redacted", "Unwanted", "holders", "redact"]
 
-_MOST_NAMED = 5
+_MOST_NAMED = 8
 
 
 @dataclass(frozen=True)
@@ -45,14 +44,14 @@ def redact(curator: Curator, unwanted: Unwanted) -> Redacted:
     Inbox(curator).take_in()  # A file is better cleaned as the memory that it becomes.
     with curator.change() as draft:
         held = holders(draft.snapshot(), unwanted)
-        spared = _spared(draft.snapshot(), unwanted)
+        spared = _spared(curator, draft.snapshot(), unwanted)
         past = list(curator.store.history.newest_first(draft.base.last_entry))[::-1]
         cleaned_past = [entry.rewritten(rewrite) for entry in past]
         _clean_projects(draft, unwanted)
         quoting = _clean_excerpts(curator, draft, unwanted)
         stubborn = _clean_other_files(curator, draft, unwanted)
         if not (held or stubborn or draft.other_files or _is_in_the_record(curator, unwanted)):
-            inside = f" It is only a part of {either(spared, 'and')}." if spared else ""
+            inside = f" It is only a part of {', '.join(spared)}." if spared else ""
             raise RefusedError(
                 f"Nothing under the home holds that text, so nothing was redacted.{inside}"
             )
@@ -74,9 +73,14 @@ def redact(curator: Curator, unwanted: Unwanted) -> Redacted:
     return Redacted(cleaned, list(dict.fromkeys(map(str, elsewhere))), spared)
 
 
-def _spared(snapshot: Snapshot, unwanted: Unwanted) -> list[str]:
-    texts = map(traversal.all_text, snapshot.memories.values())
-    return sorted({word for text in texts for word in unwanted.spared_in(text)})[:_MOST_NAMED]
+def _spared(curator: Curator, snapshot: Snapshot, unwanted: Unwanted) -> list[str]:
+    texts = (
+        *map(traversal.all_text, snapshot.memories.values()),
+        *(text for p in snapshot.projects.values() for text in (p.name, *p.paths)),
+        *(p.text for _, excerpt in curator.store.excerpts.all() for p in excerpt.passages),
+    )
+    words = sorted({word for text in texts for word in unwanted.spared_in(text)})
+    return words if len(words) <= _MOST_NAMED else [*words[:_MOST_NAMED], "…"]
 
 
 def _is_in_the_record(curator: Curator, unwanted: Unwanted) -> bool:

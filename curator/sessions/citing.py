@@ -13,7 +13,6 @@ from curator.sessions.turn import Role, Turn
 _SHOWN = (Role.USER, Role.AGENT, Role.COMMAND, Role.EDIT)
 _COMPARED_LENGTH = 4000
 _PERFECT = 3.0
-_SENTENCE_END = re.compile(r"[.!?](?=\s)|[\n。]")
 
 
 @dataclass(frozen=True)
@@ -104,29 +103,16 @@ def _run(read: Callable[[], Iterable[Turn]], searches: Sequence[_Search]) -> Non
             earlier.append(turn)
 
 
-def sentences(text: str, focus: str) -> str:
-    """The whole sentences that hold a quote, or else the one most like it."""
-    first, last = _span(text, focus)
-    ends = [found.end() for found in _SENTENCE_END.finditer(text)]
-    start = max((end for end in ends if end <= first), default=0)
-    return text[start : min((end for end in ends if end >= last), default=len(text))]
-
-
 def around(text: str, focus: str, length: int) -> str:
     """About `length` characters of a text, around the quote or else the likeliest sentence."""
     if len(text) <= length:
         return text
-    first, last = _span(text, focus)
+    wanted = terms(focus)
+    sentences = re.finditer(r"[^\n.!?。]+", text)
+    likeliest = max(sentences, key=lambda found: len(terms(found[0]) & wanted), default=None)
+    first, last = span_of(text, focus) or (likeliest.span() if likeliest else (0, 0))
     start = max(0, first - max(0, min(length // 4, length - (last - first))))
     if start and (space := text.rfind(" ", max(0, start - 30), start + 1)) >= 0:
         start = space + 1
     end = max(start + length, min(last, start + 2 * length))
     return f"{'… ' if start else ''}{text[start:end].strip()}{' …' if end < len(text) else ''}"
-
-
-def _span(text: str, focus: str) -> tuple[int, int]:
-    if quoted := span_of(text, focus):
-        return quoted
-    wanted, pieces = terms(focus), re.finditer(r"[^\n.!?。]+", text)
-    likeliest = max(pieces, key=lambda found: len(terms(found[0]) & wanted), default=None)
-    return likeliest.span() if likeliest else (0, 0)

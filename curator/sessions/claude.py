@@ -86,7 +86,7 @@ class ClaudeReader(Reader):
             shell.output = clipped(_SHELL_OUTPUT.sub("", text))
             yield shell
         elif text and not record.get("isMeta"):
-            yield from self.finish()
+            yield from self.unanswered()
             yield from user_turns(text, at, not _is_human(record))
 
     def _note(self, record: Record) -> None:

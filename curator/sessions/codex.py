@@ -17,7 +17,7 @@ from curator.sessions.harness import user_turns
 from curator.sessions.reader import Reader
 from curator.sessions.turn import Record, Role, Session, Turn, clipped, plan, text_of
 
-_HELD_BACK = 200
+_HELD_BACK = 500
 _SHELLS = ("exec_command", "shell_command", "shell", "container.exec")
 _EXIT = re.compile(r'(?:^Process exited with code|^Exit code:|"exit_code":) ?(-?\d+)', re.MULTILINE)
 _RUNNING = re.compile(r"^Process running with session ID (\d+)", re.MULTILINE)
@@ -38,8 +38,8 @@ class CodexReader(Reader):
         super().__init__(session, path)
         self._has_items = False
         self._own_from = 0
-        self._recent: deque[Turn] = deque()
-        """Held back, as a later event may roll them back."""
+        self._recent: deque[Turn | None] = deque()
+        """Held back, as they may yet be rolled back. None stands before each user's message."""
 
     @staticmethod
     def recognises(record: Record) -> bool:
@@ -55,12 +55,21 @@ class CodexReader(Reader):
         recent = self._recent
         recent.extend(self._turns(record))
         excess = len(recent) - _HELD_BACK
-        return [recent.popleft() for _ in range(excess)] if excess > 0 else ()
+        return filter(None, [recent.popleft() for _ in range(excess)]) if excess > 0 else ()
 
     def finish(self) -> Iterable[Turn]:
-        return [*self._recent, *super().finish()]
+        return [*filter(None, self._recent), *self.unanswered()]
 
-    def _turns(self, record: Record) -> Iterable[Turn]:
+    def _message(self, text: str, at: str | None) -> Iterable[Turn | None]:
+        return [None, *user_turns(text, at, self.session.is_subagent)]
+
+    def _roll_back(self, messages: int) -> None:
+        self.calls.clear()
+        while messages > 0 and self._recent:
+            if self._recent.pop() is None:
+                messages -= 1
+
+    def _turns(self, record: Record) -> Iterable[Turn | None]:
         kind, payload, at = record["type"], record["payload"], record.get("timestamp")
         if kind == "session_meta":
             self._note(payload)
@@ -84,24 +93,22 @@ class CodexReader(Reader):
             self._has_items = meta.get("history_mode") == "paginated"
             self._own_from = meta.get("subagent_history_start_ordinal") or 0
 
-    def _event(self, event: Record, at: str | None) -> Iterable[Turn]:
+    def _event(self, event: Record, at: str | None) -> Iterable[Turn | None]:
         kind = event["type"]
         if kind == "item_completed":
             return self._item(event["item"], at)
         if kind == "user_message":
-            return [*super().finish(), *user_turns(event["message"], at, self.session.is_subagent)]
+            return [*self.unanswered(), *self._message(event["message"], at)]
         if kind == "agent_message":
             return [Turn(Role.AGENT, event["message"], at)]
         if kind == "thread_rolled_back":
-            messages, self.calls = event["num_turns"], {}
-            while messages > 0 and self._recent:
-                messages -= self._recent.pop().role is Role.USER
+            self._roll_back(event["num_turns"])
         return ()
 
-    def _item(self, item: Record, at: str | None) -> Iterable[Turn]:
+    def _item(self, item: Record, at: str | None) -> Iterable[Turn | None]:
         kind = item["type"]
         if kind == "UserMessage":
-            return user_turns(text_of(item["content"]), at, self.session.is_subagent)
+            return self._message(text_of(item["content"]), at)
         if kind == "AgentMessage":
             return [Turn(Role.AGENT, text_of(item["content"]), at)]
         if kind == "CommandExecution":

@@ -33,6 +33,10 @@ class Reader:
 
     def finish(self) -> Iterable[Turn]:
         """Whatever is still held back at the end."""
+        return self.unanswered()
+
+    def unanswered(self) -> Iterable[Turn]:
+        """Give up waiting for the results of the open calls."""
         calls, self.calls = self.calls, {}
         return calls.values()
 

@@ -8,6 +8,7 @@ Tables = dict[str, dict[str, dict[str, Any]]]
 # The step at index N turns version N + 1 into version N + 2, in place. Steps are only ever added.
 STEPS: list[Callable[[Tables], None]] = [
     lambda tables: None,  # Version 2 only adds fields, which version 1 would take for damage.
+    lambda tables: None,  # Version 3 adds the birthmark of an export.
 ]
 
 

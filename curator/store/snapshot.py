@@ -1,6 +1,6 @@
 """Everything in the store at one moment."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
@@ -20,7 +20,7 @@ class Snapshot:
     last_entry: int = 0
     """The number of the last history entry that took effect."""
 
-    def served(self, now: datetime) -> list[Memory]:
+    def served(self, now: datetime) -> Sequence[Memory]:
         """The memories that agents may be given."""
         if self.has_lapsed(now):
             return [memory for memory in self._approved if lifecycle.is_served(memory, now)]
@@ -42,7 +42,7 @@ class Snapshot:
         ends = (m.expires_at for m in self._approved if m.expires_at and not m.pinned)
         return min(ends, default=None)
 
-    def progress_notes(self, status: Status) -> list[Memory]:
+    def progress_notes(self, status: Status) -> Sequence[Memory]:
         return self._progress_notes[status]
 
     @cached_property

@@ -199,3 +199,20 @@ def test_what_instruction_files_already_say(tmp_path, text, is_said):
 )
 def test_what_is_taken_back_later_is_not_proposed(distil, first, then, left):
     assert [text for _, text in distil(user(first), agent("Right."), user(then))] == left
+
+
+@pytest.mark.parametrize(
+    ("rule", "then"),
+    [
+        ("Never commit secrets.", "Don't forget that the tests need Docker."),
+        ("Never edit generated files.", "I meant it: never edit generated files!"),
+        ("Never push to main.", "My mistake, the file is called utils.py."),
+        ("Never push to main.", "I was wrong, the port is 8080."),
+        ("Always run the linter.", "Never mind the failing test, it is flaky."),
+        ("Always write tests for new code.", "Always put new tests in tests/unit, not tests/e2e."),
+        ("Always use type hints.", "Always use Protocol instead of ABC for type hints."),
+        ("Always use pytest.", "Always use pytest fixtures instead of pytest setup methods."),
+    ],
+)
+def test_a_rule_outlasts_talk_that_only_sounds_like_taking_it_back(distil, rule, then):
+    assert ("directive", rule) in distil(user(rule), agent("Right."), user(then))

@@ -336,3 +336,39 @@ def test_a_rule_is_not_written_into_the_file_that_already_has_it(run, shop):
     assert "Left out 1 memory that AGENTS.md says" in run("export", "agents-md").stderr
     text = (shop / "AGENTS.md").read_text()
     assert (text.count("linter"), text.count("push to main")) == (1, 1)
+
+
+@pytest.fixture
+def sibling(run, rule, shop, git, propose, tmp_path, monkeypatch):
+    """A second clone, of the same name, that has the export as it was committed."""
+    run("export", "agents-md")
+    git(shop, "add", ".")
+    git(shop, "commit", "-m", "Export")
+    git(tmp_path, "clone", shop, clone := tmp_path / "other" / "shop")
+    propose("Seen there.", cwd=clone)
+    monkeypatch.chdir(clone)
+    return clone
+
+
+def test_an_export_never_moves_to_another_clone(run, rule, shop, sibling, git, monkeypatch):
+    moved = shop.rename(shop.with_name("moved"))
+    run("expire", rule.id)
+    assert git(sibling, "status", "--porcelain") == ""
+    monkeypatch.chdir(moved)
+    run("sync")
+    assert not (moved / "AGENTS.md").exists()
+
+
+def test_a_redacted_path_stands_for_no_other_folder(run, approved, repository, git, tmp_path):
+    ours, stranger = repository("globex/shop"), repository("stranger/shop")
+    (stranger / ".memcurator").mkdir()
+    (stranger / ".memcurator" / "a.md").write_text("Theirs.")
+    memory = approved("Globex pays monthly.", cwd=ours)
+    run("export", "agents-md", "--project", ours)
+    git(ours, "add", ".")
+    git(ours, "commit", "-m", "Export")
+    git(tmp_path, "clone", ours, clone := tmp_path / "another" / "shop")
+    run("redact", memory.id, "--yes", stdin="globex")
+    assert "Globex" not in (ours / "AGENTS.md").read_text()
+    assert git(clone, "status", "--porcelain") == ""
+    assert "Took in 0 new" in run("sync").stderr

@@ -224,7 +224,7 @@ def test_a_dropped_summary_is_matched_to_its_session(curator, drop):
         ("Never edit old migrations by hand.", "Please fix the migrations", "user", False),
         ("Never deploy on Fridays.", "deploy on Fridays", "user", False),
         ("Always push to main.", "push to main", "user", False),
-        ("Never push fixes to staging.", None, "user", False),
+        ("Refrain from pushing to main.", "never push to main", "user", True),
         ("Always sign tags.", "sign tags", "user", True),
         ("Never edit old code.", "Leave old code alone", "user", True),
         ("Read logs first.", "read logs first", "user", True),

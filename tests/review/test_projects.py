@@ -145,9 +145,9 @@ def test_a_folder_that_is_gone_is_known_by_where_it_was(shop, project_of, tmp_pa
     assert project_of(tmp_path / "never") is None
 
 
-@pytest.mark.parametrize("name", ["shop.git", "acme/shop", "github.com/acme/shop.git"])
-def test_a_name_may_be_spelled_as_in_a_remote(shop, project_of, propose, name):
-    assert project_of(shop) == propose("Another", project=name).project_id
+def test_a_name_may_end_in_git_but_another_owners_is_another(shop, project_of, propose):
+    assert project_of(shop) == propose("Another", project="shop.git").project_id
+    assert project_of(shop) != propose("Another", project="other/shop").project_id
 
 
 def test_a_name_with_no_checkout_is_offered_a_merge(run, shop, project_of):

@@ -83,11 +83,12 @@ def test_text_that_only_the_backup_still_holds_is_redacted(home, curator, propos
 
 def test_a_short_word_goes_only_where_it_is_a_word(curator, approved, propose):
     memory = approved("Tim's timeout: ask tim_2, callTim or TIM about the runtime.")
+    propose("Elsewhere", project="timber")
     done = redact(curator, Unwanted("tim"))
     assert curator.read().memories[memory.id].text == (
         "[redacted]'s timeout: ask [redacted]_2, call[redacted] or [redacted] about the runtime."
     )
-    assert done.spared == ["runtime", "timeout"]
+    assert done.spared == ["runtime", "timber", "timeout"]
     assert propose("Tim sets the time").text == "[redacted] sets the time"
     with pytest.raises(RefusedError, match="only a part of runtime"):
         redact(curator, Unwanted("run"))

@@ -272,7 +272,7 @@ def test_an_agents_words_in_a_pasted_chat_stay_its_own(read, content):
 
 def test_what_codex_rolled_back_is_gone(read):
     events = [
-        *({"type": "user_message", "message": text} for text in ("Kept", "Regretted", "So too")),
+        *({"type": "user_message", "message": text} for text in ("Kept", "Regretted", "")),
         {"type": "agent_message", "message": "Sure"},
         {"type": "thread_rolled_back", "num_turns": 2},
         {"type": "user_message", "message": "Instead"},

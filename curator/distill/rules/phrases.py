@@ -129,8 +129,7 @@ PATH = re.compile(
 FRAMING = _pattern(rf"^(?:{HENCEFORTH}|for the \w+ time)[,:]? |,? {HENCEFORTH}$|^(?:remember )?to ")
 """Words that mark a rule as one, and add nothing once it is a memory."""
 RETRACTION = _pattern(
-    r"\b(?:scratch that|i meant|ignore that|forget that|on second thought|never ?mind)\b",
-    r"\b(?:i was wrong|i take (?:that|it) back|my mistake|disregard that)\b",
+    r"\b(?:scratch that|i meant|ignore that|(?<!n't )(?<!not )forget that|on second thought|never ?mind)\b",
 )
 EXCEPTION = _pattern(r"^(?:except|unless|but not|the only exception)\b")
 DICTATION = _pattern(

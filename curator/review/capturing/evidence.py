@@ -12,8 +12,8 @@ from curator.guard.spans import MARKER
 from curator.memory.excerpt import Excerpt, Passage, Role
 from curator.memory.model import Flag, Kind
 from curator.memory.proposal import Proposal
-from curator.memory.quotes import holds
-from curator.memory.terms import negated_terms, terms
+from curator.memory.quotes import holds, span_of
+from curator.memory.terms import terms
 from curator.memory.text import normalise
 from curator.review.curator import Curator
 from curator.sessions import citing
@@ -28,12 +28,7 @@ _SPEAKERS = {Role.USER: "user", Role.AGENT: "agent", Role.PLAN: "agent", Role.CO
 _NOT_THE_USER = ("agent", "assistant", "model", "tool", "system", "harness")
 _CITED_LENGTH = 700
 _CONTEXT_LENGTH = 240
-_UNQUOTED_SHARE = 0.7
-_AGAINST = re.compile(
-    r"(?i)\b(?:not?|never|avoid|stop|quit|without|instead|rather|dont|cannot|ban\w*|forbid\w*|hate"
-    r"|dislike|off|out|away|alone|only|nobody|none)\b|n['’]t\b|不|别"
-)
-_FOR_AFTER_ALL = re.compile(r"(?i)\b(?:forget|skip|omit|without|unless|until|before|why)\b")
+_YES_OR_NO = r"(?:(?P<no>never|don['’]?t|do not)|always|you (?:can|may)|(?:free|ok|okay|fine) to) "
 
 
 def look_up(curator: Curator, proposals: Sequence[Proposal]) -> list[Proposal]:
@@ -89,20 +84,16 @@ def _is_supported(proposal: Proposal, citation: Citation | None) -> bool:
         return False
     # Real words of the user's are no support for a rule about something else, or for its opposite.
     rule, said = terms(proposal.text), terms(quote or gist(citation.turn))
-    enough = min(len(rule), len(said), 5) / 2 if quote else min(len(rule), 6) * _UNQUOTED_SHARE
-    sentences = citing.sentences(citation.turn.text, quote or proposal.text)
-    return len(rule & said) > enough and not _is_reversed(proposal.text, sentences)
+    is_alike = len(rule & said) > min(len(rule), len(said), 5) / 2
+    return is_alike and not _is_reversed(proposal.text, citation.turn.text)
 
 
 def _is_reversed(rule: str, said: str) -> bool:
-    """Only the plain cases: one of the two forbids what the other allows, in the same words."""
-    shared = terms(rule) & terms(said)
-    against = [text for text in (rule, said) if _AGAINST.search(text)]
-    if len(against) != 1 or _FOR_AFTER_ALL.search(against[0]):
-        return False
-    is_item = re.match(r"\s*(?:[-*•]|\d+[.)]) ", said)  # Its list may stand under "Never:".
-    negated = set().union(*map(negated_terms, re.split(" and | then ", against[0])))
-    return bool(shared) and shared <= negated and not (is_item and against == [rule])
+    """Only the plain case, in the same words: "Never push" for "you can push", or the other way."""
+    opening = re.match(_YES_OR_NO, rule, re.IGNORECASE)
+    deed = span_of(said, rule[opening.end() :] if opening else rule)
+    theirs = deed and re.search(rf"\b{_YES_OR_NO}$", said[: deed[0]][-20:], re.IGNORECASE)
+    return bool(theirs and bool(theirs["no"]) != bool(opening and opening["no"]))
 
 
 def _with_excerpt(

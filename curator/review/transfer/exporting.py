@@ -6,6 +6,7 @@ from typing import NamedTuple
 from curator import marked
 from curator.memory.model import Scope, Status
 from curator.memory.projects import Export, Project
+from curator.project import birthmark
 from curator.publish import exports
 from curator.publish.exports import Plan
 from curator.publish.targets import LINKABLE, TARGETS
@@ -63,7 +64,7 @@ def _plan(
 ) -> tuple[Export, Plan]:
     export = next((each for each in project.exports if _is_ordered(each, order)), None)
     if export is None:
-        export = Export(target=order.target, root=str(order.root))
+        export = Export(target=order.target, root=str(order.root), birthmark=birthmark(order.root))
         export = export.but(made_file=_is_ours_to_delete(export, project))
     if order.is_linked is not None:
         export = export.but(is_linked=order.is_linked)

@@ -15,7 +15,7 @@ from curator.memory.model import MAX_MEMORIES, Place, wording
 from curator.memory.projects import TEAM_FOLDER
 from curator.memory.proposal import Proposal
 from curator.project import existing_folder
-from curator.review import admission
+from curator.review import admission, checkouts
 from curator.review.capturing import evidence
 from curator.review.curator import Curator
 from curator.words import count, shorten
@@ -133,7 +133,7 @@ def _sound(
 
 def _roots(curator: Curator) -> list[Path]:
     known = curator.store.read().projects.values()
-    firsts = (next(filter(Path.is_dir, map(Path, project.paths)), None) for project in known)
+    firsts = (root for project in known for root in checkouts.recorded(project)[:1])
     here = existing_folder(".")
     roots = (checkout_root(here) if here else None, *firsts)
     return [root for root in dict.fromkeys(roots) if root and root != Path.home()]

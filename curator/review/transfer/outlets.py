@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from curator import marked
 from curator.errors import CuratorError
 from curator.home import abbreviate
 from curator.memory.projects import Export, Project
@@ -16,6 +17,7 @@ from curator.review import admission, checkouts
 from curator.review.curator import Curator
 from curator.review.draft import Draft
 from curator.review.transfer import roots, sharing
+from curator.user_files import UserFile
 from curator.words import count
 
 
@@ -69,11 +71,11 @@ def _exported(curator: Curator, draft: Draft, project: Project, export: Export) 
     if not rewrites:
         return []
     earlier = exports.exportable(draft.base, project.id, draft.now)
-    if not all(roots.has_block(each.file) for each in rewrites):
+    if not all(_has_block(each.file) for each in rewrites):
         # A block that should have been there already is on another branch. Adding it here would
         # keep git from switching back.
         missing = exports.plan(export, earlier, project.exports).rewrites
-        elsewhere = {each.file.path for each in missing if not roots.has_block(each.file)}
+        elsewhere = {each.file.path for each in missing if not _has_block(each.file)}
         rewrites = [each for each in rewrites if each.file.path not in elsewhere]
         if elsewhere and memories != earlier:
             draft.notices.append(
@@ -84,3 +86,7 @@ def _exported(curator: Curator, draft: Draft, project: Project, export: Export) 
     if rewrites and memories == earlier:  # No verdict explains why git now shows a change.
         draft.notices.append(f"The export {export.target} in {abbreviate(root)} is current again.")
     return [Write(root, rewrite) for rewrite in rewrites]
+
+
+def _has_block(file: UserFile) -> bool:
+    return marked.offset(file.text) is not None

@@ -4,12 +4,11 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from curator import marked
 from curator.errors import InputError
 from curator.guard import redaction
 from curator.home import abbreviate
 from curator.memory.projects import Export, Project
-from curator.project import folders_at
+from curator.project import birthmark
 from curator.publish.targets import TARGETS
 from curator.publish.targets.target import Request
 from curator.review import checkouts
@@ -20,17 +19,16 @@ from curator.user_files import UserFile
 
 def located(curator: Curator, project: Project) -> tuple[Export, ...]:
     """A project's exports, each with the root that its checkout has today, if that is found."""
-    known = {e: checkouts.among(curator, project, folders_at(e.root)) for e in project.exports}
+    return tuple(_located(curator, project, export) for export in project.exports)
 
-    def moved_to(export: Export) -> Path | None:
-        """A checkout that has its block, and no such export of its own."""
-        taken = {r for other, its in known.items() for r in its if other.target == export.target}
-        free = (root for root in checkouts.of(curator, project) if root not in taken)
-        with_block = (r for r in known[export] or free if any(map(has_block, files_in(r, export))))
-        return next(with_block, None)
 
-    found = ((e, its[0] if len(its) == 1 else moved_to(e)) for e, its in known.items())
-    return tuple(dict.fromkeys(e.but(root=str(root or e.root)) for e, root in found))
+def _located(curator: Curator, project: Project, export: Export) -> Export:
+    if (root := Path(export.root)).is_dir() and checkouts.among(curator, project, [root]):
+        return export.but(birthmark=birthmark(root))
+    # Another clone may have the same block, committed. Nobody has asked us to write there.
+    candidates = checkouts.of(curator, project) if export.birthmark else ()
+    same = (each for each in candidates if birthmark(each) == export.birthmark)
+    return export.but(root=str(next(same, export.root)))
 
 
 def keep(draft: Draft, project: Project, running: Iterable[Export]) -> None:
@@ -50,15 +48,12 @@ def files_in(root: Path, export: Export) -> list[UserFile]:
     return []
 
 
-def has_block(file: UserFile) -> bool:
-    return marked.offset(file.text) is not None
-
-
 def follow_moves(curator: Curator, draft: Draft, project: Project) -> tuple[Export, ...]:
-    keep(draft, project, running := located(curator, project))
-    draft.notices += (
-        f"The export {each.target} has followed its checkout to {abbreviate(each.root)}."
-        for each in draft.projects[project.id].exports
-        if each not in project.exports
-    )
+    """Like `located`, but what is found is recorded, and a move is told of."""
+    running = located(curator, project)
+    keep(draft, project, running)
+    for before, after in zip(project.exports, draft.projects[project.id].exports, strict=True):
+        if before.root != after.root:
+            where = abbreviate(after.root)
+            draft.notices.append(f"The export {after.target} has followed its checkout to {where}.")
     return running

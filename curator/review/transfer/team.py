@@ -12,9 +12,9 @@ from curator.memory import when
 from curator.memory.model import Memory, Source, Status, new_id
 from curator.memory.projects import TEAM_FOLDER, Project, TeamFile
 from curator.memory.proposal import Proposal
-from curator.project import existing_folder, folders_at
+from curator.project import existing_folder
 from curator.recall import whereabouts
-from curator.review import admission, projects, succession
+from curator.review import admission, checkouts, projects, succession
 from curator.review.curator import Curator, Snapshot
 from curator.review.draft import Draft
 from curator.review.transfer import sharing
@@ -40,8 +40,7 @@ def folders(curator: Curator) -> list[Path]:
     roots = [
         root
         for project in known
-        for path in project.paths
-        for root in folders_at(path)
+        for root in checkouts.recorded(project)
         if project.team or (root / TEAM_FOLDER).is_dir()
     ]
     if here := existing_folder("."):

@@ -109,7 +109,7 @@ class Redact(Dialog[Unwanted]):
 
     @work(exclusive=True)
     async def _preview(self, unwanted: Unwanted) -> None:
-        words = unwanted.result(self._fields)
+        words = unwanted.preview(self._fields)
         result = (
             highlighted(words) if words else plain("This memory does not hold it.", themes.MUTED)
         )

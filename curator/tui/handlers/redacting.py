@@ -43,7 +43,7 @@ async def _confirm(pane: Pane, memory: Memory, unwanted: "Unwanted") -> None:
             pane.status.say(message)
 
     holders = await asyncio.to_thread(redaction.holders, pane.board.snapshot, unwanted)
-    results = [f"  {shorten(unwanted.result(texts(holder)) or '', 100)}" for holder in holders[:3]]
+    results = [f"  {shorten(unwanted.preview(texts(holder)) or '', 100)}" for holder in holders[:3]]
     detail = "\n".join((f'"{shorten(unwanted.text, 80)}"', *results, WARNING))
     go_back = partial(_choose, pane, memory, unwanted.text)
     await pane.ask(Confirm(f"Redact from {count(len(holders))}?", detail), carry_out, go_back)

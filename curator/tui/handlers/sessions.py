@@ -39,7 +39,7 @@ async def capture(pane: Pane) -> None:
     pane.status.say("Looking for sessions…", themes.MUTED)
     batch = await pane.write(_next_batch)
     if not batch.sessions:
-        pane.status.say("There are no new sessions of Claude Code, Codex or Gemini CLI.")
+        pane.status.say("No agent has a new session to capture.")
         return
     pane.status.say("")
     settings, sessions = pane.curator.settings.capture, len(batch.sessions)

@@ -152,17 +152,13 @@ def _changes(plan: "Plan", root: Path, width: int) -> list[Content]:
 def _listing(memories: list[Memory], flagged: int, width: int) -> list[Content]:
     lines: list[Content] = []
     for memory in memories:
-        about = " · ".join(
-            filter(
-                None,
-                (
-                    memory.source.speaker or "not committed",
-                    "a change" if memory.absorbs and not memory.retires else "",
-                    "pinned" if memory.pinned else "",
-                    *memory.files,
-                ),
-            )
+        facts = (
+            f"by {memory.source.speaker}" if memory.source.speaker else "not committed",
+            "a change" if memory.absorbs and not memory.retires else "",
+            "pinned" if memory.pinned else "",
+            *memory.files,
         )
+        about = " · ".join(filter(None, facts))
         text = highlighted(memory.text) + plain(f"\n{about}", themes.MUTED)
         lines += (
             *labelled(kinds.SHORT_NAMES[memory.kind], text, width, 5, themes.KINDS[memory.kind]),
