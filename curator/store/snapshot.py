@@ -24,7 +24,8 @@ class Snapshot:
         """The memories that agents may be given."""
         if self.has_lapsed(now):
             return [memory for memory in self._approved if lifecycle.is_served(memory, now)]
-        return self._approved
+        nowhere = Scope.UNASSIGNED
+        return [memory for memory in self._approved if memory.scope is not nowhere]
 
     def has_lapsed(self, now: datetime) -> bool:
         """Whether any approved memory has run out."""
@@ -32,10 +33,8 @@ class Snapshot:
 
     @cached_property
     def _approved(self) -> list[Memory]:
-        approved, nowhere = Status.APPROVED, Scope.UNASSIGNED
-        return [
-            m for m in self.memories.values() if m.status is approved and m.scope is not nowhere
-        ]
+        approved = Status.APPROVED  # Looking up a member takes longer than the comparison.
+        return [memory for memory in self.memories.values() if memory.status is approved]
 
     @cached_property
     def _next_expiry(self) -> datetime | None:

@@ -188,3 +188,13 @@ def test_a_store_of_any_size_is_plain_indented_json(size):
     tables = {"meta": {"1": {"version": 2}}, "memories": rows, "projects": {}}
     expected = json.dumps(tables, indent=2, ensure_ascii=False)
     assert database.dump(tables).decode() == f"{expected}\n"
+
+
+def test_a_memory_whose_scope_was_lost_by_hand_is_not_served_and_still_lapses(
+    home, reopen, approved, clock
+):
+    memory = approved()
+    edit_by_hand(home, '"scope": "global"', '"scope": "unassigned"')
+    assert reopen().read().served(clock()) == []
+    clock.advance(days=181)
+    assert reopen().read().memories[memory.id].status is Status.EXPIRED
