@@ -3,6 +3,7 @@
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
+from functools import cache
 
 from curator.digest import digest
 from curator.memory.model import Memory
@@ -26,8 +27,7 @@ class Shelf:
         """Rises whenever a search could come out differently. A verdict alone does not do that."""
         self._subjects: dict[str, str] = {}
         self._memories: dict[str, Memory] = {}
-        self._published: Mapping[str, bytes] | None = None
-        self._read_published, self._pause = published, pause
+        self._published, self._pause = cache(published), pause
 
     def update(self, memories: Mapping[str, Memory]) -> None:
         for key in self._memories.keys() - memories.keys():
@@ -45,11 +45,9 @@ class Shelf:
         """Add some of the vectors that are lacking, those of the `first` ids before any other."""
         if self.is_embedded:
             return
-        if self._published is None:
-            self._published = self._read_published()
         lacking, budget = self.words.keys() - self.vectors.keys(), _MOST_EMBEDDED
         for key in dict.fromkeys((*(key for key in first if key in lacking), *lacking)):
-            if packed := self._published.get(self._subjects[key]):
+            if packed := self._published().get(self._subjects[key]):
                 self.vectors[key] = packed
             elif (budget := budget - 1) >= 0:
                 self._pause()

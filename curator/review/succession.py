@@ -43,16 +43,15 @@ def is_overtaken(memories: Mapping[str, Memory], proposal: Memory) -> bool:
 
 
 def displaced(
-    memories: Mapping[str, Memory], proposal: Memory, notes: Iterable[str]
+    memories: Mapping[str, Memory], proposal: Memory, notes: Iterable[Memory]
 ) -> list[Memory]:
     """The approved memories that approving this one would archive.
 
-    `notes` are the ids among which to look for an earlier progress note.
+    `notes` are those among which to look for an earlier progress note.
     """
     found = [heir(memories, key) for key in (proposal.replaces, *proposal.absorbs)]
     if proposal.kind is Kind.PROGRESS:
-        others = (memories[key] for key in notes)
-        found += (other for other in others if _is_succeeded(other, proposal))
+        found += (other for other in notes if _is_succeeded(other, proposal))
     approved = (m for m in found if m and m.status is Status.APPROVED and m.id != proposal.id)
     return list({memory.id: memory for memory in approved}.values())
 
@@ -95,7 +94,7 @@ def consequences(
                 changed[wrong.id] = wrong.but(concerns=concerns)
         is_retiring = proposal.retires and verdict.verb is Verb.APPROVED
         if is_retiring or present[proposal.id].status is Status.APPROVED:
-            for old in displaced(present, proposal, notes):
+            for old in displaced(present, proposal, (present[key] for key in notes)):
                 replaced = lifecycle.judge(old, verdict.but(verb=Verb.REPLACED))
                 changed[old.id] = replaced.but(replaced_by=proposal.id)
     return changed

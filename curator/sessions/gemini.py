@@ -30,6 +30,18 @@ def folder() -> Path:
     return Path(os.environ.get("GEMINI_CLI_HOME") or Path.home()) / ".gemini"
 
 
+def project_root(project: Path, project_hash: str | None = None) -> str | None:
+    """The working folder that one of Gemini CLI's own project folders stands for."""
+    with suppress(OSError, ValueError):
+        return (project / ".project_root").read_text("utf-8-sig").strip()
+    with suppress(OSError, ValueError, KeyError, TypeError, AttributeError):
+        known = json.loads((project.parent.parent / "projects.json").read_bytes())["projects"]
+        for root, slug in known.items():
+            if slug == project.name or hashlib.sha256(root.encode()).hexdigest() == project_hash:
+                return str(root)
+    return None
+
+
 class GeminiReader(Reader):
     """A later line may replace or withdraw a message, so the most recent ones are held back."""
 
@@ -96,18 +108,7 @@ class GeminiReader(Reader):
     def _project_root(self, project_hash: str | None) -> str | None:
         if self._path is None or len(self._path.parents) < 4:
             return None
-        project = self._path.parents[1]
-        with suppress(OSError, ValueError):
-            return (project / ".project_root").read_text(encoding="utf-8").strip()
-        with suppress(OSError, ValueError, KeyError, TypeError, AttributeError):
-            known = json.loads((project.parents[1] / "projects.json").read_bytes())["projects"]
-            for root, slug in known.items():
-                if (
-                    slug == project.name
-                    or hashlib.sha256(root.encode()).hexdigest() == project_hash
-                ):
-                    return str(root)
-        return None
+        return project_root(self._path.parents[1], project_hash)
 
 
 def _call(call: Record, at: str | None) -> Turn:

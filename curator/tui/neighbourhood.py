@@ -38,7 +38,7 @@ class Neighbourhood:
         """What approving it would archive."""
         if proposal.status is not Status.PENDING:
             return []
-        notes = (note.id for note in snapshot.progress_notes(Status.APPROVED))
+        notes = snapshot.progress_notes(Status.APPROVED)
         return succession.displaced(snapshot.memories, proposal, notes)
 
     def find(self, proposal: Memory, snapshot: Snapshot) -> "list[Neighbour]":

@@ -1,8 +1,6 @@
 """Gemini CLI's private memories of each project, and those that wait in its own inbox."""
 
-import json
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -51,10 +49,4 @@ def _project(file: File) -> Path | None:
 def _place(file: File) -> dict[str, Any]:
     if file.path.parent.name == "global":
         return {"place": Scope.GLOBAL}
-    project = _project(file) or file.path
-    with suppress(OSError, ValueError):
-        return located((project / ".project_root").read_text("utf-8-sig").strip())
-    with suppress(OSError, ValueError, KeyError, TypeError, AttributeError):
-        slugs = json.loads((project.parent.parent / "projects.json").read_bytes())["projects"]
-        return located(next((path for path, slug in slugs.items() if slug == project.name), None))
-    return {}
+    return located(gemini.project_root(_project(file) or file.path))

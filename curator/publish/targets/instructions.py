@@ -89,17 +89,17 @@ def _parts(request: Request, file: UserFile, agent: str, imports: list[str]) -> 
 
 def _without_repeats(request: Request, file: UserFile) -> tuple[Request, list[str]]:
     """Leave out what was imported from this very file, while both still have the same words."""
-    own_text = wording(marked.without(file.text))
+    path = str(file.path)
+    imported = [m for m in request.memories if m.original and m.original.path == path]
+    own_text = wording(marked.without(file.text)) if imported else ""
 
     def is_repeat(memory: Memory) -> bool:
-        if memory.original is None or memory.original.path != str(file.path):
-            return False
         first, *rest = memory.text.split("\n")
         heading, _, after = first.partition(":")  # Import puts a rule's headings in front of it.
         start = [first] if wording(first) in own_text else [*heading.split(" › "), after]
         return all(wording(words) in own_text for words in (*start, *rest))
 
-    repeats = {memory.id for memory in request.memories if is_repeat(memory)}
+    repeats = {memory.id for memory in imported if is_repeat(memory)}
     others = [memory for memory in request.memories if memory.id not in repeats]
     warning = f"Left out {count(len(repeats))} that {file.path.name} says already."
     return request._replace(memories=others), [warning] if repeats else []

@@ -13,7 +13,7 @@ from curator.home import abbreviate
 from curator.memory.projects import Export, Project
 from curator.publish import exports, hand_edits
 from curator.publish.exports import Rewrite
-from curator.review import admission, checkouts
+from curator.review import admission
 from curator.review.curator import Curator
 from curator.review.draft import Draft
 from curator.review.transfer import roots, sharing
@@ -64,7 +64,7 @@ def rescue(curator: Curator, draft: Draft, place: str, rewrite: Rewrite) -> None
 
 def _exported(curator: Curator, draft: Draft, project: Project, export: Export) -> list[Write]:
     root = Path(export.root)
-    if not (root.is_dir() and checkouts.among(curator, project, [root])):
+    if not roots.is_in_reach(curator, project, export):
         return []
     memories = exports.exportable(draft.snapshot(), project.id, draft.now)
     rewrites = exports.plan(export, memories, project.exports).rewrites

@@ -22,9 +22,15 @@ def located(curator: Curator, project: Project) -> tuple[Export, ...]:
     return tuple(_located(curator, project, export) for export in project.exports)
 
 
+def is_in_reach(curator: Curator, project: Project, export: Export) -> bool:
+    """Whether its root is there, and still a checkout of the project."""
+    root = Path(export.root)
+    return root.is_dir() and bool(checkouts.among(curator, project, [root]))
+
+
 def _located(curator: Curator, project: Project, export: Export) -> Export:
-    if (root := Path(export.root)).is_dir() and checkouts.among(curator, project, [root]):
-        return export.but(birthmark=birthmark(root))
+    if is_in_reach(curator, project, export):
+        return export.but(birthmark=birthmark(Path(export.root)))
     # Another clone may have the same block, committed. Nobody has asked us to write there.
     candidates = checkouts.of(curator, project) if export.birthmark else ()
     same = (each for each in candidates if birthmark(each) == export.birthmark)

@@ -1,15 +1,11 @@
 """A line of words that can be clicked."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from textual import events
 from textual.content import Content
 
 from curator.tui.widgets.canvas import Canvas, Clicked
-
-if TYPE_CHECKING:
-    pass
 
 Button = tuple[Content, str | None]
 """What is shown, and the action that a click on it runs."""

@@ -1,16 +1,11 @@
 """The bottom line: the keys that matter most just now, as many as fit."""
 
-from typing import TYPE_CHECKING
-
 from curator.tui import themes
 from curator.tui.board import Board, View
 from curator.tui.keymap import Keymap
 from curator.tui.widgets.buttons import Button, ButtonBar, width_of
 from curator.tui.widgets.filter_line import FilterLine
 from curator.tui.widgets.text import key_hints, plain
-
-if TYPE_CHECKING:
-    pass
 
 _IN_BRIEFING = (
     ("project", "project"),
