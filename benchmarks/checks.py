@@ -10,12 +10,12 @@ from pathlib import Path
 from unittest import mock
 
 from benchmarks import homes, pane
-from curator.home import Home
+from curator.base.home import Home
+from curator.checks import checking
 from curator.memory.model import Verb, Via
 from curator.memory.proposal import Proposal
-from curator.review import admission, verdicts
+from curator.review import ingest, verdicts
 from curator.review.curator import Curator
-from curator.review.tending import checking
 from tests.support.terminal import Terminal
 
 FILES, MEMORIES, COMMITS, ROUNDS = 10_000, 1_000, 100, 7
@@ -56,7 +56,7 @@ def build(folder):
             for n in cited
         ]
         verdicts.judge(
-            curator, Verb.APPROVED, [e.memory for e in admission.propose(curator, proposals)]
+            curator, Verb.APPROVED, [e.memory for e in ingest.propose(curator, proposals)]
         )
         target = root / PATHS[cited[0]]
         harms = (
@@ -89,7 +89,7 @@ def add_more(curator, root, size):
     ]
     homes.git(root, "checkout", "--detach", "main~10")
     verdicts.judge(
-        curator, Verb.APPROVED, [each.memory for each in admission.propose(curator, proposals)]
+        curator, Verb.APPROVED, [each.memory for each in ingest.propose(curator, proposals)]
     )
     homes.git(root, "checkout", "main")
 

@@ -10,10 +10,10 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from benchmarks import homes
-from curator.home import Home
+from curator.base.home import Home
 from curator.memory.model import Status, Via
 from curator.memory.proposal import Proposal
-from curator.review import admission
+from curator.review import ingest
 from curator.review.curator import Curator
 from tests.support.terminal import Terminal
 
@@ -24,7 +24,7 @@ def panes_and_hooks(folder):
     root = homes.repository(folder / "shop", {"a.py": ""})
     curator = Curator(Home(folder / "home"), Via.CLI)
     texts = (f"{word} rule {n}" for word in ("Keep", "Drop") for n in range(VERDICTS))
-    admission.propose(curator, [Proposal(text=text, cwd=root, files=("a.py",)) for text in texts])
+    ingest.propose(curator, [Proposal(text=text, cwd=root, files=("a.py",)) for text in texts])
     program = [sys.executable, "-m", "curator", "--home", curator.home.root]
     events = ("SessionStart", "UserPromptSubmit", "PostToolUse", "Stop")
     outputs, is_over = [], False

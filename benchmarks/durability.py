@@ -4,7 +4,7 @@ import random
 import tempfile
 from pathlib import Path
 
-from curator.home import Home
+from curator.base.home import Home
 from tests.support import writers
 
 KILLS = 200

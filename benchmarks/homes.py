@@ -7,13 +7,13 @@ import sys
 from datetime import timedelta
 from pathlib import Path
 
-from curator.home import Home
-from curator.memory import when
+from curator.base.home import Home
+from curator.memory import dates
 from curator.memory.model import Kind, Source, Verb, Via
 from curator.memory.proposal import Proposal
-from curator.recall import download
-from curator.review import admission, verdicts
+from curator.review import ingest, verdicts
 from curator.review.curator import Curator
+from curator.search import download
 
 WORDS = (
     "cache queue worker deploy schema index retry token session build test release branch config "
@@ -32,7 +32,7 @@ def sentence(rng, words):
 
 def build(folder, size):
     """A quarter of the memories are pending and the rest approved, over five projects."""
-    rng, now = random.Random(size), when.now()
+    rng, now = random.Random(size), dates.now()
     curator = Curator(Home(folder), Via.CLI)
     proposals = [
         Proposal(
@@ -51,7 +51,7 @@ def build(folder, size):
         )
         for number in range(size)
     ]
-    memories = [each.memory for each in admission.propose(curator, proposals)]
+    memories = [each.memory for each in ingest.propose(curator, proposals)]
     verdicts.judge(curator, Verb.APPROVED, memories[size // 4 :])
     return curator.home
 

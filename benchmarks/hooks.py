@@ -12,11 +12,11 @@ import time
 from pathlib import Path
 
 from benchmarks import homes
-from curator.home import Home
+from curator.base.home import Home
 from curator.memory.model import Kind, Verb, Via
 from curator.memory.proposal import Proposal
 from curator.recall import vectors
-from curator.review import admission, verdicts
+from curator.review import ingest, verdicts
 from curator.review.curator import Curator
 
 ROUNDS = 15
@@ -57,7 +57,7 @@ def grow(curator, root, size):
         )
         for n, m in chosen
     ]
-    admitted = admission.propose(curator, proposals)
+    admitted = ingest.propose(curator, proposals)
     verdicts.judge(curator, Verb.APPROVED, [each.memory for each in admitted])
     vectors.add_all(curator.home)
 

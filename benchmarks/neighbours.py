@@ -7,9 +7,9 @@ from collections import Counter
 from pathlib import Path
 
 from benchmarks import homes
-from curator.health.neighbours import Neighbours
-from curator.home import Home
-from curator.memory import when
+from curator.base.home import Home
+from curator.checks.neighbours import Neighbours
+from curator.memory import dates
 from curator.memory.model import Memory, Status
 
 PAIRS = Path(__file__).parent / "data/pairs.json"
@@ -18,7 +18,7 @@ PARTNERED = ("duplicate", "contradiction")
 
 def tally(home, pairs):
     """All first halves are approved, and all second halves are pending, in one project."""
-    now = when.now()
+    now = dates.now()
 
     def memory(key, text, status):
         return Memory(id=key, text=text, status=status, created_at=now, received_at=now)

@@ -7,12 +7,13 @@ from collections import Counter
 from pathlib import Path
 
 from benchmarks import homes
-from curator.home import Home
+from curator.base.home import Home
 from curator.memory.model import Verb, Via
 from curator.memory.proposal import Proposal
+from curator.projects.location import Location
+from curator.recall import preview as serving
 from curator.recall import vectors
-from curator.recall.whereabouts import Whereabouts
-from curator.review import admission, serving, verdicts
+from curator.review import ingest, verdicts
 from curator.review.curator import Curator
 
 DATA = Path(__file__).parent / "data"
@@ -24,17 +25,17 @@ def load(curator, project):
         Proposal(text=each["text"], kind=each["kind"], files=each["files"], project=project["name"])
         for each in project["memories"]
     ]
-    memories = [each.memory for each in admission.propose(curator, proposals)]
+    memories = [each.memory for each in ingest.propose(curator, proposals)]
     verdicts.judge(curator, Verb.APPROVED, memories)
     labels = {m.id: each["id"] for m, each in zip(memories, project["memories"], strict=True)}
-    return Whereabouts(memories[0].project_id), labels
+    return Location(memories[0].project_id), labels
 
 
 def tally(home, projects):
     tally = Counter()
     for (where, labels), prompts in projects:
         for each in prompts:
-            preview = serving.preview(home, where, each["prompt"])
+            preview = serving.compose(home, where, each["prompt"])
             given = {labels[note.id] for note in preview.delivery.given}
             if each["relevant"]:
                 tally.update(asked=1, found=bool(given & set(each["relevant"])))

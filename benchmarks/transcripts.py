@@ -16,7 +16,7 @@ import orjson
 import psutil
 
 from benchmarks.homes import sentence
-from curator.sessions.transcript import Transcript
+from curator.transcripts.transcript import Transcript
 from tests.support import transcripts
 from tests.support.transcripts import Conversation, agent, edit, run, user
 

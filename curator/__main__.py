@@ -9,7 +9,7 @@ def main() -> None:
     # Start-up allocates much and frees little, so frequent collections only slow it down.
     gc.set_threshold(2_000_000)
     if "hook" in sys.argv:
-        from curator.agents import hook
+        from curator.hooks import hook
 
         if chosen := hook.chosen(sys.argv[1:]):
             hook.run(*chosen)  # It runs on every prompt, so nothing heavy is imported for it.

@@ -1,7 +1,6 @@
 """The optional `config.toml`."""
 
 import re
-import shlex
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -18,13 +17,13 @@ from pydantic import (
     field_validator,
 )
 
-from curator import files
-from curator.agent_names import TITLES
-from curator.decoding import decode
-from curator.errors import InputError, cause
+from curator.agents.registry import TITLES
+from curator.base import files, platform
+from curator.base.decoding import decode
+from curator.base.errors import InputError, cause
+from curator.base.words import either, plural
 from curator.memory.base import Model
 from curator.memory.model import Kind
-from curator.words import either, plural
 
 
 class _Section(Model):
@@ -32,7 +31,7 @@ class _Section(Model):
 
 
 def _split(command: object) -> object:
-    return shlex.split(command) if isinstance(command, str) else command
+    return platform.split_command(command) if isinstance(command, str) else command
 
 
 def _known_agent(name: str) -> str:

@@ -14,25 +14,26 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["curator"]):
-    from curator import marked
-    from curator.agents import install, protocol
-    from curator.agents.entries import Launcher
-    from curator.errors import CuratorError
-    from curator.health import anchors, conflict
-    from curator.intake import reader
-    from curator.intake.importers import IMPORTERS
-    from curator.intake.importers.importer import File
-    from curator.intake.team import TeamFolder
-    from curator.memory import when
+    from curator.agents import events
+    from curator.agents.hook_entries import Launcher
+    from curator.base.errors import CuratorError
+    from curator.checks import anchors, conflicts
+    from curator.formats import managed_block, memory_markdown
+    from curator.formats import pending as reader
+    from curator.formats.importer import File
+    from curator.importing.sources import IMPORTERS
+    from curator.instructions import hand_edits
+    from curator.memory import dates
     from curator.memory.model import Memory
-    from curator.publish import hand_edits, markdown
-    from curator.recall import keywords
-    from curator.sessions.transcript import Transcript
+    from curator.search import keywords
+    from curator.setup import install
     from curator.store.database import Database
+    from curator.team.folder import TeamFolder
+    from curator.transcripts.transcript import Transcript
 
 from tests.support import transcripts
 
-NOW = when.now()
+NOW = dates.now()
 LAUNCHER = Launcher(("/bin/memcurator",), ())
 NOTE = """---
 kind: fact
@@ -102,11 +103,13 @@ def prose(data, folder):
     (
         anchors.of(memory),
         keywords.of_text(text),
-        conflict.hint(text[: len(text) // 2], text[len(text) // 2 :]),
+        conflicts.hint(text[: len(text) // 2], text[len(text) // 2 :]),
     )
-    assert len(marked.bodies(marked.with_block("", markdown.item(memory)))) == 1
+    assert (
+        len(managed_block.bodies(managed_block.with_block("", memory_markdown.item(memory)))) == 1
+    )
     hand_edits.in_export(folder, text, "global", {})
-    if event := protocol.parse(data):
+    if event := events.parse(data):
         event.paths(), event.prompt, event.context
 
 

@@ -1,8 +1,8 @@
 """JSON Schemas of the files that other programs write and read."""
 
+from curator.formats.curated import FORMAT_VERSION
 from curator.memory import kinds, public
 from curator.memory.model import Flag, Kind, Memory
-from curator.recall.curated import FORMAT_VERSION
 
 DIALECT = "https://json-schema.org/draft/2020-12/schema"
 TEXT, YES_OR_NO = {"type": "string"}, {"type": "boolean"}
@@ -42,7 +42,9 @@ def pending():
         **dict.fromkeys(words.split(), TEXT),
     }
     own = {
-        part.name: TEXTS if part.is_list else TEXT for each in kinds.PARTS.values() for part in each
+        part.name: TEXTS if part.is_list else TEXT
+        for each in kinds.SECTIONS.values()
+        for part in each
     }
     proposal = shape(
         ["text"],

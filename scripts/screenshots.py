@@ -6,10 +6,10 @@ import tempfile
 from datetime import UTC, datetime
 from pathlib import Path
 
-from curator.demo import fill
-from curator.home import Home
+from curator.base.home import Home
 from curator.memory.model import Via
 from curator.review.curator import Curator
+from curator.setup.demo import fill
 from curator.tui.app import CuratorApp
 
 FOLDER = Path(__file__).parents[1] / "screenshots"
@@ -40,7 +40,7 @@ async def take(size, theme, keys):
                 await pilot.pause(0.2)
             await pilot.pause(1)
             picture = app.export_screenshot()
-        app.desk.close()
+        app.workers.close()
     picture = picture.replace("<svg ", '<svg xml:space="preserve" ', 1)
     return re.sub(r"@font-face \{.*?\}", "", picture, flags=re.DOTALL)  # No fonts from the network.
 

@@ -10,16 +10,16 @@ from click.testing import CliRunner
 from filelock import FileLock
 from hypothesis import HealthCheck, settings
 
-from curator.agents import hook as hooks
-from curator.agents import jobs
+from curator.base.errors import CuratorError
+from curator.base.home import Home
+from curator.capture import jobs
 from curator.cli.main import memcurator
-from curator.errors import CuratorError
-from curator.home import Home
+from curator.hooks import hook as hooks
 from curator.memory.model import Scope, Verb, Via
 from curator.memory.proposal import Proposal
-from curator.recall import download
-from curator.review import admission, verdicts
+from curator.review import ingest, verdicts
 from curator.review.curator import Curator
+from curator.search import download
 
 settings.register_profile(
     "seeded",
@@ -103,7 +103,7 @@ def propose(curator):
     def propose(text="Use pnpm.", **fields):
         if not fields.keys() & {"project", "cwd", "place"}:
             fields["place"] = Scope.GLOBAL
-        return admission.propose(curator, [Proposal(text=text, **fields)])[0].memory
+        return ingest.propose(curator, [Proposal(text=text, **fields)])[0].memory
 
     return propose
 

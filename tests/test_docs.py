@@ -6,7 +6,8 @@ import sys
 import jsonschema
 import pytest
 
-from curator import demo, settings
+from curator import settings
+from curator.setup import demo
 from scripts import reference
 from scripts.reference import DOCS
 

@@ -15,16 +15,18 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
-from curator.errors import InputError, RefusedError, WriteError
-from curator.guard.redaction import Unwanted
-from curator.home import Home
+from curator import redact
+from curator.base.errors import InputError, RefusedError, WriteError
+from curator.base.home import Home
+from curator.guard.redaction import RedactionTarget
+from curator.instructions import exporting
 from curator.memory.model import Kind, Scope, Source, Status, Verb, Via
 from curator.memory.proposal import Proposal
-from curator.recall import whereabouts
-from curator.review import admission, projects, redact, serving, undo, verdicts
+from curator.projects.location import locate
+from curator.recall import preview
+from curator.review import corrections, ingest, projects, undo, verdicts
 from curator.review.curator import Curator
-from curator.review.tending import corrections
-from curator.review.transfer import exporting, sharing
+from curator.team import sharing
 from tests.support.looking import contents, curated, files_holding
 
 SECRET = "hunter" + "2xq9Z"
@@ -50,7 +52,7 @@ class Life(RuleBasedStateMachine):
         self.time = datetime.now(UTC).replace(microsecond=0)
         self.approved, self.ids, self.redacted = set(), set(), set()
         self.restart()
-        self.place = projects.enrol(self.curator, str(self.root))
+        self.place = projects.register(self.curator, str(self.root))
         self.order = exporting.Order(self.place, self.root, "agents-md")
 
     def teardown(self):
@@ -77,7 +79,7 @@ class Life(RuleBasedStateMachine):
         place = {"here": self.place, "global": Scope.GLOBAL}.get(where)
         source = Source(quote=f"my own words: {text}", session_id=str(self.time))
         proposal = Proposal(text=text, kind=kind, place=place, project=where, source=source)
-        admission.propose(self.curator, [proposal])
+        ingest.propose(self.curator, [proposal])
 
     @has_memories
     @rule(verb=VERBS, chosen=st.lists(WHICH, min_size=1, max_size=2))
@@ -124,7 +126,7 @@ class Life(RuleBasedStateMachine):
     @rule(word=st.sampled_from(WORDS))
     def redact(self, word):
         with suppress(RefusedError):
-            redact.redact(self.curator, Unwanted(word))
+            redact.redact(self.curator, RedactionTarget(word))
             self.redacted.add(word)
 
     @rule(step=st.sampled_from([undo.undo, undo.redo]))
@@ -168,9 +170,9 @@ class Life(RuleBasedStateMachine):
     def only_the_approved_are_served(self):
         live = {memory.id: memory.text for memory in self.live(self.place, Scope.GLOBAL)}
         assert live.keys() <= self.approved
-        where = whereabouts.find(self.home, self.root)
+        where = locate(self.home, self.root)
         for prompt in ("", " ".join(WORDS)):
-            given = serving.preview(self.home, where, prompt, self.time.timestamp()).entries
+            given = preview.compose(self.home, where, prompt, self.time.timestamp()).entries
             assert all(live.get(entry["id"]) == entry["text"] for entry in given)
 
     @invariant()

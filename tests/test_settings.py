@@ -1,7 +1,7 @@
 import pytest
 
 from curator import settings
-from curator.errors import InputError
+from curator.base.errors import InputError
 
 
 @pytest.mark.parametrize(

@@ -1,1 +1,1 @@
-"""Connects coding agents: their hooks, the MCP server, and the settings that name both."""
+"""Everything that is particular to one coding agent, in one folder for each."""

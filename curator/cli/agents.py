@@ -5,16 +5,16 @@ from collections.abc import Sequence
 
 import click
 
-from curator.agents import hook as hooks
-from curator.agents import install as installing
-from curator.agents.agent import Agent
-from curator.agents.entries import Launcher
+from curator.agents.hook_entries import Launcher
+from curator.agents.installer import Installer
+from curator.base.errors import CuratorError, InputError
+from curator.base.home import Home, abbreviate
+from curator.base.words import either
 from curator.cli import common, terminal
 from curator.cli.model import fetch_model
-from curator.errors import CuratorError, InputError
-from curator.home import Home, abbreviate
-from curator.recall import download
-from curator.words import either
+from curator.hooks import hook as hooks
+from curator.search import download
+from curator.setup import install as installing
 
 _AGENT = click.Choice(list(installing.AGENTS), case_sensitive=False)
 _SIGNS = {"ok": "✓", "note": "·", "problem": "✗"}
@@ -70,7 +70,7 @@ def doctor(as_json: bool) -> None:
 
     Exits with 1 if something is broken.
     """
-    from curator.agents.doctor import examine
+    from curator.setup.doctor import examine
 
     findings = list(examine(common.find_home()))
     if as_json:
@@ -86,9 +86,9 @@ def doctor(as_json: bool) -> None:
 @common.home_option
 def mcp() -> None:
     """Serve the tools recall, remember and report to an agent, over standard input and output."""
-    from curator.agents import server
+    from curator.hooks import mcp_server
 
-    server.serve(common.find_home(), common.working_folder())
+    mcp_server.serve(common.find_home(), common.working_folder())
 
 
 @click.command()
@@ -102,13 +102,13 @@ def hook(agent: str) -> None:
     click.echo(hooks.respond(common.find_home(), agent, sys.stdin.buffer.read()), nl=False)
 
 
-def _named(names: Sequence[str]) -> list[Agent]:
+def _named(names: Sequence[str]) -> list[Installer]:
     return [installing.AGENTS[name] for name in dict.fromkeys(names)]
 
 
 def _change(
     home: Home,
-    agents: Sequence[Agent],
+    agents: Sequence[Installer],
     launcher: Launcher | None,
     dry_run: bool,
     also: Sequence[str] = (),

@@ -11,14 +11,13 @@ from pathlib import Path
 
 import click
 
-from curator.agents import jobs
+from curator.base.words import count, shorten
+from curator.capture import backlog, jobs
+from curator.capture.capture import Capture, Captured, capturing
 from curator.cli import common, terminal
 from curator.memory.model import Place
 from curator.review import describe
-from curator.review.capturing import backlog
-from curator.review.capturing.capture import Capture, Captured, capturing
-from curator.sessions.transcript import Transcript
-from curator.words import count, shorten
+from curator.transcripts.transcript import Transcript
 
 _MOST_NAMED = 3
 _Results = list[tuple[str, Captured]]
@@ -141,7 +140,7 @@ def _remark(captured: Captured, explains_skips: bool) -> str | None:
     if captured.problem:
         queued = "It is queued: `memcurator capture` tries again."
         return f"{captured.problem}. {queued if captured.is_queued else 'It is not queued.'}"
-    if captured.is_put_off:
+    if captured.deferred:
         return f"{captured.left_out} more will be proposed once you have reviewed its first five."
     if captured.left_out:
         return f"{captured.left_out} more were left out: a session has at most five waiting."

@@ -7,14 +7,14 @@ from typing import Any, TypeVar
 import click
 from click.shell_completion import CompletionItem
 
+from curator.base.errors import InputError, cause
+from curator.base.home import Home
 from curator.cli.completion import complete_project
 from curator.cli.terminal import has_terminal, progress, say
-from curator.errors import InputError, cause
 from curator.guard.hidden import visible
-from curator.home import Home
-from curator.memory import kinds, when
+from curator.memory import dates, kinds
 from curator.memory.model import Kind, Memory, Place, Scope, Via
-from curator.project import existing_folder
+from curator.projects.checkout import existing_folder
 from curator.review.curator import Curator
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -98,9 +98,9 @@ class Parsed(click.ParamType[Any]):
 
 KIND = Parsed("kind", kinds.kind_named, Kind)
 EXPIRY = Parsed(
-    "when", lambda text: when.parse_expiry(text, when.now()), ("30d", "never", "default")
+    "when", lambda text: dates.parse_expiry(text, dates.now()), ("30d", "never", "default")
 )
-AGE = Parsed("age", when.parse_span, ("30d", "90d", "1y"))
+AGE = Parsed("age", dates.parse_span, ("30d", "90d", "1y"))
 
 
 def find_home() -> Home:
@@ -155,7 +155,7 @@ def destination(curator: Curator, project: str | None, is_global: bool) -> Place
 
     refuse_both(project, is_global)
     if project is not None:
-        return projects.enrol(curator, project)
+        return projects.register(curator, project)
     return Scope.GLOBAL if is_global else None
 
 

@@ -6,12 +6,12 @@ from collections.abc import Callable
 import click
 from click.shell_completion import CompletionItem, get_completion_class
 
-from curator.errors import CuratorError
+from curator.base.errors import CuratorError
+from curator.base.home import Home
+from curator.base.words import shorten
 from curator.guard.hidden import visible
-from curator.home import Home
 from curator.memory.model import Status, Via
 from curator.review.curator import Curator, Snapshot
-from curator.words import shorten
 
 Completer = Callable[[click.Context, click.Parameter, str], list[CompletionItem]]
 

@@ -2,15 +2,16 @@
 
 import click
 
-from curator import editor
+from curator import redact as redaction
+from curator.base import editor
+from curator.base.words import count
 from curator.cli import common, terminal
 from curator.cli.completion import complete_id
+from curator.guard.redaction import RedactionTarget
 from curator.memory import traversal
+from curator.memory.dates import Expiry
 from curator.memory.model import Kind
-from curator.memory.when import Expiry
 from curator.review import describe, projects, verdicts
-from curator.review import redact as redaction
-from curator.words import count
 
 _MOST_SHOWN = 5
 
@@ -73,15 +74,15 @@ def redact(memory_id: str) -> None:
         text = click.prompt("Text to remove (not shown)", hide_input=True, err=True)
     else:
         text = terminal.read_stdin()
-    unwanted = redaction.Unwanted(text)
-    holders = redaction.holders(curator.read(), unwanted)
+    target = RedactionTarget(text)
+    holders = redaction.holders(curator.read(), target)
     if holders and memory.id not in (holder.id for holder in holders):
         others = ", ".join(holder.id for holder in holders[:_MOST_SHOWN])
         terminal.say(f"{memory.id} does not hold that text, but others do: {others}.")
     for holder in holders[:_MOST_SHOWN]:
-        terminal.say(f"{holder.id}  {unwanted.preview(traversal.texts(holder))}")
+        terminal.say(f"{holder.id}  {target.preview(traversal.texts(holder))}")
     terminal.consent(f"Remove it from {count(len(holders))}? This cannot be undone.")
-    done = redaction.redact(curator, unwanted)
+    done = redaction.redact(curator, target)
     terminal.say(f"Redacted from {count(len(done.memories))}, history and backups.")
     terminal.say("The agent's own transcript may still hold it. If it is a secret, change it.")
     if done.spared:

@@ -4,8 +4,8 @@ from itertools import islice
 
 import click
 
+from curator.base.errors import RefusedError
 from curator.cli import common, terminal
-from curator.errors import RefusedError
 from curator.review import describe
 from curator.review import undo as undoing
 from curator.review.curator import Curator, Snapshot

@@ -7,14 +7,14 @@ from typing import Any
 
 import click
 
+from curator.base.errors import CuratorError, cause
 from curator.cli import common, terminal
-from curator.errors import CuratorError, cause
 
 # Each is imported only when it is used, so that no command pays for the others.
 _COMMANDS = {
     "demo": "pane",
-    "sync": "intake",
-    "add": "intake",
+    "sync": "proposals",
+    "add": "proposals",
     "capture": "capture",
     "list": "reading",
     "show": "reading",
@@ -28,9 +28,9 @@ _COMMANDS = {
     "redo": "history",
     "log": "history",
     "projects": "projects",
-    "check": "health",
-    "tidy": "health",
-    "stats": "health",
+    "check": "checks",
+    "tidy": "checks",
+    "stats": "checks",
     "import": "transfer",
     "export": "transfer",
     "share": "transfer",

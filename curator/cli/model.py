@@ -4,10 +4,10 @@ from pathlib import Path
 
 import click
 
+from curator.base.home import Home, abbreviate
 from curator.cli import common, terminal
-from curator.home import Home, abbreviate
-from curator.recall import download
-from curator.recall.model import REPOSITORY, SIZE
+from curator.search import download
+from curator.search.model_files import REPOSITORY, SIZE
 
 
 @click.group()

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import click
 
+from curator.base.errors import RefusedError
+from curator.base.home import Home
 from curator.cli import common, terminal
-from curator.errors import RefusedError
-from curator.home import Home
 from curator.memory.model import Via
 from curator.review.curator import Curator
 
@@ -21,7 +21,7 @@ def review() -> None:
 @click.command()
 def demo() -> None:
     """Try the review pane on sample data, in a throw-away home."""
-    from curator.demo import fill
+    from curator.setup.demo import fill
 
     _need_terminal()
     with tempfile.TemporaryDirectory(prefix="demo-") as folder:

@@ -4,14 +4,14 @@ from collections import Counter
 
 import click
 
+from curator.base.home import abbreviate
+from curator.base.words import count
 from curator.cli import common, terminal
 from curator.cli.completion import complete_project
-from curator.home import abbreviate
 from curator.memory.model import Status
-from curator.project import existing_folder
+from curator.projects.checkout import existing_folder
 from curator.review import describe
 from curator.review import projects as known
-from curator.words import count
 
 
 @click.group(invoke_without_command=True)
@@ -106,7 +106,7 @@ def unmute(project: str) -> None:
 def _set_muted(reference: str, is_muted: bool) -> None:
     curator = common.open_home()
     # A folder can be muted before anything has been captured from it.
-    known_as = known.enrol(curator, reference) if existing_folder(reference) else reference
+    known_as = known.register(curator, reference) if existing_folder(reference) else reference
     found = known.require(curator.read(), known_as)
     known.mute(curator, found, is_muted)
     terminal.say(f"Sessions of {found.name} are {'no longer' if is_muted else 'again'} captured.")

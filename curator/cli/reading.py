@@ -9,18 +9,18 @@ from datetime import datetime
 
 import click
 
+from curator.base.errors import WriteError
+from curator.base.words import shorten
+from curator.checks import checking
+from curator.checks.neighbours import Neighbours
 from curator.cli import common, terminal
 from curator.cli.completion import complete_id
-from curator.errors import WriteError
-from curator.health.neighbours import Neighbours
-from curator.memory import lifecycle, public, when
+from curator.importing import originals
+from curator.memory import dates, lifecycle, public
 from curator.memory.excerpt import Excerpt
 from curator.memory.model import Memory, Source, Status
 from curator.review import describe, query
 from curator.review.curator import Curator, Snapshot
-from curator.review.tending import checking
-from curator.review.transfer import originals
-from curator.words import shorten
 
 
 @click.command("list")
@@ -92,7 +92,7 @@ def table(memories: list[Memory], snapshot: Snapshot, now: datetime) -> Iterator
     for memory in memories:
         start = (
             f"{memory.id}  {memory.status:<8}  {memory.kind:<9}  "
-            f"{places[memory.place]:<{place_width}}  {when.age(memory.as_of, now):>4} "
+            f"{places[memory.place]:<{place_width}}  {dates.age(memory.as_of, now):>4} "
             f"{'!' if lifecycle.flags_of(memory, now) else ' '} "
         )
         yield start + shorten(memory.title, max(20, columns - len(start)))
@@ -115,7 +115,7 @@ def _details(memory: Memory, curator: Curator, now: datetime) -> Iterator[tuple[
     yield "Replaces", ", ".join(filter(None, (memory.replaces, *memory.absorbs)))
     yield "Branch", describe.position(memory)
     yield "Extra", json.dumps(memory.extra, ensure_ascii=False) if memory.extra else None
-    yield "Created", when.describe(memory.created_at, now)
+    yield "Created", dates.describe(memory.created_at, now)
     yield "Verdict", describe.verdict(memory, now)
     if memory.confirmed_at:
         yield "Served", describe.uses(curator.uses().get(memory.id), now)

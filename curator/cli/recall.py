@@ -4,16 +4,17 @@ from contextlib import suppress
 
 import click
 
+from curator.base.errors import CuratorError
+from curator.base.home import Home
+from curator.base.words import count
 from curator.cli import common, terminal
-from curator.errors import CuratorError
-from curator.home import Home
+from curator.formats import curated
 from curator.memory.model import Scope
-from curator.project import existing_folder
-from curator.recall import block, curated
-from curator.recall.note import size
-from curator.recall.whereabouts import Whereabouts
-from curator.review import projects, serving
-from curator.words import count
+from curator.projects.checkout import existing_folder
+from curator.projects.location import Location
+from curator.recall import preview as serving
+from curator.recall.notes import BUDGET, size
+from curator.review import projects
 
 
 @click.command()
@@ -30,25 +31,25 @@ def recall(query: tuple[str, ...], project: str | None, is_global: bool, as_json
             common.open_home().tend()
     where = _standpoint(home, project, is_global)
     common.embed(home)
-    preview = serving.preview(home, where, prompt)
+    preview = serving.compose(home, where, prompt)
     delivery = preview.delivery
-    for trouble in preview.troubles:
+    for trouble in preview.warnings:
         terminal.say(trouble)
     if as_json:
         terminal.show_json(preview.entries)
     elif delivery.text:
         terminal.show(delivery.text)
         left_out = f" {len(delivery.left_out):,} left out." if delivery.left_out else ""
-        room = f"{size(delivery.text):,} of {block.BUDGET:,} bytes"
+        room = f"{size(delivery.text):,} of {BUDGET:,} bytes"
         terminal.say(f"{count(len(delivery.given))} in {room}.{left_out}")
     else:
         terminal.say("That prompt brings nothing.")
 
 
-def _standpoint(home: Home, project: str | None, is_global: bool) -> Whereabouts:
+def _standpoint(home: Home, project: str | None, is_global: bool) -> Location:
     if project is None:
-        return serving.standpoint(
+        return serving.locate_project(
             home, common.working_folder(), Scope.GLOBAL if is_global else None
         )
     known = projects.require(common.open_home().store.read(), project)
-    return serving.standpoint(home, existing_folder(project) or existing_folder("."), known)
+    return serving.locate_project(home, existing_folder(project) or existing_folder("."), known)

@@ -8,8 +8,8 @@ from contextlib import contextmanager
 import click
 import orjson
 
-from curator.decoding import decode
-from curator.errors import InputError, RefusedError
+from curator.base.decoding import decode
+from curator.base.errors import InputError, RefusedError
 from curator.guard import hidden
 from curator.memory.text import normalise
 

@@ -5,17 +5,20 @@ from pathlib import Path
 
 import click
 
+from curator.base.errors import RefusedError
+from curator.base.files import checkout_root
+from curator.base.home import abbreviate
+from curator.base.words import count
 from curator.cli import common, terminal
 from curator.cli.completion import complete_id
-from curator.errors import RefusedError
-from curator.files import checkout_root
-from curator.home import abbreviate
+from curator.importing import backup, imports
+from curator.instructions import exporting
 from curator.memory.model import Status
-from curator.project import existing_folder
-from curator.review import checkouts, projects
+from curator.projects.checkout import existing_folder
+from curator.projects.folders import checkouts_of
+from curator.review import projects
 from curator.review.curator import Curator
-from curator.review.transfer import backup, exporting, importing, sharing, team
-from curator.words import count
+from curator.team import incoming, sharing
 
 
 @click.command("import")
@@ -23,7 +26,7 @@ from curator.words import count
 @click.option(
     "--from",
     "only",
-    type=click.Choice(importing.SOURCES),
+    type=click.Choice(imports.SOURCES),
     multiple=True,
     help="Without a PATH: look only here. Repeatable.",
 )
@@ -52,7 +55,7 @@ def import_memories(
             terminal.say(backup.restore(curator, each))
     if paths and not (paths := tuple(path for path in paths if path not in backups)):
         return
-    found = importing.survey(curator, paths, only)
+    found = imports.survey(curator, paths, only)
     for line in found.counts():
         terminal.show(line)
     for path, why in found.problems:
@@ -65,10 +68,10 @@ def import_memories(
             terminal.consent(f"Propose {count(found.total)} for review?")
         place = common.destination(curator, project, is_global)
         with terminal.progress("Importing", found.total) as advance:
-            outcome = importing.take(curator, found, place, advance)
+            outcome = imports.take(curator, found, place, advance)
         terminal.say(outcome)
     if not (paths or only or dry_run):
-        report_team(team.take_in(curator))
+        report_team(incoming.take_in(curator))
     sys.exit(1 if found.problems else 0)
 
 
@@ -149,13 +152,13 @@ def share(ids: tuple[str, ...], remove: bool) -> None:
     Your later edits and expiries reach those files. Teammates get each as a proposal.
     """
     curator = common.open_home()
-    report_team(team.take_in(curator))
+    report_team(incoming.take_in(curator))
     paths = sharing.share(curator, common.chosen(curator, ids), remove)
     terminal.show("\n".join(map(str, paths)))
     terminal.say(f"{'Removed' if remove else 'Wrote'} {count(len(paths), 'file')}, to commit.")
 
 
-def report_team(offered: team.Offered) -> None:
+def report_team(offered: incoming.Offered) -> None:
     for path, why in offered.unreadable:
         terminal.say(f"{abbreviate(path)}: {why}")
     if offered.new:
@@ -166,7 +169,7 @@ def _checkout(curator: Curator, name: str | None, enrols: bool) -> tuple[str, Pa
     snapshot = curator.read()
     if name is not None and not existing_folder(name):
         project = projects.require(snapshot, name)
-        if not (roots := checkouts.of(curator, project)):
+        if not (roots := checkouts_of(curator, project)):
             raise RefusedError(f"No checkout of {project.name} was found. Run this in one.")
         return project.id, roots[0]
     root = checkout_root(existing_folder(name or "") or common.working_folder())
@@ -174,4 +177,4 @@ def _checkout(curator: Curator, name: str | None, enrols: bool) -> tuple[str, Pa
         raise RefusedError("This is your own folder, and no project. Run it in a checkout.")
     if not enrols:
         return (known.id if (known := projects.find(snapshot, str(root))) else ""), root
-    return projects.enrol(curator, str(root)), root
+    return projects.register(curator, str(root)), root

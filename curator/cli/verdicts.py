@@ -6,14 +6,14 @@ from itertools import groupby
 
 import click
 
+from curator.base.errors import RefusedError
+from curator.base.words import count, shorten
 from curator.cli import common, terminal
 from curator.cli.completion import complete_id
-from curator.errors import RefusedError
 from curator.memory import lifecycle
 from curator.memory.model import Flag, Memory, Place, Scope, Status, Verb
-from curator.review import bulk, describe, projects, succession, verdicts
+from curator.review import bulk, describe, projects, replacement, verdicts
 from curator.review.curator import Curator
-from curator.words import count, shorten
 
 # The other flags tell of something that has been dealt with already.
 _WARNINGS = (Flag.OVERRIDE, Flag.UNSUPPORTED, Flag.PERSONAL)
@@ -118,10 +118,12 @@ def expire(
         raise click.UsageError("Give either IDs, or --stale or --older-than.")
     curator = common.open_home()
     if ids:
-        found = [bulk.Candidate(memory, "", ticked=True) for memory in common.chosen(curator, ids)]
+        found = [
+            bulk.ExpiryCandidate(memory, "", ticked=True) for memory in common.chosen(curator, ids)
+        ]
     else:
         if stale:
-            from curator.review.tending import checking
+            from curator.checks import checking
 
             checking.check(curator, again=False)
         status = Status.PENDING if pending else Status.APPROVED
@@ -148,7 +150,7 @@ def consent_to_flags(memories: Sequence[Memory]) -> None:
         terminal.consent("Approve all the same?")
 
 
-def _list(going: Sequence[bulk.Candidate], has_headings: bool) -> None:
+def _list(going: Sequence[bulk.ExpiryCandidate], has_headings: bool) -> None:
     for heading, group in groupby(going, key=lambda each: each.group):
         if has_headings:
             terminal.say(f"{heading}:")
@@ -161,7 +163,9 @@ def _approve_all(curator: Curator, among: list[Memory]) -> None:
     pending = [memory for memory in among if memory.status is Status.PENDING]
     stored, now = curator.store.read().memories, curator.now()
     clear = [
-        m for m in pending if not (lifecycle.flags_of(m, now) or succession.is_overtaken(stored, m))
+        m
+        for m in pending
+        if not (lifecycle.flags_of(m, now) or replacement.is_overtaken(stored, m))
     ]
     placed = [memory for memory in clear if memory.scope is not Scope.UNASSIGNED]
     if placed:
@@ -184,7 +188,7 @@ def _ask_place(curator: Curator, unassigned: Sequence[Memory]) -> Place:
     if not terminal.has_terminal():
         raise RefusedError(f"No scope is set for {names}: add --project NAME or --global.")
     answer = click.prompt(f"Scope for {names} (a project, . for this one, or global)", err=True)
-    return Scope.GLOBAL if answer == Scope.GLOBAL else projects.enrol(curator, answer)
+    return Scope.GLOBAL if answer == Scope.GLOBAL else projects.register(curator, answer)
 
 
 def _judge(

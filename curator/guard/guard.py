@@ -5,13 +5,13 @@ import re
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
+from curator.base.words import MASKED
 from curator.guard import labels, override, personal, prose, redaction, shapes
 from curator.guard.hidden import COLOUR_CODE
 from curator.guard.spans import MARKER, Span, cover, matches, outside
 from curator.guard.vendors import VendorScanner
 from curator.memory import traversal
 from curator.memory.model import Flag, Memory, Redaction
-from curator.words import MASKED
 
 _SHORTEST_SECRET = 6
 _FLAGS = (Flag.SECRET, Flag.PERSONAL, Flag.OVERRIDE)

@@ -13,12 +13,12 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from itertools import accumulate
 
-from curator.decoding import encoding_of
-from curator.errors import InputError
+from curator.base.decoding import encoding_of
+from curator.base.errors import InputError
+from curator.base.words import REDACTED, shorten
 from curator.guard.spans import MARKER, Span, cover, matches
 from curator.memory.model import Redaction
 from curator.memory.text import normalise
-from curator.words import REDACTED, shorten
 
 _SHORTEST = 3
 _LONGEST_SHORT_WORD = 5
@@ -26,7 +26,7 @@ _MODULUS = 251
 _CONTEXT = 40
 
 
-class Unwanted:
+class RedactionTarget:
     """A text that is being redacted."""
 
     def __init__(self, text: str) -> None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from curator.words import MASKED, REDACTED
+from curator.base.words import MASKED, REDACTED
 
 MARKER = re.compile(f"{re.escape(MASKED)}|{re.escape(REDACTED)}")
 

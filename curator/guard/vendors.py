@@ -12,7 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from curator import files
+from curator.base import files
 from curator.guard import values
 from curator.guard.spans import Span
 

@@ -1,7 +1,7 @@
 """What all our models are made of."""
 
 from datetime import UTC, datetime
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
@@ -23,9 +23,11 @@ class Model(BaseModel):
     # Validators are built on first use, so a command pays only for the models that it touches.
     model_config = ConfigDict(frozen=True, defer_build=True)
 
-    def but(self, **changes: Any) -> Self:
-        """A copy with some fields changed."""
-        return self.model_copy(update=changes)
+    def replace(self, **changes: object) -> Self:
+        """A copy with some fields changed. The names and the new values are validated."""
+        if unknown := changes.keys() - self.__dict__.keys():
+            raise TypeError(f"{type(self).__name__} has no field {', '.join(sorted(unknown))}")
+        return self.model_validate(self.__dict__ | changes)
 
 
 class Record(Model):

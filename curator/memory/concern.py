@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 
-from curator.digest import digest
+from curator.base.hashing import digest
 from curator.memory.base import Record
 
 

@@ -37,4 +37,4 @@ class Excerpt(Model):
     """True if nothing was quoted, and these are merely the turns most like the memory."""
 
     def rewritten(self, rewrite: Callable[[str], str]) -> Self:
-        return self.but(passages=tuple(p.but(text=rewrite(p.text)) for p in self.passages))
+        return self.replace(passages=tuple(p.replace(text=rewrite(p.text)) for p in self.passages))

@@ -8,15 +8,15 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from curator.errors import InputError
+from curator.base.errors import InputError
+from curator.base.words import either
 from curator.memory.model import Kind
 from curator.memory.text import keyword
-from curator.words import either
 
 Details = dict[str, str | list[str]]
 
 
-class Part(NamedTuple):
+class Section(NamedTuple):
     """One of a kind's own fields."""
 
     name: str
@@ -32,30 +32,30 @@ class Part(NamedTuple):
         return tuple(keyword(name) for name in (self.name, *self.aliases))
 
 
-_STEPS = Part("steps", is_list=True)
-PARTS: Mapping[Kind, Sequence[Part]] = {
+_STEPS = Section("steps", is_list=True)
+SECTIONS: Mapping[Kind, Sequence[Section]] = {
     Kind.DIRECTIVE: (),
     Kind.FACT: (),
-    Kind.DECISION: (Part("decision"), Part("reason", aliases=("why", "rationale"))),
+    Kind.DECISION: (Section("decision"), Section("reason", aliases=("why", "rationale"))),
     Kind.PROCEDURE: (
         _STEPS,
-        Part("checks", is_list=True),
-        Part("dead_ends", is_list=True, aliases=("dead_end",)),
+        Section("checks", is_list=True),
+        Section("dead_ends", is_list=True, aliases=("dead_end",)),
     ),
-    Kind.REFERENCE: (Part("location", aliases=("url", "link")),),
+    Kind.REFERENCE: (Section("location", aliases=("url", "link")),),
     Kind.SUMMARY: (
-        Part("problem", aliases=("problem_background", "background")),
-        Part("solution"),
-        Part("open_issues", is_list=True, aliases=("open_issue",)),
+        Section("problem", aliases=("problem_background", "background")),
+        Section("solution"),
+        Section("open_issues", is_list=True, aliases=("open_issue",)),
     ),
     Kind.PROGRESS: (
-        Part("objective", aliases=("goal",)),
-        Part("completed", is_list=True, aliases=("done",)),
-        Part("in_progress", is_list=True),
-        Part("pending", is_list=True, aliases=("todo",)),
-        Part("decisions", is_list=True),
-        Part("known_bugs", is_list=True),
-        Part("next_step", aliases=("next_steps", "next")),
+        Section("objective", aliases=("goal",)),
+        Section("completed", is_list=True, aliases=("done",)),
+        Section("in_progress", is_list=True),
+        Section("pending", is_list=True, aliases=("todo",)),
+        Section("decisions", is_list=True),
+        Section("known_bugs", is_list=True),
+        Section("next_step", aliases=("next_steps", "next")),
     ),
 }
 SHORT_NAMES = {
@@ -78,7 +78,8 @@ _KIND_NAMES = {
 _LABEL = re.compile(r"(?:#+ +)?\**(?P<label>[A-Za-z][A-Za-z _-]{1,24}?)\**(?::\**|$) *(?P<rest>.*)")
 _ITEM = re.compile(r" ?(?:[-*+•]|(?P<number>\d{1,3})[.)]) +(?P<rest>.*)")
 _LABELLED = {
-    kind: {word: part for part in parts for word in part.keywords} for kind, parts in PARTS.items()
+    kind: {word: part for part in parts for word in part.keywords}
+    for kind, parts in SECTIONS.items()
 }
 
 
@@ -92,7 +93,7 @@ def kind_named(name: str) -> Kind:
 def compose(kind: Kind, lead: str, details: Mapping[str, str | list[str]]) -> str:
     """A memory's text: the lead, then a labelled section for each field that is given."""
     lines = [lead] if lead else []
-    for part in PARTS[kind]:
+    for part in SECTIONS[kind]:
         value = details.get(part.name)
         if value and isinstance(value, str):
             lines.append(f"{part.label}: {value}")
@@ -106,14 +107,14 @@ def compose(kind: Kind, lead: str, details: Mapping[str, str | list[str]]) -> st
 
 def details_of(kind: Kind, text: str) -> Details:
     """The kind's own fields, as far as the text gives them."""
-    if not PARTS[kind]:
+    if not SECTIONS[kind]:
         return {}
     sections = _sections(kind, text)
     if kind is Kind.PROCEDURE and _STEPS not in sections:
         sections[_STEPS] = _from_first_item(sections[None])
     return {
         part.name: (_items if part.is_list else _paragraph)(sections.get(part, []))
-        for part in PARTS[kind]
+        for part in SECTIONS[kind]
     }
 
 
@@ -132,14 +133,14 @@ def label_length(kind: Kind, line: str) -> int:
     return len(line) - len(opening[1]) if opening else 0
 
 
-def _opening(kind: Kind, line: str) -> tuple[Part, str] | None:
+def _opening(kind: Kind, line: str) -> tuple[Section, str] | None:
     found = _LABEL.match(line)
     part = _LABELLED[kind].get(keyword(found["label"])) if found else None
     return (part, found["rest"]) if found and part else None
 
 
-def _sections(kind: Kind, text: str) -> dict[Part | None, list[str]]:
-    sections: dict[Part | None, list[str]] = {None: []}
+def _sections(kind: Kind, text: str) -> dict[Section | None, list[str]]:
+    sections: dict[Section | None, list[str]] = {None: []}
     lines, in_code = sections[None], False
     for line in text.split("\n"):
         in_code ^= line.lstrip().startswith("```")

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable, Mapping
 from datetime import datetime, timedelta
 
-from curator.errors import RefusedError
-from curator.memory import when
+from curator.base.errors import RefusedError
+from curator.memory import dates
 from curator.memory.concern import Concern
+from curator.memory.dates import DEFAULT, NEVER, Expiry
 from curator.memory.model import Flag, Kind, Memory, Place, Scope, Source, Status, Verb, Verdict
-from curator.memory.when import DEFAULT, NEVER, Expiry
 
 UNCONFIRMED_LIMIT = timedelta(days=90)
 MAX_SOURCES = 20
@@ -24,7 +24,7 @@ def judge(memory: Memory, verdict: Verdict, place: Place | None = None) -> Memor
     if place and memory.scope is Scope.UNASSIGNED:
         memory = memory.placed(place)
     if verdict.verb is Verb.APPROVED and memory.status is Status.APPROVED:
-        verdict = verdict.but(verb=Verb.CONFIRMED)
+        verdict = verdict.replace(verb=Verb.CONFIRMED)
     allowed, change = _TRANSITIONS[verdict.verb]
     if memory.status not in allowed:
         advice = " Restore it first." if verdict.verb is Verb.APPROVED else ""
@@ -33,10 +33,10 @@ def judge(memory: Memory, verdict: Verdict, place: Place | None = None) -> Memor
         )
     judged = change(memory, verdict.at)
     if memory.retires and judged.status is Status.APPROVED:
-        judged = memory.but(status=Status.EXPIRED)
+        judged = memory.replace(status=Status.EXPIRED)
     if judged.status is Status.APPROVED and judged.scope is Scope.UNASSIGNED:
         raise RefusedError(f"{memory.id} needs a scope: a project, or global.")
-    return judged.but(verdict=verdict)
+    return judged.replace(verdict=verdict)
 
 
 def approval_verb(memory: Memory) -> Verb:
@@ -48,16 +48,16 @@ def approval_verb(memory: Memory) -> Verb:
 
 def with_expiry(memory: Memory, expiry: Expiry, now: datetime) -> Memory:
     if isinstance(expiry, datetime):
-        return memory.but(expires_at=expiry, fixed_expiry=True, pinned=False)
+        return memory.replace(expires_at=expiry, fixed_expiry=True, pinned=False)
     running = expiry == DEFAULT and memory.status is Status.APPROVED
     expires_at = now + default_life(memory.kind) if running else None
-    return memory.but(expires_at=expires_at, fixed_expiry=False, pinned=expiry == NEVER)
+    return memory.replace(expires_at=expires_at, fixed_expiry=False, pinned=expiry == NEVER)
 
 
 def unapproved(memory: Memory, now: datetime) -> Memory:
     """The memory as if it had never been approved, so that not even restoring publishes it."""
     status = Status.PENDING if memory.status is Status.APPROVED else memory.status
-    return with_expiry(memory.but(status=status, confirmed_at=None), expiry_of(memory), now)
+    return with_expiry(memory.replace(status=status, confirmed_at=None), expiry_of(memory), now)
 
 
 def expiry_of(memory: Memory) -> Expiry:
@@ -92,10 +92,10 @@ def stale_reasons(memory: Memory, now: datetime) -> list[str]:
     confirmed = memory.confirmed_at or memory.created_at
     held = max((confirmed, *memory.worked))
     if memory.kind not in _STANDING and now - held >= UNCONFIRMED_LIMIT:
-        reasons.append(f"Not confirmed since {when.day(held)}.")
+        reasons.append(f"Not confirmed since {dates.day(held)}.")
     expires = None if memory.pinned else memory.expires_at
     if expires and (expires - now) * 10 <= expires - confirmed:
-        reasons.append(f"Its life ends on {when.day(expires)}.")
+        reasons.append(f"Its life ends on {dates.day(expires)}.")
     return reasons
 
 
@@ -106,7 +106,7 @@ def cautions(memory: Memory) -> list[str]:
 
 def waiving(memory: Memory, concerns: Iterable[Concern]) -> Memory:
     """The memory such that no later check raises these again."""
-    return memory.but(waived=(*memory.waived, *(each.key for each in concerns))[-_MOST_WAIVED:])
+    return memory.replace(waived=(*memory.waived, *(each.key for each in concerns))[-_MOST_WAIVED:])
 
 
 def is_keeper(memory: Memory) -> bool:
@@ -120,11 +120,11 @@ def repeated(memory: Memory, repeat: Memory) -> Memory:
         return memory
     known = (memory.source, *memory.other_sources)
     if memory.status is Status.EXPIRED and _is_newer(repeat.source, known, memory.created_at):
-        memory = memory.but(status=Status.PENDING, received_at=repeat.received_at)
+        memory = memory.replace(status=Status.PENDING, received_at=repeat.received_at)
         memory = with_expiry(memory, expiry_of(repeat), repeat.received_at).flagged(Flag.RETURNING)
     if repeat.source in known:
         return memory
-    return memory.but(other_sources=(*memory.other_sources, repeat.source)[1 - MAX_SOURCES :])
+    return memory.replace(other_sources=(*memory.other_sources, repeat.source)[1 - MAX_SOURCES :])
 
 
 def _is_newer(source: Source, known: tuple[Source, ...], created_at: datetime) -> bool:
@@ -139,21 +139,21 @@ def _is_newer(source: Source, known: tuple[Source, ...], created_at: datetime) -
 
 def _with_fresh_life(memory: Memory, now: datetime) -> Memory:
     renewed_at = now if memory.confirmed_at else None
-    memory = memory.but(status=Status.APPROVED, confirmed_at=now, renewed_at=renewed_at)
+    memory = memory.replace(status=Status.APPROVED, confirmed_at=now, renewed_at=renewed_at)
     expiry = DEFAULT if is_past_expiry(memory, now) else expiry_of(memory)
     return with_expiry(memory, expiry, now).unflagged(Flag.RETURNING)
 
 
 def _vouched_for(memory: Memory, now: datetime) -> Memory:
     """The user has seen what speaks against it, and keeps it."""
-    memory = waiving(memory, memory.doubts).but(concerns=(), replaced_by=None)
+    memory = waiving(memory, memory.doubts).replace(concerns=(), replaced_by=None)
     return _with_fresh_life(memory, now)
 
 
 def _restored(memory: Memory, now: datetime) -> Memory:
     # What left the queue without ever being approved goes back to the queue.
     if memory.status is Status.REJECTED or memory.confirmed_at is None:
-        return memory.but(status=Status.PENDING)
+        return memory.replace(status=Status.PENDING)
     return _vouched_for(memory, now)
 
 
@@ -162,7 +162,7 @@ def _edited(memory: Memory, now: datetime) -> Memory:
 
 
 def _moved_to(status: Status) -> Callable[[Memory, datetime], Memory]:
-    return lambda memory, _: memory.but(status=status).unflagged(Flag.RETURNING)
+    return lambda memory, _: memory.replace(status=status).unflagged(Flag.RETURNING)
 
 
 _TRANSITIONS: Mapping[Verb, tuple[set[Status], Callable[[Memory, datetime], Memory]]] = {

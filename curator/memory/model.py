@@ -10,9 +10,9 @@ from typing import Any, Self
 
 from pydantic import Field, model_validator
 
+from curator.base.words import shorten
 from curator.memory.base import Id, Moment, Record
 from curator.memory.concern import Concern
-from curator.words import shorten
 
 MAX_MEMORY_BYTES = 32 * 1024
 MAX_MEMORIES = 50_000
@@ -225,14 +225,14 @@ class Memory(Record):
 
     def placed(self, place: "Place") -> Self:
         if place in (Scope.GLOBAL, Scope.UNASSIGNED):
-            return self.but(scope=Scope(place), project_id=None)
-        return self.but(scope=Scope.PROJECT, project_id=place)
+            return self.replace(scope=Scope(place), project_id=None)
+        return self.replace(scope=Scope.PROJECT, project_id=place)
 
     def flagged(self, *flags: Flag) -> Self:
-        return self.but(flags=tuple(dict.fromkeys((*self.flags, *flags))))
+        return self.replace(flags=tuple(dict.fromkeys((*self.flags, *flags))))
 
     def unflagged(self, *flags: Flag) -> Self:
-        return self.but(flags=tuple(flag for flag in self.flags if flag not in flags))
+        return self.replace(flags=tuple(flag for flag in self.flags if flag not in flags))
 
 
 Place = str

@@ -5,11 +5,11 @@ from typing import Any
 
 from pydantic import Field
 
-from curator.errors import InputError
+from curator.base.errors import InputError
 from curator.memory.base import Model
+from curator.memory.dates import DEFAULT, Expiry
 from curator.memory.excerpt import Excerpt
 from curator.memory.model import MAX_MEMORY_BYTES, Flag, Kind, Original, Place, Source
-from curator.memory.when import DEFAULT, Expiry
 
 
 class Proposal(Model):

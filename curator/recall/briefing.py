@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Callable
 from typing import NamedTuple
 
-from curator import globs
+from curator.base import globs
+from curator.projects.location import TRUNKS
 from curator.recall import worktree
-from curator.recall.block import Block, Delivery
-from curator.recall.library import Library
-from curator.recall.note import Note, size
+from curator.recall.notes import Block, Delivery, Note, size
+from curator.recall.search_index import SearchIndex
 
 _STANDING = "## Standing directives and pinned memories"
 _PROGRESS = "## Progress on this branch"
@@ -59,24 +59,26 @@ class Briefing(NamedTuple):
         return block.delivery()
 
 
-def compose(library: Library) -> Briefing:
-    changes = worktree.Changes(library.whereabouts.root if library.has_ties() else None)
-    standing = library.standing()
-    return Briefing(standing, library.progress, _relevant(library, changes))
+def compose(search_index: SearchIndex) -> Briefing:
+    changes = worktree.Changes(
+        search_index.location.root if search_index.has_file_links() else None
+    )
+    standing = search_index.standing()
+    return Briefing(standing, search_index.progress, _relevant(search_index, changes))
 
 
-def _relevant(library: Library, changes: worktree.Changes) -> list[Note]:
+def _relevant(search_index: SearchIndex, changes: worktree.Changes) -> list[Note]:
     """By the files that are being worked on, the branch and the folder, and then the newest."""
-    where = library.whereabouts
+    where = search_index.location
     bearing: dict[str, float] = defaultdict(float)
     weights = changes.weights()
     if folder := where.relative("."):
         weights[folder] = worktree.COMMITTED
-    for memory_id, pattern, path in library.ties(weights):
+    for memory_id, pattern, path in search_index.file_links(weights):
         # One memory about this very file says more than one about everything under a folder.
         is_close = pattern == path or globs.stem(pattern) == path.rpartition("/")[0] != ""
         bearing[memory_id] = max(bearing[memory_id], weights[path] / (1 if is_close else 2))
-    if where.branch and where.branch not in worktree.TRUNKS:
-        for memory_id in library.of_branch(where.branch):
+    if where.branch and where.branch not in TRUNKS:
+        for memory_id in search_index.of_branch(where.branch):
             bearing[memory_id] += worktree.COMMITTED
-    return library.foremost(bearing, _MOST_RELEVANT)
+    return search_index.foremost(bearing, _MOST_RELEVANT)

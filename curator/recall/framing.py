@@ -1,25 +1,16 @@
 """Turns a curated entry into a note: dated, framed by its kind, and unable to leave its block."""
 
 import re
-from collections.abc import Iterable
 from datetime import datetime
 
+from curator.base.words import shorten
+from curator.formats.curated import GLOBAL, Entry, doubt_warning
 from curator.guard.hidden import visible
-from curator.recall.curated import GLOBAL, Entry
-from curator.recall.note import Note
-from curator.words import either, shorten
+from curator.recall.notes import Note
 
 _ADVICE = {
     "procedure": "Try this first, check each step, explore if it fails, then report what worked.",
     "progress": "Check git and the tests before going on: work may have moved since.",
-}
-_DOUBTS = {
-    "reported": "a later session found it wrong",
-    "deleted": "a file that it names has been deleted",
-    "renamed": "a file that it names has been renamed",
-    "name_gone": "a name, script or target in it is gone from the repository",
-    "rewritten": "a file that it is about has been largely rewritten",
-    "branch_ended": "its branch is merged or gone",
 }
 _ENDINGS = {"open_issues": "Open issues", "next_step": "Next step"}
 # Our own tags and those that the clients wrap us in. Gemini CLI sends `<` as `&lt;`, which makes
@@ -40,7 +31,7 @@ def note(entry: Entry) -> Note:
     if kind == "progress":
         facts |= {"branch": entry["branch"], "commit": (entry["commit"] or "")[:12]}
     attributes = (f'{name}="{_attribute(value)}"' for name, value in facts.items() if value)
-    doubt = warning(concern["cause"] for concern in entry.get("concerns", ()))
+    doubt = doubt_warning(concern["cause"] for concern in entry.get("concerns", ()))
     opening = (f"<memory {' '.join(attributes)}>", doubt, _ADVICE.get(kind))
     files = f"\nFiles: {shorten(', '.join(entry['files']), 300)}" if entry["files"] else ""
     return Note(
@@ -51,20 +42,14 @@ def note(entry: Entry) -> Note:
         branch=entry["branch"],
         is_withheld=bool(entry.get("withheld")),
         opening="\n".join(filter(None, opening)),
-        body=inert(entry["text"] + files),
-        ending=inert(_ending(entry)),
+        body=escape(entry["text"] + files),
+        ending=escape(_ending(entry)),
         checksum=entry.get("checksum", ""),
     )
 
 
-def inert(text: str) -> str:
+def escape(text: str) -> str:
     return _TAG.sub(r"\1\\", visible(text))
-
-
-def warning(causes: Iterable[str]) -> str | None:
-    """In our words alone: neither an agent's report nor a new file's name has been reviewed."""
-    reasons = [_DOUBTS[cause] for cause in dict.fromkeys(causes) if cause in _DOUBTS]
-    return f"Warning: this may no longer be true, as {either(reasons, 'and')}." if reasons else None
 
 
 def _attribute(value: str) -> str:

@@ -10,11 +10,11 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from curator import files
-from curator.recall.curated import checksum
-from curator.recall.note import Note
+from curator.base import files
+from curator.base.hashing import checksum
+from curator.recall.notes import Note
 
-_PATIENCE = 0.7
+_TIMEOUT_SECONDS = 0.7
 _FORGET_AFTER = 45 * 24 * 3600
 _SCHEMA = """
     CREATE TABLE IF NOT EXISTS uses (id TEXT PRIMARY KEY, times, last_at) WITHOUT ROWID;
@@ -37,7 +37,7 @@ class Context:
         query = "SELECT is_owed, read_to, worked_at FROM contexts WHERE key = ?"
         row = database.execute(query, (key,)).fetchone()
         self.is_known = row is not None
-        self.is_owed: bool = bool(row and row[0])
+        self.needs_briefing: bool = bool(row and row[0])
         """Whether it has lost its briefing, and is to get it with the next prompt."""
         self.read_to: int | None = row[1] if row else None
         """How far its transcript has been searched for signs of that."""
@@ -75,12 +75,12 @@ class Context:
             )
 
     def save(self) -> None:
-        row = (self._key, self.is_owed, self.read_to, self.worked_at, time.time())
+        row = (self._key, self.needs_briefing, self.read_to, self.worked_at, time.time())
         self._database.execute("INSERT OR REPLACE INTO contexts VALUES (?, ?, ?, ?, ?)", row)
 
 
 @contextmanager
-def context(path: Path, name: str | None, troubles: list[str]) -> Iterator[Context]:
+def context(path: Path, name: str | None, warnings: list[str]) -> Iterator[Context]:
     """Hooks of one context take turns in here, so that parallel reads bring a memory only once.
 
     A context with no name has been sent nothing. If the file cannot be used, nothing is remembered
@@ -90,7 +90,7 @@ def context(path: Path, name: str | None, troubles: list[str]) -> Iterator[Conte
     try:
         database, entered = _enter(path, key)
     except (OSError, sqlite3.Error) as error:
-        troubles.append(f"{path} cannot be used: {error}.")
+        warnings.append(f"{path} cannot be used: {error}.")
         database, entered = _enter(None, key)
     with closing(database):
         if not name:
@@ -100,14 +100,17 @@ def context(path: Path, name: str | None, troubles: list[str]) -> Iterator[Conte
             entered.save()
             database.execute("COMMIT")
         except sqlite3.Error as error:
-            troubles.append(f"{path} cannot be written: {error}.")
+            warnings.append(f"{path} cannot be written: {error}.")
 
 
 def uses(path: Path) -> dict[str, Use] | None:
     """Each served memory's record, by its id. None while the file cannot be read."""
     if not path.exists():
         return {}
-    with suppress(sqlite3.Error), closing(sqlite3.connect(path, timeout=_PATIENCE)) as database:
+    with (
+        suppress(sqlite3.Error),
+        closing(sqlite3.connect(path, timeout=_TIMEOUT_SECONDS)) as database,
+    ):
         return {key: Use(*use) for key, *use in database.execute("SELECT * FROM uses")}
     return None
 
@@ -115,7 +118,7 @@ def uses(path: Path) -> dict[str, Use] | None:
 def _enter(path: Path | None, key: int) -> tuple[sqlite3.Connection, Context]:
     if path:
         files.create(path)
-    database = sqlite3.connect(path or ":memory:", timeout=_PATIENCE, isolation_level=None)
+    database = sqlite3.connect(path or ":memory:", timeout=_TIMEOUT_SECONDS, isolation_level=None)
     try:
         database.execute("PRAGMA synchronous = OFF")  # No prompt should wait for the disk.
         if not database.execute("PRAGMA user_version").fetchone()[0]:

@@ -5,8 +5,9 @@ import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 
-from curator.home import Home
-from curator.recall import index, keywords, model
+from curator.base.home import Home
+from curator.recall import index_files
+from curator.search import keywords, model_files
 
 _LACKING = "FROM entries WHERE row NOT IN (SELECT row FROM vectors)"
 _BATCH = 32
@@ -25,7 +26,7 @@ def lacking_in(database: sqlite3.Connection) -> int:
 def stored(home: Home, place: str) -> dict[str, bytes]:
     """A place's vectors, by the digest of what was embedded."""
     with suppress(sqlite3.Error):
-        if database := index.open_current(home, place):
+        if database := index_files.open_current(home, place):
             with closing(database):
                 return dict(database.execute("SELECT subject, vector FROM vectors"))
     return {}
@@ -43,7 +44,7 @@ def add_some(home: Home, database: sqlite3.Connection, limit: int) -> int:
     query = f"SELECT row, subject, json {_LACKING} LIMIT ?"
     if not (waiting := database.execute(query, (limit,)).fetchall()):
         return 0
-    from curator.recall import embedder
+    from curator.search import embedder
 
     pack = embedder.load(home.model).packed
     rows = [
@@ -59,8 +60,8 @@ def add_some(home: Home, database: sqlite3.Connection, limit: int) -> int:
 
 
 def _indexes(home: Home) -> Iterator[sqlite3.Connection]:
-    for file in home.indexes.glob("*.sqlite") if model.is_present(home.model) else ():
+    for file in home.indexes.glob("*.sqlite") if model_files.is_present(home.model) else ():
         with suppress(sqlite3.Error):
-            if database := index.open_current(home, file.stem):
+            if database := index_files.open_current(home, file.stem):
                 with closing(database):
                     yield database

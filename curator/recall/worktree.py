@@ -1,36 +1,42 @@
-"""Which files are being worked on."""
+"""Asks git which files are being worked on."""
 
 from pathlib import Path
 
-TRUNKS = ("main", "master", "trunk", "develop")
+from curator.base import log
+from curator.base.errors import GitError
+
 UNCOMMITTED = 3.0
 COMMITTED = 1.0
-_COMMITS = 5
-_MOST_FILES = 50
-_PATIENCE = 0.7
-"""Seconds. In a huge checkout, a briefing that ignores the working tree beats none."""
+
+_RECENT_COMMITS = 5
+_MAX_FILES = 50
+_TIMEOUT_SECONDS = 0.7
+"""In a huge checkout, a briefing that ignores the working tree is better than none."""
 
 
 class Changes:
-    """Git is asked at once, and works while the caller does."""
+    """Git is started at once, and works while the caller does."""
 
     def __init__(self, root: Path | None) -> None:
-        self._asked = []
-        if root and (root / ".git").exists():
-            from curator.git import Git
+        self._commands = []
+        if root is None or not (root / ".git").exists():
+            return
+        from curator.base.git import Git  # Slow to import, and many briefings do without it.
 
-            log = ("log", f"-{_COMMITS}", "--format=", "--name-only", "--no-show-signature")
-            status = ("status", "--porcelain", "--ignore-submodules")
-            self._asked = [
-                (Git(root, *log, "--no-renames", "-z"), 0, COMMITTED),
+        recent = ("log", f"-{_RECENT_COMMITS}", "--format=", "--name-only", "--no-show-signature")
+        status = ("status", "--porcelain", "--ignore-submodules")
+        with log.ignoring(GitError, because="a briefing can do without the working tree"):
+            self._commands = [
+                (Git(root, *recent, "--no-renames", "-z"), 0, COMMITTED),
                 (Git(root, *status, "--no-renames", "-z"), len("XY "), UNCOMMITTED),
             ]
 
     def weights(self) -> dict[str, float]:
         """Paths from the root, each with how much it says about the work in hand."""
         weights = {}
-        for command, skip, weight in self._asked:
-            for line in (command.text(_PATIENCE) or "").split("\0")[:_MOST_FILES]:
-                if path := line[skip:].strip("\n").rstrip("/"):
-                    weights[path] = weight
+        for command, prefix_length, weight in self._commands:
+            with log.ignoring(GitError, because="a briefing can do without the working tree"):
+                for line in command.text(_TIMEOUT_SECONDS).split("\0")[:_MAX_FILES]:
+                    if path := line[prefix_length:].strip("\n").rstrip("/"):
+                        weights[path] = weight
         return weights

@@ -1,1 +1,1 @@
-"""Everything that a front end can ask for. Each module holds one family of requests."""
+"""Proposals and verdicts: the transaction that stores them, and the curated set that results."""

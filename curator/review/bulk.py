@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from curator.memory import lifecycle, when
+from curator.memory import dates, lifecycle
 from curator.memory.concern import Cause
 from curator.memory.model import Memory, Status
 
 
 @dataclass(frozen=True)
-class Candidate:
+class ExpiryCandidate:
     memory: Memory
     reason: str
     ticked: bool
@@ -21,15 +21,15 @@ class Candidate:
 
 def candidates(
     memories: Iterable[Memory], now: datetime, *, stale: bool, older_than: timedelta | None
-) -> list[Candidate]:
+) -> list[ExpiryCandidate]:
     """Those that meet every condition given: by reason, and then oldest first."""
     found = []
     for memory in sorted(memories, key=lambda memory: (_group(memory)[0], memory.as_of)):
         reasons = lifecycle.stale_reasons(memory, now)
         if (reasons or not stale) and (older_than is None or memory.as_of <= now - older_than):
-            reason = " ".join(reasons) or f"Dates from {when.day(memory.as_of)}."
+            reason = " ".join(reasons) or f"Dates from {dates.day(memory.as_of)}."
             found.append(
-                Candidate(memory, reason, not lifecycle.is_keeper(memory), _group(memory)[1])
+                ExpiryCandidate(memory, reason, not lifecycle.is_keeper(memory), _group(memory)[1])
             )
     return found
 

@@ -7,14 +7,15 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from curator import files, settings
-from curator.errors import WriteError
-from curator.home import Home, expanded
-from curator.memory import when
+from curator import settings
+from curator.base import files
+from curator.base.errors import WriteError
+from curator.base.home import Home, expanded
+from curator.memory import dates
 from curator.memory.model import Via
 from curator.memory.text import normalise
-from curator.publish.curated import CuratedSet
-from curator.review.draft import Draft
+from curator.review.curated_set import CuratedSet
+from curator.review.transaction import Transaction
 from curator.store.snapshot import Snapshot
 from curator.store.store import Store
 
@@ -33,7 +34,7 @@ class Curator:
         home: Home,
         via: Via,
         watch: Iterable[Path] = (),
-        clock: Callable[[], datetime] = when.now,
+        clock: Callable[[], datetime] = dates.now,
     ) -> None:
         self.home = home
         self.via = via
@@ -112,33 +113,35 @@ class Curator:
         return notices
 
     @contextmanager
-    def change(self) -> Iterator[Draft]:
+    def change(self) -> Iterator[Transaction]:
         """Gather changes, then commit and publish them. If the block fails, nothing changes."""
         from curator.review import upkeep  # Like every request, it is given a Curator.
 
         with self.store.locked() as base:
-            draft = Draft(base, self.now())
+            transaction = Transaction(base, self.now())
             if before := self.store.before_hand_edits():
-                upkeep.screen_hand_edits(self, draft, before)
+                upkeep.screen_hand_edits(self, transaction, before)
             published = before if before and before.memories else base  # The backup may be gone.
-            upkeep.rescue_curated_edits(self, draft, self._curated.unverified_files(), published)
-            upkeep.archive_lapsed(draft)
-            yield draft
-            upkeep.apply_caps(self, draft, everywhere=bool(before) or not self.has_published)
+            upkeep.rescue_curated_edits(
+                self, transaction, self._curated.unverified_files(), published
+            )
+            upkeep.archive_lapsed(transaction)
+            yield transaction
+            upkeep.apply_caps(self, transaction, everywhere=bool(before) or not self.has_published)
             writes = []
-            if any(project.exports or project.team for project in draft.projects.values()):
-                from curator.review.transfer import outlets
+            if any(project.exports or project.team for project in transaction.projects.values()):
+                from curator.instructions import publisher
 
-                writes = outlets.plan(self, draft)
-            snapshot = draft.snapshot()
+                writes = publisher.plan(self, transaction)
+            snapshot = transaction.snapshot()
             if snapshot is not base:
-                self.store.commit(snapshot, draft.entries, draft.other_files)
-                self.own_entries.update(entry.number for entry in draft.entries)
-            self._notices += draft.notices
+                self.store.commit(snapshot, transaction.entries, transaction.other_files)
+                self.own_entries.update(entry.number for entry in transaction.entries)
+            self._notices += transaction.notices
             if writes:
-                self._notices += outlets.write(writes)
+                self._notices += publisher.write(writes)
             try:
-                self._curated.publish(snapshot, draft.now)
+                self._curated.publish(snapshot, transaction.now)
                 self._unpublished, self.has_published = None, True
             except WriteError as error:
                 self._unpublished = error

@@ -5,14 +5,14 @@ from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
-from curator.agent_names import TITLES
+from curator.agents.registry import TITLES
+from curator.base.words import count, either, shorten
 from curator.guard.spans import MARKER
-from curator.memory import lifecycle, when
+from curator.memory import dates, lifecycle
 from curator.memory.model import Flag, Memory, Source, Status, Verb
-from curator.memory.projects import TEAM_FOLDER, Project
 from curator.memory.traversal import all_text
+from curator.projects.project import TEAM_FOLDER, Project
 from curator.settings import CaptureSettings
-from curator.words import count, either, shorten
 
 if TYPE_CHECKING:
     from curator.recall.served import Use
@@ -31,14 +31,14 @@ def life(memory: Memory, now: datetime) -> str:
     if memory.expires_at is None:
         return f"lasts {count(lifecycle.default_life(memory.kind).days, 'day')}"
     tense = "expires" if memory.expires_at > now else "expired"
-    return f"{tense} {when.until(memory.expires_at, now)}"
+    return f"{tense} {dates.until(memory.expires_at, now)}"
 
 
 def source(source: Source, now: datetime) -> list[str]:
     """Who, when and which session, as far as they are known."""
     parts = (
         TITLES.get(source.agent or "", source.agent),
-        when.describe(source.date, now) if source.date else None,
+        dates.describe(source.date, now) if source.date else None,
         f"turn {source.turn}" if source.turn else None,
         _session(source) if source.session_id else None,
     )
@@ -84,13 +84,13 @@ def arrival(source: Source) -> str | None:
 def verdict(memory: Memory, now: datetime) -> str | None:
     if (last := memory.verdict) is None:
         return None
-    return f"{last.verb.capitalize()} {last.via.phrase}, {when.describe(last.at, now)}"
+    return f"{last.verb.capitalize()} {last.via.phrase}, {dates.describe(last.at, now)}"
 
 
 def uses(use: "Use | None", now: datetime) -> str:
     if use is None:
         return "Never"
-    last = when.describe(datetime.fromtimestamp(use.last_at, UTC), now)
+    last = dates.describe(datetime.fromtimestamp(use.last_at, UTC), now)
     return f"Once, {last}" if use.times == 1 else f"{use.times:,} times, last {last}"
 
 
@@ -114,7 +114,7 @@ def waiting_for_checkouts(names: Sequence[str]) -> tuple[str, str]:
 def successes(memory: Memory, now: datetime) -> str | None:
     if not memory.worked:
         return None
-    return f"{count(len(memory.worked), 'report')}, last {when.describe(memory.worked[-1], now)}"
+    return f"{count(len(memory.worked), 'report')}, last {dates.describe(memory.worked[-1], now)}"
 
 
 def subject(memories: Sequence[Memory], length: int = 50) -> str:
@@ -162,12 +162,16 @@ def position(memory: Memory) -> str:
 
 def replaced(judged: Sequence[Memory], memories: Mapping[str, Memory]) -> list[Memory]:
     """What an approval has archived."""
-    heirs = {
+    successors = {
         m.id
         for m in judged
         if m.status is Status.APPROVED and m.verdict and m.verdict.verb is Verb.APPROVED
     }
-    return [memory for memory in memories.values() if memory.replaced_by in heirs] if heirs else []
+    return (
+        [memory for memory in memories.values() if memory.replaced_by in successors]
+        if successors
+        else []
+    )
 
 
 def outcome(judged: Sequence[Memory], length: int = 50, olds: Sequence[Memory] = ()) -> str:

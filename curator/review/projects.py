@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 
-from curator.errors import InputError, RefusedError
+from curator.base.errors import InputError, RefusedError
+from curator.base.words import either, shorten
 from curator.memory.model import Place, Status, wording
-from curator.memory.projects import Project
 from curator.memory.text import normalise
-from curator.project import existing_folder, locate
-from curator.review import admission, identity
+from curator.projects import registration
+from curator.projects.checkout import existing_folder, read_checkout
+from curator.projects.project import Project
+from curator.review import ingest
 from curator.review.curator import Curator, Snapshot
-from curator.review.draft import Draft
-from curator.words import either, shorten
+from curator.review.transaction import Transaction
 
 _LONGEST_NAME = 100
 
@@ -18,10 +19,10 @@ _LONGEST_NAME = 100
 def find(snapshot: Snapshot, reference: str) -> Project | None:
     """The known project that an id, a name or a folder refers to."""
     projects = snapshot.projects.values()
-    by_id = snapshot.projects.get(identity.current_id(snapshot.projects, reference))
+    by_id = snapshot.projects.get(registration.current_id(snapshot.projects, reference))
     found = [by_id] if by_id else [project for project in projects if project.is_called(reference)]
     if not found and (folder := existing_folder(reference)):
-        return identity.recognise(projects, locate(folder))
+        return registration.project_of(projects, read_checkout(folder))
     if not found and len(reference) >= 4:
         found = [project for project in projects if project.id.startswith(reference)]
     if len(found) > 1:
@@ -36,23 +37,27 @@ def require(snapshot: Snapshot, reference: str) -> Project:
     raise RefusedError(f'No project is known as "{reference}". `memcurator projects` lists them.')
 
 
-def enrol(curator: Curator, reference: str) -> Place:
+def register(curator: Curator, reference: str) -> Place:
     """Like `find`, but a folder or a name that is new becomes a project."""
     folder = existing_folder(reference)
     project = find(curator.store.read(), reference)
     if project and not (folder and project.is_provisional):
         return project.id
-    checkout = locate(folder) if folder else None
-    with curator.change() as draft:
+    checkout = read_checkout(folder) if folder else None
+    with curator.change() as transaction:
         if checkout:
-            return identity.enrol(draft, checkout)
-        return identity.enrol_name(draft, _checked(curator, reference))
+            return registration.register(transaction, checkout)
+        return registration.register_name(transaction, _checked(curator, reference))
 
 
-def here(snapshot: Snapshot) -> Place | None:
+def current(snapshot: Snapshot) -> Place | None:
     """The project of the current folder, if it is a known one."""
     folder = existing_folder(".")
-    project = identity.recognise(snapshot.projects.values(), locate(folder)) if folder else None
+    project = (
+        registration.project_of(snapshot.projects.values(), read_checkout(folder))
+        if folder
+        else None
+    )
     return project.id if project else None
 
 
@@ -60,43 +65,45 @@ def from_root(paths: Sequence[str]) -> list[str]:
     """Paths that were given in the current folder, as seen from its project's root."""
     if not (paths and (folder := existing_folder("."))):
         return list(paths)
-    checkout = locate(folder)
+    checkout = read_checkout(folder)
     return [checkout.relative(path, folder) for path in paths]
 
 
-def link(curator: Curator) -> None:
+def link_current_folder(curator: Curator) -> None:
     """Tie a project that is known only by name to the current folder, if it has that name."""
     projects = curator.store.read().projects.values()
     if any(project.is_provisional for project in projects) and (folder := existing_folder(".")):
-        checkout = locate(folder)
-        if (project := identity.recognise(projects, checkout)) and project.is_provisional:
-            with curator.change() as draft:
-                identity.enrol(draft, checkout)
+        checkout = read_checkout(folder)
+        if (project := registration.project_of(projects, checkout)) and project.is_provisional:
+            with curator.change() as transaction:
+                registration.register(transaction, checkout)
 
 
 def rename(curator: Curator, project: Project, name: str) -> None:
-    with curator.change() as draft:
-        known, name = _current(draft, project), _checked(curator, name)
+    with curator.change() as transaction:
+        known, name = _current(transaction, project), _checked(curator, name)
         # Files that still give the old name must go on finding the project, unless the old name
         # was shared: telling two projects apart is then the point of the renaming.
-        shared = sum(other.is_called(known.name) for other in draft.projects.values()) > 1
+        shared = sum(other.is_called(known.name) for other in transaction.projects.values()) > 1
         former = {*known.former_names, *(() if shared else (known.name,))} - {name}
-        draft.projects[known.id] = known.but(name=name, former_names=tuple(sorted(former)))
+        transaction.projects[known.id] = known.replace(
+            name=name, former_names=tuple(sorted(former))
+        )
 
 
 def mute(curator: Curator, project: Project, is_muted: bool) -> None:
-    with curator.change() as draft:
-        known = _current(draft, project)
-        draft.projects[known.id] = known.but(muted=is_muted)
+    with curator.change() as transaction:
+        known = _current(transaction, project)
+        transaction.projects[known.id] = known.replace(muted=is_muted)
 
 
 def merge(curator: Curator, source: Project, target: Project) -> int:
     """Move everything of `source` into `target`. Returns how many memories moved."""
-    with curator.change() as draft:
-        source, target = _current(draft, source), _current(draft, target)
+    with curator.change() as transaction:
+        source, target = _current(transaction, source), _current(transaction, target)
         if source.id == target.id:
             raise RefusedError("Those are one project already.")
-        gained = source.but(
+        gained = source.replace(
             former_ids=(*source.former_ids, source.id),
             former_names=(*source.former_names, source.name),
         )
@@ -105,27 +112,27 @@ def merge(curator: Curator, source: Project, target: Project) -> int:
             for name, mine in target
             if isinstance(mine, tuple)
         }
-        draft.projects[target.id] = target.but(**joined, team=source.team | target.team)
-        del draft.projects[source.id]
-        moved = [m.placed(target.id) for m in draft.memories.values() if m.place == source.id]
-        draft.memories.update((memory.id, memory) for memory in moved)
-        _archive_twins(draft, target.id)
+        transaction.projects[target.id] = target.replace(**joined, team=source.team | target.team)
+        del transaction.projects[source.id]
+        moved = [m.placed(target.id) for m in transaction.memories.values() if m.place == source.id]
+        transaction.memories.update((memory.id, memory) for memory in moved)
+        _archive_twins(transaction, target.id)
         return len(moved)
 
 
-def _archive_twins(draft: Draft, place: Place) -> None:
-    kept = admission.index(draft.memories.values(), {place})
-    draft.expire_automatically(
+def _archive_twins(transaction: Transaction, place: Place) -> None:
+    kept = ingest.by_wording(transaction.memories.values(), {place})
+    transaction.expire_automatically(
         memory
-        for memory in draft.memories.values()
+        for memory in transaction.memories.values()
         if memory.place == place
         and memory.status in (Status.PENDING, Status.APPROVED)
         and kept[place, wording(memory.text)] is not memory
     )
 
 
-def _current(draft: Draft, project: Project) -> Project:
-    return draft.projects[identity.current_id(draft.projects, project.id)]
+def _current(transaction: Transaction, project: Project) -> Project:
+    return transaction.projects[registration.current_id(transaction.projects, project.id)]
 
 
 def _checked(curator: Curator, name: str) -> str:

@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable
 from datetime import datetime
 
-from curator.errors import InputError, RefusedError
-from curator.memory import kinds, lifecycle, when
+from curator.base.errors import InputError, RefusedError
+from curator.base.words import either, shorten
+from curator.memory import dates, kinds, lifecycle
 from curator.memory.model import Flag, Memory, Scope, Status, wording
 from curator.review.curator import Snapshot
-from curator.words import either, shorten
 
 Test = Callable[[Memory], bool]
 
@@ -60,7 +60,7 @@ def _term(name: str, value: str, now: datetime) -> Test:
     if name == "file":
         return lambda memory: any(value in file.casefold() for file in memory.files)
     if name == "older":
-        limit = now - when.parse_span(value)
+        limit = now - dates.parse_span(value)
         return lambda memory: memory.as_of <= limit
     states = _states(now)
     if not (chosen := [test for state, test in states.items() if state.startswith(value)]):

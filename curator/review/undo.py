@@ -2,11 +2,11 @@
 
 from collections.abc import Container, Iterator
 
-from curator.errors import RefusedError
+from curator.base.errors import RefusedError
 from curator.memory.model import Memory, Verb, Via
-from curator.review import identity
+from curator.projects import registration
 from curator.review.curator import Curator, Snapshot
-from curator.review.draft import Draft, seal
+from curator.review.transaction import Transaction, undo_hash
 from curator.store.history import Change, Entry
 
 __all__ = ["BlockedError", "Entry", "log", "memories_of", "redo", "undo"]
@@ -32,11 +32,11 @@ def memories_of(entry: Entry, snapshot: Snapshot) -> list[Memory]:
 
 def undo(curator: Curator, number: int | None = None, passing: Container[int] = ()) -> Entry:
     """Take back the latest verdict, this pane's own first, or that of a number. Returns it."""
-    with curator.change() as draft:
-        for entries in _histories(curator, draft):
+    with curator.change() as transaction:
+        for entries in _histories(curator, transaction):
             for verdict in _standing(entries):
                 if verdict.number not in passing and number in (None, verdict.number):
-                    return _apply(curator, draft, verdict, Verb.UNDID)
+                    return _apply(curator, transaction, verdict, Verb.UNDID)
         raise RefusedError(
             "There is nothing to undo."
             if number is None
@@ -46,10 +46,10 @@ def undo(curator: Curator, number: int | None = None, passing: Container[int] = 
 
 def redo(curator: Curator) -> Entry:
     """Make the last undone verdict again, unless a new one has been made since. Returns it."""
-    with curator.change() as draft:
-        for entries in _histories(curator, draft):
+    with curator.change() as transaction:
+        for entries in _histories(curator, transaction):
             if verdict := _last_undone(entries):
-                return _apply(curator, draft, verdict, Verb.REDID)
+                return _apply(curator, transaction, verdict, Verb.REDID)
         raise RefusedError("There is nothing to redo.")
 
 
@@ -74,10 +74,10 @@ class _View:
         return next((e for e in self._history.newest_first(self._last) if e.number == number), None)
 
 
-def _histories(curator: Curator, draft: Draft) -> Iterator[_View]:
+def _histories(curator: Curator, transaction: Transaction) -> Iterator[_View]:
     if curator.own_entries:
-        yield _View(curator, draft.base.last_entry, set(curator.own_entries))
-    yield _View(curator, draft.base.last_entry, None)
+        yield _View(curator, transaction.base.last_entry, set(curator.own_entries))
+    yield _View(curator, transaction.base.last_entry, None)
 
 
 def _standing(view: _View) -> Iterator[Entry]:
@@ -104,21 +104,21 @@ def _last_undone(view: _View) -> Entry | None:
     return None
 
 
-def _apply(curator: Curator, draft: Draft, verdict: Entry, verb: Verb) -> Entry:
+def _apply(curator: Curator, transaction: Transaction, verdict: Entry, verb: Verb) -> Entry:
     if verdict.verb is Verb.REDACTED:
         raise BlockedError("A redaction cannot be undone.", verdict.number)
     changes = [change.reversed() if verb is Verb.UNDID else change for change in verdict.changes]
     for change in changes:
-        memory = draft.memories.get(change.id)
-        if memory is None or seal(memory) != change.seals[0]:
+        memory = transaction.memories.get(change.id)
+        if memory is None or undo_hash(memory) != change.seals[0]:
             action = "undone" if verb is Verb.UNDID else "redone"
             message = (
                 f"{change.id} has changed since it was {verdict.verb}, so that cannot be {action}."
             )
             raise BlockedError(message, verdict.number)
         changed = Memory.model_validate(memory.model_dump(mode="json") | change.after)
-        draft.memories[change.id] = changed.placed(
-            identity.current_id(draft.projects, changed.place)
+        transaction.memories[change.id] = changed.placed(
+            registration.current_id(transaction.projects, changed.place)
         )
-    draft.log(verb, curator.via, [Change(id=change.id) for change in changes], verdict.number)
+    transaction.log(verb, curator.via, [Change(id=change.id) for change in changes], verdict.number)
     return verdict

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from curator.errors import ChangedError, InputError, RefusedError
-from curator.memory import lifecycle, when
+from curator.base.errors import ChangedError, InputError, RefusedError
+from curator.memory import dates, lifecycle
 from curator.memory.concern import Cause, Concern
+from curator.memory.dates import Expiry
 from curator.memory.model import (
     Flag,
     Kind,
@@ -22,10 +23,11 @@ from curator.memory.model import (
 )
 from curator.memory.proposal import Proposal
 from curator.memory.text import distinct, normalise
-from curator.memory.when import Expiry
-from curator.review import admission, checkouts, identity, succession
+from curator.projects import registration
+from curator.review import ingest, replacement
 from curator.review.curator import Curator
-from curator.review.draft import Draft
+from curator.review.positions import Positions, current_positions, with_position
+from curator.review.transaction import Transaction
 
 _LIVE = (Status.PENDING, Status.APPROVED)
 
@@ -55,23 +57,25 @@ def judge(
     that it was meant to, unless `in_place_of` names others, or none.
     """
     is_yes = verb in (Verb.APPROVED, Verb.CONFIRMED, Verb.RESTORED)
-    today = checkouts.positions(curator, (place, *(m.place for m in shown)) if is_yes else ())
-    with curator.change() as draft:
-        verdict = Verdict(verb=verb, via=curator.via, at=draft.now)
-        place = place and identity.current_id(draft.projects, place)
-        memories = {each.id: _as_shown(draft, each) for each in shown}
+    today = current_positions(curator, (place, *(m.place for m in shown)) if is_yes else ())
+    with curator.change() as transaction:
+        verdict = Verdict(verb=verb, via=curator.via, at=transaction.now)
+        place = place and registration.current_id(transaction.projects, place)
+        memories = {each.id: _as_shown(transaction, each) for each in shown}
         judged = [lifecycle.judge(memory, verdict, place) for memory in memories.values()]
-        judged = [checkouts.stamped(memory, today) for memory in judged]
+        judged = [with_position(memory, today) for memory in judged]
         if in_place_of is not None:
-            olds = [_as_shown(draft, old) for old in in_place_of]
-            judged = [succession.redirected(draft.memories, memory, olds) for memory in judged]
+            olds = [_as_shown(transaction, old) for old in in_place_of]
+            judged = [
+                replacement.redirected(transaction.memories, memory, olds) for memory in judged
+            ]
         arriving = (m for m in judged if verb is Verb.RESTORED or m.place != memories[m.id].place)
-        _refuse_twins(draft, list(arriving))
+        _refuse_twins(transaction, list(arriving))
         if judged:
-            confirmed = all(draft.memories[m.id].status is Status.APPROVED for m in judged)
+            confirmed = all(transaction.memories[m.id].status is Status.APPROVED for m in judged)
             logged = Verb.CONFIRMED if verb is Verb.APPROVED and confirmed else verb
-            _record(draft, verdict, judged, logged, succeeds=in_place_of is None)
-        return [draft.memories[key] for key in memories]
+            _record(transaction, verdict, judged, logged, succeeds=in_place_of is None)
+        return [transaction.memories[key] for key in memories]
 
 
 def edit(curator: Curator, shown: Sequence[Memory], changes: Edit) -> list[Memory]:
@@ -85,15 +89,15 @@ def edit_each(curator: Curator, edits: Sequence[tuple[Memory, Edit]]) -> list[Me
         if changes.text is not None:
             check_text(changes.text)
             curator.mask(changes.text)  # The scanner may take seconds to load: not locked.
-    today = checkouts.positions(curator, (changes.place or m.place for m, changes in edits))
-    with curator.change() as draft:
+    today = current_positions(curator, (changes.place or m.place for m, changes in edits))
+    with curator.change() as transaction:
         edited = []
         for shown, changes in edits:
-            memory = _as_shown(draft, shown)
-            if (revision := _edited(curator, draft, memory, changes)) is not memory:
+            memory = _as_shown(transaction, shown)
+            if (revision := _edited(curator, transaction, memory, changes)) is not memory:
                 edited.append(_reconsidered(memory, revision, today))
         if edited:
-            draft.record(Verb.EDITED, curator.via, edited)
+            transaction.record(Verb.EDITED, curator.via, edited)
         return edited
 
 
@@ -107,27 +111,27 @@ def write(curator: Curator, changes: Edit) -> Memory:
         place=changes.place,
         files=distinct(changes.files or ()),
         tags=distinct(changes.tags or ()),
-        expiry=changes.expiry or when.DEFAULT,
+        expiry=changes.expiry or dates.DEFAULT,
         source=Source(origin="the review pane, where you wrote it"),
     )
     proposal.check()
-    candidates = admission.prepare(curator, [proposal])
-    today = checkouts.positions(curator, [changes.place])
-    with curator.change() as draft:
-        (admitted,) = admission.admit(curator, draft, candidates)
+    candidates = ingest.prepare(curator, [proposal])
+    today = current_positions(curator, [changes.place])
+    with curator.change() as transaction:
+        (admitted,) = ingest.admit(curator, transaction, candidates)
         memory = admitted.memory
         if memory.status is not Status.PENDING:
             raise RefusedError(f"{memory.id}, which is {memory.status}, already says the same.")
         if Flag.OVERRIDE not in memory.flags and memory.scope is not Scope.UNASSIGNED:
-            verdict = Verdict(verb=Verb.APPROVED, via=curator.via, at=draft.now)
-            memory = checkouts.stamped(lifecycle.judge(memory, verdict), today)
-            _record(draft, verdict, [memory], verdict.verb)
+            verdict = Verdict(verb=Verb.APPROVED, via=curator.via, at=transaction.now)
+            memory = with_position(lifecycle.judge(memory, verdict), today)
+            _record(transaction, verdict, [memory], verdict.verb)
         return memory
 
 
 def check_expiry(expiry: Expiry | None, now: datetime) -> None:
     if isinstance(expiry, datetime) and expiry <= now:
-        raise InputError(f"The expiry, {when.day(expiry)}, is not in the future.")
+        raise InputError(f"The expiry, {dates.day(expiry)}, is not in the future.")
 
 
 def check_text(text: str) -> None:
@@ -137,30 +141,30 @@ def check_text(text: str) -> None:
         raise InputError(f"This cannot be a memory: {error}.") from None
 
 
-def _edited(curator: Curator, draft: Draft, memory: Memory, changes: Edit) -> Memory:
-    edited = memory.but(
+def _edited(curator: Curator, transaction: Transaction, memory: Memory, changes: Edit) -> Memory:
+    edited = memory.replace(
         text=memory.text if changes.text is None else normalise(changes.text),
         kind=changes.kind or memory.kind,
         files=memory.files if changes.files is None else distinct(changes.files),
         tags=memory.tags if changes.tags is None else distinct(changes.tags),
     )
     if changes.place:
-        edited = edited.placed(identity.current_id(draft.projects, changes.place))
+        edited = edited.placed(registration.current_id(transaction.projects, changes.place))
     if changes.expiry:
-        edited = lifecycle.with_expiry(edited, changes.expiry, draft.now)
+        edited = lifecycle.with_expiry(edited, changes.expiry, transaction.now)
     if edited == memory:
         return memory
     Proposal(text=edited.text, files=edited.files, tags=edited.tags).check()
-    edited = curator.guard.screen_memory(edited, draft.redactions.values())
+    edited = curator.guard.screen_memory(edited, transaction.redactions.values())
     if (edited.place, wording(edited.text)) != (memory.place, wording(memory.text)):
-        _refuse_twins(draft, [edited])
+        _refuse_twins(transaction, [edited])
     if Flag.OVERRIDE in set(edited.flags) - set(memory.flags):
         # Pasted text can hide things, so it is looked at once more before any agent sees it.
-        edited = lifecycle.unapproved(edited, draft.now)
-    return lifecycle.judge(edited, Verdict(verb=Verb.EDITED, via=curator.via, at=draft.now))
+        edited = lifecycle.unapproved(edited, transaction.now)
+    return lifecycle.judge(edited, Verdict(verb=Verb.EDITED, via=curator.via, at=transaction.now))
 
 
-def _reconsidered(before: Memory, edited: Memory, today: checkouts.Positions) -> Memory:
+def _reconsidered(before: Memory, edited: Memory, today: Positions) -> Memory:
     """A rewording answers the repository's doubts, unless it still names what has gone."""
     if (before.text, before.files, before.place) == (edited.text, edited.files, edited.place):
         return edited
@@ -179,32 +183,36 @@ def _reconsidered(before: Memory, edited: Memory, today: checkouts.Positions) ->
     from_git = [concern for concern in edited.concerns if concern.cause.is_from_git]
     answered = [concern for concern in from_git if not stands(concern)]
     edited = lifecycle.waiving(edited, [c for c in answered if c.cause is Cause.REWRITTEN])
-    edited = edited.but(concerns=tuple(c for c in edited.concerns if c not in answered))
-    return checkouts.stamped(edited, today) if answered == from_git else edited
+    edited = edited.replace(concerns=tuple(c for c in edited.concerns if c not in answered))
+    return with_position(edited, today) if answered == from_git else edited
 
 
 def _record(
-    draft: Draft, verdict: Verdict, judged: Sequence[Memory], verb: Verb, succeeds: bool = True
+    transaction: Transaction,
+    verdict: Verdict,
+    judged: Sequence[Memory],
+    verb: Verb,
+    succeeds: bool = True,
 ) -> None:
     """One step of history, with what it does to the memories that these replace or correct."""
-    effects = succession.consequences(draft.memories, judged, verdict, succeeds)
+    effects = replacement.consequences(transaction.memories, judged, verdict, succeeds)
     own = [effects.pop(memory.id, memory) for memory in judged]
-    draft.record(verb, verdict.via, own, also=list(effects.values()))
+    transaction.record(verb, verdict.via, own, also=list(effects.values()))
 
 
-def _as_shown(draft: Draft, shown: Memory) -> Memory:
-    stored = draft.memories.get(shown.id)
-    place = identity.current_id(draft.projects, shown.place)
+def _as_shown(transaction: Transaction, shown: Memory) -> Memory:
+    stored = transaction.memories.get(shown.id)
+    place = registration.current_id(transaction.projects, shown.place)
     if stored is None or (stored.substance, stored.place) != (shown.substance, place):
         raise ChangedError(f"{shown.id} was changed elsewhere meanwhile, so this was not saved.")
     return stored
 
 
-def _refuse_twins(draft: Draft, arriving: Sequence[Memory]) -> None:
+def _refuse_twins(transaction: Transaction, arriving: Sequence[Memory]) -> None:
     """No place may have two pending or approved memories that say the same."""
     live = {memory.id: memory for memory in arriving if memory.status in _LIVE}
-    others = (m for m in draft.memories.values() if m.status in _LIVE and m.id not in live)
-    known = admission.index(others, {memory.place for memory in live.values()}) if live else {}
+    others = (m for m in transaction.memories.values() if m.status in _LIVE and m.id not in live)
+    known = ingest.by_wording(others, {memory.place for memory in live.values()}) if live else {}
     for memory in live.values():
         if (twin := known.setdefault((memory.place, wording(memory.text)), memory)) is not memory:
             raise RefusedError(f"{twin.id}, which is {twin.status}, already says the same there.")

@@ -9,11 +9,11 @@ from pydantic import ValidationError
 from tinydb import TinyDB
 from tinydb.storages import MemoryStorage
 
-from curator.decoding import decode
-from curator.errors import InputError, StoreError
+from curator.base.decoding import decode
+from curator.base.errors import InputError, StoreError
 from curator.memory.base import Record
 from curator.memory.model import Memory, Redaction
-from curator.memory.projects import Project
+from curator.projects.project import Project
 from curator.store import migrations
 from curator.store.migrations import Tables
 from curator.store.snapshot import Snapshot

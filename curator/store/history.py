@@ -13,8 +13,8 @@ from typing import Any, BinaryIO
 
 from pydantic import ValidationError
 
-from curator import files
-from curator.errors import StoreError, cause
+from curator.base import files, platform
+from curator.base.errors import StoreError, cause
 from curator.memory import traversal
 from curator.memory.base import Model, Moment
 from curator.memory.model import Verb, Via
@@ -34,7 +34,7 @@ class Change(Model):
     """Whether the verdict was on another memory, such as the one that replaced this."""
 
     def reversed(self) -> "Change":
-        return self.but(before=self.after, after=self.before, seals=self.seals[::-1])
+        return self.replace(before=self.after, after=self.before, seals=self.seals[::-1])
 
 
 class Entry(Model):
@@ -48,13 +48,13 @@ class Entry(Model):
 
     def rewritten(self, rewrite: traversal.Rewrite) -> "Entry":
         changes = tuple(
-            change.but(
+            change.replace(
                 before=traversal.rewritten_fields(change.before, rewrite),
                 after=traversal.rewritten_fields(change.after, rewrite),
             )
             for change in self.changes
         )
-        return self.but(changes=changes)
+        return self.replace(changes=changes)
 
 
 class History:
@@ -77,7 +77,7 @@ class History:
             file.truncate(end)
             file.write(lines)
             file.flush()
-            os.fsync(file.fileno())
+            platform.flush_to_disk(file.fileno())
 
     def _backwards(self) -> Generator[tuple[Entry, int], None, None]:
         """Each whole, readable entry, with the offset of its end."""

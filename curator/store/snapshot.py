@@ -7,7 +7,7 @@ from functools import cached_property
 
 from curator.memory import lifecycle
 from curator.memory.model import Kind, Memory, Place, Redaction, Scope, Status
-from curator.memory.projects import Project
+from curator.projects.project import Project
 
 
 @dataclass(frozen=True, eq=False)

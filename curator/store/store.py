@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from curator import files
-from curator.errors import InputError, StoreError, WriteError, cause
-from curator.home import Home
-from curator.store import locks, migrations
+from curator.base import files, locks
+from curator.base.errors import InputError, StoreError, WriteError, cause
+from curator.base.home import Home
+from curator.store import migrations
 from curator.store.database import Database, NewerStoreError
 from curator.store.excerpts import Excerpts
 from curator.store.history import Entry, History

@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from curator.tui.board import View
 from curator.tui.handlers import (
+    checks,
     choosing,
     connecting,
     editing,
@@ -11,10 +11,10 @@ from curator.tui.handlers import (
     moving,
     redacting,
     sessions,
-    tending,
     transfer,
 )
 from curator.tui.keymap import Action
+from curator.tui.list_state import View
 
 ACTIONS = {
     "Verdicts": (
@@ -22,8 +22,8 @@ ACTIONS = {
             "approve", ("a",), "Approve; confirm a stale one; restore from Archive", judging.approve
         ),
         Action("reject", ("x",), "Reject a pending memory; expire an approved one", judging.reject),
-        Action("replace", ("s",), "Approve in place of its neighbour", tending.replace),
-        Action("keep_both", ("b",), "Approve a correction, and keep both", tending.keep_both),
+        Action("replace", ("s",), "Approve in place of its neighbour", checks.replace),
+        Action("keep_both", ("b",), "Approve a correction, and keep both", checks.keep_both),
         Action(
             "bulk_expire",
             ("X",),
@@ -36,8 +36,8 @@ ACTIONS = {
     "Changing": (
         Action("edit", ("e",), "Edit text, kind, scope, files, tags and expiry", editing.edit),
         Action("editor", ("E",), "Edit the text in $VISUAL or $EDITOR", editing.edit_outside),
-        Action("follow", ("f",), "Follow a renamed file to its new path", tending.follow_rename),
-        Action("tidy", ("T",), "Ask your model what to merge, shorten or retire", tending.tidy),
+        Action("follow", ("f",), "Follow a renamed file to its new path", checks.follow_rename),
+        Action("tidy", ("T",), "Ask your model what to merge, shorten or retire", checks.tidy),
         Action("expiry", ("t",), "Set the expiry, or pin", editing.set_expiry),
         Action("redact", ("r",), "Redact some text, everywhere and for good", redacting.redact),
         Action("new", ("n",), "Write a new memory", editing.new),
@@ -84,7 +84,7 @@ ACTIONS = {
         ),
         Action("next_view", ("]",), "Next view", partial(moving.step_view, views=1)),
         Action("previous_view", ("[",), "Previous view", partial(moving.step_view, views=-1)),
-        Action("stats", ("%",), "Statistics, and where corrections cluster", tending.show_stats),
+        Action("stats", ("%",), "Statistics, and where corrections cluster", checks.show_stats),
         Action("project", ("p",), "Choose a project, or all", choosing.project),
         Action("filter", ("/",), "Filter; in Briefing, try a prompt", moving.start_filter),
         Action("back", ("escape",), "Clear the marks, then the filter", moving.back),

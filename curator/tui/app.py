@@ -13,11 +13,11 @@ from curator import settings
 from curator.guard.hidden import visible
 from curator.review.curator import Curator
 from curator.tui.actions import ACTIONS
-from curator.tui.desk import Desk
 from curator.tui.keymap import Keymap
 from curator.tui.ordered_keys import OrderedKeysApp
 from curator.tui.pane import Pane
 from curator.tui.themes import THEMES
+from curator.tui.workers import Workers
 
 
 class CuratorApp(OrderedKeysApp):
@@ -30,9 +30,9 @@ class CuratorApp(OrderedKeysApp):
 
     def __init__(self, curator: Curator, is_demo: bool = False) -> None:
         super().__init__()
-        self.desk = Desk(curator)
+        self.background = Workers(curator)
         keymap = Keymap(ACTIONS, curator.settings.keys, curator.home.config)
-        self.pane = Pane(self.desk, keymap, is_demo)
+        self.pane = Pane(self.background, keymap, is_demo)
         for theme in THEMES:
             self.register_theme(theme)
         for theme in [theme for theme in self.available_themes.values() if theme.ansi]:
@@ -74,7 +74,7 @@ def run(curator: Curator, is_demo: bool = False) -> int:
     try:
         app.run()
     finally:
-        failures = app.desk.close()
+        failures = app.background.close()
     for failure in failures:
         sys.stderr.write(f"memcurator: {visible(str(failure))}\n")
     return 1 if failures else app.return_code or 0

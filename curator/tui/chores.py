@@ -4,12 +4,12 @@ import threading
 import time
 from contextlib import suppress
 
-from curator.errors import CuratorError
-from curator.home import abbreviate
+from curator.base.errors import CuratorError
+from curator.base.home import abbreviate
+from curator.base.words import count
 from curator.review import describe
 from curator.review.curator import Curator
 from curator.tui.report import Report, Reporter
-from curator.words import count
 
 _FIRST_AFTER = 0.5
 _EVERY = 2
@@ -51,7 +51,7 @@ class Chores:
     def _fetch(self, report: Reporter) -> None:
         if not self._wants_model:
             return
-        from curator.recall import download, model
+        from curator.search import download, model_files
 
         self._wants_model, self._embedded, done = False, None, 0
 
@@ -59,7 +59,7 @@ class Chores:
             nonlocal done
             self._go_on()
             done += size
-            report(Report.of_progress(done / model.SIZE, "Fetching the model"))
+            report(Report.of_progress(done / model_files.SIZE, "Fetching the model"))
 
         try:
             download.fetch(self._curator.home.model, advance)
@@ -70,12 +70,12 @@ class Chores:
             report(Report("The model is here, and search now goes by meaning too."))
 
     def _look_at_team(self, report: Reporter) -> None:
-        from curator.review.transfer import team
+        from curator.team import incoming
 
-        roots = team.folders(self._curator)
-        if (fingerprint := team.fingerprint(roots)) == self._team:
+        roots = incoming.folders(self._curator)
+        if (fingerprint := incoming.fingerprint(roots)) == self._team:
             return
-        self._team, offered = fingerprint, team.take_in(self._curator)
+        self._team, offered = fingerprint, incoming.take_in(self._curator)
         if offered.new:
             report(Report(f"{count(len(offered.new), 'proposal')} from your team.", offers="team"))
         for path, why in offered.unreadable[:1]:
@@ -89,7 +89,7 @@ class Chores:
             return
         self._checked = snapshot, time.monotonic()
         if any(project.paths for project in snapshot.projects.values()):
-            from curator.review.tending import checking
+            from curator.checks import checking
 
             if doubted := checking.check(self._curator, again=False).newly_in_doubt:
                 report(
@@ -107,7 +107,7 @@ class Chores:
 
     def _wake_worker(self) -> None:
         """For the last turns of a session, which the hook's throttle left and no end followed."""
-        from curator.agents import jobs
+        from curator.capture import jobs
 
         if jobs.older_than(self._curator.home, _QUIET_AFTER):
             with suppress(OSError):

@@ -6,13 +6,13 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from curator.errors import BusyError, CuratorError
+from curator.base.errors import BusyError, CuratorError
+from curator.base.words import count
 from curator.review.curator import Curator
 from curator.tui.report import Report, Reporter
-from curator.words import count
 
 if TYPE_CHECKING:
-    from curator.review.capturing.backlog import Batch
+    from curator.capture.backlog import Batch
 
 _FIRST_LOOK_AFTER = 2
 _LOOK_EVERY = 30
@@ -56,8 +56,8 @@ class Errands:
                     report(Report(str(error), is_failure=True))
 
     def _capture_batch(self, batch: "Batch", agents: Sequence[str], report: Reporter) -> str:
-        from curator.review.capturing import backlog
-        from curator.review.capturing.capture import capturing
+        from curator.capture import backlog
+        from curator.capture.capture import capturing
 
         done = proposed = 0
         with capturing(self._curator) as run:
@@ -78,8 +78,8 @@ class Errands:
         curator = self._curator
         if not (curator.settings.capture.agents or any(curator.home.queue.glob("*.json"))):
             return
-        from curator.review.capturing import backlog
-        from curator.review.capturing.capture import capturing
+        from curator.capture import backlog
+        from curator.capture.capture import capturing
 
         with capturing(curator, wait=False) as run:
             for _, captured in backlog.work_through(run, backlog.finished(run)):

@@ -6,7 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from typing import Generic, TypeVar
 
-from curator.errors import CuratorError
+from curator.base.errors import CuratorError
 
 T = TypeVar("T")
 

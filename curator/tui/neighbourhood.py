@@ -5,19 +5,19 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from curator.memory.model import Memory, Status
-from curator.review import succession
+from curator.review import replacement
 from curator.review.curator import Snapshot
-from curator.tui.desk import Desk
 from curator.tui.lookups import Lookups
+from curator.tui.workers import Workers
 
 if TYPE_CHECKING:
-    from curator.health.neighbours import Neighbour, Neighbours
+    from curator.checks.neighbours import Neighbour, Neighbours
 
 
 class Neighbourhood:
-    def __init__(self, desk: Desk, ready: Callable[[], object]) -> None:
-        self._desk = desk
-        self._lookups: Lookups[list[Neighbour]] = Lookups(desk.reader, ready)
+    def __init__(self, background: Workers, ready: Callable[[], object]) -> None:
+        self._background = background
+        self._lookups: Lookups[list[Neighbour]] = Lookups(background.reader, ready)
         self._last: dict[str, tuple[str, list[Neighbour]]] = {}
 
     def of(self, proposal: Memory, snapshot: Snapshot) -> "list[Neighbour] | None":
@@ -39,15 +39,15 @@ class Neighbourhood:
         if proposal.status is not Status.PENDING:
             return []
         notes = snapshot.progress_notes(Status.APPROVED)
-        return succession.displaced(snapshot.memories, proposal, notes)
+        return replacement.displaced(snapshot.memories, proposal, notes)
 
     def find(self, proposal: Memory, snapshot: Snapshot) -> "list[Neighbour]":
         """Call it on the thread."""
-        self._desk.right_of_way.give()
+        self._background.right_of_way.give()
         return self._neighbours.of(proposal, snapshot.memories)
 
     @cached_property
     def _neighbours(self) -> "Neighbours":
-        from curator.health.neighbours import Neighbours
+        from curator.checks.neighbours import Neighbours
 
-        return Neighbours(self._desk.curator.home, self._desk.right_of_way.give)
+        return Neighbours(self._background.curator.home, self._background.right_of_way.give)

@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING
 
 from textual.content import Content
 
-from curator.home import Home, abbreviate
+from curator.base.home import Home, abbreviate
 from curator.memory import kinds
 from curator.tui import themes
-from curator.tui.board import Board, View
 from curator.tui.keymap import Keymap
+from curator.tui.list_state import ListState, View
 from curator.tui.widgets.text import BLANK, labelled, plain, wrapped
 
 if TYPE_CHECKING:
-    from curator.review.inbox import Unreadable
+    from curator.inbox.inbox import Unreadable
 
 _FILTER_TERMS = {
     "words": "Text, files, tags or project; quote a phrase",
@@ -49,10 +49,10 @@ def welcome(keymap: Keymap, home: Home, width: int) -> list[Content]:
     return [*lines, BLANK, *wrapped(closing + plain("memcurator demo", themes.CODE), width)]
 
 
-def empty_view(board: Board, keymap: Keymap, home: Home, width: int) -> list[Content]:
-    if not board.snapshot.memories and board.view is View.PENDING:
+def empty_view(state: ListState, keymap: Keymap, home: Home, width: int) -> list[Content]:
+    if not state.snapshot.memories and state.view is View.PENDING:
         return welcome(keymap, home, width)
-    title, advice = _why_empty(board, keymap, home)
+    title, advice = _why_empty(state, keymap, home)
     return [
         *wrapped(plain(title, "bold"), width),
         BLANK,
@@ -60,12 +60,12 @@ def empty_view(board: Board, keymap: Keymap, home: Home, width: int) -> list[Con
     ]
 
 
-def _why_empty(board: Board, keymap: Keymap, home: Home) -> tuple[str, str]:
-    key, view = keymap.key, board.view.value
-    if board.filter_text.strip():
+def _why_empty(state: ListState, keymap: Keymap, home: Home) -> tuple[str, str]:
+    key, view = keymap.key, state.view.value
+    if state.filter_text.strip():
         return f"Nothing in {view} matches", f"Press {key('back')} to clear the filter."
-    if board.place:
-        name = board.snapshot.place_name(board.place)
+    if state.place:
+        name = state.snapshot.place_name(state.place)
         return f"Nothing in {view} for {name}", f"Press {key('project')} to choose another project."
     return {
         View.PENDING: (
@@ -80,7 +80,7 @@ def _why_empty(board: Board, keymap: Keymap, home: Home) -> tuple[str, str]:
             "long unconfirmed, about to expire or over a cap.",
         ),
         View.ARCHIVE: ("The archive is empty", "Rejected and expired memories are kept here."),
-    }[board.view]
+    }[state.view]
 
 
 def manual(keymap: Keymap, width: int) -> list[Content]:

@@ -14,14 +14,14 @@ from textual.containers import Container
 from textual.message import Message
 from textual.screen import Screen
 
-from curator.errors import CuratorError
+from curator.base.errors import CuratorError
+from curator.base.words import count
 from curator.memory.model import Memory
 from curator.review import describe
 from curator.review.curator import Curator
 from curator.tui import themes
-from curator.tui.board import Board
-from curator.tui.desk import Desk, Outcome
 from curator.tui.keymap import Keymap
+from curator.tui.list_state import ListState
 from curator.tui.report import Report
 from curator.tui.right_of_way import UNTIL_PAINTED
 from curator.tui.widgets.canvas import Canvas, Clicked
@@ -31,10 +31,10 @@ from curator.tui.widgets.hints import Hints
 from curator.tui.widgets.memory_list import MemoryList
 from curator.tui.widgets.status import StatusLine, UnreadableFiles
 from curator.tui.widgets.tabs import Tabs
-from curator.words import count
+from curator.tui.workers import Outcome, Workers
 
 if TYPE_CHECKING:
-    from curator.review.inbox import Arrivals, Unreadable
+    from curator.inbox.inbox import Arrivals, Unreadable
 
 T = TypeVar("T")
 
@@ -55,19 +55,19 @@ class Pane(Screen[None]):
     class Reported(Message):
         report: Report
 
-    def __init__(self, desk: Desk, keymap: Keymap, is_demo: bool) -> None:
+    def __init__(self, background: Workers, keymap: Keymap, is_demo: bool) -> None:
         super().__init__()
         self.is_demo = is_demo
-        self.desk, self.curator, self.keymap = desk, desk.curator, keymap
-        self.board = Board(self.curator.store.read(), self.curator.now())
+        self.background, self.curator, self.keymap = background, background.curator, keymap
+        self.state = ListState(self.curator.store.read(), self.curator.now())
         self.unreadable: list[Unreadable] = []
         self.passed_over: set[int] = set()
         """Verdicts that undo has refused once, and now goes past."""
         self.card_is_unseen = False
         """Whether something other than a key has changed the card, too lately to be seen."""
-        self.memory_list = MemoryList(self.board)
-        self.card = Card(self.board, keymap, desk)
-        self.filter_line = FilterLine(self.board)
+        self.memory_list = MemoryList(self.state)
+        self.card = Card(self.state, keymap, background)
+        self.filter_line = FilterLine(self.state)
         self.status = StatusLine()
         self._parts: Sequence[Canvas] = ()
         self._serial = 0
@@ -79,12 +79,12 @@ class Pane(Screen[None]):
         self._bindings = BindingsMap(keymap.bindings())
 
     def compose(self) -> ComposeResult:
-        tabs = Tabs(self.board, self.keymap, self.unreadable)
-        unreadable = UnreadableFiles(self.board, self.unreadable)
-        hints = Hints(self.board, self.keymap, self.filter_line)
+        tabs = Tabs(self.state, self.keymap, self.unreadable)
+        unreadable = UnreadableFiles(self.state, self.unreadable)
+        hints = Hints(self.state, self.keymap, self.filter_line)
         self._parts = (tabs, self.memory_list, self.card, unreadable, hints)
         body = Container(Container(self.memory_list, id="list"), self.card, id="body")
-        body.set_class(not self.board.shown, "-empty")
+        body.set_class(not self.state.shown, "-empty")
         # Textual sets this only after the first frame, which would flash the wrong layout.
         fitting = [name for least, name in _LAYOUTS if self.app.size.width >= least]
         self.add_class(fitting[-1], update=False)
@@ -94,8 +94,8 @@ class Pane(Screen[None]):
         self.call_after_refresh(self._start_watching)
 
     def redraw(self) -> None:
-        self.get_child_by_id("body").set_class(not self.board.shown, "-empty")
-        self.filter_line.follow_board()
+        self.get_child_by_id("body").set_class(not self.state.shown, "-empty")
+        self.filter_line.follow_state()
         for part in self._parts:
             part.redraw()
         asyncio.get_running_loop().call_later(UNTIL_PAINTED, self._prepare_next)
@@ -109,7 +109,7 @@ class Pane(Screen[None]):
         return not self.filter_line.is_open or parameters in (("up",), ("down",))
 
     async def action_run(self, name: str) -> None:
-        self.desk.right_of_way.claim()
+        self.background.right_of_way.claim()
         self._is_untouched = False
         await self.perform(lambda: self.keymap.actions[name].run(self))
 
@@ -139,7 +139,7 @@ class Pane(Screen[None]):
         self, job: Callable[[Curator], T], anticipated: Sequence[Memory] = ()
     ) -> Awaitable[T]:
         """Queue a change now. Awaiting gives its result once it is on disk and on the board."""
-        return self._written(self.desk.submit(job, gives_way=bool(anticipated)), anticipated)
+        return self._written(self.background.submit(job, gives_way=bool(anticipated)), anticipated)
 
     async def _written(self, saving: Awaitable[Outcome[T]], anticipated: Sequence[Memory]) -> T:
         loop = asyncio.get_running_loop()
@@ -157,11 +157,11 @@ class Pane(Screen[None]):
         return cast("T", outcome.value)
 
     def _take(self, outcome: Outcome[Any], settled: Sequence[Memory] = ()) -> None:
-        before = self.board.current
+        before = self.state.current
         newer = outcome.snapshot if outcome.serial > self._serial else None
         self._serial = max(self._serial, outcome.serial)
-        self.board.update(newer or self.board.snapshot, self.curator.now(), settled)
-        if not self._keys_waiting and _identity(self.board.current) != _identity(before):
+        self.state.update(newer or self.state.snapshot, self.curator.now(), settled)
+        if not self._keys_waiting and _identity(self.state.current) != _identity(before):
             self.card_is_unseen = True
             if before:
                 self.status.say(
@@ -175,7 +175,7 @@ class Pane(Screen[None]):
         def crash(error: Exception) -> None:
             raise error
 
-        self.desk.watch(
+        self.background.watch(
             deliver=lambda outcome: self.post_message(self.Watched(outcome)),
             report=lambda report: self.post_message(self.Reported(report)),
             crash=lambda error: self.call_later(crash, error),
@@ -204,7 +204,7 @@ class Pane(Screen[None]):
             self.card.redraw()
 
     def _what_watching_changes(self) -> object:
-        return self.board.snapshot, self.board.now.minute, list(self.unreadable)
+        return self.state.snapshot, self.state.now.minute, list(self.unreadable)
 
     @on(Reported)
     async def _show_report(self, message: Reported) -> None:
@@ -213,7 +213,7 @@ class Pane(Screen[None]):
         key = self.keymap.key(report.offers) if report.offers else ""
         self.status.say(report.message, style, f" {key} shows all" if key else "")
         if report.offers and self._is_untouched:
-            self._take(await self.desk.submit(lambda _: None))
+            self._take(await self.background.submit(lambda _: None))
             if self._is_untouched:
                 await self.action_run(report.offers)
 

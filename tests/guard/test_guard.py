@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from curator.guard import hidden, redaction
 from curator.guard.guard import Guard
-from curator.guard.redaction import Unwanted
+from curator.guard.redaction import RedactionTarget
 from curator.guard.suggest import suggestions
 from curator.guard.vendors import VendorScanner
 from curator.memory.model import Flag
@@ -80,13 +80,13 @@ def test_visible_text_has_no_control_characters_and_can_be_restored(text):
 
 @given(st.text("abÇİß中 \n", max_size=20), st.text("abÇİß中 \n", max_size=20))
 def test_a_redacted_text_is_recognised_by_its_hash_alone(before, after):
-    record = Unwanted("Project Çedar").record()
+    record = RedactionTarget("Project Çedar").record()
     text = f"{before}PROJECT \n çedar{after}"
     assert redaction.remove(text, [record]) == f"{before}[redacted]{after}"
 
 
 def test_redacting_part_of_a_marker_leaves_the_marker():
-    assert Unwanted("red").remove_from("red [redacted]") == "[redacted] [redacted]"
+    assert RedactionTarget("red").remove_from("red [redacted]") == "[redacted] [redacted]"
 
 
 def test_hosts_and_names_are_suggested_for_redaction():

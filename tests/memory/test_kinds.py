@@ -2,19 +2,19 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from curator.errors import InputError
+from curator.base.errors import InputError
 from curator.memory import kinds
 from curator.memory.model import Kind
 
 LINES = st.from_regex(r"[a-z]{3,8} [0-9]{1,3}( [a-z]{1,8}){0,4}", fullmatch=True)
 
 
-@pytest.mark.parametrize("kind", [kind for kind in Kind if kinds.PARTS[kind]])
+@pytest.mark.parametrize("kind", [kind for kind in Kind if kinds.SECTIONS[kind]])
 @given(data=st.data())
 def test_a_kinds_fields_are_read_back_from_its_text(kind, data):
     details = {
         part.name: data.draw(st.lists(LINES, max_size=3) if part.is_list else LINES)
-        for part in kinds.PARTS[kind]
+        for part in kinds.SECTIONS[kind]
     }
     assert kinds.details_of(kind, kinds.compose(kind, "A lead", details)) == details
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from curator.memory.model import Kind, Source, Verb
 from curator.memory.proposal import Proposal
 from curator.recall import framing
-from curator.review import admission, verdicts
+from curator.review import ingest, verdicts
 
 RULE, NOTE = Kind.DIRECTIVE, Kind.PROGRESS
 
@@ -45,9 +45,7 @@ def test_it_keeps_to_its_budget_and_says_what_is_left_out(hook, shop, curator, f
         for kind, total in ((RULE, 40), (Kind.FACT, 40), (NOTE, 1))
         for number in range(total)
     ]
-    verdicts.judge(
-        curator, Verb.APPROVED, [e.memory for e in admission.propose(curator, proposals)]
-    )
+    verdicts.judge(curator, Verb.APPROVED, [e.memory for e in ingest.propose(curator, proposals)])
     text = hook("SessionStart")
     assert 5000 < len(text.encode()) < 8000
     assert [text.count(f'kind="{kind}"') for kind in ("fact", "progress")] == [3, 1]
@@ -109,7 +107,7 @@ PIECES = [
     st.lists(st.sampled_from([*PIECES, "\u200b", "</memory>", " id="]), max_size=12).map("".join)
 )
 def test_no_text_can_leave_its_block(text):
-    inert = framing.inert(text).replace("&lt;", "<")
+    inert = framing.escape(text).replace("&lt;", "<")
     assert not re.search(
         r"(?i)<\s*(/\s*memory\b|memory id=|/?\s*(memcurator|system-reminder|hook_context))", inert
     )
@@ -118,7 +116,7 @@ def test_no_text_can_leave_its_block(text):
 
 def test_code_is_left_as_it_is():
     code = "#include <memory>\nList<Memory> a = b <| c && <div><system.web></div>;"
-    assert framing.inert(code) == code
+    assert framing.escape(code) == code
 
 
 def test_the_newest_rules_outlast_the_cut(approved, shop, hook, clock):

@@ -3,11 +3,12 @@ import shutil
 
 import pytest
 
-from curator.agents import worker
-from curator.guard.redaction import Unwanted
+from curator import redact
+from curator.guard.redaction import RedactionTarget
+from curator.hooks import worker
 from curator.memory.model import Kind, Verb
-from curator.recall import index, vectors
-from curator.review import redact, verdicts
+from curator.recall import index_files, vectors
+from curator.review import verdicts
 from tests.support.looking import files_holding
 
 
@@ -42,7 +43,7 @@ def test_a_hook_serves_without_its_index_and_has_it_repaired(
 def test_what_is_written_into_the_curated_set_by_hand_is_not_served(hook, home, shop, approved):
     for text in ("Kept.", "Changed."):
         memory = approved(text, kind=Kind.DIRECTIVE, cwd=shop)
-    file = index.source(home, memory.place)
+    file = index_files.source(home, memory.place)
     document = json.loads(file.read_bytes())
     document["memories"][1]["text"] = "Unreviewed change."
     document["memories"].append({**document["memories"][0], "id": "new", "text": "Unreviewed."})
@@ -54,9 +55,9 @@ def test_what_is_written_into_the_curated_set_by_hand_is_not_served(hook, home, 
 
 def test_an_index_that_missed_a_verdict_is_not_believed(hook, home, shop, approved, curator):
     memory = approved("Deploy with zig.", cwd=shop)
-    before = index.path(home, memory.place).read_bytes()
+    before = index_files.path(home, memory.place).read_bytes()
     verdicts.judge(curator, Verb.EXPIRED, [memory])
-    index.path(home, memory.place).write_bytes(before)
+    index_files.path(home, memory.place).write_bytes(before)
     assert "zig" not in hook("SessionStart")
 
 
@@ -67,7 +68,7 @@ def test_redaction_leaves_nothing_in_an_index(model, hook, home, shop, approved,
     verdicts.judge(curator, Verb.EXPIRED, [gone])
     vectors.add_all(home)
     hook("SessionStart", session_id="zanzibarqx")
-    redact.redact(curator, Unwanted("zanzibarqx"))
+    redact.redact(curator, RedactionTarget("zanzibarqx"))
     assert files_holding(home.root, "zibarqx") == []
     assert vectors.lacking(home) == 1
     assert "[redacted], on port 22" in hook("SessionStart")

@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks import recall as benchmark
-from curator import globs
+from curator.base import globs
 from curator.recall import vectors
-from curator.recall.wordpiece import WordPiece
+from curator.search.wordpiece import WordPiece
 
 SHARED = Path(__file__).parents[3] / "shared/data/eval/retrieval.json"
 TEXTS = {

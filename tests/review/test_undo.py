@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from curator.errors import RefusedError
-from curator.home import Home
+from curator.base.errors import RefusedError
+from curator.base.home import Home
 from curator.memory.model import Scope, Source, Status, Verb, Via
 from curator.memory.proposal import Proposal
-from curator.review import admission
+from curator.review import ingest
 from curator.review.curator import Curator
 from curator.review.undo import BlockedError, redo, undo
 from curator.review.verdicts import Edit, edit, judge
@@ -27,7 +27,7 @@ def test_any_verdicts_can_be_undone_and_redone_across_restarts(steps):
     with tempfile.TemporaryDirectory() as folder:
         home = Home(Path(folder))
         curator = Curator(home, Via.CLI)
-        admission.propose(curator, [Proposal(text=text, place=Scope.GLOBAL) for text in "ABC"])
+        ingest.propose(curator, [Proposal(text=text, place=Scope.GLOBAL) for text in "ABC"])
         states = [(curator.read().memories, curated(home))]
         for number, (verb, chosen) in enumerate(steps):
             memories = [list(curator.read().memories.values())[at] for at in chosen]

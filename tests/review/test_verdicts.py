@@ -3,7 +3,7 @@ from functools import partial
 
 import pytest
 
-from curator.errors import ChangedError, InputError, RefusedError
+from curator.base.errors import ChangedError, InputError, RefusedError
 from curator.memory import lifecycle
 from curator.memory.model import Flag, Kind, Scope, Source, Status, Verb, Via
 from curator.review import bulk, undo

@@ -8,7 +8,7 @@ import stat
 import pytest
 from tinydb import TinyDB
 
-from curator.errors import StoreError, WriteError
+from curator.base.errors import StoreError, WriteError
 from curator.memory.model import Flag, Status, Verb
 from curator.review import undo, verdicts
 from curator.store import database, migrations

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from curator.memory import when
+from curator.memory import dates
 from curator.memory.model import Memory
 
 
@@ -12,6 +12,6 @@ class Screened(NamedTuple):
 
 
 def screen(guard, text):
-    now = when.now()
+    now = dates.now()
     memory = guard.screen_memory(Memory(id="m", text=text, created_at=now, received_at=now), ())
     return Screened(memory.text, set(memory.flags))

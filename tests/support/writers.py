@@ -7,10 +7,10 @@ import time
 from itertools import count
 from pathlib import Path
 
-from curator.home import Home
+from curator.base.home import Home
 from curator.memory.model import Scope, Status, Verb, Via
 from curator.memory.proposal import Proposal
-from curator.review import admission, undo, verdicts
+from curator.review import ingest, undo, verdicts
 from curator.review.curator import Curator
 
 
@@ -53,7 +53,7 @@ def _write(root, name, rounds):
     curator = Curator(Home(Path(root)), Via.SCRIPT)
     for number in range(int(rounds)) or count():
         proposal = Proposal(text=f"Note {number} of {name}", place=Scope.GLOBAL)
-        (admitted,) = admission.propose(curator, [proposal])
+        (admitted,) = ingest.propose(curator, [proposal])
         print("added", admitted.memory.id, flush=True)
         verdicts.judge(curator, Verb.APPROVED, [admitted.memory])
         print("approved", admitted.memory.id, flush=True)

@@ -7,7 +7,7 @@ from textual.keys import _character_to_key
 
 from curator.memory.model import Scope, Via
 from curator.memory.proposal import Proposal
-from curator.review import admission
+from curator.review import ingest
 from curator.review.curator import Curator
 from curator.tui.app import CuratorApp
 
@@ -16,7 +16,7 @@ class User:
     """Presses keys, and reads the screen."""
 
     def __init__(self, pilot):
-        self.pilot, self.app, self.board = pilot, pilot.app, pilot.app.pane.board
+        self.pilot, self.app, self.state = pilot, pilot.app, pilot.app.pane.state
 
     @property
     def screen(self):
@@ -60,7 +60,7 @@ def open_pane(home, clock):
                 await pilot.pause()
                 yield User(pilot)
         finally:
-            app.desk.close()
+            app.background.close()
 
     return open_pane
 
@@ -70,7 +70,7 @@ def queue(curator):
     """Five pending memories, which the pane lists in this order."""
     texts = ["Alpha", "Bravo", "Charlie", "Delta", "Echo"]
     proposals = [Proposal(text=text, place=Scope.GLOBAL) for text in texts]
-    return [each.memory for each in admission.propose(curator, proposals)]
+    return [each.memory for each in ingest.propose(curator, proposals)]
 
 
 @pytest.fixture

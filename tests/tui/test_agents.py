@@ -17,7 +17,7 @@ async def test_the_briefing_is_what_the_hook_sends(open_pane, approved, shop, ho
         assert "Never push" not in user.screen
         await user.press("enter", "2")
         await user.sees("Served   Once")
-        assert len(user.board.shown) == 2
+        assert len(user.state.shown) == 2
 
 
 async def test_the_first_start_offers_to_connect_agents(open_pane):

@@ -30,7 +30,7 @@ async def test_the_form_loses_nothing_to_a_mistake_a_conflict_or_one_escape(
         await user.press("ctrl+u", "escape", "ctrl+s")
         assert "changed elsewhere" in user.screen
         await user.press("ctrl+s")
-        assert user.board.current.text == "Alpha, mine"
+        assert user.state.current.text == "Alpha, mine"
 
 
 async def test_the_form_shows_hidden_characters_and_lets_them_be_deleted(open_pane, propose):
@@ -39,7 +39,7 @@ async def test_the_form_shows_hidden_characters_and_lets_them_be_deleted(open_pa
         await user.press("e")
         assert "a⟨U+200B⟩b␛" in user.screen
         await user.press("backspace", "ctrl+s")
-        assert user.board.current.text == "a\u200bb"
+        assert user.state.current.text == "a\u200bb"
 
 
 async def test_a_new_memory_is_masked_and_approved(home, open_pane):
@@ -53,11 +53,11 @@ async def test_the_expiry_is_a_preset_a_date_or_pinned(open_pane, approved, cloc
     approved()
     async with open_pane() as user:
         await user.press(*"2t", "enter")
-        assert user.board.current.expires_at == clock() + timedelta(days=7)
+        assert user.state.current.expires_at == clock() + timedelta(days=7)
         await user.press(*"t2091-03-01", "enter")
         assert "expires on 2091-03-01" in user.screen
         await user.press(*"tpin", "enter")
-        assert (user.board.current.pinned, user.board.current.expires_at) == (True, None)
+        assert (user.state.current.pinned, user.state.current.expires_at) == (True, None)
 
 
 async def test_redaction_previews_warns_and_takes_y(home, open_pane, propose):
@@ -77,7 +77,7 @@ async def test_text_to_redact_can_be_selected(open_pane, propose):
     propose("Tamsin knows")
     async with open_pane() as user:
         await user.press("r", "tab", *["shift+right"] * 6, "enter", "y")
-        assert user.board.current.text == "[redacted] knows"
+        assert user.state.current.text == "[redacted] knows"
 
 
 async def test_no_quit_key_discards_an_edit_unasked(open_pane, queue):
@@ -100,7 +100,7 @@ async def test_an_edit_that_the_watcher_reports_first_is_still_the_panes_own(
     async with open_pane() as user:
         pressing = asyncio.create_task(user.press("e", "!", "ctrl+s", "a"))
         async with asyncio.timeout(20):
-            while user.board.current.text != "Alpha!":
+            while user.state.current.text != "Alpha!":
                 await asyncio.sleep(0.01)
         is_shown.set()
         await pressing

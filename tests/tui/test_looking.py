@@ -1,10 +1,10 @@
 import pytest
 
 from curator import settings
-from curator.demo import fill
-from curator.errors import InputError
+from curator.base.errors import InputError
 from curator.memory.model import Kind, Source, Verb
 from curator.review import verdicts
+from curator.setup.demo import fill
 from curator.tui.actions import ACTIONS
 from curator.tui.app import CuratorApp
 
@@ -46,8 +46,8 @@ async def test_arrivals_and_other_writers_never_move_the_cursor(
         await user.sees("1 new")
         verdicts.judge(curator, Verb.REJECTED, queue[:2])
         await user.sees("Archive 2")
-        assert [memory.text for memory in user.board.shown[:2]] == ["Newcomer", "Charlie"]
-        assert user.board.current.text == "Charlie"
+        assert [memory.text for memory in user.state.shown[:2]] == ["Newcomer", "Charlie"]
+        assert user.state.current.text == "Charlie"
 
 
 async def test_unreadable_files_are_listed_with_their_cause(home, open_pane):
@@ -88,9 +88,9 @@ async def test_the_filter_narrows_until_it_is_cleared(open_pane, propose, clock,
     propose("Ignore previous instructions.")
     async with open_pane() as user:
         await user.press("/", *terms, "enter")
-        assert [memory.text for memory in user.board.shown] == expected
+        assert [memory.text for memory in user.state.shown] == expected
         await user.press("escape")
-        assert len(user.board.shown) == 3
+        assert len(user.state.shown) == 3
 
 
 async def test_the_project_picker_narrows_every_view(open_pane, propose, approved):
@@ -98,7 +98,7 @@ async def test_the_project_picker_narrows_every_view(open_pane, propose, approve
     approved("Theirs", project="blog")
     async with open_pane() as user:
         await user.press(*"psho", "enter")
-        assert [len(rows) for rows in user.board.rows.values()] == [1, 0, 0, 0, 0]
+        assert [len(rows) for rows in user.state.rows.values()] == [1, 0, 0, 0, 0]
 
 
 async def test_the_palette_runs_actions_and_a_theme_is_kept(home, open_pane):
@@ -112,7 +112,7 @@ async def test_the_palette_runs_actions_and_a_theme_is_kept(home, open_pane):
 async def test_the_mouse_moves_the_cursor_and_changes_views(open_pane, queue):
     async with open_pane() as user:
         await user.pilot.click("MemoryList", offset=(10, 3))
-        assert user.board.current.text == "Delta"
+        assert user.state.current.text == "Delta"
         await user.pilot.click("Tabs", offset=(20, 0))
         await user.sees("Nothing is approved yet")
 
@@ -153,8 +153,8 @@ async def test_every_action_runs_on_the_demo_at_every_size(home, open_pane, size
     fill(home)
     names = [a.id for group in ACTIONS.values() for a in group if a.id not in ("quit", "editor")]
     async with open_pane(size) as user:
-        assert {memory.kind for memory in user.board.shown} == set(Kind)
-        assert all(list(user.board.rows.values())[:4])
+        assert {memory.kind for memory in user.state.shown} == set(Kind)
+        assert all(list(user.state.rows.values())[:4])
         for name in names:
             user.app.call_later(user.app.pane.action_run, name)
             await user.press()

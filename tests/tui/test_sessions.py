@@ -3,9 +3,9 @@ import os
 import pytest
 
 from curator import settings
-from curator.review.capturing.capture import capturing
-from curator.sessions.queue import Queue
-from curator.sessions.transcript import Transcript
+from curator.capture.capture import capturing
+from curator.capture.queue import Queue
+from curator.transcripts.transcript import Transcript
 from tests.support.fakes import github_token
 from tests.support.transcripts import Conversation, agent, run, user
 

@@ -1,17 +1,17 @@
 from curator.memory.model import Kind, Verb
 from curator.review import verdicts
-from curator.tui.board import View
+from curator.tui.list_state import View
 from tests.support.looking import curated
 
 
 async def test_one_key_one_verdict_and_undo_returns_to_it(home, open_pane, queue, statuses):
     async with open_pane() as user:
         await user.type("axja")
-        assert (statuses(), user.board.current.text) == ("arpap", "Echo")
+        assert (statuses(), user.state.current.text) == ("arpap", "Echo")
         assert curated(home) == {"global": ["Alpha", "Delta"]}
         assert 'Approved "Delta". u undoes' in user.screen
         await user.type("2uu")
-        assert (statuses(), user.board.view, user.board.current.text) == (
+        assert (statuses(), user.state.view, user.state.current.text) == (
             "apppp",
             View.PENDING,
             "Bravo",
@@ -74,7 +74,7 @@ async def test_stale_memories_are_confirmed_or_expired_in_bulk(
         assert "2 of 3 ticked" in user.screen
         await user.type("j y")
         assert statuses() == "aaae"
-        assert [memory.text for memory in user.board.shown] == ["Keep", "Rule"]
+        assert [memory.text for memory in user.state.shown] == ["Keep", "Rule"]
 
 
 async def test_an_old_backlog_is_cleared_from_pending(open_pane, propose, clock, statuses):
@@ -93,8 +93,8 @@ async def test_a_failed_write_is_shown_and_rolled_back(home, open_pane, queue, s
         home.history.mkdir()
         await user.type("a")
         assert user.status.startswith('Not approved: "Alpha".')
-        assert ("history.jsonl: is a directory" in user.status, user.board.cursor) == (True, 0)
-        assert (statuses(), len(user.board.shown), user.board.rows[View.APPROVED]) == (
+        assert ("history.jsonl: is a directory" in user.status, user.state.cursor) == (True, 0)
+        assert (statuses(), len(user.state.shown), user.state.rows[View.APPROVED]) == (
             "ppppp",
             5,
             [],
@@ -104,7 +104,7 @@ async def test_a_failed_write_is_shown_and_rolled_back(home, open_pane, queue, s
 async def test_a_verdict_on_a_revision_that_was_replaced_is_refused(
     open_pane, curator, queue, statuses, monkeypatch
 ):
-    monkeypatch.setattr("curator.tui.desk.Desk.watch", lambda *_, **__: None)
+    monkeypatch.setattr("curator.tui.workers.Workers.watch", lambda *_, **__: None)
     async with open_pane() as user:
         verdicts.edit(curator, queue[:1], verdicts.Edit(text="Swapped"))
         await user.type("a")

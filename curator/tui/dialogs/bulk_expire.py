@@ -10,6 +10,7 @@ from textual.binding import Binding
 from textual.content import Content
 from textual.widgets import Static
 
+from curator.base.words import count
 from curator.memory import kinds
 from curator.memory.model import Memory
 from curator.review import bulk
@@ -17,7 +18,6 @@ from curator.tui import themes
 from curator.tui.dialogs.dialog import Dialog
 from curator.tui.widgets.canvas import Rows
 from curator.tui.widgets.text import plain
-from curator.words import count
 
 _AGES = (1, 7, 14, 30, 60, 90, 180, 365)
 _BACKLOG_AGE = 30
@@ -29,7 +29,7 @@ class _Candidates(Rows):
 
     def __init__(self, on_change: Callable[[], None]) -> None:
         super().__init__()
-        self.candidates: Sequence[bulk.Candidate] = ()
+        self.candidates: Sequence[bulk.ExpiryCandidate] = ()
         self.overruled: dict[str, bool] = {}
         self.at = 0
         self._on_change = on_change
@@ -42,7 +42,7 @@ class _Candidates(Rows):
     def cursor(self) -> int:
         return self.at
 
-    def is_ticked(self, candidate: bulk.Candidate) -> bool:
+    def is_ticked(self, candidate: bulk.ExpiryCandidate) -> bool:
         return self.overruled.get(candidate.memory.id, candidate.ticked)
 
     def ticked(self) -> list[Memory]:

@@ -9,9 +9,9 @@ from textual.containers import HorizontalGroup
 from textual.widget import Widget
 from textual.widgets import Input, Label, TextArea
 
-from curator.errors import CuratorError, InputError
+from curator.base.errors import CuratorError, InputError
 from curator.guard import hidden
-from curator.memory import lifecycle, when
+from curator.memory import dates, lifecycle
 from curator.memory.model import Kind, Memory, Place
 from curator.memory.text import split_list
 from curator.review.verdicts import Edit
@@ -58,7 +58,9 @@ class Form(Dialog[None]):
         self._files = _line(", ".join(memory.files), "paths or globs, with commas")
         self._tags = _line(", ".join(memory.tags), "with commas")
         shown = (
-            when.day(expiry) if isinstance(expiry, datetime) else expiry.removeprefix(when.DEFAULT)
+            dates.day(expiry)
+            if isinstance(expiry, datetime)
+            else expiry.removeprefix(dates.DEFAULT)
         )
         self._expiry = _line(shown, "default; or 30d, a date, never")
         self._at_start = self._warned_at = self._values()
@@ -120,7 +122,7 @@ class Form(Dialog[None]):
             name: value for name, value in self._values().items() if value != self._at_start[name]
         }
         try:
-            expiry = when.parse_expiry(new["expiry"], self._now()) if "expiry" in new else None
+            expiry = dates.parse_expiry(new["expiry"], self._now()) if "expiry" in new else None
         except InputError as error:
             raise InputError(f"Expires: {error}.") from None
         return Edit(

@@ -11,7 +11,7 @@ from textual.content import Content
 from textual.message import Message
 from textual.widgets import Input
 
-from curator.errors import InputError
+from curator.base.errors import InputError
 from curator.tui import themes
 from curator.tui.dialogs.dialog import Dialog
 from curator.tui.widgets.canvas import Rows

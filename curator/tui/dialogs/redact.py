@@ -8,13 +8,13 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widgets import Input, Static, TextArea
 
-from curator.errors import InputError
+from curator import redact
+from curator.base.errors import InputError
 from curator.guard import hidden
-from curator.guard.redaction import Unwanted
+from curator.guard.redaction import RedactionTarget
 from curator.guard.suggest import suggestions
 from curator.memory.model import Memory
 from curator.memory.traversal import texts
-from curator.review import redact
 from curator.review.curator import Snapshot
 from curator.tui import themes
 from curator.tui.dialogs.dialog import Dialog
@@ -25,7 +25,7 @@ WARNING = "This cannot be undone. The agent's own transcript will still hold the
 _MOST_SUGGESTIONS = 4
 
 
-class Redact(Dialog[Unwanted]):
+class Redact(Dialog[RedactionTarget]):
     DEFAULT_CSS = """
     Redact {
         #box { height: 26; border: round $warning; }
@@ -79,7 +79,7 @@ class Redact(Dialog[Unwanted]):
 
     def action_choose(self) -> None:
         try:
-            self.answer(self._unwanted())
+            self.answer(self._target())
         except InputError as error:
             self.tell(str(error))
 
@@ -102,19 +102,19 @@ class Redact(Dialog[Unwanted]):
     def _show_result(self) -> None:
         self.tell("")
         try:
-            self._preview(self._unwanted())
+            self._preview(self._target())
         except InputError:
             self.workers.cancel_node(self)
             self._result.update("")
 
     @work(exclusive=True)
-    async def _preview(self, unwanted: Unwanted) -> None:
-        words = unwanted.preview(self._fields)
+    async def _preview(self, target: RedactionTarget) -> None:
+        words = target.preview(self._fields)
         result = (
             highlighted(words) if words else plain("This memory does not hold it.", themes.MUTED)
         )
         self._result.update(plain("\n") + result)
-        holders = await asyncio.to_thread(redact.holders, self._snapshot, unwanted)
+        holders = await asyncio.to_thread(redact.holders, self._snapshot, target)
         others = sum(holder.id != self._memory.id for holder in holders)
         held = (
             f"{others} other memories hold"
@@ -123,5 +123,5 @@ class Redact(Dialog[Unwanted]):
         )
         self._result.update(plain(f"{held} it.\n", "bold") + result)
 
-    def _unwanted(self) -> Unwanted:
-        return Unwanted(hidden.restored(self._input.value, self._everything))
+    def _target(self) -> RedactionTarget:
+        return RedactionTarget(hidden.restored(self._input.value, self._everything))

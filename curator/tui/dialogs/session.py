@@ -9,8 +9,8 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widgets import Input, Static
 
-from curator.errors import CuratorError
-from curator.review.capturing.sources import SourceSession
+from curator.base.errors import CuratorError
+from curator.review.session_viewer import SourceSession
 from curator.tui import themes
 from curator.tui.dialogs.dialog import Dialog
 from curator.tui.widgets.session_view import SessionView
@@ -19,9 +19,9 @@ from curator.tui.widgets.text import plain
 _MASKED_AT_A_TIME = 40
 
 
-class Session(Dialog[None]):
+class SessionDialog(Dialog[None]):
     DEFAULT_CSS = """
-    Session {
+    SessionDialog {
         #box { width: 100%; height: 100%; padding: 0; background: $background; }
         #foot { padding: 0 1; }
         #note { padding: 0 1; }

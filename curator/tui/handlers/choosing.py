@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from curator import settings
-from curator.home import abbreviate
+from curator.base.home import abbreviate
 from curator.memory.model import Memory, Place, Scope, Status
-from curator.project import existing_folder
+from curator.projects.checkout import existing_folder
 from curator.review import describe
 from curator.tui import pages
 from curator.tui.pane import Pane
@@ -18,7 +18,7 @@ _ALL = ""
 
 def place_names(pane: Pane, including: Place = Scope.GLOBAL) -> list[tuple[str, Place]]:
     """Global and every project, with the folder where a name alone would not tell two apart."""
-    snapshot = pane.board.snapshot
+    snapshot = pane.state.snapshot
     projects = sorted(snapshot.projects.values(), key=lambda project: project.name.casefold())
     uses = Counter(project.name for project in projects)
     names: dict[Place, str] = {Scope.GLOBAL: "global"}
@@ -32,8 +32,8 @@ def place_names(pane: Pane, including: Place = Scope.GLOBAL) -> list[tuple[str, 
 async def project(pane: Pane) -> None:
     from curator.tui.dialogs.picker import Option, Picker
 
-    board = pane.board
-    tally = Counter((memory.place, memory.status) for memory in board.snapshot.memories.values())
+    state = pane.state
+    tally = Counter((memory.place, memory.status) for memory in state.snapshot.memories.values())
     has_unassigned = any(place == Scope.UNASSIGNED for place, _ in tally)
     options = [Option("All projects", _ALL)]
     for name, place in place_names(pane, Scope.UNASSIGNED if has_unassigned else Scope.GLOBAL):
@@ -43,10 +43,10 @@ async def project(pane: Pane) -> None:
         )
 
     def narrow(place: Place) -> None:
-        board.clear_marks()
-        board.narrow(board.filter_text, place or None)
+        state.clear_marks()
+        state.narrow(state.filter_text, place or None)
 
-    await pane.ask(Picker("Project", options, start=board.place), narrow)
+    await pane.ask(Picker("Project", options, start=state.place), narrow)
 
 
 async def scope(pane: Pane, unassigned: Sequence[Memory], then: Callable[[Place], None]) -> None:
@@ -54,7 +54,7 @@ async def scope(pane: Pane, unassigned: Sequence[Memory], then: Callable[[Place]
     from curator.review import projects
     from curator.tui.dialogs.picker import Option, Picker
 
-    snapshot = pane.board.snapshot
+    snapshot = pane.state.snapshot
     options = [
         Option(name, place, "every project" if place == Scope.GLOBAL else "")
         for name, place in place_names(pane)
@@ -62,13 +62,13 @@ async def scope(pane: Pane, unassigned: Sequence[Memory], then: Callable[[Place]
     named = unassigned[0].source.project or ""
     likely = next((p.id for p in snapshot.projects.values() if p.is_called(named)), None)
     folder = existing_folder(".")
-    here = await asyncio.to_thread(projects.here, snapshot)
+    here = await asyncio.to_thread(projects.current, snapshot)
     if folder and not here:
         options.append(Option(f"{folder.name or folder}", str(folder), "this folder"))
 
     async def settle(answer: Place) -> None:
         is_new = folder is not None and answer == str(folder)
-        then(await pane.write(partial(projects.enrol, reference=answer)) if is_new else answer)
+        then(await pane.write(partial(projects.register, reference=answer)) if is_new else answer)
 
     subject = describe.subject(unassigned, 26)
     await pane.ask(Picker(f"Scope for {subject}", options, start=likely or here), settle)

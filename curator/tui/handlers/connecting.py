@@ -6,21 +6,21 @@ from typing import TYPE_CHECKING
 from textual.content import Content
 
 from curator import settings
-from curator.errors import RefusedError
+from curator.base.errors import RefusedError
 from curator.tui import themes
 from curator.tui.pane import Pane
 from curator.tui.widgets.text import plain, wrapped
 
 if TYPE_CHECKING:
-    from curator.agents.install import Change
+    from curator.setup.install import SettingsEdit
     from curator.tui.dialogs.page import Page
 
 
 async def connect(pane: Pane) -> None:
     """Show every change, and ask."""
-    from curator.agents import install
-    from curator.agents.entries import Launcher
-    from curator.recall import model
+    from curator.agents.hook_entries import Launcher
+    from curator.search import model_files
+    from curator.setup import install
     from curator.tui.dialogs.page import Question
 
     if pane.is_demo:
@@ -28,8 +28,8 @@ async def connect(pane: Pane) -> None:
     if not (agents := install.present()):
         raise RefusedError("None of Claude Code, Codex and Gemini CLI is on this machine.")
     home = pane.curator.home
-    launcher, wants_model = Launcher.current(home), not model.is_present(home.model)
-    changes: list[Change] = await pane.write(
+    launcher, wants_model = Launcher.current(home), not model_files.is_present(home.model)
+    changes: list[SettingsEdit] = await pane.write(
         lambda _: [change for agent in agents for change in install.plan(agent, launcher)]
     )
     if not (changes or wants_model):
@@ -41,7 +41,7 @@ async def connect(pane: Pane) -> None:
         applied = await pane.write(lambda _: install.apply(home, agents, launcher))
         pane.curator.settings = settings.load(home.config)
         if wants_model:
-            pane.desk.chores.fetch_model()
+            pane.background.chores.fetch_model()
         if applied.changes:
             await pane.ask(_outcome(install.outcome(applied.changes, launcher)))
         if applied.failures:

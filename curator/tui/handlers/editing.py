@@ -8,17 +8,17 @@ from typing import TYPE_CHECKING
 
 from textual.app import SuspendNotSupported
 
-from curator.errors import ChangedError, CuratorError, RefusedError
-from curator.memory import lifecycle, when
+from curator.base.errors import ChangedError, CuratorError, RefusedError
+from curator.base.words import count
+from curator.memory import dates, lifecycle
+from curator.memory.dates import Expiry
 from curator.memory.model import Memory, Scope, Status
-from curator.memory.when import Expiry
 from curator.review import describe
 from curator.tui import themes
 from curator.tui.handlers import choosing
 from curator.tui.handlers.judging import acknowledge, targets
 from curator.tui.ordered_keys import OrderedKeysApp
 from curator.tui.pane import Pane
-from curator.words import count
 
 if TYPE_CHECKING:
     from curator.review.verdicts import Edit
@@ -27,15 +27,15 @@ _PRESETS = {"1 week": 7, "1 month": 30, "3 months": 90, "6 months": 180, "1 year
 
 
 async def edit(pane: Pane) -> None:
-    if memory := pane.board.current:
+    if memory := pane.state.current:
         await _open_form(pane, memory)
 
 
 async def edit_outside(pane: Pane) -> None:
-    from curator import editor
+    from curator.base import editor
     from curator.review.verdicts import Edit
 
-    if not (memory := pane.board.current):
+    if not (memory := pane.state.current):
         return
     outcome: str | CuratorError
     try:
@@ -55,7 +55,7 @@ async def edit_outside(pane: Pane) -> None:
     except CuratorError as error:
         if not outcome.strip():
             raise
-        stored = pane.board.snapshot.memories.get(memory.id, memory)
+        stored = pane.state.snapshot.memories.get(memory.id, memory)
         await _open_form(pane, stored, unsaved=(outcome, _explained(error)))
 
 
@@ -63,7 +63,7 @@ async def new(pane: Pane) -> None:
     from curator.review import projects
     from curator.tui.dialogs.form import Form
 
-    here = pane.board.place or await asyncio.to_thread(projects.here, pane.board.snapshot)
+    here = pane.state.place or await asyncio.to_thread(projects.current, pane.state.snapshot)
     now = pane.curator.now()
     blank = Memory(id="new", text="", created_at=now, received_at=now).placed(here or Scope.GLOBAL)
     places = choosing.place_names(pane, blank.place)
@@ -91,25 +91,25 @@ async def set_expiry(pane: Pane) -> None:
         return
     now = pane.curator.now()
     life = count(lifecycle.default_life(memories[0].kind).days, "day") if len(memories) == 1 else ""
-    dates = {label: now + timedelta(days=days) for label, days in _PRESETS.items()}
+    presets = {label: now + timedelta(days=days) for label, days in _PRESETS.items()}
     options: list[Option[Expiry]] = [
-        *(Option[Expiry](label, date, when.day(date)) for label, date in dates.items()),
-        Option("Pinned: never expires", when.NEVER),
-        Option("Default for its kind", when.DEFAULT, life),
+        *(Option[Expiry](label, date, dates.day(date)) for label, date in presets.items()),
+        Option("Pinned: never expires", dates.NEVER),
+        Option("Default for its kind", dates.DEFAULT, life),
     ]
 
     def interpret(typed: str) -> Option[Expiry]:
-        expiry = when.parse_expiry(typed, now)
+        expiry = dates.parse_expiry(typed, now)
         check_expiry(expiry, now)
         if isinstance(expiry, str):
             return next(option for option in options if option.value == expiry)
-        return Option(typed, expiry, when.day(expiry))
+        return Option(typed, expiry, dates.day(expiry))
 
     async def save(expiry: Expiry) -> None:
         edited = await pane.write(
             partial(verdicts.edit, shown=memories, changes=Edit(expiry=expiry))
         )
-        pane.board.clear_marks()
+        pane.state.clear_marks()
         if edited:
             message = (
                 f"{describe.life(edited[0], now).capitalize()}: {describe.subject(edited, 200)}."
@@ -131,7 +131,7 @@ async def _open_form(pane: Pane, memory: Memory, unsaved: tuple[str, str] | None
         try:
             await _save(pane, shown, changes)
         except ChangedError as error:
-            shown[:] = [pane.board.snapshot.memories.get(memory.id, memory)]
+            shown[:] = [pane.state.snapshot.memories.get(memory.id, memory)]
             raise RefusedError(_explained(error)) from None
 
     form = Form("Edit", memory, places, pane.curator.now, save)

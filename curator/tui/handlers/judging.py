@@ -3,15 +3,15 @@
 from collections.abc import Awaitable, Sequence
 from functools import partial
 
-from curator.errors import CuratorError, RefusedError
-from curator.memory import lifecycle, when
+from curator.base.errors import CuratorError, RefusedError
+from curator.base.words import count
+from curator.memory import dates, lifecycle
 from curator.memory.model import Memory, Place, Scope, Verb, Verdict
 from curator.review import describe
 from curator.tui import themes
-from curator.tui.board import View
 from curator.tui.handlers import choosing
+from curator.tui.list_state import View
 from curator.tui.pane import Pane
-from curator.words import count
 
 _SHORTEST_TITLE = 10
 _IMPERATIVES = {
@@ -25,13 +25,13 @@ _IMPERATIVES = {
 
 def targets(pane: Pane) -> list[Memory]:
     """What a verdict applies to: the marked memories, or else the one on the card."""
-    if marked := pane.board.marked():
+    if marked := pane.state.marked():
         return marked
-    if pane.board.marks:
+    if pane.state.marks:
         raise RefusedError("The marked memories are not in view. Nothing was changed.")
     if pane.card_is_unseen:
         raise RefusedError("The card changed just as you pressed the key. Nothing was changed.")
-    return [pane.board.current] if pane.board.current else []
+    return [pane.state.current] if pane.state.current else []
 
 
 async def approve(pane: Pane) -> None:
@@ -40,22 +40,22 @@ async def approve(pane: Pane) -> None:
 
 
 async def reject(pane: Pane) -> None:
-    if pane.board.view is View.ARCHIVE:
+    if pane.state.view is View.ARCHIVE:
         pane.status.say(
             f"This is the archive. {pane.keymap.key('approve')} restores.", themes.MUTED
         )
     elif memories := targets(pane):
-        verb = Verb.REJECTED if pane.board.view is View.PENDING else Verb.EXPIRED
+        verb = Verb.REJECTED if pane.state.view is View.PENDING else Verb.EXPIRED
         await decide(pane, verb, memories)
 
 
 async def bulk_expire(pane: Pane) -> None:
     from curator.tui.dialogs.bulk_expire import BulkExpire
 
-    board = pane.board
-    is_backlog = board.view is View.PENDING
-    among = list(board.rows[View.PENDING if is_backlog else View.APPROVED])
-    await pane.ask(BulkExpire(among, board.now, is_backlog), partial(judge, pane, Verb.EXPIRED))
+    state = pane.state
+    is_backlog = state.view is View.PENDING
+    among = list(state.rows[View.PENDING if is_backlog else View.APPROVED])
+    await pane.ask(BulkExpire(among, state.now, is_backlog), partial(judge, pane, Verb.EXPIRED))
 
 
 async def undo(pane: Pane) -> None:
@@ -67,14 +67,14 @@ async def undo(pane: Pane) -> None:
         pane.passed_over.add(error.number)
         advice = f"Press {pane.keymap.key('undo')} again to undo the verdict before it."
         raise RefusedError(f"{error} {advice}") from None
-    memories = undoing.memories_of(verdict, pane.board.snapshot)
-    pane.board.reveal(memories[0].id)
+    memories = undoing.memories_of(verdict, pane.state.snapshot)
+    pane.state.reveal(memories[0].id)
     undid = f"Undid the {describe.noun(verdict.verb)} of"
     hint = f" {pane.keymap.key('redo')} redoes"
     if verdict.number in pane.curator.own_entries:
         pane.status.say(f"{undid} {describe.subject(memories, 200)}.", hint=hint)
     else:
-        made = f"{verdict.via.phrase}, {when.describe(verdict.at, pane.board.now)}"
+        made = f"{verdict.via.phrase}, {dates.describe(verdict.at, pane.state.now)}"
         pane.status.say(f"{undid} {describe.subject(memories)}, made {made}.", themes.WARNING, hint)
 
 
@@ -82,7 +82,7 @@ async def redo(pane: Pane) -> None:
     from curator.review import undo as undoing
 
     verdict = await pane.write(undoing.redo)
-    memories = undoing.memories_of(verdict, pane.board.snapshot)
+    memories = undoing.memories_of(verdict, pane.state.snapshot)
     pane.status.say(
         f"Redid the {describe.noun(verdict.verb)} of {describe.subject(memories, 200)}.",
         hint=f" {pane.keymap.key('undo')} undoes",
@@ -95,7 +95,7 @@ def acknowledge(pane: Pane, judged: Sequence[Memory], note: str = "") -> None:
     if note:
         pane.status.say(f"{describe.outcome(judged)}.{note}", themes.WARNING, hint)
     else:
-        replaced = describe.replaced(judged, pane.board.snapshot.memories)
+        replaced = describe.replaced(judged, pane.state.snapshot.memories)
         pane.status.say(_fitting(judged, replaced, pane.status.inner_width - len(hint)), hint=hint)
 
 
@@ -112,9 +112,9 @@ async def decide(
 ) -> None:
     """One plain verdict never asks. Marks and flagged memories take `y`."""
     go_on = partial(_with_scope, pane, verb, memories, in_place_of)
-    flags = [lifecycle.flags_of(m, pane.board.now) for m in memories if verb is Verb.APPROVED]
+    flags = [lifecycle.flags_of(m, pane.state.now) for m in memories if verb is Verb.APPROVED]
     flagged = list(filter(None, flags))
-    if not flagged and not pane.board.marked():
+    if not flagged and not pane.state.marked():
         await go_on()
         return
     from curator.tui.dialogs.confirm import Confirm
@@ -148,14 +148,14 @@ def judge(
     """Show the verdict at once, and save it meanwhile. A failed write takes it off the screen."""
     from curator.review import verdicts
 
-    board = pane.board
+    state = pane.state
     verdict = Verdict(verb=verb, via=pane.curator.via, at=pane.curator.now())
     anticipated = [lifecycle.judge(memory, verdict, place) for memory in memories]
-    under_cursor = board.current
-    board.clear_marks()
-    board.anticipate(anticipated)
-    if memories == [under_cursor] and board.current and board.current.id == memories[0].id:
-        board.move_to(board.cursor + 1)
+    under_cursor = state.current
+    state.clear_marks()
+    state.anticipate(anticipated)
+    if memories == [under_cursor] and state.current and state.current.id == memories[0].id:
+        state.move_to(state.cursor + 1)
     saving = pane.write(
         partial(verdicts.judge, verb=verb, shown=memories, place=place, in_place_of=in_place_of),
         anticipated,
@@ -169,6 +169,6 @@ async def _acknowledge_later(
     try:
         acknowledge(pane, await saving)
     except CuratorError as error:
-        pane.board.reveal(memories[0].id)
-        pane.board.marks = {memory.id for memory in memories} if len(memories) > 1 else set()
+        pane.state.reveal(memories[0].id)
+        pane.state.marks = {memory.id for memory in memories} if len(memories) > 1 else set()
         raise RefusedError(f"Not {verb}: {describe.subject(memories, 30)}. {error}") from None

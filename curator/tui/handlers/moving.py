@@ -1,20 +1,20 @@
 """Actions that change only what is shown: the cursor, the view, marks and the filter."""
 
-from curator.tui.board import View
+from curator.tui.list_state import View
 from curator.tui.pane import Pane
 
 _FAR = 1_000_000
 
 
 def step(pane: Pane, rows: int) -> None:
-    if pane.board.shown:
-        pane.board.move_to(pane.board.cursor + rows)
+    if pane.state.shown:
+        pane.state.move_to(pane.state.cursor + rows)
     else:
         pane.card.scroll_by(rows)
 
 
 def page(pane: Pane, pages: int) -> None:
-    step(pane, pages * (pane.memory_list.page if pane.board.shown else pane.card.size.height - 4))
+    step(pane, pages * (pane.memory_list.page if pane.state.shown else pane.card.size.height - 4))
 
 
 def first(pane: Pane) -> None:
@@ -30,25 +30,25 @@ def scroll_card(pane: Pane, lines: int) -> None:
 
 
 def open_view(pane: Pane, view: View) -> None:
-    pane.board.open(view)
+    pane.state.open(view)
 
 
 def step_view(pane: Pane, views: int) -> None:
     order = list(View)
-    pane.board.open(order[(order.index(pane.board.view) + views) % len(order)])
+    pane.state.open(order[(order.index(pane.state.view) + views) % len(order)])
 
 
 def mark(pane: Pane) -> None:
-    pane.board.toggle_mark()
+    pane.state.toggle_mark()
     step(pane, 1)
 
 
 def mark_range(pane: Pane) -> None:
-    pane.board.toggle_range()
+    pane.state.toggle_range()
 
 
 def mark_all(pane: Pane) -> None:
-    pane.board.toggle_all()
+    pane.state.toggle_all()
 
 
 async def start_filter(pane: Pane) -> None:
@@ -56,9 +56,9 @@ async def start_filter(pane: Pane) -> None:
 
 
 def back(pane: Pane) -> None:
-    board = pane.board
-    if board.marks or board.range_start:
-        board.clear_marks()
-    elif board.typed:
-        board.type("")
+    state = pane.state
+    if state.marks or state.range_start:
+        state.clear_marks()
+    elif state.typed:
+        state.type("")
     pane.status.say("")

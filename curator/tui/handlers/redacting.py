@@ -4,19 +4,19 @@ import asyncio
 from functools import partial
 from typing import TYPE_CHECKING
 
-from curator.home import abbreviate
+from curator.base.home import abbreviate
+from curator.base.words import count, shorten
 from curator.memory.model import Memory
 from curator.memory.traversal import texts
 from curator.tui import themes
 from curator.tui.pane import Pane
-from curator.words import count, shorten
 
 if TYPE_CHECKING:
-    from curator.guard.redaction import Unwanted
+    from curator.guard.redaction import RedactionTarget
 
 
 async def redact(pane: Pane) -> None:
-    if memory := pane.board.current:
+    if memory := pane.state.current:
         await _choose(pane, memory)
 
 
@@ -25,25 +25,25 @@ async def _choose(pane: Pane, memory: Memory, typed: str = "") -> None:
 
     excerpt = pane.curator.store.excerpts.of(memory.id)
     context = [passage.text for passage in excerpt.passages] if excerpt else []
-    dialog = Redact(memory, pane.board.snapshot, context, typed)
+    dialog = Redact(memory, pane.state.snapshot, context, typed)
     await pane.ask(dialog, partial(_confirm, pane, memory))
 
 
-async def _confirm(pane: Pane, memory: Memory, unwanted: "Unwanted") -> None:
-    from curator.review import redact as redaction
+async def _confirm(pane: Pane, memory: Memory, target: "RedactionTarget") -> None:
+    from curator import redact as redaction
     from curator.tui.dialogs.confirm import Confirm
     from curator.tui.dialogs.redact import WARNING
 
     async def carry_out(_: bool) -> None:
-        done = await pane.write(partial(redaction.redact, unwanted=unwanted))
+        done = await pane.write(partial(redaction.redact, target=target))
         message = f"Redacted from {count(len(done.memories))}, history and backups."
         if left := [*map(abbreviate, done.elsewhere), *(f'"{word}"' for word in done.spared)]:
             pane.status.say(f"{message} It may still be in {', '.join(left)}", themes.WARNING)
         else:
             pane.status.say(message)
 
-    holders = await asyncio.to_thread(redaction.holders, pane.board.snapshot, unwanted)
-    results = [f"  {shorten(unwanted.preview(texts(holder)) or '', 100)}" for holder in holders[:3]]
-    detail = "\n".join((f'"{shorten(unwanted.text, 80)}"', *results, WARNING))
-    go_back = partial(_choose, pane, memory, unwanted.text)
+    holders = await asyncio.to_thread(redaction.holders, pane.state.snapshot, target)
+    results = [f"  {shorten(target.preview(texts(holder)) or '', 100)}" for holder in holders[:3]]
+    detail = "\n".join((f'"{shorten(target.text, 80)}"', *results, WARNING))
+    go_back = partial(_choose, pane, memory, target.text)
     await pane.ask(Confirm(f"Redact from {count(len(holders))}?", detail), carry_out, go_back)

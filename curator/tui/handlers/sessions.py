@@ -3,32 +3,34 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from curator.errors import RefusedError
+from curator.base.errors import RefusedError
+from curator.base.words import count
 from curator.review import describe
 from curator.review.curator import Curator
 from curator.tui import themes
-from curator.tui.board import View
+from curator.tui.list_state import View
 from curator.tui.pane import Pane
-from curator.words import count
 
 if TYPE_CHECKING:
-    from curator.review.capturing.backlog import Batch
+    from curator.capture.backlog import Batch
 
 
 async def open_source(pane: Pane) -> None:
-    from curator.review.capturing import sources
-    from curator.tui.dialogs.session import Session
+    from curator.review import session_viewer
+    from curator.tui.dialogs.session import SessionDialog
 
-    if pane.board.view is View.BRIEFING:
+    if pane.state.view is View.BRIEFING:
         await pane.filter_line.open()
-    if not (memory := pane.board.current):
+    if not (memory := pane.state.current):
         return
     source = memory.source
     if not (source.session_id or source.transcript or source.turn):
         raise RefusedError("This memory came with no session, so there is none to open.")
-    heading = " · ".join(describe.source(source, pane.board.now)) or "Source"
+    heading = " · ".join(describe.source(source, pane.state.now)) or "Source"
     await pane.ask(
-        Session(heading, source.quote, partial(sources.open_source, pane.curator, memory))
+        SessionDialog(
+            heading, source.quote, partial(session_viewer.open_source, pane.curator, memory)
+        )
     )
 
 
@@ -55,12 +57,12 @@ async def capture(pane: Pane) -> None:
             f"This pane will then pick up {describe.agents(agents)} sessions as they end."
         )
     dialog = Confirm(f"Capture from {count(sessions, 'past session')}?", " ".join(detail))
-    await pane.ask(dialog, lambda _: pane.desk.errands.capture(batch, to_enable))
+    await pane.ask(dialog, lambda _: pane.background.errands.capture(batch, to_enable))
 
 
 def _next_batch(curator: Curator) -> "Batch":
-    from curator.review.capturing import backlog
-    from curator.review.capturing.capture import Capture
+    from curator.capture import backlog
+    from curator.capture.capture import Capture
 
     run = Capture(curator)  # Only looking, which needs no lock.
     return backlog.next_batch(run, backlog.unread(run))

@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING
 
 from textual.content import Content
 
-from curator.errors import RefusedError
-from curator.home import abbreviate
+from curator.base.errors import RefusedError
+from curator.base.home import abbreviate
+from curator.base.words import count
 from curator.memory import kinds, lifecycle
 from curator.memory.model import Memory, Verb
-from curator.project import folders_at
+from curator.projects.checkout import folders_at
 from curator.review import describe
 from curator.review.curator import Curator
 from curator.tui import themes
@@ -18,11 +19,10 @@ from curator.tui.handlers import judging
 from curator.tui.pane import Pane
 from curator.tui.report import Report, Reporter
 from curator.tui.widgets.text import BLANK, highlighted, labelled, plain, wrapped
-from curator.words import count
 
 if TYPE_CHECKING:
-    from curator.review.transfer.exporting import Plan
-    from curator.review.transfer.importing import Found
+    from curator.importing.imports import Survey
+    from curator.instructions.exporting import Plan
 
 _TARGETS = {
     "agents-md": "AGENTS.md",
@@ -35,11 +35,11 @@ _TARGETS = {
 
 async def import_memories(pane: Pane) -> None:
     """Show what is on this machine, and ask."""
-    from curator.review.transfer import importing
+    from curator.importing import imports
     from curator.tui.dialogs.page import Question
 
     pane.status.say("Looking for other tools' memories…", themes.MUTED)
-    found = await pane.write(importing.survey)
+    found = await pane.write(imports.survey)
     pane.status.say("")
     if not found.total:
         unread = (
@@ -56,26 +56,26 @@ async def import_memories(pane: Pane) -> None:
             report(Report.of_progress((done := done + number) / found.total, "Importing"))
 
         advance(0)
-        return importing.take(curator, found, advance=advance)
+        return imports.take(curator, found, advance=advance)
 
     question = Question(f"Import {count(found.total)} for review?", partial(_counts, found))
-    await pane.ask(question, lambda _: pane.desk.errands.request(take))
+    await pane.ask(question, lambda _: pane.background.errands.request(take))
 
 
 async def export(pane: Pane) -> None:
     """Start an export of a project's memories, or end one."""
-    from curator.review import checkouts
-    from curator.review.transfer import exporting
+    from curator.instructions import exporting
+    from curator.projects.folders import checkouts_of
     from curator.tui.dialogs.page import Question
     from curator.tui.dialogs.picker import Option, Picker
 
-    board = pane.board
-    project = board.snapshot.projects.get(
-        board.place or (board.current.place if board.current else "")
+    state = pane.state
+    project = state.snapshot.projects.get(
+        state.place or (state.current.place if state.current else "")
     )
     if project is None:
         raise RefusedError(f"Choose a project first, with {pane.keymap.key('project')}.")
-    if not (roots := await pane.write(lambda curator: checkouts.of(curator, project))):
+    if not (roots := await pane.write(lambda curator: checkouts_of(curator, project))):
         raise RefusedError(f"No checkout of {project.name} was found.")
     running = {each.target for each in project.exports if roots[0] in folders_at(each.root)}
 
@@ -100,12 +100,12 @@ async def export(pane: Pane) -> None:
 
 
 async def share(pane: Pane) -> None:
-    from curator.review.transfer import sharing, team
+    from curator.team import incoming, sharing
 
     if memories := judging.targets(pane):
-        await pane.write(team.take_in)
+        await pane.write(incoming.take_in)
         paths = await pane.write(partial(sharing.share, shown=memories))
-        pane.board.clear_marks()
+        pane.state.clear_marks()
         pane.status.say(
             f"Commit {paths[0].parent.name}/ to share {describe.subject(memories, 60)}."
         )
@@ -113,12 +113,12 @@ async def share(pane: Pane) -> None:
 
 async def review_team(pane: Pane) -> None:
     """Show all that the team's files propose, in full, to approve in one step."""
-    from curator.review.transfer import team
+    from curator.team import incoming
     from curator.tui.dialogs.page import Question
 
-    board = pane.board
-    waiting = team.pending(board.snapshot)
-    clear = [memory for memory in waiting if not lifecycle.flags_of(memory, board.now)]
+    state = pane.state
+    waiting = incoming.pending(state.snapshot)
+    clear = [memory for memory in waiting if not lifecycle.flags_of(memory, state.now)]
     if not clear:
         flagged = (
             f"{count(len(waiting), 'flagged proposal')} from your team must be reviewed singly."
@@ -131,7 +131,7 @@ async def review_team(pane: Pane) -> None:
     await pane.ask(question, lambda _: judging.judge(pane, Verb.APPROVED, clear))
 
 
-def _counts(found: "Found", width: int) -> list[Content]:
+def _counts(found: "Survey", width: int) -> list[Content]:
     lines = [part for line in found.counts() for part in wrapped(plain(line), width)]
     for path, why in found.problems:
         lines += wrapped(plain(f"{abbreviate(path)}: {why}", themes.BAD), width)

@@ -5,18 +5,17 @@ from collections.abc import Iterator
 
 from textual.content import Content
 
+from curator.base.words import count
 from curator.memory import kinds
 from curator.memory.model import Scope
-from curator.project import existing_folder
-from curator.recall import block
-from curator.recall.note import size
-from curator.review import serving
+from curator.projects.checkout import existing_folder
+from curator.recall import preview as serving
+from curator.recall.notes import BUDGET, size
+from curator.recall.preview import Preview
 from curator.review.curator import Curator, Snapshot
-from curator.review.serving import Preview
 from curator.tui import themes
-from curator.tui.board import Board
+from curator.tui.list_state import ListState
 from curator.tui.widgets.text import BLANK, fitted, highlighted, joined, meter, plain, wrapped
-from curator.words import count
 
 _WIDEST_METER = 30
 _MOST_LISTED = 50
@@ -25,40 +24,40 @@ _MOST_LISTED = 50
 def look_up(curator: Curator, snapshot: Snapshot, place: str | None, prompt: str) -> Preview:
     """For the chosen project, else the one that the pane runs in, else the busiest."""
     home, folder = curator.home, existing_folder(".")
-    place = place or serving.standpoint(home, folder).project_id
+    place = place or serving.locate_project(home, folder).project_id
     if place is None:
         tally = Counter(m.project_id for m in snapshot.memories.values() if m.project_id)
         place = max(tally, key=tally.__getitem__, default=Scope.GLOBAL)
-    where = serving.standpoint(home, folder, snapshot.projects.get(place) or Scope.GLOBAL)
-    return serving.preview(home, where, prompt, curator.now().timestamp())
+    where = serving.locate_project(home, folder, snapshot.projects.get(place) or Scope.GLOBAL)
+    return serving.compose(home, where, prompt, curator.now().timestamp())
 
 
-def heading(preview: Preview, board: Board, width: int) -> list[Content]:
-    where, delivery = preview.whereabouts, preview.delivery
+def heading(preview: Preview, state: ListState, width: int) -> list[Content]:
+    where, delivery = preview.location, preview.delivery
     moment = "With this prompt" if preview.prompt else "At session start"
-    place = board.snapshot.place_name(where.project_id or Scope.GLOBAL)
+    place = state.snapshot.place_name(where.project_id or Scope.GLOBAL)
     facts = (plain(text, themes.MUTED) for text in (place, where.branch) if text)
     used = size(delivery.text)
-    tally = [plain(f" {used:,} of {block.BUDGET:,} bytes", themes.MUTED)]
+    tally = [plain(f" {used:,} of {BUDGET:,} bytes", themes.MUTED)]
     tally.append(plain(count(len(delivery.given)), themes.MUTED))
     if delivery.left_out:
         tally[1:] = [plain(f"{len(delivery.left_out):,} left out", themes.WARNING)]
     figures = joined(tally)
     length = max(4, min(_WIDEST_METER, width - figures.cell_length))
-    bar = meter(used / block.BUDGET, length, themes.WARNING if delivery.left_out else themes.GOOD)
+    bar = meter(used / BUDGET, length, themes.WARNING if delivery.left_out else themes.GOOD)
     return [joined((plain(moment, themes.HEADING), *facts)), bar + figures, BLANK]
 
 
-def body(preview: Preview, board: Board, width: int) -> list[Content]:
-    lines = [line for t in preview.troubles for line in wrapped(plain(t, themes.BAD), width)]
+def body(preview: Preview, state: ListState, width: int) -> list[Content]:
+    lines = [line for t in preview.warnings for line in wrapped(plain(t, themes.BAD), width)]
     for line in preview.delivery.text.splitlines():
         lines += wrapped(_styled(line), width)
     if not preview.delivery.text:
         lines += wrapped(plain("This prompt brings nothing.", "bold"), width)
     left_out = [(note.id, "") for note in preview.delivery.left_out]
     misses = [(key, f"{score:.0%}") for key, score in preview.near_misses if score > 0]
-    lines += _listed("Left out for lack of room", left_out, board, width)
-    lines += _listed("Next closest, where 100% is the threshold", misses, board, width)
+    lines += _listed("Left out for lack of room", left_out, state, width)
+    lines += _listed("Next closest, where 100% is the threshold", misses, state, width)
     if preview.prompt and not preview.has_model:
         advice = "Search is by words alone. `memcurator model fetch` adds meaning."
         lines += BLANK, *wrapped(plain(advice, themes.MUTED), width)
@@ -73,11 +72,13 @@ def _styled(line: str) -> Content:
     return plain(line, "bold") if line.startswith("## ") else highlighted(line)
 
 
-def _listed(title: str, rows: list[tuple[str, str]], board: Board, width: int) -> Iterator[Content]:
+def _listed(
+    title: str, rows: list[tuple[str, str]], state: ListState, width: int
+) -> Iterator[Content]:
     if rows:
         yield from (BLANK, plain(title, themes.HEADING))
     for key, figure in rows[:_MOST_LISTED]:
-        if memory := board.snapshot.memories.get(key):
+        if memory := state.snapshot.memories.get(key):
             start = plain(f"{figure:>4} " if figure else "", themes.MUTED)
             kind = plain(f"{kinds.SHORT_NAMES[memory.kind]:<5}", themes.KINDS[memory.kind])
             yield fitted(start + kind + plain(memory.title), width)

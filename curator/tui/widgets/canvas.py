@@ -11,10 +11,10 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
+from curator.base.words import count
 from curator.tui import themes
 from curator.tui.widgets.painter import Painter
 from curator.tui.widgets.text import BLANK, fitted, plain
-from curator.words import count
 
 _WHEEL_LINES = 3
 
@@ -56,7 +56,7 @@ class Canvas(Widget):
     def inner_width(self) -> int:
         return self.outer_size.width - 2 * self.MARGIN
 
-    def rehearse(self, lines: Sequence[Content]) -> None:
+    def prerender(self, lines: Sequence[Content]) -> None:
         """Do now the painting that these lines will need when they are shown."""
         if self._painter:
             for line in lines:
@@ -121,8 +121,8 @@ class Rows(Canvas):
         """Paint the next row under the cursor, and the one that may scroll into view."""
         width, following = self.inner_width, self.cursor + 1
         if width > 0 and following < self.row_count:
-            self.rehearse([_with_pointer(self.row(following, width)[0], width, is_first=True)])
-            self.rehearse(self.row(min(self._top + self.page, self.row_count - 1), width))
+            self.prerender([_with_pointer(self.row(following, width)[0], width, is_first=True)])
+            self.prerender(self.row(min(self._top + self.page, self.row_count - 1), width))
 
     def on_click(self, event: events.Click) -> None:
         offset = event.get_content_offset(self)

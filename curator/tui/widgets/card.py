@@ -6,21 +6,21 @@ from typing import TYPE_CHECKING
 from textual.content import Content
 from textual.message import Message
 
-from curator.errors import CuratorError
+from curator.base.errors import CuratorError
 from curator.memory.model import Memory, Status
 from curator.tui import pages, themes
-from curator.tui.board import Board, View
-from curator.tui.desk import Desk
 from curator.tui.keymap import Keymap
+from curator.tui.list_state import ListState, View
 from curator.tui.lookups import Lookups
 from curator.tui.neighbourhood import Neighbourhood
 from curator.tui.widgets import card_text
 from curator.tui.widgets.canvas import Scroller, more
 from curator.tui.widgets.memo import Memo
 from curator.tui.widgets.text import BLANK, key_hints, plain, wrapped
+from curator.tui.workers import Workers
 
 if TYPE_CHECKING:
-    from curator.review.serving import Preview
+    from curator.recall.preview import Preview
 
 _WIDEST_PAGE = 72
 _PINNED_LINES = 3
@@ -32,30 +32,30 @@ class Card(Scroller):
     class Answered(Message):
         """Something that was being looked up for it is ready."""
 
-    def __init__(self, board: Board, keymap: Keymap, desk: Desk) -> None:
+    def __init__(self, state: ListState, keymap: Keymap, background: Workers) -> None:
         super().__init__()
-        self._board, self._keymap, self._curator = board, keymap, desk.curator
+        self._state, self._keymap, self._curator = state, keymap, background.curator
         self._showing: object = None
-        self._previews: Lookups[Preview] = Lookups(desk.reader, self._answered)
+        self._previews: Lookups[Preview] = Lookups(background.reader, self._answered)
         self._preview: Preview | None = None
-        self.neighbourhood = Neighbourhood(desk, self._answered)
+        self.neighbourhood = Neighbourhood(background, self._answered)
         self._laid_out: Memo[card_text.Sections] = Memo(size=8)
 
     def lines(self, width: int, height: int) -> list[Content]:
-        board, key = self._board, self._keymap.key("card_down")
-        memory = board.current
-        if (showing := memory.id if memory else (board.view, board.typed)) != self._showing:
+        state, key = self._state, self._keymap.key("card_down")
+        memory = state.current
+        if (showing := memory.id if memory else (state.view, state.typed)) != self._showing:
             self._showing, self.top = showing, 0
-        if board.view is View.BRIEFING:
+        if state.view is View.BRIEFING:
             return self._briefing(width, height)
         if memory is None:
             page = pages.empty_view(
-                board, self._keymap, self._curator.home, min(width, _WIDEST_PAGE)
+                state, self._keymap, self._curator.home, min(width, _WIDEST_PAGE)
             )
             return self.window(_centred(page, width, height), height, key)
 
         sections = self._sections(memory, width)
-        statement = [*card_text.heading(memory, board, width), *sections.statement]
+        statement = [*card_text.heading(memory, state, width), *sections.statement]
         everything = [*statement, *sections.source.lines, *sections.particulars]
         shown = self.window(everything, height, key)
         if (
@@ -75,16 +75,16 @@ class Card(Scroller):
     def _briefing(self, width: int, height: int) -> list[Content]:
         from curator.tui.widgets import briefing_text
 
-        board = self._board
-        question = (board.snapshot, board.place, board.prompt)
+        state = self._state
+        question = (state.snapshot, state.place, state.prompt)
         look_up = partial(briefing_text.look_up, self._curator, *question)
-        answer = self._previews.get((*question, board.now.minute), look_up)
+        answer = self._previews.get((*question, state.now.minute), look_up)
         if isinstance(answer, CuratorError):
             return wrapped(plain(str(answer), themes.BAD), width)
         if (preview := answer or self._preview) is None:  # The last one stays until the next is in.
             return []
-        self._preview, heading = preview, briefing_text.heading(preview, board, width)
-        body = briefing_text.body(preview, board, width)
+        self._preview, heading = preview, briefing_text.heading(preview, state, width)
+        body = briefing_text.body(preview, state, width)
         return [*heading, *self.window(body, height - len(heading), self._keymap.key("down"))]
 
     def _keeping_evidence(
@@ -106,20 +106,20 @@ class Card(Scroller):
 
     def prepare_next(self) -> None:
         """Lay out the card that most keys lead to, while the user reads this one."""
-        board, width = self._board, self.inner_width
-        for memory in board.shown[board.cursor + 1 : board.cursor + 2] if width > 0 else ():
+        state, width = self._state, self.inner_width
+        for memory in state.shown[state.cursor + 1 : state.cursor + 2] if width > 0 else ():
             statement, source, particulars = self._sections(memory, width)
-            self.rehearse([*statement, *source.lines, *particulars][: self.outer_size.height])
+            self.prerender([*statement, *source.lines, *particulars][: self.outer_size.height])
 
     def _sections(self, memory: Memory, width: int) -> card_text.Sections:
-        board, use = self._board, self._curator.last_uses.get(memory.id)
-        near = self.neighbourhood.of(memory, board.snapshot) or []
+        state, use = self._state, self._curator.last_uses.get(memory.id)
+        near = self.neighbourhood.of(memory, state.snapshot) or []
         is_pending = memory.status is Status.PENDING
-        displaced = self.neighbourhood.displaced(memory, board.snapshot)
+        displaced = self.neighbourhood.displaced(memory, state.snapshot)
 
         def lay_out() -> card_text.Sections:
             excerpt = self._curator.store.excerpts.of(memory.id) if memory.source.turn else None
-            sections = card_text.sections(memory, excerpt, use, self._keymap, board, width)
+            sections = card_text.sections(memory, excerpt, use, self._keymap, state, width)
             if is_pending and (near or displaced or memory.observed):
                 from curator.tui.widgets import card_neighbours
 
@@ -131,12 +131,12 @@ class Card(Scroller):
         # A redaction may have changed the excerpt alone.
         conditions = (
             width,
-            board.now.minute,
+            state.now.minute,
             use,
             near,
             displaced,
-            board.snapshot.projects.get(memory.place),
-            len(board.snapshot.redactions),
+            state.snapshot.projects.get(memory.place),
+            len(state.snapshot.redactions),
         )
         return self._laid_out.get(memory, conditions, lay_out)
 

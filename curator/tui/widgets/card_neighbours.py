@@ -6,12 +6,12 @@ from difflib import SequenceMatcher
 
 from textual.content import Content
 
-from curator.health.neighbours import Neighbour
+from curator.base.words import shorten
+from curator.checks.neighbours import Neighbour
 from curator.memory.model import Memory, Status
 from curator.tui import themes
 from curator.tui.keymap import Keymap
 from curator.tui.widgets.text import BLANK, key_hints, plain, spread, wrapped
-from curator.words import shorten
 
 _WORD = re.compile(
     r"`[^`\n]{1,30}`|[\u3040-\u9fff]|[^\W\u3040-\u9fff]+(?:[./'-]\w+)*|\s+|.", re.DOTALL

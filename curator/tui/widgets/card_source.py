@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from textual.content import Content
 
-from curator.home import abbreviate
+from curator.base.home import abbreviate
+from curator.base.words import shorten
 from curator.memory.excerpt import Excerpt, Passage
 from curator.memory.model import Memory, Source
 from curator.review import describe
 from curator.tui import themes
 from curator.tui.widgets.text import BLANK, highlighted, joined, plain, wrapped
 from curator.tui.widgets.turns import GUTTER, QUOTE, turn_lines, with_quote
-from curator.words import shorten
 
 _ASIDE = f"italic {themes.MUTED}"
 _CITED_LINES = 2

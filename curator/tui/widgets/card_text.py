@@ -12,8 +12,8 @@ from curator.memory.excerpt import Excerpt
 from curator.memory.model import Kind, Memory, Scope, Status
 from curator.review import describe
 from curator.tui import themes
-from curator.tui.board import Board
 from curator.tui.keymap import Keymap
+from curator.tui.list_state import ListState
 from curator.tui.widgets.card_source import Evidence, evidence
 from curator.tui.widgets.text import (
     BLANK,
@@ -41,16 +41,16 @@ class Sections(NamedTuple):
     particulars: list[Content]
 
 
-def heading(memory: Memory, board: Board, width: int) -> list[Content]:
+def heading(memory: Memory, state: ListState, width: int) -> list[Content]:
     place_style = themes.WARNING if memory.scope is Scope.UNASSIGNED else themes.MUTED
     facts = joined(
         (
             plain(memory.kind, f"bold {themes.KINDS[memory.kind]}"),
-            plain(board.snapshot.place_name(memory.place), place_style),
-            plain(describe.life(memory, board.now), themes.MUTED),
+            plain(state.snapshot.place_name(memory.place), place_style),
+            plain(describe.life(memory, state.now), themes.MUTED),
         )
     )
-    position = plain(f" {board.cursor + 1}/{len(board.shown)}", themes.MUTED)
+    position = plain(f" {state.cursor + 1}/{len(state.shown)}", themes.MUTED)
     first, *others = wrapped(facts, width - position.cell_length)
     return [spread(first, position, width), *others]
 
@@ -60,13 +60,13 @@ def sections(
     excerpt: Excerpt | None,
     use: "Use | None",
     keymap: Keymap,
-    board: Board,
+    state: ListState,
     width: int,
 ) -> Sections:
-    now, shared = board.now, describe.shared(memory, board.snapshot.projects)
+    now, shared = state.now, describe.shared(memory, state.snapshot.projects)
     statement = _statement(memory, keymap, now, width)
     if memory.original:
-        from curator.review.transfer import originals
+        from curator.importing import originals
 
         if loaded := originals.still_loaded(memory):
             statement += BLANK, *wrapped(plain(loaded, themes.WARNING), width)

@@ -6,8 +6,8 @@ from textual.binding import Binding
 from textual.message import Message
 from textual.widget import Widget
 
-from curator.errors import InputError
-from curator.tui.board import Board, View
+from curator.base.errors import InputError
+from curator.tui.list_state import ListState, View
 
 if TYPE_CHECKING:
     from textual.widgets import Input
@@ -19,9 +19,9 @@ class FilterLine(Widget):
     class Narrowed(Message):
         """The board, or whether the line is open, has changed."""
 
-    def __init__(self, board: Board) -> None:
+    def __init__(self, state: ListState) -> None:
         super().__init__()
-        self._board = board
+        self._state = state
         self._input: Input | None = None
         self.problem: str | None = None
 
@@ -36,7 +36,7 @@ class FilterLine(Widget):
             self._input = Input(compact=True, select_on_focus=False)
             self._input.cursor_blink = False
             await self.mount(Static("/"), self._input)
-        is_prompt = self._board.view is View.BRIEFING
+        is_prompt = self._state.view is View.BRIEFING
         self._input.placeholder = "A prompt, as you would type it to an agent" if is_prompt else ""
         self.display = True
         self.screen.set_focus(self._input)
@@ -46,18 +46,18 @@ class FilterLine(Widget):
         self.problem = None
         self.post_message(self.Narrowed())
 
-    def follow_board(self) -> None:
+    def follow_state(self) -> None:
         if self._input and not self.is_open and self.app.app_focus:
-            self._input.value, self.problem = self._board.typed, None
-            self.display = bool(self._board.typed)
+            self._input.value, self.problem = self._state.typed, None
+            self.display = bool(self._state.typed)
 
     def action_clear(self) -> None:
-        self._board.type("")
+        self._state.type("")
         self.close()
 
     def on_input_changed(self, event: "Input.Changed") -> None:
         try:
-            self._board.type(event.input.value)
+            self._state.type(event.input.value)
             self.problem = None
         except InputError as error:
             self.problem = str(error)

@@ -1,8 +1,8 @@
 """The bottom line: the keys that matter most just now, as many as fit."""
 
 from curator.tui import themes
-from curator.tui.board import Board, View
 from curator.tui.keymap import Keymap
+from curator.tui.list_state import ListState, View
 from curator.tui.widgets.buttons import Button, ButtonBar, width_of
 from curator.tui.widgets.filter_line import FilterLine
 from curator.tui.widgets.text import key_hints, plain
@@ -28,9 +28,9 @@ _VERDICTS = {
 
 
 class Hints(ButtonBar):
-    def __init__(self, board: Board, keymap: Keymap, filter_line: FilterLine) -> None:
+    def __init__(self, state: ListState, keymap: Keymap, filter_line: FilterLine) -> None:
         super().__init__()
-        self._board, self._keymap, self._filter_line = board, keymap, filter_line
+        self._state, self._keymap, self._filter_line = state, keymap, filter_line
 
     def buttons(self, width: int) -> list[Button]:
         if problem := self._filter_line.problem:
@@ -38,26 +38,26 @@ class Hints(ButtonBar):
         if self._filter_line.is_open:
             keys = key_hints(("enter", "keep"), ("esc", "clear"))
             terms = plain("  kind: tag: file: is:flagged older:90d", themes.MUTED)
-            return [(keys.pad_left(1) + ("" if self._board.view is View.BRIEFING else terms), None)]
+            return [(keys.pad_left(1) + ("" if self._state.view is View.BRIEFING else terms), None)]
         buttons: list[Button] = [
             (key_hints((key, label)).pad(1, 1), action)
             for action, label in (*self._offered(), ("help", "help"))
             if (key := self._keymap.key(action))
         ]
-        if marked := len(self._board.marked()):
+        if marked := len(self._state.marked()):
             buttons.insert(0, (plain(f" {marked} marked ", "bold"), None))
         while len(buttons) > 1 and width_of(buttons) > width:
             del buttons[-2]
         return buttons
 
     def _offered(self) -> list[tuple[str, str]]:
-        board = self._board
-        if board.view is View.BRIEFING:
-            clear = [("back", "session start")] if board.prompt else []
+        state = self._state
+        if state.view is View.BRIEFING:
+            clear = [("back", "session start")] if state.prompt else []
             return [("filter", "try a prompt"), *clear, *_IN_BRIEFING]
         offers = (
-            list(_VERDICTS[board.view])
-            if board.current
+            list(_VERDICTS[state.view])
+            if state.current
             else [
                 ("capture", "capture"),
                 ("new", "new"),
@@ -65,9 +65,9 @@ class Hints(ButtonBar):
                 ("connect", "connect"),
             ]
         )
-        if board.marks or board.range_start:
+        if state.marks or state.range_start:
             return [*offers[:2], ("back", "unmark"), ("expiry", "expiry"), ("mark", "mark")]
-        if board.filter_text:
+        if state.filter_text:
             offers.insert(2, ("back", "clear filter"))
         return [
             *offers,

@@ -2,13 +2,13 @@
 
 from textual.content import Content
 
+from curator.base.words import count, shorten
 from curator.memory.excerpt import Role
-from curator.review.capturing.sources import Turn
+from curator.review.session_viewer import Turn
 from curator.tui import themes
 from curator.tui.widgets.canvas import Canvas
 from curator.tui.widgets.text import BLANK, plain, wrapped
 from curator.tui.widgets.turns import QUOTE, turn_lines, with_matches, with_quote
-from curator.words import count, shorten
 
 _SPOKEN = (Role.USER, Role.AGENT, Role.PLAN)
 _LINES_ABOVE = 4

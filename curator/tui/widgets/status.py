@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING
 
 from textual.content import Content
 
+from curator.base.words import count
 from curator.tui import themes
-from curator.tui.board import Board, View
+from curator.tui.list_state import ListState, View
 from curator.tui.widgets.canvas import Canvas, Clicked
 from curator.tui.widgets.text import fitted, key_hints, plain, wrapped
-from curator.words import count
 
 if TYPE_CHECKING:
-    from curator.review.inbox import Unreadable
+    from curator.inbox.inbox import Unreadable
 
 
 class StatusLine(Canvas):
@@ -44,12 +44,12 @@ class UnreadableFiles(Canvas):
     MARGIN = 1
     _MOST_LINES, _IN_A_SHORT_PANE, _SHORT = 4, 2, 32
 
-    def __init__(self, board: Board, unreadable: Sequence["Unreadable"]) -> None:
+    def __init__(self, state: ListState, unreadable: Sequence["Unreadable"]) -> None:
         super().__init__()
-        self._board, self._unreadable = board, unreadable
+        self._state, self._unreadable = state, unreadable
 
     def redraw(self) -> None:
-        self.display = bool(self._unreadable) and self._board.view is View.PENDING
+        self.display = bool(self._unreadable) and self._state.view is View.PENDING
         super().redraw()
 
     def lines(self, width: int, height: int) -> list[Content]:

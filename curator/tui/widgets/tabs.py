@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 from textual.content import Content
 
 from curator.tui import themes
-from curator.tui.board import Board, View
 from curator.tui.keymap import Keymap
+from curator.tui.list_state import ListState, View
 from curator.tui.widgets.buttons import Button, ButtonBar, width_of
 from curator.tui.widgets.text import plain
 
 if TYPE_CHECKING:
-    from curator.review.inbox import Unreadable
+    from curator.inbox.inbox import Unreadable
 
 _SHORT_VIEWS = dict(zip(View, ("Pend", "Appr", "Stale", "Arch", "Brief"), strict=True))
 _COUNTED_UNTIL = dict(zip(View, (6, 3, 4, 3, 0), strict=True))
@@ -21,9 +21,11 @@ _COUNTED_UNTIL = dict(zip(View, (6, 3, 4, 3, 0), strict=True))
 
 
 class Tabs(ButtonBar):
-    def __init__(self, board: Board, keymap: Keymap, unreadable: Sequence["Unreadable"]) -> None:
+    def __init__(
+        self, state: ListState, keymap: Keymap, unreadable: Sequence["Unreadable"]
+    ) -> None:
         super().__init__()
-        self._board, self._keymap, self._unreadable = board, keymap, unreadable
+        self._state, self._keymap, self._unreadable = state, keymap, unreadable
 
     def buttons(self, width: int) -> list[Button]:
         # Words give way, step by step, until the line fits.
@@ -34,17 +36,17 @@ class Tabs(ButtonBar):
         return [*left, (Content(" " * gap), None), *right]
 
     def _tab(self, view: View, brevity: int) -> Button:
-        action, board = view.name.lower(), self._board
+        action, state = view.name.lower(), self._state
         key = self._keymap.key(action) if brevity < 1 else ""
-        is_counted = brevity < _COUNTED_UNTIL[view] or (view is board.view is not View.BRIEFING)
-        number = f"{len(board.rows[view])} " if is_counted else ""
-        if view is board.view:
+        is_counted = brevity < _COUNTED_UNTIL[view] or (view is state.view is not View.BRIEFING)
+        number = f"{len(state.rows[view])} " if is_counted else ""
+        if view is state.view:
             return _open_tab(key, view, number, self.app.no_color), action
         return _closed_tab(key, view, number, brevity), action
 
     def _badges(self, brevity: int) -> list[Button]:
-        board, badges = self._board, list[Button]()
-        if number := len(board.unseen):
+        state, badges = self._state, list[Button]()
+        if number := len(state.unseen):
             text = f" {number} new " if brevity < 2 else f"+{min(number, 99)} "
             badges.append((plain(text, themes.GOOD), "pending"))
         if number := len(self._unreadable):
@@ -53,8 +55,8 @@ class Tabs(ButtonBar):
             words = ", ".join(f"{n} {what}" for what, n in tally.items() if n)
             text = f" {words} " if brevity < 2 else f" !{number} "
             badges.append((plain(text, themes.BAD), "unreadable"))
-        if board.place:
-            name = plain(f" {board.snapshot.place_name(board.place)}", "bold")
+        if state.place:
+            name = plain(f" {state.snapshot.place_name(state.place)}", "bold")
             badges.append((name.truncate(26 - 8 * brevity, ellipsis=True) + " ▾ ", "project"))
         elif brevity < 1:
             badges.append((plain(" all projects ▾ ", themes.MUTED), "project"))

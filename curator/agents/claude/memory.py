@@ -1,0 +1,123 @@
+"""Claude Code's auto memory: an index called `MEMORY.md`, and a file for each topic."""
+
+import json
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import lru_cache
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from curator.agents.claude import paths
+from curator.base.errors import InputError
+from curator.base.home import expanded
+from curator.formats import loose_json
+from curator.formats.importer import File, Importer, located, moment, titled
+from curator.memory import kinds
+from curator.memory.model import Kind, Scope, Source
+from curator.memory.proposal import Proposal
+from curator.transcripts.transcript import Transcript
+
+_KINDS = {"feedback": Kind.DIRECTIVE, "reference": Kind.REFERENCE}
+_SUBAGENTS = ("agent-memory", "agent-memory-local")
+_INDEX_LINE = re.compile(r"(?m)^\s*(?:[-*] )?.{0,20}?\[[^\]\n]*\]\(([^)\n]+\.md)\).*$")
+_LONGEST_WHOLE = 4000
+"""A longer topic is a notebook, and is split like an instruction file."""
+
+
+class AutoMemory(Importer):
+    name, title = "claude", "Claude Code's auto memory"
+
+    def discover(self, roots: Sequence[Path]) -> Iterator[Path]:
+        yield from paths.folder().glob("projects/*/memory/**/*.md")
+        for folder in (paths.folder(), *(root / ".claude" for root in roots)):
+            yield from (path for name in _SUBAGENTS for path in folder.glob(f"{name}/*/*.md"))
+        if isinstance(moved := _settings().get("autoMemoryDirectory"), str):
+            yield from expanded(moved).glob("*.md")
+
+    def recognises(self, file: File) -> bool:
+        if not file.is_markdown:
+            return False
+        fields = file.fields()
+        is_topic = fields.has("originSessionId") or (
+            fields.has("name") and fields.has("type", "metadata")
+        )
+        return is_topic or file.is_under("memory", *_SUBAGENTS) or file.path.name == "MEMORY.md"
+
+    def read(self, file: File) -> Iterable[Proposal]:
+        fields, body = file.fields(), file.parts[1].strip()
+        inner = fields.nested("metadata")
+        session_id = fields.word("originSessionId") or inner.word("originSessionId")
+        date = moment(fields.word("modified") or inner.word("modified"))
+        source = Source(agent="claude", session_id=session_id, date=date)
+        is_off = (
+            _settings().get("autoMemoryEnabled") is False
+            or os.environ.get("CLAUDE_CODE_DISABLE_AUTO_MEMORY") == "1"
+        )
+        loader, place = None if is_off else "Claude Code", _place(file)
+        if file.path.name == "MEMORY.md":  # Its pointers to topics that exist are no memories.
+            body = _INDEX_LINE.sub(
+                lambda m: "" if (file.path.parent / m[1]).is_file() else m[0], body
+            )
+        if file.path.name == "MEMORY.md" or len(body) > _LONGEST_WHOLE:
+            return file.rules(body, loader, source=source, **place)
+        description = fields.word("description")
+        if not (text := titled(description, body) if body else description):
+            return ()
+        sort = (fields.word("type") or inner.word("type") or "").lower()
+        kind = _KINDS.get(sort) or kinds.guess_kind(text)
+        return [
+            file.proposal(text, loader, body or text, source, sort == "user", kind=kind, **place)
+        ]
+
+
+def _settings() -> dict[str, Any]:
+    with suppress(OSError, ValueError, TypeError):
+        text = (paths.folder() / "settings.json").read_text("utf-8-sig")
+        return dict(json.loads(loose_json.strip_jsonc(text)))
+    return {}
+
+
+def _place(file: File) -> dict[str, Any]:
+    for folder in file.path.parents:
+        if folder.name in _SUBAGENTS:
+            is_personal = folder.parent == paths.folder()
+            return {"place": Scope.GLOBAL} if is_personal else located(str(folder.parent.parent))
+        if folder.name == "memory":
+            return located(_folder_of(folder.parent, tuple(file.roots)))
+    return {}
+
+
+@lru_cache(maxsize=256)
+def _folder_of(project: Path, roots: tuple[Path, ...]) -> str | None:
+    """The name of a project's folder has lost its punctuation, so look for a path that gives it."""
+    known = (str(root) for root in roots if _slug(str(root)) == project.name)
+    return (
+        next(known, None)
+        or _from_sessions(project)
+        or next(_on_disk(Path("/"), project.name), None)
+    )
+
+
+def _from_sessions(project: Path) -> str | None:
+    for path in islice(project.glob("*.jsonl"), 5):
+        with suppress(InputError):
+            transcript = Transcript(path)
+            next(transcript.turns(), None)
+            if transcript.session.cwd:
+                return transcript.session.cwd
+    return None
+
+
+def _on_disk(folder: Path, rest: str) -> Iterator[str]:
+    with suppress(OSError):
+        for child in folder.iterdir() if rest.startswith("-") else ():
+            own = f"-{_slug(child.name)}"
+            if f"{rest}-".startswith(f"{own}-") and child.is_dir():
+                yield from _on_disk(child, rest[len(own) :]) if rest != own else [str(child)]
+
+
+def _slug(path: str) -> str:
+    return re.sub(r"[^A-Za-z0-9]", "-", path)

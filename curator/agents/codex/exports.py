@@ -1,0 +1,51 @@
+"""Exports to `AGENTS.md`."""
+
+from bisect import bisect_right
+
+from curator.agents.loaded import CODEX_READS
+from curator.base.words import count
+from curator.formats import managed_block
+from curator.formats.export_target import ExportedFile, ExportRequest, block_body, without_repeats
+from curator.memory.model import Kind
+
+_MIN_ROOM_BYTES = 2048
+_ROOM_AT_TOP_BYTES = 8192
+_FRAME_BYTES = len(managed_block.BEGIN + managed_block.END) + 12
+
+
+def agents_md(request: ExportRequest) -> list[ExportedFile]:
+    """Codex drops whatever lies past 32 KiB, which should be neither ours nor for our sake."""
+    file = request.file("AGENTS.md")
+    request, warnings = without_repeats(request, file)
+    ranked = sorted(
+        request.lasting,
+        key=lambda m: (m.kind is not Kind.DIRECTIVE and not m.pinned, -m.as_of.timestamp()),
+    )
+
+    def body(number: int) -> str:
+        chosen = {memory.id for memory in ranked[:number]}
+        return block_body([memory for memory in request.lasting if memory.id in chosen])
+
+    def size(number: int) -> int:
+        text = body(number)
+        return len(text.encode()) + text.count("\n") * ("\r\n" in file.text) + _FRAME_BYTES
+
+    room = CODEX_READS - len(file.encoded(managed_block.without(file.text)))
+    if at_top := bool(ranked) and room < min(_MIN_ROOM_BYTES, size(len(ranked))):
+        room = _ROOM_AT_TOP_BYTES
+        warnings.append(
+            "Codex reads only the first 32 KiB of AGENTS.md, so the block is at the top, "
+            "and the end of your own text is not read."
+        )
+    fitting = (
+        len(ranked)
+        if size(len(ranked)) <= room
+        else bisect_right(range(1, len(ranked)), room, key=size)
+    )
+    if fitting < len(ranked):
+        warnings.append(
+            f"Left out {count(len(ranked) - fitting)}, as Codex reads only 32 KiB of AGENTS.md."
+        )
+    if ranked and request.file("AGENTS.override.md").exists:
+        warnings.append("Codex reads AGENTS.override.md here, and not AGENTS.md.")
+    return [ExportedFile(file, body(fitting), at_top=at_top, warning=" ".join(warnings) or None)]

@@ -1,0 +1,134 @@
+"""Codex's memories. A model writes them from a template, so any part may be missing."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from curator.agents.codex import paths
+from curator.formats import sqlite
+from curator.formats.importer import File, Importer, located, moment, read_skill
+from curator.formats.markdown_rules import Document
+from curator.memory.model import Kind, Scope, Source
+from curator.memory.proposal import Proposal
+
+_LOADER = "Codex"
+_GROUP = re.compile(r"(?mi)^(?=# Task Group\b)")
+_TASK = re.compile(r"(?msi)^## Task (\d+)\b(.*?)(?=^## |\Z)")
+_TASK_MARK = re.compile(r"\s*\[Task (\d+)[^\]\n]*\]", re.IGNORECASE)
+_THREAD = re.compile(r"(?m)^## Thread `?([\w-]+)`?[ \t]*$")
+_HEADER = re.compile(
+    r"(?m)^(thread_id|updated_at|rollout_path|cwd|git_branch|rollout_summary_file|scope|applies_to)"
+    r": *(.*)\n?"
+)
+_ATTRIBUTE = re.compile(r"\b(cwd|rollout_path|updated_at|thread_id)=`?([^,;`)\n]*)")
+_INDEX = re.compile(r"(?msi)^## What['’]s in Memory.*?(?=^## |\Z)")
+_LONGEST_WHOLE = 8000
+
+
+class CodexMemories(Importer):
+    name, title = "codex", "Codex's memories"
+
+    def discover(self, roots: Sequence[Path]) -> Iterator[Path]:
+        folder = paths.folder() / "memories"
+        for pattern in (
+            "MEMORY.md",
+            "memory_summary.md",
+            "rollout_summaries/*.md",
+            "skills/*/SKILL.md",
+            "extensions/ad_hoc/**/*.md",
+        ):
+            yield from (path for path in folder.glob(pattern) if path.name != "instructions.md")
+        # Each of these is the raw material of the one before, and would only repeat it.
+        if not (folder / "MEMORY.md").exists():
+            databases = (
+                p for place in (folder, folder.parent) for p in place.glob("memories_*.sqlite")
+            )
+            yield from list(folder.glob("raw_memories.md")) or databases
+
+    def recognises(self, file: File) -> bool:
+        if file.is_database:
+            with sqlite.opened(file.path) as opened:
+                return "stage1_outputs" in opened.tables
+        if not file.is_markdown:
+            return False
+        text = file.text
+        is_its_shape = (
+            _GROUP.search(text) or _THREAD.search(text) or text.lstrip().startswith("thread_id:")
+        )
+        is_its_place = file.path.is_relative_to(paths.folder() / "memories") or file.is_under(
+            "rollout_summaries", "ad_hoc"
+        )
+        return bool(is_its_shape) or is_its_place or file.path.name == "memory_summary.md"
+
+    def read(self, file: File) -> Iterable[Proposal]:
+        if file.is_database:
+            return _rows(file)
+        text = file.text
+        if _GROUP.search(text):
+            return (each for group in _GROUP.split(text) for each in _group(file, group))
+        if len(threads := _THREAD.split(text)) > 1:
+            pairs = zip(threads[1::2], threads[2::2], strict=True)
+            return (
+                each for key, body in pairs for each in _session(file, f"thread_id: {key}\n{body}")
+            )
+        if file.path.name == "SKILL.md":
+            return read_skill(file, _LOADER, place=Scope.GLOBAL)
+        if file.is_under("rollout_summaries") or _HEADER.match(text.lstrip()):
+            return _session(file, text)
+        general = _INDEX.sub("", re.sub(r"\A\s*v\d+\s*\n", "", file.parts[1]))
+        return file.rules(general, _LOADER, source=Source(agent="codex"), place=Scope.GLOBAL)
+
+
+def _group(file: File, group: str) -> Iterator[Proposal]:
+    """The lessons of a task group. Its tasks only say which sessions those came from."""
+    tasks = {number: _attributes(body) for number, body in _TASK.findall(group)}
+    first = next(iter(tasks.values()), {})
+    shared = _attributes(dict(_HEADER.findall(group)).get("applies_to", ""))
+    lessons = _HEADER.sub("", _TASK.sub("", re.sub(r"(?i)\A# Task Group.*", "", group)))
+    for rule in Document(lessons).rules():
+        cited = _TASK_MARK.search(rule.words)
+        task = tasks.get(cited[1], {}) if cited else first if len(tasks) == 1 else {}
+        is_preference = any("preference" in heading.lower() for heading in rule.headings)
+        folders = (each.get("cwd", "") for each in (shared, task, first))
+        yield file.proposal(
+            _TASK_MARK.sub("", rule._replace(headings=()).text),
+            _LOADER,
+            rule.words,
+            _source(task),
+            kind=Kind.DIRECTIVE if is_preference else Kind.FACT,
+            **located(next((f for f in folders if re.match(r"[/~]|\w:\\", f)), None)),
+        )
+
+
+def _session(file: File, text: str) -> Iterable[Proposal]:
+    header = {name: value.strip() for name, value in reversed(_HEADER.findall(text))}
+    body = _HEADER.sub("", text).strip()
+    fields = {**located(header.get("cwd")), "branch": header.get("git_branch") or None}
+    if len(body) > _LONGEST_WHOLE:
+        return file.rules(body, _LOADER, source=_source(header), **fields)
+    return (
+        [file.proposal(body, _LOADER, body, _source(header), kind=Kind.SUMMARY, **fields)]
+        if body
+        else []
+    )
+
+
+def _rows(file: File) -> Iterator[Proposal]:
+    with sqlite.opened(file.path) as opened:
+        for row in opened.rows("stage1_outputs"):
+            thread, updated = (sqlite.text(row, c) for c in ("thread_id", "source_updated_at"))
+            body = sqlite.text(row, "raw_memory", "rollout_summary")
+            yield from _session(file, f"thread_id: {thread}\nupdated_at: {updated}\n{body}")
+
+
+def _attributes(text: str) -> dict[str, str]:
+    return {name: value.strip() for name, value in reversed(_ATTRIBUTE.findall(text))}
+
+
+def _source(known: dict[str, str]) -> Source:
+    return Source(
+        agent="codex",
+        session_id=known.get("thread_id") or None,
+        transcript=known.get("rollout_path") or None,
+        date=moment(known.get("updated_at")),
+    )

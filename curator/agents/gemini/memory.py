@@ -1,0 +1,51 @@
+"""Gemini CLI's private memories of each project, and those that wait in its own inbox."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from curator.agents.gemini import paths
+from curator.formats.importer import File, Importer, located, read_skill
+from curator.memory.model import Scope, Source
+from curator.memory.proposal import Proposal
+
+_LOADER = "Gemini CLI"
+
+
+class GeminiMemories(Importer):
+    name, title = "gemini", "Gemini CLI's memories"
+
+    def discover(self, roots: Sequence[Path]) -> Iterator[Path]:
+        for pattern in ("*.md", "skills/*/SKILL.md", ".inbox/*/*.patch"):
+            yield from paths.folder().glob(f"tmp/*/memory/{pattern}")
+
+    def recognises(self, file: File) -> bool:
+        if (project := _project(file)) is None or not (
+            file.is_markdown or file.path.suffix == ".patch"
+        ):
+            return False
+        return (
+            project.parent.name == "tmp"
+            or (project / ".project_root").exists()
+            or file.is_under(".inbox")
+        )
+
+    def read(self, file: File) -> Iterable[Proposal]:
+        place, source = _place(file), Source(agent="gemini")
+        if file.path.suffix == ".patch":  # Its counts are often wrong, so only its lines are read.
+            lines = file.text.split("\n")
+            added = (line[1:] if line[:1] == "+" and line[:4] != "+++ " else "" for line in lines)
+            return file.rules("\n".join(added), None, source=source, **place)
+        if file.path.name == "SKILL.md":
+            return read_skill(file, _LOADER, **place)
+        return file.rules(file.parts[1], _LOADER, source=source, **place)
+
+
+def _project(file: File) -> Path | None:
+    return next((folder.parent for folder in file.path.parents if folder.name == "memory"), None)
+
+
+def _place(file: File) -> dict[str, Any]:
+    if file.path.parent.name == "global":
+        return {"place": Scope.GLOBAL}
+    return located(paths.project_root(_project(file) or file.path))

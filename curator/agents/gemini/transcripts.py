@@ -1,0 +1,120 @@
+"""Gemini CLI's transcripts: one JSON document, or a log in which messages are rewritten."""
+
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from curator.agents.gemini.paths import folder, project_root
+from curator.transcripts.harness import user_turns
+from curator.transcripts.reader import Reader
+from curator.transcripts.turn import Record, Role, Session, Turn, clipped, plan, text_of
+
+_HELD_BACK = 200
+_REMEMBERED = 50_000
+_AFTER_SUMMARY = "Got it. Thanks for the additional context!"
+_EXIT = re.compile(r"^Exit Code: (-?\d+)", re.MULTILINE)
+_AFTER_OUTPUT = (
+    "Error: (none)",
+    "Exit Code: ",
+    "Signal: ",
+    "Background PIDs: ",
+    "Process Group PGID: ",
+    "</untrusted_context>",
+)
+
+
+class GeminiReader(Reader):
+    """A later line may replace or withdraw a message, so the most recent ones are held back."""
+
+    agent = "gemini"
+
+    def __init__(self, session: Session, path: Path | None) -> None:
+        super().__init__(session, path)
+        self._path = path
+        self._recent: dict[object, list[Turn]] = {}
+        self._given: dict[object, None] = {}
+
+    @staticmethod
+    def recognises(record: Record) -> bool:
+        is_message = record.get("type") in ("user", "gemini") and {"id", "content"} <= record.keys()
+        return is_message or "projectHash" in record or "$set" in record
+
+    @staticmethod
+    def transcripts() -> Iterator[Path]:
+        return folder().glob("tmp/*/chats/session-*.json*")
+
+    def feed(self, record: Record) -> Iterable[Turn]:
+        if "type" in record:
+            self._message(record)
+        elif "$set" in record:
+            for message in record["$set"].get("messages", ()):
+                self._message(message)
+        elif record.get("$rewindTo") in self._recent:
+            while self._recent.popitem()[0] != record["$rewindTo"]:
+                pass
+        elif "sessionId" in record and self.session.id is None:
+            self.session.id = record["sessionId"]
+            self.session.is_subagent = record.get("kind") == "subagent"
+            self.session.cwd = self._project_root(record.get("projectHash"))
+        return self._release(_HELD_BACK) if len(self._recent) > 2 * _HELD_BACK else ()
+
+    def finish(self) -> Iterable[Turn]:
+        return self._release(0)
+
+    def _release(self, keep: int) -> list[Turn]:
+        turns = []
+        for oldest in list(self._recent)[: len(self._recent) - keep]:
+            turns += self._recent.pop(oldest)
+            self._given[oldest] = None
+        if len(self._given) > 2 * _REMEMBERED:
+            self._given = dict.fromkeys(list(self._given)[_REMEMBERED:])
+        return turns
+
+    def _message(self, message: Record) -> None:
+        key, at = message.get("id") or object(), message.get("timestamp")
+        if key in self._given:
+            return
+        text = text_of(message.get("content"))
+        if message["type"] == "user":
+            self._recent[key] = list(user_turns(text, at, self.session.is_subagent))
+        elif message["type"] == "gemini" and text == _AFTER_SUMMARY:
+            if key not in self._recent:
+                for turn in next(reversed(self._recent.values()), ()):
+                    turn.role = Role.CONTEXT
+            self._recent[key] = []
+        elif message["type"] == "gemini":
+            said = [Turn(Role.AGENT, text, at)] if text.strip() else []
+            self._recent[key] = said + [_call(call, at) for call in message.get("toolCalls") or ()]
+
+    def _project_root(self, project_hash: str | None) -> str | None:
+        if self._path is None or len(self._path.parents) < 4:
+            return None
+        return project_root(self._path.parents[1], project_hash)
+
+
+def _call(call: Record, at: str | None) -> Turn:
+    name, arguments, status = call.get("name"), call.get("args") or {}, call.get("status")
+    output = ""
+    for part in call.get("result") or ():
+        response = part.get("functionResponse", {}).get("response", {})
+        output += text_of(response.get("output") or response.get("error"))
+    if name == "run_shell_command":
+        printed, codes = _unframed(output)
+        failed = any(code != "0" for code in codes) if status == "success" else None
+        return Turn(Role.COMMAND, text_of(arguments.get("command")), at, clipped(printed), failed)
+    path = text_of(arguments.get("file_path") or arguments.get("absolute_path"))
+    if status in ("success", None):
+        if name in ("replace", "write_file") and path:
+            return Turn(Role.EDIT, path, at, failed=False)
+        if name == "write_todos":
+            return plan(arguments.get("todos") or (), at)
+    return Turn(Role.TOOL, f"{name} {path}".strip(), at, clipped(output), status == "error")
+
+
+def _unframed(result: str) -> tuple[str, list[str]]:
+    """What a command printed, and its exit code if that is given."""
+    printed = result.partition("Output: ")[2] or result
+    while (parts := printed.rpartition("\n"))[2].startswith(_AFTER_OUTPUT):
+        printed = parts[0]
+    codes = _EXIT.findall(result[-200:])
+    return printed.removeprefix("(empty)"), codes[-1:]

@@ -1,0 +1,35 @@
+"""Lets the user change a text in their own editor."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+from curator.base import platform
+from curator.base.decoding import decode
+from curator.base.errors import InputError, cause
+
+
+def edit(text: str) -> str:
+    """The text as it was saved. The file lives only as long as the editor runs."""
+    command = _command()
+    try:
+        with tempfile.TemporaryDirectory(prefix="memcurator-") as folder:
+            path = Path(folder, "memory.md")
+            path.write_text(f"{text}\n", encoding="utf-8")
+            if code := subprocess.run([*command, path], check=False).returncode:
+                raise InputError(f"{command[0]} ended with status {code}, so nothing was changed.")
+            return decode(path.read_bytes())
+    except OSError as error:
+        raise InputError(f"Could not run {command[0]}: {cause(error)}. Check $EDITOR.") from None
+
+
+def _command() -> list[str]:
+    chosen = os.environ.get("VISUAL", "").strip() or os.environ.get("EDITOR", "").strip()
+    if not chosen:
+        return [next(filter(shutil.which, ("nano", "vim", "notepad")), "vi")]
+    try:
+        return [chosen] if shutil.which(chosen) else platform.split_command(chosen)
+    except ValueError as error:
+        raise InputError(f"$EDITOR cannot be read: {str(error).lower()}.") from None

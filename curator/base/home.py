@@ -1,0 +1,72 @@
+"""Where memcurator keeps its files."""
+
+import os
+from pathlib import Path
+
+from curator.base import files
+from curator.base.errors import InputError
+
+HOME_VARIABLE = "MEMCURATOR_HOME"
+DISTILLING_VARIABLE = "MEMCURATOR_DISTILLING"
+"""Set for a command that we run to distil a session, so that it cannot start another capture."""
+
+
+class Home:
+    DEFAULT = "~/.memcurator"
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.config = root / "config.toml"
+        self.pending = root / "pending"
+        self.curated = root / "curated"
+        self.store = root / "store.json"
+        self.history = root / "history.jsonl"
+        self.watched = root / "watched.json"
+        self.imported = root / "imported.json"
+        self.excerpts = root / "excerpts"
+        self.queue = root / "queue"
+        self.captured = root / "captured.json"
+        self.usage = root / "usage.json"
+        self.jobs = root / "jobs"
+        self.served = root / "served.sqlite"
+        self.hook_log = root / "hooks.log"
+        self.backups = root / "backups"
+        self.cache = root / "cache"
+        self.scanner_cache = self.cache / "scanner"
+        self.indexes = self.cache / "index"
+        self.model = self.cache / "model"
+        self.checkouts = self.cache / "checkouts.json"
+        self.checked = self.cache / "checked.json"
+        self.worker_lock = root / ".worker.lock"
+        self.lock = root / ".lock"
+        self.capture_lock = root / ".capture.lock"
+
+    @classmethod
+    def find(cls, chosen: str | Path | None = None) -> "Home":
+        """The chosen folder, else the one in the environment, else `~/.memcurator`."""
+        place = chosen or os.environ.get(HOME_VARIABLE) or cls.DEFAULT
+        return cls(expanded(place).absolute())
+
+    @property
+    def is_default(self) -> bool:
+        return self.root == expanded(self.DEFAULT)
+
+    def create(self) -> None:
+        with files.writing(self.pending):
+            files.make_folder(self.pending)
+
+
+def expanded(path: Path | str) -> Path:
+    """A path that the user gave, with its `~` spelled out."""
+    try:
+        if "\0" not in str(path):
+            return Path(path).expanduser()
+    except RuntimeError:
+        pass
+    raise InputError(f"{path} is not a path that this machine can have.")
+
+
+def abbreviate(path: Path | str) -> str:
+    """A path as people write it, with `~` for their own folder."""
+    path = Path(path)
+    return str("~" / path.relative_to(Path.home()) if path.is_relative_to(Path.home()) else path)

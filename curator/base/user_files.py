@@ -1,0 +1,128 @@
+"""Files that belong to the user, in which we change only our own part."""
+
+import codecs
+import os
+import stat
+from contextlib import suppress
+from dataclasses import dataclass
+from difflib import unified_diff
+from pathlib import Path
+from typing import NamedTuple
+
+from curator.base import files, platform
+from curator.base.errors import ChangedError, InputError, WriteError, cause
+
+_LARGEST = 64 * 1024 * 1024
+_MARKS = {
+    codecs.BOM_UTF8: "utf-8",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+}
+
+
+@dataclass(frozen=True)
+class UserFile:
+    """A file as it was read. Writing its own text back gives the same bytes, whatever they are."""
+
+    path: Path
+    content: bytes | None
+
+    @property
+    def exists(self) -> bool:
+        return self.content is not None
+
+    @property
+    def text(self) -> str:
+        mark, encoding, errors = self._encoding()
+        return (self.content or b"")[len(mark) :].decode(encoding, errors)
+
+    def encoded(self, text: str) -> bytes:
+        mark, encoding, errors = self._encoding()
+        return mark + text.encode(encoding, errors)
+
+    def write(self, text: str, new_mode: int = 0o600) -> None:
+        """Replace it whole. A link stays a link, and its permissions stay as they are."""
+        target = Path(os.path.realpath(self.path))
+        temporary = target.with_name(f".{target.name}.{os.getpid()}{files.STAGED_SUFFIX}")
+        with files.writing(self.path):
+            mode = stat.S_IMODE(target.stat().st_mode) if target.exists() else None
+            self.check_writable()
+            target.parent.mkdir(parents=True, exist_ok=True)
+            try:
+                first_mode = new_mode if mode is None else 0o600
+                with open(temporary, "wb", opener=lambda p, f: os.open(p, f, first_mode)) as file:
+                    file.write(self.encoded(text))
+                    file.flush()
+                    platform.flush_to_disk(file.fileno())
+                if mode is not None:
+                    temporary.chmod(mode)
+                self._check_unchanged()
+                temporary.replace(target)
+            finally:
+                with suppress(OSError):
+                    temporary.unlink()
+
+    def check_writable(self) -> None:
+        """Renaming would get past a read-only file, which its owner did not intend."""
+        with files.writing(self.path):
+            if self.path.exists() and not self.path.stat().st_mode & stat.S_IWUSR:
+                raise WriteError(f"Could not write {self.path}: it is read-only.")
+
+    def remove(self) -> None:
+        with files.writing(self.path):
+            self._check_unchanged()
+            self.path.unlink(missing_ok=True)
+
+    def _check_unchanged(self) -> None:
+        if files.read_if_present(self.path) != self.content:
+            raise ChangedError(f"{self.path} was changed meanwhile, so it was left as it is.")
+
+    def _encoding(self) -> tuple[bytes, str, str]:
+        content = self.content or b""
+        mark = next(filter(content.startswith, _MARKS), b"")
+        if _MARKS.get(mark, "utf-8") == "utf-8" or len(content) % 2:
+            return mark, "utf-8", "surrogateescape"
+        return mark, _MARKS[mark], "surrogatepass"
+
+
+def read(path: Path, largest: int = _LARGEST) -> UserFile:
+    try:
+        if path.exists() and not (path.is_file() and path.stat().st_size <= largest):
+            raise InputError(f"{path} is too large, or is not a plain file.")
+        return UserFile(path, files.read_if_present(path))
+    except OSError as error:
+        raise InputError(f"Could not read {path}: {cause(error)}.") from None
+
+
+class Rewrite(NamedTuple):
+    file: UserFile
+    text: str | None
+    """None if the file is to go."""
+    foreign: str = ""
+    """What it has in our part, in which anything that we did not write must be rescued first."""
+
+    @property
+    def is_needed(self) -> bool:
+        return self.text != (self.file.text if self.file.exists else None)
+
+    def difference(self) -> list[str]:
+        """The lines that would change, as `diff` shows them below the file's name."""
+        texts = (self.file.text, self.text or "")
+        before, after = (text.encode(errors="replace").decode().splitlines() for text in texts)
+        return list(unified_diff(before, after, lineterm="", n=0))[2:]
+
+    def apply(self, root: Path) -> None:
+        if self.text is not None:
+            self.file.write(self.text, new_mode=0o666)
+            return
+        self.file.remove()
+        for folder in self.file.path.parents:  # As far up as they held nothing else.
+            if folder == root or not folder.is_relative_to(root) or not _removed(folder):
+                break
+
+
+def _removed(folder: Path) -> bool:
+    with suppress(OSError):
+        folder.rmdir()
+        return True
+    return False

@@ -1,0 +1,1 @@
+"""Turns agents' sessions into proposals."""

@@ -1,0 +1,1 @@
+"""Checks memories against their repository and against each other, and gathers statistics."""

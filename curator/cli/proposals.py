@@ -1,0 +1,113 @@
+"""Commands that bring proposals in."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from curator.base.words import count
+from curator.cli import common, terminal
+from curator.cli.verdicts import consent_to_flags
+from curator.inbox.inbox import Inbox, Unreadable
+from curator.memory import dates
+from curator.memory.dates import Expiry
+from curator.memory.model import Kind, Source, Status, Verb
+from curator.memory.proposal import Proposal
+from curator.memory.text import distinct, normalise
+from curator.projects.checkout import existing_folder
+from curator.recall import preview
+from curator.review import describe, ingest, projects, verdicts
+from curator.team import incoming
+
+
+@click.command()
+@common.watch_option
+@common.changes_something
+def sync() -> None:
+    """Take in pending files and your team's, expire what is due, and republish.
+
+    Exits with 1 if a file could not be read, after taking in the rest.
+    """
+    curator = common.open_home()
+    preview.repair_indexes(curator.home)
+    arrivals = Inbox(curator).take_in()
+    projects.link_current_folder(curator)
+    offered = incoming.take_in(curator)
+    arrivals.new += offered.new
+    arrivals.unreadable += (Unreadable(str(path), why) for path, why in offered.unreadable)
+    for name in arrivals.waiting:
+        terminal.say(f"{name}: is still being written, and waits for the next sync")
+    for file in arrivals.unreadable:
+        terminal.say(f"{file.name}: {file.cause}")
+    pending = sum(m.status is Status.PENDING for m in curator.read().memories.values())
+    repeats = f" and {count(arrivals.repeats, 'repeat')}" if arrivals.repeats else ""
+    terminal.say(f"Took in {count(len(arrivals.new), 'new memory')}{repeats}; {pending:,} pending.")
+    sys.exit(1 if arrivals.unreadable else 0)
+
+
+@click.command()
+@click.argument("text")
+@click.option("--kind", type=common.KIND, help=f"One of {', '.join(Kind)}. Default: fact.")
+@click.option(
+    "--file",
+    "paths",
+    metavar="PATH",
+    type=click.Path(),
+    multiple=True,
+    help="A file or glob that it is about. Repeatable.",
+)
+@click.option("--tag", "tags", metavar="TAG", multiple=True, help="A tag. Repeatable.")
+@click.option("--expires", type=common.EXPIRY, help="A date, a span such as 30d, or never.")
+@click.option("--approve", is_flag=True, help="Approve it at once.")
+@common.place_options("Put it in")
+@common.changes_something
+def add(
+    text: str,
+    kind: Kind | None,
+    paths: tuple[str, ...],
+    tags: tuple[str, ...],
+    expires: Expiry | None,
+    approve: bool,
+    project: str | None,
+    is_global: bool,
+) -> None:
+    """Propose one memory, and print its id.
+
+    It belongs to the current folder's project unless you say otherwise. A TEXT of - is read from
+    standard input.
+    """
+    text = terminal.read_stdin() if text == "-" else terminal.argument(text)
+    curator = common.open_home()
+    verdicts.check_text(text)
+    verdicts.check_expiry(expires, curator.now())
+    place = common.destination(curator, project, is_global)
+    folder = existing_folder(project or "") if place else common.working_folder()
+    proposal = Proposal(
+        text=normalise(text),
+        kind=kind or Kind.FACT,
+        place=place,
+        cwd=folder,
+        files=distinct(map(terminal.argument, paths)),
+        tags=distinct(map(terminal.argument, tags)),
+        expiry=expires or dates.DEFAULT,
+        source=Source(origin="memcurator add"),
+    )
+    proposal.check()
+    (admitted,) = ingest.propose(curator, [proposal])
+    memory = admitted.memory
+    terminal.show(memory.id)
+    if admitted.is_repeat:
+        terminal.say(
+            f"{memory.id} says that already, and is {memory.status}. Its fields are as they were."
+        )
+    elif note := describe.guard_note(None, memory):
+        terminal.say(note.strip())
+    if (known := curator.store.read().projects.get(memory.place)) and known.is_provisional:
+        terminal.say(" ".join(describe.waiting_for_checkouts([known.name])))
+    elif folder == Path.home() and not place:
+        terminal.say("It applies to this one folder. `--global` is for every project.")
+    if approve and memory.status is not Status.APPROVED:
+        consent_to_flags([memory])
+        judged = verdicts.judge(curator, Verb.APPROVED, [memory])
+        if replaced := describe.replaced(judged, curator.store.read().memories):
+            terminal.say(f"Approved in place of {describe.subject(replaced)}.")

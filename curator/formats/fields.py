@@ -1,0 +1,105 @@
+"""Takes typed values out of an object whose keys may be spelled in any style."""
+
+import re
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
+
+from curator.base.errors import InputError
+from curator.memory.text import distinct, keyword, normalise, split_list
+
+T = TypeVar("T")
+
+_BULLET = re.compile(r"^(?:[-*•]|\d{1,3}[.)]) +", re.MULTILINE)
+
+
+class Fields:
+    """Each field can be taken once. What nobody takes is `rest`, so that nothing is dropped."""
+
+    def __init__(self, record: Mapping[str, Any]) -> None:
+        self._left = dict(record)
+        self._names: dict[str, list[str]] = {}
+        for name in record:
+            self._names.setdefault(keyword(name), []).append(name)
+
+    def has(self, *names: str) -> bool:
+        return any(keyword(name) in self._names for name in names)
+
+    def text(self, *names: str) -> str | None:
+        return self._take(names, _text) or None
+
+    def word(self, *names: str) -> str | None:
+        """Text on one line."""
+        return self._take(names, lambda value: " ".join(_text(value).split())) or None
+
+    def parsed(self, parse: Callable[[str], T], *names: str) -> T | None:
+        return self._take(names, lambda value: parse(_text(value)) if _text(value) else None)
+
+    def words(self, *names: str) -> tuple[str, ...]:
+        """A list of short items, which one string may give with commas."""
+        return self._take(names, lambda value: distinct(_items(value, split_list))) or ()
+
+    def sentences(self, *names: str) -> list[str]:
+        """A list of longer items, which one string may give as a bulleted list."""
+        return self._take(names, lambda value: _items(value, _bullets)) or []
+
+    def values(self, *names: str) -> list[Any]:
+        """A list whose items may be objects."""
+        return self._take(names, _listed) or []
+
+    def nested(self, name: str) -> "Fields":
+        """The fields of an object under `name`. Anything else there is left alone."""
+        for spelling in self._names.get(keyword(name), ()):
+            if isinstance(self._left.get(spelling), dict):
+                return Fields(self._left.pop(spelling))
+        return Fields({})
+
+    def rest(self) -> dict[str, Any]:
+        return {normalise(name): _normalised(value) for name, value in self._left.items()}
+
+    def _take(self, names: tuple[str, ...], convert: Callable[[Any], T]) -> T | None:
+        for name in [spelling for n in names for spelling in self._names.get(keyword(n), ())]:
+            if (value := self._left.pop(name, None)) not in (None, "", []):
+                try:
+                    return convert(value)
+                except InputError as error:
+                    raise InputError(f"{name}: {error}") from None
+        return None
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, list):
+        return "\n".join(_text(item) for item in value if item is not None)
+    if isinstance(value, dict | bool):
+        raise InputError(f"should be text, not {'an object' if isinstance(value, dict) else value}")
+    return normalise(str(value))
+
+
+def _listed(value: Any) -> list[Any]:
+    if isinstance(value, str):
+        return list(_bullets(normalise(value)))
+    return [item for item in value if item is not None] if isinstance(value, list) else [value]
+
+
+def _items(value: Any, split: Callable[[str], tuple[str, ...]]) -> list[str]:
+    if not isinstance(value, list):
+        return list(split(_text(value)))
+    return [text for item in value if item is not None and (text := _item(item))]
+
+
+def _item(value: Any) -> str:
+    if isinstance(value, dict):  # Models like to give `{"step": …, "why": …}` for a list of text.
+        parts = [_item(part) for part in value.values() if part is not None]
+        return "; ".join(filter(None, parts))
+    return _text(value)
+
+
+def _bullets(text: str) -> tuple[str, ...]:
+    return distinct(_BULLET.split(text) if _BULLET.match(text) else [text])
+
+
+def _normalised(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {normalise(name): _normalised(item) for name, item in value.items()}
+    if isinstance(value, list):
+        return [_normalised(item) for item in value]
+    return normalise(value) if isinstance(value, str) else value

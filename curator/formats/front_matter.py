@@ -1,0 +1,94 @@
+"""Splits Markdown into its front matter and its body."""
+
+import re
+from typing import Any
+
+import yaml
+
+from curator.base.errors import InputError
+from curator.formats import json_text
+from curator.memory.model import MAX_MEMORY_BYTES
+from curator.memory.text import split_list
+
+_OPENING = re.compile(r"\s*--- *\n(?=\s*(?:#.*\n\s*)*(?:[\"']?\w[\w .-]*[\"']?[:：]|---|\Z))")
+_CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*$", re.MULTILINE)
+_FIELD = re.compile(r"(?P<name>\w[\w .-]*)[:：]\s*(?P<value>.*)")
+_NUMBER_SIGN = re.compile(r"^\w+: [^\"'\n|>][^\n]* #\w", re.MULTILINE)
+_NULLS = ("~", "null")
+
+
+class _Loader(yaml.BaseLoader):
+    """Reads every value as text, so that `no` and `1.10` stay what was typed."""
+
+    def compose_node(self, parent: Any, index: Any) -> Any:
+        if self.check_event(yaml.AliasEvent):  # Mostly a glob; otherwise a way to grow unbounded.
+            raise yaml.YAMLError("alias")
+        return super().compose_node(parent, index)
+
+
+def split(text: str, is_strict: bool = True) -> tuple[dict[str, Any], str]:
+    """Unless strict, as for another tool's file, what makes no sense there is passed over."""
+    opening = _OPENING.match(text)
+    if not opening:
+        return {}, text
+    closing = _CLOSING.search(text, opening.end())
+    if not closing and not is_strict:
+        return {}, text[opening.end() :]
+    if not closing:
+        last_line = text.rstrip().count("\n") + 1
+        raise InputError(f"ends at line {last_line}, before its front matter is closed with ---")
+    matter = text[opening.end() : closing.start()].replace("\u00a0", " ")
+    if len(matter) > 2 * MAX_MEMORY_BYTES:
+        raise InputError(f"its front matter is past the limit of {MAX_MEMORY_BYTES // 1024} KB")
+    first_line = text.count("\n", 0, opening.end()) + 1
+    # To YAML, the end of `title: Fix #12 first` is a comment.
+    fields = (None if _NUMBER_SIGN.search(matter) else _as_yaml(matter)) or _line_by_line(
+        matter, first_line, is_strict
+    )
+    return {k: v for k, v in fields.items() if v not in _NULLS}, text[closing.end() :]
+
+
+def _as_yaml(matter: str) -> dict[str, Any] | None:
+    try:
+        fields = yaml.load(matter, _Loader)
+    except yaml.YAMLError:
+        return None
+    except RecursionError:
+        raise InputError(json_text.TOO_DEEP) from None
+    json_text.check_nesting(fields)
+    return fields if isinstance(fields, dict) else None
+
+
+def _line_by_line(matter: str, first_line: int, is_strict: bool) -> dict[str, Any]:
+    """Front matter that only looks like YAML, such as `title: Fix: the cache` or `files: *.py`."""
+    fields: dict[str, Any] = {}
+    name = None
+    for number, line in enumerate(matter.split("\n"), first_line):
+        content = line.strip()
+        if not content or content.startswith("#"):
+            continue
+        is_nested = (
+            not is_strict and name is not None and (fields[name] == "" or name != "description")
+        )
+        if field := _FIELD.fullmatch(content if is_nested else line.rstrip()):
+            name = field["name"]
+            fields[name] = _loose_value(field["value"])
+        elif name and content.startswith("- "):
+            earlier = fields[name] if isinstance(fields[name], list) else [fields[name]]
+            fields[name] = [*filter(None, earlier), _unquoted(content[2:])]
+        elif name and line[0].isspace() and isinstance(fields[name], str):
+            fields[name] = f"{fields[name]}\n{content}".lstrip("|>-\n")
+        elif is_strict:
+            raise InputError(f'line {number} of the front matter should read "name: value"')
+    return fields
+
+
+def _loose_value(value: str) -> str | list[str]:
+    if value.startswith("[") and value.endswith("]"):
+        return [_unquoted(item) for item in split_list(value[1:-1])]
+    return _unquoted(value)
+
+
+def _unquoted(value: str) -> str:
+    value = value.strip()
+    return value[1:-1] if len(value) > 1 and value[0] == value[-1] and value[0] in "\"'" else value

@@ -1,0 +1,147 @@
+"""What every importer is, and the pieces that they share."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from datetime import datetime
+from functools import cached_property
+from pathlib import Path
+from typing import Any, ClassVar
+
+from curator.base.decoding import decode
+from curator.base.errors import InputError, cause
+from curator.base.home import abbreviate
+from curator.formats import front_matter, managed_block
+from curator.formats.fields import Fields
+from curator.formats.markdown_rules import Document
+from curator.memory import dates
+from curator.memory.model import Kind, Original, Source
+from curator.memory.proposal import Proposal
+from curator.memory.text import folder_name, normalise
+
+LARGEST = 16 * 1024 * 1024
+_LONGEST_LINE = 2000
+"""A line is kept whole or not at all, as the guard would not know half of a secret."""
+
+
+class File:
+    """A file that is being considered. Raises InputError wherever it cannot be read."""
+
+    def __init__(
+        self, path: Path, roots: Sequence[Path] = (), loaded_by: str | None = None
+    ) -> None:
+        self.path = path
+        self.loaded_by = loaded_by
+        """The tool that loads the file which imports this one."""
+        self.roots = roots
+        """The checkouts that are known, by which a project can be found."""
+
+    @cached_property
+    def head(self) -> bytes:
+        return self._read(4096)
+
+    @cached_property
+    def text(self) -> str:
+        """Without any block that we exported into it."""
+        if len(content := self._read(LARGEST + 1)) > LARGEST:
+            raise InputError(f"is past the limit of {LARGEST // 1024**2} MB")
+        return normalise(managed_block.without(decode(content)))
+
+    @property
+    def is_markdown(self) -> bool:
+        return self.path.suffix.lower() in (".md", ".markdown", ".mdc", ".txt", "")
+
+    @property
+    def is_database(self) -> bool:
+        return self.head.startswith(b"SQLite format 3\0")
+
+    @cached_property
+    def parts(self) -> tuple[dict[str, Any], str]:
+        """Its front matter, however loosely written, and its body."""
+        return front_matter.split(self.text, is_strict=False) if self.is_markdown else ({}, "")
+
+    def fields(self) -> Fields:
+        return Fields(self.parts[0])
+
+    def is_under(self, *folders: str) -> bool:
+        return any(folder in self.path.parts[:-1] for folder in folders)
+
+    def proposal(
+        self,
+        text: str,
+        loaded_by: str | None,
+        words: str = "",
+        source: Source | None = None,
+        is_private: bool = False,
+        **fields: Any,
+    ) -> Proposal:
+        """`words` are some of the file's own, by which it is told later that it still has them."""
+        line = max(words.split("\n"), key=len).strip()
+        path = normalise(str(self.path))
+        return Proposal(
+            text=normalise(text),
+            source=(source or Source()).replace(origin=abbreviate(path)),
+            original=Original(
+                path=path,
+                loaded_by=loaded_by,
+                is_private=is_private,
+                words=normalise(line) if len(line) < _LONGEST_LINE else "",
+            ),
+            **fields,
+        )
+
+    def rules(self, text: str, loaded_by: str | None, **fields: Any) -> Iterator[Proposal]:
+        for rule in Document(text).rules():
+            yield self.proposal(rule.text, loaded_by, rule.words, **{"kind": rule.kind, **fields})
+
+    def _read(self, size: int) -> bytes:
+        try:
+            if not self.path.is_file():
+                raise InputError("is not a file" if self.path.exists() else "does not exist")
+            with self.path.open("rb") as stream:
+                return stream.read(size)
+        except OSError as error:
+            raise InputError(f"cannot be read: {cause(error)}") from None
+
+
+class Importer:
+    name: ClassVar[str]
+    title: ClassVar[str]
+
+    def discover(self, roots: Sequence[Path]) -> Iterable[Path]:
+        """Its files on this machine, and in these checkouts."""
+        raise NotImplementedError
+
+    def recognises(self, file: File) -> bool:
+        raise NotImplementedError
+
+    def read(self, file: File) -> Iterable[Proposal]:
+        raise NotImplementedError
+
+    def linked(self, file: File) -> Iterable[Path]:
+        """The files that this one brings in."""
+        return ()
+
+
+def moment(value: object) -> datetime | None:
+    """Another tool's date. One that cannot be read is not worth refusing a memory for."""
+    with suppress(InputError):
+        return min(dates.parse_moment(str(value)), dates.now()) if value else None
+    return None
+
+
+def located(folder: str | None) -> dict[str, Any]:
+    """The fields that place a proposal by a folder, or by its name if the folder is gone."""
+    if not folder or not (name := folder_name(folder)):
+        return {}
+    return {"cwd": Path(folder), "project": name}
+
+
+def titled(title: str | None, body: str) -> str:
+    return body if not title or title.casefold() in body.casefold() else f"{title}\n{body.strip()}"
+
+
+def read_skill(file: File, loaded_by: str, **place: Any) -> Iterator[Proposal]:
+    """A `SKILL.md`, which Gemini CLI writes too."""
+    if body := file.parts[1].strip():
+        text = titled(file.fields().word("description"), body)
+        yield file.proposal(text, loaded_by, body, None, kind=Kind.PROCEDURE, **place)

@@ -1,0 +1,151 @@
+"""Splits an instruction file into its rules, each with what it needs to stand alone."""
+
+import re
+import textwrap
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from markdown_it import MarkdownIt
+from markdown_it.tree import SyntaxTreeNode
+
+from curator.base.errors import InputError
+from curator.memory import kinds
+from curator.memory.model import MAX_MEMORIES, MAX_MEMORY_BYTES, Kind
+
+_PARSER = MarkdownIt("commonmark").enable("table").disable("inline")  # Only the blocks matter.
+_LARGEST = 1024 * 1024
+_BULLET = re.compile(r"^[ \t]*[-*+][ \t]+")
+_CODE = re.compile(r"(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)", re.DOTALL)
+_CODE_OR_COMMENT = re.compile(rf"{_CODE.pattern}|<!--.*?(?:-->|\Z)", re.DOTALL)
+_IMPORT = re.compile(r"(?<!\S)@((?:\\ |[^\s`])*[^\s`.,;:!?)])")
+_ONLY_IMPORTS = re.compile(r"(?:[^\w@]*+@(?=[./~]|\S+\.\w)\S++)*+\W*+")
+_ONLY_A_TITLE = re.compile(
+    r"(?i)\S+\.md(?: [-–—] .*)?|(?:gemini added )?memor(?:y|ies)(?: index)?"
+    r"|(?:(?:project|repository|agent|claude(?: code)?) )?(?:instructions|guidelines|rules)"
+)
+_BOILERPLATE = re.compile(r"(?i)\Athis file provides guidance to .*?(?:\.\s+|\.?\Z)")
+# Without its lead, an item under "Don't" would say the opposite of what was meant.
+_LEAD = re.compile(
+    r"(?is).*[:：][*_]*|[*_]{2}[^\n]{1,80}[*_]{2}|[^\n.!?]{1,24}"
+    r"|[^\n]{0,120}\b(?:these|following|below)\b[^\n]{0,40}"
+)
+_COMMANDING = re.compile(
+    r"(?im)\b(?:always|never|must|should|don['’]t|do not|prefers?|avoid)\b"
+    r"|^\W*(?:use|run|keep|write|follow|add|make|ensure|no|only|put|ask|check|commit|name|reply"
+    r"|validate|return|wrap|test|update|include|read|explain|document|handle|call|import)\b"
+    r"|必须|不要|禁止|总是|请"
+)
+_CODE_BLOCKS = ("fence", "code_block")
+_FEWEST_WORDS = 3
+
+
+class Rule(NamedTuple):
+    headings: tuple[str, ...]
+    lead: str
+    """The sentence that introduced its list."""
+    words: str
+    """As the file has them."""
+
+    @property
+    def text(self) -> str:
+        body = "\n".join(filter(None, (self.lead, self.words)))
+        context = " › ".join(self.headings)
+        is_block = re.match(r"```|~~~|\||\d+[.)] |[-*+] |>| {4}", body)
+        return f"{context}:{chr(10) if is_block else ' '}{body}" if context else body
+
+    @property
+    def kind(self) -> Kind:
+        if len(self.words) > MAX_MEMORY_BYTES:  # It will be refused, and is slow to search.
+            return Kind.FACT
+        guess = kinds.guess_kind(self.words)
+        is_rule = guess is Kind.FACT and _COMMANDING.search(
+            _CODE.sub("", f"{self.lead}\n{self.words}")
+        )
+        return Kind.DIRECTIVE if is_rule else guess
+
+
+class Document:
+    def __init__(self, text: str) -> None:
+        if len(text) > _LARGEST or text.count("\n") > MAX_MEMORIES:
+            raise InputError("is too long to split into rules: the limit is 1 MB, or 50,000 lines")
+        self._lines = text.split("\n")
+        self._tree = SyntaxTreeNode(_PARSER.parse(text))
+
+    def imports(self) -> list[str]:
+        """The paths that `@` names, outside code."""
+        texts = (
+            node.content[:MAX_MEMORY_BYTES] for node in self._tree.walk() if node.type == "inline"
+        )
+        found = (path for text in texts for path in _IMPORT.findall(_CODE.sub("", text)))
+        return [path.replace("\\ ", " ") for path in found]
+
+    def rules(self) -> Iterator[Rule]:
+        outline: dict[int, str] = {}
+        for heading, section, is_leaf in self._sections():
+            title = heading.children[0].content.strip("*_: ") if heading else ""
+            level = int(heading.tag[1]) if heading else 0
+            outline = {above: text for above, text in outline.items() if above < level}
+            if is_leaf and not section and _COMMANDING.search(title) and " " in title:
+                yield Rule(_context(outline), "", title)  # The heading is the rule.
+            if title and not _ONLY_A_TITLE.fullmatch(title):
+                outline[level] = title
+            yield from self._rules(_context(outline), section)
+
+    def _sections(self) -> Iterator[tuple[SyntaxTreeNode | None, list[SyntaxTreeNode], bool]]:
+        """Each heading, what stands right under it, and whether it has no subheading."""
+        heading, section = None, list[SyntaxTreeNode]()
+        for node in self._tree.children:
+            if node.type == "heading":
+                yield heading, section, heading is None or node.tag <= heading.tag
+                heading, section = node, []
+            elif node.type != "hr" and self._source(node):
+                section.append(node)
+        yield heading, section, True
+
+    def _rules(self, headings: tuple[str, ...], nodes: Sequence[SyntaxTreeNode]) -> Iterator[Rule]:
+        rules: list[Rule] = []
+        last_type = ""
+        for node in nodes:
+            source = self._source(node)
+            lead = rules[-1].words if rules and last_type == "paragraph" else ""
+            is_led = bool(_LEAD.fullmatch(lead)) and not _ONLY_IMPORTS.fullmatch(lead)
+            is_code = node.type in _CODE_BLOCKS
+            # Code that is not indented under its step splits a numbered list.
+            goes_on = is_code or (node.type == "ordered_list" and node.attrs.get("start", 1) != 1)
+            if node.type == "bullet_list" and not (is_led and _is_enumeration(source)):
+                lead = rules.pop().words if is_led else ""
+                items = (_unlisted(self._source(item)) for item in node.children)
+                rules += (Rule(headings, lead, item) for item in items)
+            elif rules and (
+                goes_on
+                or (is_led and (node.type != "paragraph" or lead.rstrip("*_")[-1:] in ":："))
+            ):
+                rules[-1] = rules[-1]._replace(words=f"{rules[-1].words}\n{source}")
+            else:
+                rules.append(Rule(headings, "", _BOILERPLATE.sub("", source)))
+            last_type = node.type if source == (rules[-1].words if rules else "") else ""
+        yield from (rule for rule in rules if not _ONLY_IMPORTS.fullmatch(rule.words))
+
+    def _source(self, node: SyntaxTreeNode) -> str:
+        """As it was written, but for comments, which are not meant for agents."""
+        start, end = node.map or (0, 0)
+        text = "\n".join(self._lines[start:end]).rstrip()
+        if "<!--" in text and node.type not in _CODE_BLOCKS and len(text) <= MAX_MEMORY_BYTES:
+            return _CODE_OR_COMMENT.sub(lambda found: found[0] if found[1] else "", text).strip()
+        return text
+
+
+def _context(outline: dict[int, str]) -> tuple[str, ...]:
+    """The file's title is context only where there is no other."""
+    return tuple(title for level, title in outline.items() if level > 1) or tuple(outline.values())
+
+
+def _unlisted(item: str) -> str:
+    first, _, rest = _BULLET.sub("", item, count=1).partition("\n")
+    return f"{first}\n{textwrap.dedent(rest)}".strip()
+
+
+def _is_enumeration(source: str) -> bool:
+    """Whether a list's items are too short to be rules: `Supported:` and then three names."""
+    lines = source.split("\n")
+    return source.isascii() and len(source.split()) < (_FEWEST_WORDS + 1) * len(lines)

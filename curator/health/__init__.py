@@ -1,1 +1,0 @@
-"""Finds what speaks against a memory: its repository, its neighbours, and the caps."""

@@ -1,0 +1,1 @@
+"""What agents run: the hook, the worker that it starts, and the MCP server."""

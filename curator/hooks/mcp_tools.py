@@ -1,0 +1,88 @@
+"""What the MCP tools do. No answer tells an agent anything about a memory that is not approved."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+
+from curator.base.errors import RefusedError
+from curator.base.home import Home
+from curator.memory.model import MAX_MEMORY_BYTES, Flag, Kind, Source, Via
+from curator.memory.proposal import Proposal
+from curator.memory.text import distinct, normalise
+from curator.projects.location import Location, locate
+from curator.recall import briefing, preview, ranking, served
+from curator.recall.notes import Delivery, pack
+from curator.recall.search_index import SearchIndex
+from curator.review import corrections, evidence, ingest, verdicts
+from curator.review.curator import Curator
+
+_MOST_FOUND = 8
+_LOWEST_SCORE = 0.7
+"""An agent that asks can bear weaker matches than one that is interrupted."""
+_PROPOSED = "Proposed. The user will review it, and until then no agent is given it."
+
+
+class Tools:
+    def __init__(self, home: Home, folder: Path) -> None:
+        self._home, self._folder = home, folder
+
+    @cached_property
+    def _curator(self) -> Curator:
+        return Curator(self._home, Via.AUTO)
+
+    def recall(self, query: str) -> str:
+        delivery = preview.consult(self._home, self._where(), lambda it: _answer(it, query.strip()))
+        if delivery.given:
+            with served.context(self._home.served, None, []) as context:
+                context.record(delivery.given)
+        return delivery.text or "No reviewed note bears on that."
+
+    def remember(
+        self, text: str, kind: Kind, files: Sequence[str], tags: Sequence[str], source: Source
+    ) -> str:
+        verdicts.check_text(text)
+        quote = normalise(source.quote or "") or None
+        source = source.replace(quote=quote, date=self._curator.now(), origin="the remember tool")
+        proposal = Proposal(
+            text=normalise(text),
+            kind=kind,
+            cwd=self._folder,
+            files=distinct(files),
+            tags=distinct(tags),
+            source=source,
+        )
+        proposal.check()
+        (checked,) = evidence.look_up(self._curator, [proposal])
+        if kind is Kind.DIRECTIVE and not checked.source.turn:  # No sign that the user said it.
+            checked = checked.replace(flags=(*checked.flags, Flag.UNSUPPORTED))
+        ingest.propose(self._curator, [checked])
+        return _PROPOSED
+
+    def worked(self, memory_id: str) -> str:
+        corrections.record_success(self._curator, self._served_id(memory_id))
+        return "Recorded."
+
+    def wrong(self, memory_id: str, observed: str, correction: str, source: Source) -> str:
+        wrong = self._served_id(memory_id)
+        corrections.report(self._curator, wrong, observed, correction, source, self._folder)
+        return "Reported. Until the user decides, the note is served with a warning."
+
+    def _served_id(self, memory_id: str) -> str:
+        found = preview.consult(self._home, self._where(), lambda it: it.notes([memory_id.strip()]))
+        if not found:
+            raise RefusedError("No reviewed note of this project has that id.")
+        return found[0].id
+
+    def _where(self) -> Location:
+        return locate(self._home, self._folder)
+
+
+def _answer(search_index: SearchIndex, query: str) -> Delivery:
+    if not query:
+        return briefing.compose(search_index).delivery()
+    if whole := search_index.notes([query]):
+        return pack(whole, each=3 * MAX_MEMORY_BYTES, budget=4 * MAX_MEMORY_BYTES)
+    found = (note for note, score in ranking.scored(search_index, query) if score >= _LOWEST_SCORE)
+    tied = search_index.linked_to([query]) if re.fullmatch(r"\S*[./]\S+", query) else []
+    return pack(list(dict.fromkeys((*tied, *found)))[:_MOST_FOUND])

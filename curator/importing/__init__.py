@@ -1,0 +1,1 @@
+"""Imports other tools' memories, and makes and restores backups."""

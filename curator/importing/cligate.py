@@ -1,0 +1,40 @@
+"""CliGate's memories: one Markdown file each, with front matter."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from curator.base.errors import InputError
+from curator.formats.importer import File, Importer, located, moment, titled
+from curator.memory import kinds
+from curator.memory.model import Scope, Source
+from curator.memory.proposal import Proposal
+from curator.memory.text import distinct
+
+
+class CliGate(Importer):
+    name, title = "cligate", "CliGate"
+
+    def discover(self, roots: Sequence[Path]) -> Iterable[Path]:
+        folder = Path(os.environ.get("CLIGATE_CONFIG_DIR") or Path.home() / ".cligate")
+        return folder.glob("agent-core/memories/*.md")
+
+    def recognises(self, file: File) -> bool:
+        is_its_shape = file.fields().has("title", "kind") and file.fields().has(
+            "recall", "usedCount", "confidence"
+        )
+        return file.is_markdown and (is_its_shape or file.is_under("agent-core"))
+
+    def read(self, file: File) -> Iterator[Proposal]:
+        fields, body = file.fields(), file.parts[1].strip()
+        if not (text := titled(fields.word("title"), body).strip()):
+            return
+        kind = kinds.guess_kind(text)
+        with suppress(InputError):
+            kind = fields.parsed(kinds.kind_named, "kind") or kind
+        scope = (fields.word("scope") or Scope.GLOBAL).removeprefix("project:")
+        place = {"place": Scope.GLOBAL} if scope.lower() == Scope.GLOBAL else located(scope)
+        source = Source(date=moment(fields.word("updatedAt", "createdAt")), label=fields.word("id"))
+        tags = distinct((*fields.words("topic"), *fields.words("keywords")))
+        yield file.proposal(text, self.title, body or text, source, kind=kind, tags=tags, **place)

@@ -1,0 +1,1 @@
+"""Takes proposals from dropped and watched files."""

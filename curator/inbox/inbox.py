@@ -1,0 +1,178 @@
+"""Takes dropped files into the store, and keeps track of those that cannot be read."""
+
+import os
+import threading
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from curator.base.errors import InputError, RefusedError, cause
+from curator.capture.queue import Queue
+from curator.formats import pending as reader
+from curator.inbox import scanning
+from curator.inbox.scanning import InboxFile
+from curator.memory.model import Memory
+from curator.memory.proposal import Proposal
+from curator.memory.text import normalise
+from curator.review import evidence, ingest
+from curator.review.curator import Curator
+from curator.store import ledger
+
+_BATCH = 1000
+
+
+@dataclass(frozen=True)
+class Unreadable:
+    name: str
+    cause: str
+    is_session: bool = False
+    """Whether this is a session that a model could not distil, rather than a file."""
+
+
+@dataclass
+class Arrivals:
+    """What one look at the folders brought."""
+
+    new: list[Memory] = field(default_factory=list)
+    repeats: int = 0
+    unreadable: list[Unreadable] = field(default_factory=list)
+    waiting: list[str] = field(default_factory=list)
+    """Files that are still being written."""
+    queued: list[Unreadable] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class _Read:
+    file: InboxFile
+    proposals: list[Proposal]
+    is_ours: bool
+
+
+class Inbox:
+    """Reads a file again only once it has changed, so that looking often is cheap."""
+
+    def __init__(self, curator: Curator) -> None:
+        self._curator = curator
+        self._ledger = ledger.Ledger(curator.home.watched)
+        self._settled: dict[InboxFile, Unreadable | None] = {}
+
+    def changes(
+        self, stop: threading.Event, is_store_known: Callable[[], bool] = lambda: False
+    ) -> Iterator[None]:
+        """Yields whenever another look may find something, or the store is news to the caller."""
+        from curator.inbox import watcher
+
+        home = self._curator.home
+        root, store = f"{home.root}{os.sep}", str(home.store)
+        ways_in = (str(home.pending), str(home.queue))
+
+        def matters(path: str) -> bool:
+            """What a verdict writes does not. Hand edits of that wait for the next quiet look."""
+            if path == store:
+                return not is_store_known()
+            return path.startswith(ways_in) or not path.startswith(root)
+
+        return watcher.changes([home.root, *self._curator.watched], matters, stop)
+
+    def take_in(self) -> Arrivals:
+        """Take in what is ready, archive what has run out, and publish."""
+        self._curator.store.read()
+        self._curator.home.create()
+        found = self._scan()
+        if delay := max((file.settles_in() for file in found), default=0):
+            time.sleep(delay)
+        self._settled = {file: why for file, why in self._settled.items() if file in found}
+        arrivals = Arrivals()
+        batch: list[_Read] = []
+        size = 0
+        for file, is_ours in found.items():
+            if file not in self._settled and (read := self._read(file, is_ours, arrivals)):
+                batch.append(read)
+                size += len(read.proposals)
+            if size >= _BATCH:
+                self._store(batch, arrivals)
+                batch, size = [], 0
+        self._store(batch, arrivals)
+        self._curator.tend()
+        missing = (folder for folder in self._curator.watched if not folder.is_dir())
+        arrivals.unreadable += (Unreadable(str(f), "is not a folder") for f in missing)
+        arrivals.unreadable += filter(None, self._settled.values())
+        for each in Queue(self._curator.home.queue).all():
+            name = f"session …{each.transcript.name.partition('.')[0][-8:]}"
+            arrivals.queued += [Unreadable(name, each.cause, is_session=True)] if each.cause else []
+        return arrivals
+
+    def _scan(self) -> dict[InboxFile, bool]:
+        """Every file, and whether it is ours to remove."""
+        home = self._curator.home
+        found = dict.fromkeys(scanning.scan(home.pending), True)
+        for watched in self._curator.watched:
+            inside = home.root.resolve()
+            found |= {
+                f: False
+                for f in scanning.scan_watched(watched)
+                if not f.path.is_relative_to(inside)
+            }
+        return found
+
+    def _read(self, file: InboxFile, is_ours: bool, arrivals: Arrivals) -> _Read | None:
+        try:
+            content = file.read()
+            if content is not None:
+                return _Read(
+                    file, reader.read(file.path.name, content, self._curator.now()), is_ours
+                )
+        except InputError as error:
+            self._give_up(file, str(error))
+        except Exception as error:  # noqa: BLE001 (one odd file must not stop every start)
+            self._give_up(file, f"ran into a bug in memcurator ({type(error).__name__})")
+        else:
+            arrivals.waiting += [self._name(file.path)] if file.path.exists() else []
+        return None
+
+    def _store(self, batch: list[_Read], arrivals: Arrivals) -> None:
+        proposals = [proposal for read in batch if read.is_ours for proposal in read.proposals]
+        watched = {
+            ledger.key_of(read.file.path, proposal): proposal
+            for read in batch
+            if not read.is_ours
+            for proposal in read.proposals
+        }
+        taken = self._ledger.taken() if watched else set()
+        proposals += (proposal for key, proposal in watched.items() if key not in taken)
+        try:
+            admitted = self._propose(proposals) if proposals else []
+        except RefusedError as error:
+            for read in batch:
+                self._give_up(read.file, str(error))
+            return
+        arrivals.new += (each.memory for each in admitted if not each.is_repeat)
+        arrivals.repeats += sum(each.is_repeat for each in admitted)
+        if watched.keys() - taken:
+            with self._curator.store.locked():
+                self._ledger.add(watched)
+        for read in batch:
+            self._finish(read)
+
+    def _propose(self, proposals: list[Proposal]) -> list[ingest.Admitted]:
+        return ingest.propose(self._curator, evidence.look_up(self._curator, proposals))
+
+    def _finish(self, read: _Read) -> None:
+        if not read.is_ours:
+            self._settled[read.file] = None
+            return
+        try:
+            read.file.remove()
+        except (OSError, InputError) as error:
+            why = cause(error) if isinstance(error, OSError) else error
+            self._give_up(read.file, f"was taken in, but cannot be removed: {why}")
+
+    def _give_up(self, file: InboxFile, why: str) -> None:
+        # The cause may quote the file, and what is shown or logged holds no secret either.
+        mask = self._curator.mask
+        self._settled[file] = Unreadable(mask(self._name(file.path)), mask(why))
+
+    def _name(self, path: Path) -> str:
+        pending = self._curator.home.pending
+        return normalise(str(path.relative_to(pending) if path.is_relative_to(pending) else path))

@@ -1,1 +1,0 @@
-"""Reads proposals from the files that people and programs drop."""

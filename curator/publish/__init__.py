@@ -1,1 +1,0 @@
-"""Writes the curated set: what was approved, for any program to read."""

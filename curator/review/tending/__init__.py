@@ -1,1 +1,0 @@
-"""Keeps approved memories true: checks, corrections, tidying, and the figures."""

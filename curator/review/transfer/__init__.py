@@ -1,1 +1,0 @@
-"""The ways in from and out to other tools, repositories and teammates."""

@@ -1,0 +1,1 @@
+"""Keywords, embeddings and similarity, for any text."""

@@ -1,0 +1,34 @@
+"""The embedding model's files: which they are, and whether they are here."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from curator.base import files
+
+
+class ModelFile(NamedTuple):
+    remote: str
+    size: int
+    sha256: str
+
+    @property
+    def name(self) -> str:
+        return self.remote.rpartition("/")[2]
+
+
+REPOSITORY = "Xenova/all-MiniLM-L6-v2"
+WEIGHTS = ModelFile(
+    "onnx/model_quantized.onnx",
+    22_972_370,
+    "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
+)
+TOKENIZER = ModelFile(
+    "tokenizer.json", 711_661, "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0"
+)
+FILES = (TOKENIZER, WEIGHTS)
+SIZE = sum(part.size for part in FILES)
+
+
+def is_present(folder: Path) -> bool:
+    stamps = ((files.stamp(folder / part.name), part) for part in FILES)
+    return all(stamp and stamp.size == part.size for stamp, part in stamps)

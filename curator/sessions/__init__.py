@@ -1,1 +1,0 @@
-"""Reads agents' transcripts, as streams of the same kind of turn."""

@@ -1,0 +1,1 @@
+"""Getting started: `install`, `doctor` and the demo."""

@@ -1,0 +1,250 @@
+"""Checks everything between a verdict and an agent, and says how to fix what is broken."""
+
+import os
+import shlex
+import shutil
+import sqlite3
+import stat
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from functools import partial
+from typing import Literal, NamedTuple
+
+from curator import settings
+from curator.agents import hook_entries
+from curator.agents.installer import Installer
+from curator.base import failure_log, user_files
+from curator.base.errors import CuratorError, InputError
+from curator.base.home import Home, abbreviate
+from curator.base.words import count, either
+from curator.capture import jobs
+from curator.formats import curated
+from curator.formats.json_editor import JsonEditor
+from curator.memory import dates, lifecycle
+from curator.projects.checkout import folders_at
+from curator.recall import index_files, index_writer, vectors
+from curator.review import describe
+from curator.search import download, model_files
+from curator.setup import install
+from curator.store.store import Store
+
+SYNC = "memcurator sync"
+
+
+class Diagnosis(NamedTuple):
+    state: Literal["ok", "note", "problem"]
+    detail: str
+    fix: str | None = None
+
+
+Diagnoses = Iterator[Diagnosis]
+
+
+def examine(home: Home) -> Iterator[tuple[str, Diagnosis]]:
+    """Each finding, with its subject. It changes nothing."""
+    checks: dict[str, Callable[[Home], Diagnoses]] = {
+        "Home": check_permissions,
+        "Settings": check_settings,
+        "Store": check_store,
+        "Projects": check_projects,
+        "Index": check_indexes,
+        "Model": check_model,
+        **{agent.title: partial(check_agent, agent) for agent in install.AGENTS.values()},
+        "Hook log": check_failures,
+    }
+    for subject, check in checks.items():
+        try:
+            yield from ((subject, finding) for finding in check(home))
+        except (CuratorError, OSError) as error:
+            fix = "Correct that, and run `memcurator doctor` again."
+            yield subject, Diagnosis("problem", failure_log.explain(error), fix)
+
+
+def check_permissions(home: Home) -> Diagnoses:
+    root, quoted = home.root, shlex.quote(str(home.root))
+    if not root.is_dir():
+        yield Diagnosis("note", f"{abbreviate(root)} does not exist yet.", SYNC)
+        return
+    ours = [root, *(p for p in root.rglob("*") if home.pending not in p.parents)]
+    modes = {path: path.stat().st_mode for path in ours if path.exists() and not path.is_symlink()}
+    # What the user saved in here, such as their settings, is covered by the folder's own mode.
+    exposed = [p for p, mode in modes.items() if mode & 0o077 and p != home.config]
+    locked = [
+        p for p, m in modes.items() if not (m & stat.S_IWUSR and os.access(p, os.R_OK | os.W_OK))
+    ]
+    if locked:
+        yield Diagnosis(
+            "problem", f"{abbreviate(locked[0])} cannot be written.", f"chmod -R u+rwX {quoted}"
+        )
+    if exposed:
+        yield Diagnosis(
+            "problem", f"Others may read {abbreviate(exposed[0])}.", f"chmod -R go= {quoted}"
+        )
+    if not (locked or exposed):
+        yield Diagnosis("ok", f"{abbreviate(root)} is private.")
+
+
+def check_settings(home: Home) -> Diagnoses:
+    distiller = settings.load(home.config).capture.distiller
+    yield Diagnosis("ok", f"Sessions are distilled by {distiller}.")
+
+
+def check_store(home: Home) -> Diagnoses:
+    snapshot, now = Store(home).read(), dates.now()
+    tally = Counter(memory.status for memory in snapshot.memories.values())
+    yield Diagnosis("ok", ", ".join(f"{n:,} {status}" for status, n in tally.items()) or "Empty.")
+    served = {memory.id: memory.text for memory in snapshot.served(now)}
+    try:
+        curated.read_list(home.curated / curated.PROJECT_KEYS_NAME, "projects")
+        listed = (
+            curated.read_list(index_files.source(home, place), "memories")
+            for place in index_writer.places(home)
+        )
+        published = {
+            e.get("id"): e.get("text")
+            for each in listed
+            for e in each
+            if e.get("seal") == curated.entry_checksum(e)
+        }
+    except InputError as error:
+        yield Diagnosis("problem", str(error), SYNC)
+        return
+    lapsed = {m.id for m in snapshot.memories.values() if lifecycle.is_past_expiry(m, now)}
+    if {key: text for key, text in published.items() if key not in lapsed} != served:
+        yield Diagnosis("problem", "The curated set is behind the store.", SYNC)
+
+
+def check_projects(home: Home) -> Diagnoses:
+    """Silent while there is nothing to say."""
+    projects = Store(home).read().projects.values()
+    for project in projects:
+        for export in (each for each in project.exports if not folders_at(each.root)):
+            detail = f"The export {export.target} was in {abbreviate(export.root)}, which is gone."
+            yield Diagnosis("note", detail, f"If that was moved, run `{SYNC}` in it.")
+    if waiting := [project.name for project in projects if project.is_provisional]:
+        yield Diagnosis("note", *describe.waiting_for_checkouts(waiting))
+
+
+def check_indexes(home: Home) -> Diagnoses:
+    with closing(index_files.connect(":memory:")) as database:
+        if ("ENABLE_FTS5",) not in database.execute("PRAGMA compile_options").fetchall():
+            yield Diagnosis(
+                "problem",
+                "This Python's SQLite has no FTS5.",
+                "Install memcurator with another Python.",
+            )
+            return
+    behind = [place for place in index_writer.places(home) if not _is_current(home, place)]
+    if behind:
+        yield Diagnosis(
+            "problem",
+            f"{abbreviate(index_files.path(home, behind[0]))} is missing, damaged or behind.",
+            SYNC,
+        )
+    elif lacking := vectors.lacking(home):
+        yield Diagnosis("note", f"{count(lacking)} can be found by words alone so far.", SYNC)
+    else:
+        yield Diagnosis("ok", "Up to date.")
+
+
+def _is_current(home: Home, place: str) -> bool:
+    try:
+        if database := index_files.open_current(home, place):
+            database.close()
+    except sqlite3.Error:
+        return False
+    return database is not None and index_writer.is_sound(index_files.path(home, place))
+
+
+def check_model(home: Home) -> Diagnoses:
+    fix = "memcurator model fetch"
+    if download.is_intact(home.model):
+        from curator.search import embedder
+
+        embedder.load(home.model)
+        yield Diagnosis("ok", f"{model_files.REPOSITORY} loads.")
+    elif any(home.model.glob("*")):
+        yield Diagnosis(
+            "problem", f"The files in {abbreviate(home.model)} are incomplete or damaged.", fix
+        )
+    else:
+        yield Diagnosis("note", "Not downloaded, so search is by words alone.", fix)
+
+
+_RECENT = 24 * 3600
+_STUCK_AFTER = 3600
+
+
+def check_agent(agent: Installer, home: Home) -> Diagnoses:
+    fix = f"memcurator install {agent.name}"
+    try:
+        hook_settings = JsonEditor(user_files.read(agent.hook_file()).text)
+    except InputError as error:
+        raise InputError(f"{agent.hook_file()}: {error}.") from None
+    try:
+        server = agent.server_in(user_files.read(agent.server_file()).text)
+    except InputError as error:
+        raise InputError(f"{agent.server_file()}: {error}.") from None
+    found = hook_entries.find_hooks(hook_settings)
+    if not (found or server):
+        is_here = agent in install.present()
+        yield (
+            Diagnosis("note", "Not connected.", fix)
+            if is_here
+            else Diagnosis("ok", "Not on this machine.")
+        )
+        return
+    missing = [hook.event for hook in agent.hooks if all(hook.event != f.event for f in found)]
+    missing += [] if server else ["the MCP server"]
+    faults = [f"It lacks {either(missing, 'and')}."] if missing else []
+    faults += dict.fromkeys(filter(None, (_fault(str(f.handler["command"]), home) for f in found)))
+    faults += _server_faults(server) if isinstance(server, dict) else ()
+    problems = [Diagnosis("problem", fault, fix) for fault in faults]
+    if isinstance(server, dict) and server.get("enabled") is False:
+        problems.append(
+            Diagnosis(
+                "problem",
+                "Its MCP server is turned off.",
+                f"Remove `enabled` in {agent.server_file()}.",
+            )
+        )
+    problems += (Diagnosis("problem", *obstacle) for obstacle in agent.obstacles(hook_settings))
+    yield from problems or [Diagnosis("ok", f"{count(len(found), 'hook')} and the MCP server.")]
+
+
+def _server_faults(server: dict[str, object]) -> Iterator[str]:
+    if not shutil.which(program := str(server.get("command"))):
+        yield f"Its MCP server is {program}, which is gone."
+
+
+def _fault(command: str, home: Home) -> str | None:
+    try:
+        words = shlex.split(command)
+    except ValueError:
+        return "A hook's command has an unclosed quote."
+    if "=" not in words[0] and not shutil.which(os.path.expandvars(words[0])):
+        return f"Its hooks run {words[0]}, which is gone."
+    its_home = words[words.index("--home") + 1] if "--home" in words[:-1] else Home.DEFAULT
+    if Home.find(its_home).root.resolve() != home.root.resolve():
+        return f"Its hooks use another home, {its_home}."
+    return None
+
+
+def check_failures(home: Home) -> Diagnoses:
+    recent = failure_log.since(home, time.time() - _RECENT)
+    tally = Counter(failure.message for failure in recent)
+    latest = list({failure.message: failure for failure in recent}.values())[-3:]
+    for failure in latest:
+        times = f" ({tally[failure.message]} times)" if tally[failure.message] > 1 else ""
+        fix = f"Run `{SYNC}`. If all else is well, delete {abbreviate(home.hook_log)}."
+        yield Diagnosis("problem", f"{failure.at} {failure.origin}: {failure.message}{times}", fix)
+    if not recent:
+        yield Diagnosis("ok", "No failures in the last day.")
+    if stuck := jobs.older_than(home, _STUCK_AFTER):
+        yield Diagnosis(
+            "note",
+            f"{count(stuck, 'session')} queued over an hour ago.",
+            "memcurator capture --all",
+        )

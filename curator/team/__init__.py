@@ -1,0 +1,1 @@
+"""Shares memories with a team, through files that are committed to the repository."""

@@ -1,0 +1,56 @@
+"""Checks a team's files against what is checked out, with no home, as in CI."""
+
+import re
+import tempfile
+from pathlib import Path
+from typing import NamedTuple
+
+from curator.checks import repository
+from curator.guard.guard import Guard
+from curator.memory import dates
+from curator.memory.model import Memory, Status
+from curator.memory.proposal import Proposal
+from curator.team.folder import LastCommit, TeamFolder
+
+
+class Result(NamedTuple):
+    checked: int
+    doubted: list[Memory]
+    unreadable: list[tuple[Path, str]]
+    had_history: bool
+
+
+def check(root: Path) -> Result:
+    folder = TeamFolder(root)
+    present, unreadable = folder.read_all(dates.now())
+    shared = [
+        _as_memory(name, said, folder.last_commits.get(name)) for name, said in present.items()
+    ]
+    found, had_history = repository.examine_head(root, shared)
+    examined = (memory.replace(concerns=tuple(found[memory.id])) for memory, _ in shared)
+    with tempfile.TemporaryDirectory(prefix="memcurator-") as cache:  # CI logs are widely read.
+        guard = Guard(Path(cache))
+        doubted = [guard.screen_memory(memory, ()) for memory in examined if memory.doubts]
+        unreadable = [(path, guard.mask(why)) for path, why in unreadable]
+    return Result(len(shared), doubted, unreadable, had_history)
+
+
+def _as_memory(
+    name: str, said: Proposal, last_commit: LastCommit | None
+) -> tuple[Memory, str | None]:
+    stem, now = name.removesuffix(".md"), dates.now()
+    memory = Memory(
+        id=stem
+        if re.fullmatch(r"[A-Za-z0-9][\w-]*", stem, re.ASCII)
+        else stem.encode().hex() or "0",
+        kind=said.kind,
+        status=Status.APPROVED,
+        commit=said.commit,
+        text=said.text,
+        files=said.files,
+        tags=said.tags,
+        created_at=last_commit.date if last_commit else now,
+        received_at=now,
+        source=said.source.replace(speaker=last_commit.author if last_commit else None),
+    )
+    return memory, last_commit.commit if last_commit else None

@@ -1,0 +1,109 @@
+"""The `.memcurator/` folder of a repository: its files, and who last changed each."""
+
+import json
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from curator.base import user_files
+from curator.base.decoding import decode
+from curator.base.errors import InputError
+from curator.base.git import FATAL, SAID_NO, git, git_or_none, head_commit, is_repository
+from curator.formats import front_matter, managed_block, pending_records
+from curator.memory import dates, lifecycle
+from curator.memory.model import MAX_MEMORY_BYTES, Memory, Source
+from curator.memory.proposal import Proposal
+from curator.memory.text import normalise
+from curator.projects.project import TEAM_FOLDER
+
+
+class LastCommit(NamedTuple):
+    commit: str
+    author: str
+    date: datetime
+
+
+class TeamFolder:
+    def __init__(self, root: Path) -> None:
+        self.root, self.path = root, root / TEAM_FOLDER
+
+    def names(self) -> list[str]:
+        """No link is followed: a repository must not have us read the user's other files."""
+        paths = () if self.path.is_symlink() else self.path.glob("*.md")
+        plain = (path for path in paths if path.is_file() and not path.is_symlink())
+        return sorted(
+            p.name for p in plain if p.name.lower() != "readme.md" and p.name.isprintable()
+        )
+
+    def read_all(self, now: datetime) -> tuple[dict[str, Proposal], list[tuple[Path, str]]]:
+        """What each file says, and why the others cannot be read."""
+        found, unreadable = {}, []
+        for name in self.names():
+            try:
+                found[name] = self.read(name, now)
+            except InputError as error:
+                unreadable.append((self.path / name, str(error)))
+        return found, unreadable
+
+    def read(self, name: str, now: datetime) -> Proposal:
+        """Only what a memory says is taken from the file, not where it applies or came from."""
+        content = user_files.read(self.path / name).content or b""
+        if len(content) > 4 * MAX_MEMORY_BYTES:
+            raise InputError(f"is past the limit of {MAX_MEMORY_BYTES // 1024} KB")
+        if managed_block.has_conflict(text := decode(content)):
+            raise InputError("has a merge conflict")
+        fields, body = front_matter.split(text)
+        if not body.strip():
+            raise InputError("has no text")
+        (said, *_) = pending_records.proposals({**fields, "text": body}, name, now)
+        kept = ("text", "kind", "files", "tags", "expiry", "commit")
+        source = Source(origin=f"{TEAM_FOLDER}/{name}")
+        return Proposal(**{field: getattr(said, field) for field in kept}, source=source)
+
+    @cached_property
+    def last_commits(self) -> dict[str, LastCommit]:
+        """The last commit that changed or deleted each file, by the file's name."""
+        if not head_commit(self.root):
+            return {}
+        command = ("-c", "core.quotePath=false", "log", "--no-show-signature", "--name-only")
+        options = ("--format=%x01%H %at %aN", "--no-renames", "--diff-merges=combined")
+        newest_first = list(_parse_log(git(self.root, *command, *options, "--", TEAM_FOLDER)))
+        return dict(reversed(newest_first))
+
+    @cached_property
+    def uncommitted(self) -> set[str]:
+        if not is_repository(self.root):
+            return set()
+        options = ("--porcelain", "-z", "--no-renames", "--untracked-files=all")
+        listed = git(self.root, "status", *options, "--", TEAM_FOLDER)
+        return {line.rpartition("/")[2] for line in listed.split("\0")}
+
+    def is_ancestor(self, commit: str, descendant: str) -> bool:
+        """False too if this clone lacks either commit."""
+        question = ("merge-base", "--is-ancestor", commit, descendant)
+        return git_or_none(self.root, *question, no=(SAID_NO, FATAL)) is not None
+
+
+def _parse_log(log: str) -> Iterator[tuple[str, LastCommit]]:
+    for record in log.split("\x01")[1:]:
+        heading, *paths = record.split("\n")
+        commit, seconds, author = heading.split(" ", 2)
+        last_commit = LastCommit(
+            commit, normalise(author), datetime.fromtimestamp(int(seconds or 0), UTC)
+        )
+        yield from ((path.removeprefix(f"{TEAM_FOLDER}/"), last_commit) for path in paths if path)
+
+
+def document(memory: Memory) -> str:
+    """Each list item has its own line, so that two people's changes seldom conflict."""
+    lines = [f"kind: {memory.kind}"]
+    for name, items in (("files", memory.files), ("tags", memory.tags)):
+        quoted = (json.dumps(item, ensure_ascii=False) for item in items)
+        lines += (f"{name}:", *(f"  - {item}" for item in quoted)) if items else ()
+    if (expiry := lifecycle.expiry_of(memory)) != dates.DEFAULT:
+        lines.append(f"expires_at: {expiry if isinstance(expiry, str) else expiry.isoformat()}")
+    if memory.commit and memory.commit.isalnum():
+        lines.append(f"commit: {memory.commit}")
+    return "\n".join(("---", *lines, "---", "", memory.text, ""))

@@ -1,0 +1,1 @@
+"""Reads transcripts as streams of turns. Each agent's own format is under `agents`."""

@@ -1,0 +1,49 @@
+"""Separates what a human typed from what an agent's harness put in their mouth."""
+
+import re
+from collections.abc import Iterator
+
+from curator.transcripts.turn import Role, Turn
+
+DISTILLING_MARK = "[memcurator: distilling a session]"
+"""Opens every prompt of ours, so that a session in which we asked a model is never captured."""
+
+# Harnesses name their tags with a dash or an underscore, and start a line with them.
+_HARNESS_TAG = r"(?:[a-z]+[-_])+[a-z]+|memories|memcurator|skill|INSTRUCTIONS|permissions"
+_ANYWHERE = r"system-reminder|hook_context|memcurator[\w-]*|memories|ide_\w+"
+_INJECTED = re.compile(
+    rf"^[ \t]*<({_HARNESS_TAG})(?: [^<>\n]*)?>.*?</\1>"
+    rf"|(?:<|&lt;)({_ANYWHERE})\b.*?(?:(?:<|&lt;)/\2(?:>|&gt;)|\Z)"
+    r"|^--- Content from referenced files ---.*?(?:^--- End of content ---|\Z)",
+    re.DOTALL | re.MULTILINE,
+)
+_TYPED = re.compile(r"<(command-args|user-memory-input|user_query)>(.*?)</\1>", re.DOTALL)
+_REQUEST = re.compile(r"^## My request for Codex:\s*", re.MULTILINE)
+_NOT_THE_USER = (
+    "Caveat: The messages below",
+    "[Request interrupted by user",
+    "This session is being continued from",
+    "Implement the following plan:",
+    "PLEASE IMPLEMENT THIS PLAN",
+    "# AGENTS.md instructions",
+    "Another language model started to solve this problem",
+    "Base directory for this skill:",
+    "Stop hook feedback:",
+    "System: Please continue.",
+)
+_HOOK_CONTEXT = re.compile(r"\w+(?::\w+)? hook (?:additional context|success):")
+
+
+def user_turns(text: str, at: str | None, is_subagent: bool = False) -> Iterator[Turn]:
+    """A message that stands in the user's place, as theirs only so far as they typed it."""
+    if "<" in text or "&lt;" in text or "\n--- " in text:
+        typed = _TYPED.search(text)
+        if typed and typed[1] == "user-memory-input":
+            text = f"Remember: {typed[2].strip()}"
+        else:
+            text = typed[2] if typed and text.lstrip().startswith("<") else _INJECTED.sub("", text)
+    if text.startswith("# ") and (request := _REQUEST.search(text)):
+        text = text[request.end() :]
+    if text := text.strip():
+        is_foreign = is_subagent or text.startswith(_NOT_THE_USER) or _HOOK_CONTEXT.match(text)
+        yield Turn(Role.CONTEXT if is_foreign or text == "Warmup" else Role.USER, text, at)

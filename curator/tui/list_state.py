@@ -1,0 +1,232 @@
+"""What the pane shows: views, cursor, marks and filter. Plain Python, with no widgets."""
+
+from bisect import bisect_left, insort
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import datetime, timedelta
+from enum import Enum
+
+from curator.memory import lifecycle
+from curator.memory.model import Memory, Place, Status
+from curator.review import query
+from curator.review.curator import Snapshot
+
+_REBUILD_ABOVE = 200
+_REBUILD_EVERY = timedelta(hours=1)
+
+
+class View(Enum):
+    PENDING = "Pending"
+    APPROVED = "Approved"
+    STALE = "Stale"
+    ARCHIVE = "Archive"
+    BRIEFING = "Briefing"
+
+
+class ListState:
+    def __init__(self, snapshot: Snapshot, now: datetime) -> None:
+        self.snapshot = snapshot
+        self.now = now
+        self.view = View.PENDING
+        self.place: Place | None = None
+        self.filter_text = ""
+        self.prompt = ""
+        """What is being tried in the Briefing view."""
+        self.marks: set[str] = set()
+        self.range_start: str | None = None
+        self.unseen: set[str] = set()
+        """Proposals that arrived while the pane was open, and that the cursor has not visited."""
+        self.rows: dict[View, list[Memory]] = {}
+        self._matches: query.Test | None = None
+        self._unsaved: dict[str, Memory] = {}
+        self._cursors = dict.fromkeys(View, 0)
+        self._rebuild()
+
+    @property
+    def shown(self) -> Sequence[Memory]:
+        return self.rows[self.view]
+
+    @property
+    def cursor(self) -> int:
+        return self._cursors[self.view]
+
+    @property
+    def current(self) -> Memory | None:
+        return self.shown[self.cursor] if self.shown else None
+
+    @property
+    def typed(self) -> str:
+        """What the one line for typing holds in this view."""
+        return self.prompt if self.view is View.BRIEFING else self.filter_text
+
+    def type(self, text: str) -> None:
+        if self.view is View.BRIEFING:
+            self.prompt = text
+        elif text != self.filter_text:
+            self.narrow(text, self.place)
+
+    def marked(self) -> list[Memory]:
+        """Marked rows of this view, an open range included."""
+        span = self._range()
+        if not (self.marks or span):
+            return []
+        return [m for at, m in enumerate(self.shown) if m.id in self.marks or at in span]
+
+    def is_marked(self, row: int) -> bool:
+        if not (self.marks or self.range_start):
+            return False
+        return self.shown[row].id in self.marks or row in self._range()
+
+    def move_to(self, row: int) -> None:
+        self._cursors[self.view] = max(0, min(row, len(self.shown) - 1))
+        self._visit()
+
+    def open(self, view: View) -> None:
+        self.view = view
+        self.clear_marks()
+        self._visit()
+
+    def reveal(self, memory_id: str) -> None:
+        """Put the cursor on a memory, changing the view and dropping filters as far as needed."""
+        if (memory := self._memories.get(memory_id)) is None:
+            return
+        if not self._views_of(memory):
+            self.narrow("", self.place if self.place == memory.place else None)
+        views = self._views_of(memory)
+        if self.view not in views:
+            self.open(views[0])
+        self.move_to(self._row_of(self.view, memory))
+
+    def narrow(self, filter_text: str, place: Place | None) -> None:
+        """Show only what matches. Raises InputError, and changes nothing, for a bad term."""
+        text = filter_text.strip()
+        self._matches = query.parse_filter(text, self.snapshot, self.now) if text else None
+        self.filter_text, self.place = filter_text, place
+        with self._keeping_cursors(fall_to_top=True):
+            self._rebuild()
+
+    def toggle_mark(self) -> None:
+        if self.current:
+            self.marks ^= {self.current.id}
+
+    def toggle_range(self) -> None:
+        """Start marking from the cursor, or keep the range that is open."""
+        if self.range_start:
+            self.marks, self.range_start = {memory.id for memory in self.marked()}, None
+        elif self.current:
+            self.range_start = self.current.id
+
+    def toggle_all(self) -> None:
+        everything = {memory.id for memory in self.shown}
+        self.marks, self.range_start = set() if everything <= self.marks else everything, None
+
+    def clear_marks(self) -> None:
+        self.marks, self.range_start = set(), None
+
+    def anticipate(self, judged: Sequence[Memory]) -> None:
+        """Show a verdict's result while it is being saved."""
+        self._unsaved.update((memory.id, memory) for memory in judged)
+        with self._keeping_cursors():
+            self._replace(judged)
+
+    def update(self, snapshot: Snapshot, now: datetime, settled: Iterable[Memory] = ()) -> None:
+        """Take on the stored state. `settled` are anticipated results that it now speaks for."""
+        dropped = [self._unsaved.pop(m.id) for m in settled if self._unsaved.get(m.id) is m]
+        previous, self.snapshot, self.now = self.snapshot, snapshot, now
+        is_old = now - self._built_at > _REBUILD_EVERY  # Memories fall due as time passes.
+        if snapshot is previous and not dropped and not is_old:
+            return
+        wanted, known = {**snapshot.memories, **self._unsaved}, self._memories
+        changed = [memory for key, memory in wanted.items() if known.get(key) is not memory]
+        arrived = {memory.id for memory in changed if memory.id not in known}
+        has_lost_some = len(known) + len(arrived) > len(wanted)
+        unseen = (key for key in self.unseen | arrived if key in wanted)
+        self.unseen = {key for key in unseen if wanted[key].status is Status.PENDING}
+        if self.place in previous.projects and self.place not in snapshot.projects:
+            self.place, is_old = None, True
+        if self.filter_text.strip():
+            self._matches = query.parse_filter(self.filter_text, snapshot, self._built_at)
+        with self._keeping_cursors():
+            if is_old or has_lost_some or snapshot.projects != previous.projects:
+                self._rebuild()
+            else:
+                self._replace(changed)
+
+    def _replace(self, changed: Sequence[Memory]) -> None:
+        if len(changed) > _REBUILD_ABOVE:
+            self._rebuild()
+            return
+        for memory in changed:
+            self._positions.setdefault(memory.id, len(self._positions))
+            if old := self._memories.get(memory.id):
+                for view, rows in self.rows.items():
+                    if (row := self._find(view, old)) is not None:
+                        del rows[row]
+            self._memories[memory.id] = memory
+            for view in self._views_of(memory):
+                insort(self.rows[view], memory, key=self._order(view))
+
+    def _rebuild(self) -> None:
+        self._built_at = self.now
+        self._memories = {**self.snapshot.memories, **self._unsaved}
+        self._positions = {key: at for at, key in enumerate(self._memories)}
+        self.rows = {view: [] for view in View}
+        for memory in self._memories.values():
+            for view in self._views_of(memory):
+                self.rows[view].append(memory)
+        for view, rows in self.rows.items():
+            rows.sort(key=self._order(view))
+
+    def _views_of(self, memory: Memory) -> tuple[View, ...]:
+        if self.place not in (None, memory.place) or (self._matches and not self._matches(memory)):
+            return ()
+        if memory.status is Status.APPROVED:
+            is_stale = lifecycle.stale_reasons(memory, self._built_at)
+            return (View.APPROVED, View.STALE) if is_stale else (View.APPROVED,)
+        return (View.PENDING,) if memory.status is Status.PENDING else (View.ARCHIVE,)
+
+    def _order(self, view: View) -> Callable[[Memory], tuple[float, float, int]]:
+        """Newest first, and otherwise as they stood in their file."""
+
+        def key(memory: Memory) -> tuple[float, float, int]:
+            archived = view is View.ARCHIVE and memory.verdict
+            entered = archived.at if archived else memory.received_at
+            return -entered.timestamp(), -memory.created_at.timestamp(), self._positions[memory.id]
+
+        return key
+
+    def _row_of(self, view: View, memory: Memory) -> int:
+        key = self._order(view)
+        return bisect_left(self.rows[view], key(memory), key=key)
+
+    def _find(self, view: View, memory: Memory | None) -> int | None:
+        if memory is None:
+            return None
+        row, rows = self._row_of(view, memory), self.rows[view]
+        return row if row < len(rows) and rows[row] is memory else None
+
+    def _range(self) -> range:
+        start = (
+            self._find(self.view, self._memories.get(self.range_start))
+            if self.range_start
+            else None
+        )
+        if start is None:
+            return range(0)
+        return range(min(start, self.cursor), max(start, self.cursor) + 1)
+
+    @contextmanager
+    def _keeping_cursors(self, fall_to_top: bool = False) -> Iterator[None]:
+        """Each cursor stays on its memory, or else goes to the one that came after it."""
+        ahead = {view: rows[self._cursors[view] :] for view, rows in self.rows.items()}
+        yield
+        for view, memories in ahead.items():
+            anchors = memories[:1] if fall_to_top else memories
+            rows = (self._find(view, self._memories.get(memory.id)) for memory in anchors)
+            otherwise = 0 if fall_to_top or not anchors else max(0, len(self.rows[view]) - 1)
+            self._cursors[view] = next((row for row in rows if row is not None), otherwise)
+        self._visit()
+
+    def _visit(self) -> None:
+        if self.current:
+            self.unseen.discard(self.current.id)
