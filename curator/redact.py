@@ -181,7 +181,7 @@ def _written_out(
         for export in exports:
             if not Path(export.root).is_dir():
                 yield f"the export {export.target} that was in {export.root}, if that was moved"
-        folders = checkouts_and_worktrees(curator, project) if names or exports else []
+        folders = checkouts_and_worktrees(curator.home, project) if names or exports else []
         yield from (f"the git history of {root}, if it was committed" for root in folders[:1])
         for root in folders:
             exported = (file.path for each in exports for file in export_roots.files_in(root, each))

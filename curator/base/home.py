@@ -19,6 +19,7 @@ class Home:
         self.config = root / "config.toml"
         self.pending = root / "pending"
         self.curated = root / "curated"
+        self.project_keys = self.curated / "marks.json"
         self.store = root / "store.json"
         self.history = root / "history.jsonl"
         self.watched = root / "watched.json"

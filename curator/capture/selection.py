@@ -77,7 +77,9 @@ def context_of(curator: Curator, transcript: Transcript, place: Place | None) ->
             with (
                 curator.change() as transaction
             ):  # A worktree may be gone when its session has ended.
-                registration.register(transaction, checkout)
+                registration.register(
+                    transaction.projects, transaction.redactions.values(), checkout
+                )
     elif cwd:
         named = (each for each in known.values() if each.is_called(folder_name(cwd)))
         project = registration.project_holding(known.values(), cwd) or next(named, None)

@@ -45,7 +45,7 @@ def check(curator: Curator, places: Container[Place] | None = None, again: bool 
 def _check_project(
     curator: Curator, project: Project, memories: list[Memory], checked: Checked, log: "_Log | None"
 ) -> None:
-    roots = checkouts_of(curator, project) if project.paths else []
+    roots = checkouts_of(curator.home, project) if project.paths else []
     if not roots:
         raise RefusedError("no checkout of it was found")
     if (branches := Branches.of(roots[0])) is None:

@@ -169,7 +169,7 @@ def _checkout(curator: Curator, name: str | None, enrols: bool) -> tuple[str, Pa
     snapshot = curator.read()
     if name is not None and not existing_folder(name):
         project = projects.require(snapshot, name)
-        if not (roots := checkouts_of(curator, project)):
+        if not (roots := checkouts_of(curator.home, project)):
             raise RefusedError(f"No checkout of {project.name} was found. Run this in one.")
         return project.id, roots[0]
     root = checkout_root(existing_folder(name or "") or common.working_folder())

@@ -28,7 +28,6 @@ def doubt_warning(causes: Iterable[str]) -> str | None:
 
 FORMAT_VERSION = 1
 INDEX_NAME = "index.json"
-PROJECT_KEYS_NAME = "marks.json"
 JSON_NAME = "memories.json"
 GLOBAL = "global"
 
@@ -47,7 +46,7 @@ def entry_checksum(entry: Entry) -> str:
 
 def is_missing(home: Home) -> bool:
     """Whether there are memories, but this version has yet to publish them."""
-    return home.store.exists() and not (home.curated / PROJECT_KEYS_NAME).exists()
+    return home.store.exists() and not home.project_keys.exists()
 
 
 def read_entries(path: Path) -> dict[str, bytes]:

@@ -25,14 +25,14 @@ def current_exports(curator: Curator, project: Project) -> tuple[Export, ...]:
 def is_in_reach(curator: Curator, project: Project, export: Export) -> bool:
     """Whether its root is there, and still a checkout of the project."""
     root = Path(export.root)
-    return root.is_dir() and bool(checkouts_among(curator, project, [root]))
+    return root.is_dir() and bool(checkouts_among(curator.home, project, [root]))
 
 
 def _located(curator: Curator, project: Project, export: Export) -> Export:
     if is_in_reach(curator, project, export):
         return export.replace(birthmark=checkout_fingerprint(Path(export.root)))
     # Another clone may have the same block, committed. Nobody has asked us to write there.
-    candidates = checkouts_of(curator, project) if export.birthmark else ()
+    candidates = checkouts_of(curator.home, project) if export.birthmark else ()
     same = (each for each in candidates if checkout_fingerprint(each) == export.birthmark)
     return export.replace(root=str(next(same, export.root)))
 

@@ -1,6 +1,5 @@
 """Asks git what a folder is a checkout of."""
 
-import glob
 import os
 import re
 from contextlib import suppress
@@ -11,7 +10,6 @@ from urllib.parse import unquote
 from curator.base import files, log
 from curator.base.errors import GitError, GitTimeoutError
 from curator.base.git import FATAL, SAID_NO, git, git_or_none, head_commit, is_repository
-from curator.base.words import REDACTED
 
 _MAX_CLONE_HOPS = 4
 _URL = re.compile(
@@ -92,13 +90,6 @@ def existing_folder(path: Path | str | None) -> Path | None:
         if path and (folder := Path(path).expanduser()).is_dir():
             return folder.resolve()
     return None
-
-
-def folders_at(path: str) -> list[Path]:
-    """The folder at a stored path. Where a redaction has blanked part of that, any that fit."""
-    pattern = "*".join(map(glob.escape, path.split(REDACTED)))
-    found = glob.glob(pattern, include_hidden=True) if REDACTED in path else [path]  # noqa: PTH207
-    return list(filter(Path.is_dir, map(Path, found)))
 
 
 def _origin(root: Path, hops: int) -> tuple[str | None, str | None]:

@@ -1,42 +1,63 @@
 """Finds the folders in which a project is checked out."""
 
+import glob
 import re
 from collections.abc import Iterable
 from pathlib import Path
 
 from curator.base.git import git, is_repository
 from curator.base.hashing import digest
-from curator.projects.checkout import existing_folder, folders_at
+from curator.base.home import Home
+from curator.base.words import REDACTED
+from curator.projects.checkout import existing_folder
 from curator.projects.location import locate
 from curator.projects.project import Project
-from curator.review.curator import Curator
 
 
-def checkouts_of(curator: Curator, project: Project) -> list[Path]:
-    """Those that are there and still this project's, the current folder's first."""
-    return checkouts_among(
-        curator, project, filter(None, (existing_folder("."), *recorded_checkouts(project)))
-    )
+def checkouts_of(home: Home, project: Project) -> list[Path]:
+    """The roots of the project's checkouts that still exist, the current folder's first."""
+    folders = recorded_checkouts(project)
+    if current := existing_folder("."):
+        folders.insert(0, current)
+    return checkouts_among(home, project, folders)
+
+
+def checkouts_among(home: Home, project: Project, folders: Iterable[Path]) -> list[Path]:
+    """The checkout roots of those folders that belong to the project."""
+    ids = (project.id, *project.former_ids)
+    roots = []
+    for folder in folders:
+        location = locate(home, folder)
+        if location.root and location.project_id in ids and location.root not in roots:
+            roots.append(location.root)
+    return roots
+
+
+def checkouts_and_worktrees(home: Home, project: Project) -> list[Path]:
+    """The project's checkouts, and the worktrees of these that memcurator has never been run in."""
+    checkouts = checkouts_of(home, project)
+    worktrees: list[Path] = []
+    for root in filter(is_repository, checkouts):
+        listing = git(root, "worktree", "list", "--porcelain")
+        worktrees += map(Path, re.findall(r"(?m)^worktree (.+)", listing))
+    return list(dict.fromkeys(checkouts + worktrees))
 
 
 def recorded_checkouts(project: Project) -> list[Path]:
-    """The folders at its paths. Of those that fit a redacted path, only the one that was seen."""
-    found = ((path, folder) for path in project.paths for folder in folders_at(path))
-    return [f for path, f in found if str(f) == path or digest(f) in project.folders]
+    """The folders at the project's stored paths, whatever they hold today."""
+    return [
+        folder
+        for path in project.paths
+        for folder in folders_at(path)
+        # A redacted path can match other folders than the one that was recorded.
+        if str(folder) == path or digest(folder) in project.folders
+    ]
 
 
-def checkouts_among(curator: Curator, project: Project, folders: Iterable[Path]) -> list[Path]:
-    """The roots of those of some folders that are this project's."""
-    ids = (project.id, *project.former_ids)
-    found = (locate(curator.home, folder) for folder in folders)
-    return list(dict.fromkeys(w.root for w in found if w.root and w.project_id in ids))
-
-
-def checkouts_and_worktrees(curator: Curator, project: Project) -> list[Path]:
-    """Also those that memcurator has never been run in."""
-    roots = checkouts_of(curator, project)
-    listings = (
-        git(root, "worktree", "list", "--porcelain") for root in roots if is_repository(root)
-    )
-    listed = (Path(path) for each in listings for path in re.findall(r"(?m)^worktree (.+)", each))
-    return list(dict.fromkeys((*roots, *listed)))
+def folders_at(path: str) -> list[Path]:
+    """The folder at a stored path. If part of the path was redacted, every folder that fits."""
+    matches = [path]
+    if REDACTED in path:
+        pattern = "*".join(map(glob.escape, path.split(REDACTED)))
+        matches = glob.glob(pattern, include_hidden=True)  # noqa: PTH207
+    return [folder for folder in map(Path, matches) if folder.is_dir()]

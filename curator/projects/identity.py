@@ -1,11 +1,16 @@
 """Tells which known project a checkout is of. Review and the hooks decide this in the same way."""
 
+import json
 from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from curator.base import files
+from curator.base.errors import InputError
 from curator.base.hashing import digest
 from curator.projects.checkout import Checkout
+
+_KEYS_VERSION = 1
 
 
 class ProjectKeys(NamedTuple):
@@ -17,6 +22,38 @@ class ProjectKeys(NamedTuple):
     folders: Sequence[str]
     remotes: Sequence[str]
     first_commits: Sequence[str]
+
+
+def read_project_keys(path: Path) -> list[ProjectKeys]:
+    """The keys that were published for the hooks. A missing file has none."""
+    content = files.read_if_present(path)
+    if content is None:
+        return []
+    damaged = InputError(f"{path} is damaged. `memcurator sync` repairs it.")
+    try:
+        document = json.loads(content)
+    except (ValueError, RecursionError):
+        raise damaged from None
+    match document:
+        case {"version": int(version)} if version > _KEYS_VERSION:
+            raise InputError(f"{path} was written by a newer memcurator.")
+        case {"version": int(), "projects": list(entries)} if all(map(_is_well_formed, entries)):
+            return [_as_keys(entry) for entry in entries]
+    raise damaged
+
+
+def _is_well_formed(entry: object) -> bool:
+    if not (isinstance(entry, dict) and isinstance(entry.get("id"), str)):
+        return False
+    for name in ProjectKeys._fields[1:]:
+        values = entry.get(name, [])
+        if not (isinstance(values, list) and all(isinstance(value, str) for value in values)):
+            return False
+    return True
+
+
+def _as_keys(entry: dict[str, Any]) -> ProjectKeys:
+    return ProjectKeys(entry["id"], *(entry.get(name, ()) for name in ProjectKeys._fields[1:]))
 
 
 def identify(projects: Collection[ProjectKeys], checkout: Checkout) -> str | None:

@@ -11,7 +11,6 @@ from curator.base import files
 from curator.base.errors import WriteError
 from curator.base.hashing import checksum
 from curator.base.home import Home
-from curator.formats import curated
 
 _MOST_REMEMBERED = 200
 _ASK_AGAIN_AFTER = 300
@@ -65,8 +64,7 @@ def _project(home: Home, root: Path, config: files.Stamp | None) -> str | None:
 
     Another repository in the same folder has another settings file, so it is never mistaken.
     """
-    marks = home.curated / curated.PROJECT_KEYS_NAME
-    if (published := files.stamp(marks)) is None:
+    if (published := files.stamp(home.project_keys)) is None:
         return None
     key, known = str(checksum(repr((root, config, published)))), {}
     with suppress(OSError, ValueError, TypeError, KeyError):
@@ -74,21 +72,18 @@ def _project(home: Home, root: Path, config: files.Stamp | None) -> str | None:
         project_id, asked_at = known[key]
         if project_id or time.time() - asked_at < _ASK_AGAIN_AFTER:
             return str(project_id) if project_id else None
-    project_id = _ask_git(marks, root)
+    project_id = _ask_git(home, root)
     known = dict([*known.items(), (key, [project_id, time.time()])][-_MOST_REMEMBERED:])
     with suppress(WriteError):
         files.write_unsynced(home.checkouts, json.dumps(known).encode())
     return str(project_id) if project_id else None
 
 
-def _ask_git(marks: Path, root: Path) -> str | None:
+def _ask_git(home: Home, root: Path) -> str | None:
     from curator.projects.checkout import read_checkout
-    from curator.projects.identity import ProjectKeys, identify
+    from curator.projects.identity import identify, read_project_keys
 
-    projects = [
-        ProjectKeys(*map(each.__getitem__, ProjectKeys._fields))
-        for each in curated.read_list(marks, "projects")
-    ]
+    projects = read_project_keys(home.project_keys)
     return identify(projects, read_checkout(root)) if projects else None
 
 

@@ -66,7 +66,7 @@ class Project(Record):
         return name.casefold() in (known.casefold() for known in (self.name, *self.former_names))
 
     @property
-    def marks(self) -> ProjectKeys:
+    def identity_keys(self) -> ProjectKeys:
         names = (self.name, *self.former_names)
         return ProjectKeys(
             self.id, names, self.paths, self.folders, self.remotes, self.first_commits

@@ -1,36 +1,38 @@
 """Decides which project a checkout or a name belongs to."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, MutableMapping
 from pathlib import Path
 
 from curator.base.hashing import digest
 from curator.guard import redaction
-from curator.memory.model import Place, Scope
+from curator.memory.model import Place, Redaction, Scope
 from curator.memory.text import normalise
 from curator.projects import identity
-from curator.projects.checkout import Checkout, folders_at
+from curator.projects.checkout import Checkout
+from curator.projects.folders import folders_at
 from curator.projects.project import Project
-from curator.review.transaction import Transaction
 
 
 def project_of(projects: Collection[Project], checkout: Checkout) -> Project | None:
     """The known project that a checkout is of."""
-    found = identity.identify([project.marks for project in projects], checkout)
+    found = identity.identify([project.identity_keys for project in projects], checkout)
     return next((project for project in projects if project.id == found), None)
 
 
-def register(transaction: Transaction, checkout: Checkout) -> Place:
+def register(
+    projects: MutableMapping[str, Project], redactions: Collection[Redaction], checkout: Checkout
+) -> Place:
     """The checkout's project, created or brought up to date."""
-    project = project_of(transaction.projects.values(), checkout)
+    project = project_of(projects.values(), checkout)
     if project is None:
         mark = checkout.remote or checkout.first_commit or checkout.main
-        name = redaction.remove(normalise(checkout.name), transaction.redactions.values())
-        project = Project(id=_free_id(transaction.projects, mark), name=name)
-    root = redaction.remove(str(checkout.root), transaction.redactions.values())
+        name = redaction.remove(normalise(checkout.name), redactions)
+        project = Project(id=_free_id(projects, mark), name=name)
+    root = redaction.remove(str(checkout.root), redactions)
     folders = (digest(checkout.main), digest(checkout.root))
-    for other in list(transaction.projects.values()):
+    for other in list(projects.values()):
         if other.id != project.id and set(folders) & set(other.folders):  # It was replaced there.
-            transaction.projects[other.id] = other.replace(
+            projects[other.id] = other.replace(
                 paths=tuple(path for path in other.paths if path != root),
                 folders=tuple(known for known in other.folders if known not in folders),
             )
@@ -38,7 +40,7 @@ def register(transaction: Transaction, checkout: Checkout) -> Place:
     remotes = project.remotes
     if checkout.remote and digest(checkout.remote) not in remotes:
         remotes = (digest(checkout.remote),)
-    transaction.projects[project.id] = project.replace(
+    projects[project.id] = project.replace(
         paths=tuple(dict.fromkeys(paths)),
         folders=_with(
             project.folders, *folders, checkout.fingerprint and digest(checkout.fingerprint)
@@ -49,17 +51,17 @@ def register(transaction: Transaction, checkout: Checkout) -> Place:
     return project.id
 
 
-def register_name(transaction: Transaction, name: str) -> Place:
+def register_name(projects: MutableMapping[str, Project], name: str) -> Place:
     """The one project of that name, or a provisional one. Unassigned if there are several."""
     if name.casefold() == Scope.GLOBAL:
         return Scope.GLOBAL
-    known = transaction.projects.values()
+    known = projects.values()
     short = name.removesuffix(".git")
     named = [p for p in known if p.is_called(name)] or [p for p in known if p.is_called(short)]
     if named:
         return named[0].id if len(named) == 1 else Scope.UNASSIGNED
-    project = Project(id=_free_id(transaction.projects, f"name:{name.casefold()}"), name=name)
-    transaction.projects[project.id] = project
+    project = Project(id=_free_id(projects, f"name:{name.casefold()}"), name=name)
+    projects[project.id] = project
     return project.id
 
 

@@ -18,7 +18,6 @@ from curator.formats.curated import (
     FORMAT_VERSION,
     INDEX_NAME,
     JSON_NAME,
-    PROJECT_KEYS_NAME,
     entry_checksum,
 )
 from curator.memory import lifecycle
@@ -61,7 +60,7 @@ class CuratedSet:
 
     def owns(self, path: Path) -> bool:
         in_folder = path.parent.parent == self.root and path.name in (JSON_NAME, MARKDOWN_NAME)
-        return in_folder or path in (self.root / INDEX_NAME, self.root / PROJECT_KEYS_NAME)
+        return in_folder or path in (self.root / INDEX_NAME, self._home.project_keys)
 
     def unverified_files(self) -> Iterator[Path]:
         """Files in which somebody may have written since we did."""
@@ -83,8 +82,8 @@ class CuratedSet:
         projects = snapshot.projects.values()
         listed = [{"id": p.id, "name": p.name, "paths": p.paths} for p in projects]
         contents[self.root / INDEX_NAME] = _document(projects=listed)
-        contents[self.root / PROJECT_KEYS_NAME] = _document(
-            projects=[p.marks._asdict() for p in projects]
+        contents[self._home.project_keys] = _document(
+            projects=[p.identity_keys._asdict() for p in projects]
         )
         self._published = None
         with files.writing(self.root):

@@ -150,13 +150,15 @@ def place_candidate(curator: Curator, transaction: Transaction, candidate: Candi
     if proposal.place is not None:
         place = registration.current_id(transaction.projects, proposal.place)
     elif candidate.checkout:
-        place = registration.register(transaction, candidate.checkout)
+        place = registration.register(
+            transaction.projects, transaction.redactions.values(), candidate.checkout
+        )
     elif proposal.cwd and (
         project := registration.project_holding(transaction.projects.values(), proposal.cwd)
     ):
         place = project.id
     else:
-        place = registration.register_name(transaction, name) if name else Scope.UNASSIGNED
+        place = registration.register_name(transaction.projects, name) if name else Scope.UNASSIGNED
     if place != Scope.UNASSIGNED:
         memory = memory.replace(source=memory.source.replace(project=None))
     if (project := transaction.projects.get(place)) and any(map(os.path.isabs, memory.files)):

@@ -25,7 +25,7 @@ def current_positions(curator: Curator, places: Iterable[str | None]) -> Positio
     """Where each project stands today. Call it before the store is locked, as it runs git."""
     known, found = curator.store.read().projects, Positions()
     for project in filter(None, (known.get(place or "") for place in set(places))):
-        for root in checkouts_of(curator, project)[:1]:
+        for root in checkouts_of(curator.home, project)[:1]:
             with log.ignoring(GitError, because="a verdict must not depend on git"):
                 if commit := head_commit(root):
                     branch = locate(curator.home, root).branch

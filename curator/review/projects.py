@@ -46,8 +46,10 @@ def register(curator: Curator, reference: str) -> Place:
     checkout = read_checkout(folder) if folder else None
     with curator.change() as transaction:
         if checkout:
-            return registration.register(transaction, checkout)
-        return registration.register_name(transaction, _checked(curator, reference))
+            return registration.register(
+                transaction.projects, transaction.redactions.values(), checkout
+            )
+        return registration.register_name(transaction.projects, _checked(curator, reference))
 
 
 def current(snapshot: Snapshot) -> Place | None:
@@ -76,7 +78,9 @@ def link_current_folder(curator: Curator) -> None:
         checkout = read_checkout(folder)
         if (project := registration.project_of(projects, checkout)) and project.is_provisional:
             with curator.change() as transaction:
-                registration.register(transaction, checkout)
+                registration.register(
+                    transaction.projects, transaction.redactions.values(), checkout
+                )
 
 
 def rename(curator: Curator, project: Project, name: str) -> None:

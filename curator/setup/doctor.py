@@ -23,7 +23,8 @@ from curator.capture import jobs
 from curator.formats import curated
 from curator.formats.json_editor import JsonEditor
 from curator.memory import dates, lifecycle
-from curator.projects.checkout import folders_at
+from curator.projects.folders import folders_at
+from curator.projects.identity import read_project_keys
 from curator.recall import index_files, index_writer, vectors
 from curator.review import describe
 from curator.search import download, model_files
@@ -97,7 +98,7 @@ def check_store(home: Home) -> Diagnoses:
     yield Diagnosis("ok", ", ".join(f"{n:,} {status}" for status, n in tally.items()) or "Empty.")
     served = {memory.id: memory.text for memory in snapshot.served(now)}
     try:
-        curated.read_list(home.curated / curated.PROJECT_KEYS_NAME, "projects")
+        read_project_keys(home.project_keys)
         listed = (
             curated.read_list(index_files.source(home, place), "memories")
             for place in index_writer.places(home)

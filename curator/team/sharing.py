@@ -93,7 +93,7 @@ def follow(
         folders = (
             ()
             if waiting(link, transaction.memories)
-            else map(TeamFolder, checkouts_of(curator, project))
+            else map(TeamFolder, checkouts_of(curator.home, project))
         )
         folder = next((f for f in folders if _version_of(f, name, transaction) == link.seen), None)
         revised = link.replace(
@@ -146,7 +146,7 @@ def _folder(
         raise RefusedError(f"{memory.id} is {memory.status}. Only approved memories are shared.")
     if not removes and Flag.PERSONAL in memory.flags:
         raise RefusedError(f"{memory.id} holds personal data. Edit that out first.")
-    if not (roots := checkouts_of(curator, project)):
+    if not (roots := checkouts_of(curator.home, project)):
         raise RefusedError(f"No checkout of {project.name} was found. Run this in one.")
     folder = TeamFolder(roots[0])
     if folder.path.is_symlink() or folder.path == curator.home.root.resolve():

@@ -11,7 +11,7 @@ from curator.base.home import abbreviate
 from curator.base.words import count
 from curator.memory import kinds, lifecycle
 from curator.memory.model import Memory, Verb
-from curator.projects.checkout import folders_at
+from curator.projects.folders import folders_at
 from curator.review import describe
 from curator.review.curator import Curator
 from curator.tui import themes
@@ -75,7 +75,7 @@ async def export(pane: Pane) -> None:
     )
     if project is None:
         raise RefusedError(f"Choose a project first, with {pane.keymap.key('project')}.")
-    if not (roots := await pane.write(lambda curator: checkouts_of(curator, project))):
+    if not (roots := await pane.write(lambda curator: checkouts_of(curator.home, project))):
         raise RefusedError(f"No checkout of {project.name} was found.")
     running = {each.target for each in project.exports if roots[0] in folders_at(each.root)}
 
