@@ -16,7 +16,7 @@ import orjson
 import psutil
 
 from benchmarks.homes import sentence
-from curator.transcripts.transcript import Transcript
+from curator.agents.sessions import open_transcript
 from tests.support import transcripts
 from tests.support.transcripts import Conversation, agent, edit, run, user
 
@@ -48,7 +48,7 @@ def compare(name, paths):
             with path.open("rb") as file:
                 deque(map(loads, file), maxlen=0)
 
-    reading = best_time(lambda: [deque(Transcript(path).turns(), maxlen=0) for path in paths])
+    reading = best_time(lambda: [deque(open_transcript(path).turns(), maxlen=0) for path in paths])
     plain, fast = (reading / best_time(partial(parsing, each.loads)) for each in (json, orjson))
     megabytes = sum(path.stat().st_size for path in paths) / 2**20
     print(f"  {name:<14}{megabytes / reading:>5.0f} MB/s, {plain:.1f}× json, {fast:.1f}× orjson")

@@ -11,8 +11,8 @@ def main() -> None:
     if "hook" in sys.argv:
         from curator.hooks import hook
 
-        if chosen := hook.chosen(sys.argv[1:]):
-            hook.run(*chosen)  # It runs on every prompt, so nothing heavy is imported for it.
+        if arguments := hook.parse_arguments(sys.argv[1:]):
+            hook.run(*arguments)  # It runs on every prompt, so nothing heavy is imported for it.
     # Looking for pydantic's plugins is slow, and the well-known one reports what it validates.
     os.environ["PYDANTIC_DISABLE_PLUGINS"] = "__all__"
     os.environ.setdefault("ESCDELAY", "25")  # Textual waits 100 ms for what follows an Esc.

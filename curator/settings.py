@@ -13,11 +13,9 @@ from pydantic import (
     PositiveFloat,
     PositiveInt,
     ValidationError,
-    ValidationInfo,
-    field_validator,
 )
 
-from curator.agents.registry import TITLES
+from curator.agents import registry
 from curator.base import files, platform
 from curator.base.decoding import decode
 from curator.base.errors import InputError, cause
@@ -35,8 +33,8 @@ def _split(command: object) -> object:
 
 
 def _known_agent(name: str) -> str:
-    if name not in TITLES:
-        raise ValueError(f"should be {either(map(repr, TITLES))}")
+    if name not in registry.NAMES:
+        raise ValueError(f"should be {either(map(repr, registry.NAMES))}")
     return name
 
 
@@ -48,17 +46,11 @@ class GuardSettings(_Section):
 class CaptureSettings(_Section):
     agents: tuple[Annotated[str, AfterValidator(_known_agent)], ...] | None = None
     command: Annotated[tuple[str, ...], BeforeValidator(_split)] = ()
-    distiller: Literal["rules", "claude", "command"] = "rules"
+    distiller: str = "rules"
+    """`app.load_settings` checks it against the table of distillers."""
     model: str = "claude-haiku-5-5"
     daily_tokens: PositiveInt = 500_000
     timeout: PositiveFloat = 120
-
-    @field_validator("distiller")
-    @classmethod
-    def _has_its_command(cls, distiller: str, others: ValidationInfo) -> str:
-        if distiller == "command" and not others.data.get("command"):
-            raise ValueError("needs capture.command to be set")
-        return distiller
 
 
 class Caps(_Section):

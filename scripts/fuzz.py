@@ -13,23 +13,25 @@ from pathlib import Path
 
 import atheris
 
+from curator.agents import registry
+from curator.agents.sessions import open_transcript
+from curator.hooks import hook
+
 with atheris.instrument_imports(include=["curator"]):
-    from curator.agents import events
-    from curator.agents.hook_entries import Launcher
+    from curator.importing.sources import IMPORTERS
+
+    from curator.agents.installer import Launcher
     from curator.base.errors import CuratorError
     from curator.checks import anchors, conflicts
     from curator.formats import managed_block, memory_markdown
     from curator.formats import pending as reader
     from curator.formats.importer import File
-    from curator.importing.sources import IMPORTERS
     from curator.instructions import hand_edits
     from curator.memory import dates
     from curator.memory.model import Memory
     from curator.search import keywords
-    from curator.setup import install
     from curator.store.database import Database
     from curator.team.folder import TeamFolder
-    from curator.transcripts.transcript import Transcript
 
 from tests.support import transcripts
 
@@ -64,7 +66,7 @@ def pending(data, _):
 
 def transcript(data, folder):
     (path := folder / "a.jsonl").write_bytes(data)
-    list(Transcript(path).turns())
+    list(open_transcript(path).turns())
 
 
 def imported(data, folder):
@@ -82,7 +84,7 @@ def imported(data, folder):
 
 def settings(data, _):
     text = data.decode(errors="surrogateescape")
-    for agent in install.AGENTS.values():
+    for agent in (agent.installer() for agent in registry.all_agents()):
         for edit in (agent.with_hooks, agent.with_server):
             with suppress(CuratorError):
                 installed = edit(text, LAUNCHER)[0]
@@ -109,8 +111,8 @@ def prose(data, folder):
         len(managed_block.bodies(managed_block.with_block("", memory_markdown.item(memory)))) == 1
     )
     hand_edits.in_export(folder, text, "global", {})
-    if event := events.parse(data):
-        event.paths(), event.prompt, event.context
+    for agent in registry.all_agents():
+        agent.parse_event(hook.parse_payload(data))
 
 
 def store(data, _):

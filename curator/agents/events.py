@@ -1,110 +1,115 @@
-"""What the clients send to a hook, and the answer that all of them understand."""
+"""A hook event as memcurator sees it, and the JSON shape in which most agents send one."""
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+from curator.base import log
 from curator.base.errors import InputError
 
+Payload = Mapping[str, Any]
 Occasion = Literal["start", "subagent", "prompt", "file", "turn_end", "end"]
+"""`file` is a tool call. `end` is the end of a session, or its compaction."""
 
-OCCASIONS: dict[str, Occasion] = {
+COMMON_OCCASIONS: Mapping[str, Occasion] = {
     "SessionStart": "start",
     "SubagentStart": "subagent",
     "UserPromptSubmit": "prompt",
-    "BeforeAgent": "prompt",
     "PreToolUse": "file",
     "PostToolUse": "file",
-    "AfterTool": "file",
     "Stop": "turn_end",
-    "AfterAgent": "turn_end",
     "PreCompact": "end",
-    "PreCompress": "end",
     "SessionEnd": "end",
 }
+
 _PATH_FIELDS = ("file_path", "absolute_path", "notebook_path", "path")
-_PATCHED = r"(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$"
+_PATCHED_FILE = r"(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$"
 _SHELL_WORD = r""""([^"$`\n]+)"|'([^'\n]+)'|([^\s"'`;|&<>()=]+)"""
-_LONGEST_COMMAND = 4000
-_MOST_PATHS = 50
+_MAX_COMMAND_CHARACTERS = 4000
+_MAX_PATHS = 50
 
 
 class Event(NamedTuple):
     name: str
+    """The agent's own name for it."""
     occasion: Occasion
     folder: Path
-    fields: dict[str, Any]
+    context: str | None = None
+    """Names the context window. A session has one, and each of its subagents another."""
+    transcript: Path | None = None
+    prompt: str = ""
+    paths: Sequence[str] = ()
+    """The files that a tool call reads or edits."""
+    is_resumed: bool = False
+    """Whether a session that starts still has what was sent to it earlier."""
+    defers_briefing: bool = False
+    """Whether the context is lost, and the agent takes a new briefing only with the next prompt."""
 
-    def text(self, field: str) -> str:
-        value = self.fields.get(field)
+
+def parse(payload: Payload, occasions: Mapping[str, Occasion] = COMMON_OCCASIONS) -> Event | None:
+    """Read an event in the common shape. None if its name is not among `occasions`."""
+
+    def text(field: str) -> str:
+        value = payload.get(field)
         return value if isinstance(value, str) else ""
 
-    @property
-    def context(self) -> str | None:
-        """Names the context window: a subagent has its own."""
-        session = self.text("session_id") or self.text("transcript_path")
-        return f"{session} {self.text('agent_id')}" if session else None
-
-    @property
-    def prompt(self) -> str:
-        """Without a terminal, Gemini CLI puts what hooks said earlier in front of it."""
-        text = self.text("prompt")
-        return text.rpartition("</hook_context>")[2] if text.startswith("<hook_context>") else text
-
-    def paths(self) -> list[str]:
-        """The files that a tool call reads or edits."""
-        given = self.fields.get("tool_input")
-        if not isinstance(given, dict):
-            return []
-        paths = [given.get(field) for field in _PATH_FIELDS]
-        command = given.get("command") or given.get("cmd") or ""
-        command = " ".join(map(str, command)) if isinstance(command, list) else str(command)
-        if "*** Begin Patch" in command:
-            paths += re.findall(_PATCHED, command)
-        elif command:
-            start = given.get("workdir") or given.get("dir_path")
-            folder = self.folder / start if isinstance(start, str) else self.folder
-            paths += islice(_files_named(command[:_LONGEST_COMMAND], folder), _MOST_PATHS)
-        return [path.strip() for path in paths if isinstance(path, str)][:_MOST_PATHS]
-
-
-def parse(payload: bytes) -> Event | None:
-    """None for an event that means nothing to us."""
-    try:
-        fields = json.loads(payload.decode("utf-8-sig", errors="replace"))
-    except (ValueError, RecursionError):
-        raise InputError("The event on standard input is not JSON.") from None
-    if not (isinstance(fields, dict) and isinstance(name := fields.get("hook_event_name"), str)):
+    name = text("hook_event_name")
+    if not name:
         raise InputError("The event on standard input has no hook_event_name.")
-    if (occasion := OCCASIONS.get(name)) is None:
+    if name not in occasions:
         return None
-    if name == "PreCompress" and fields.get("trigger") != "manual":
-        occasion = "turn_end"  # Gemini CLI sends this before every model call, compressing or not.
-    cwd = fields.get("cwd")
-    return Event(name, occasion, Path(cwd) if cwd and isinstance(cwd, str) else Path.cwd(), fields)
+    folder = Path(text("cwd") or Path.cwd())
+    transcript = text("transcript_path")
+    session = text("session_id") or transcript
+    return Event(
+        name=name,
+        occasion=occasions[name],
+        folder=folder,
+        context=f"{session} {text('agent_id')}" if session else None,
+        transcript=folder / transcript if transcript else None,
+        prompt=text("prompt"),
+        paths=tool_paths(payload.get("tool_input"), folder),
+        is_resumed=text("source") == "resume",
+    )
 
 
-def answer(event: Event, context: str) -> bytes:
+def render_answer(event: Event, context: str) -> bytes:
     output = {"hookEventName": event.name, "additionalContext": context}
     return json.dumps({"hookSpecificOutput": output}).encode()
 
 
-def _files_named(command: str, folder: Path) -> Iterator[str]:
-    """Agents read files through the shell too, and Codex in no other way."""
+def tool_paths(tool_input: object, folder: Path) -> list[str]:
+    """The files that a tool call's arguments name: directly, in a patch or in a shell command."""
+    if not isinstance(tool_input, dict):
+        return []
+    paths = [tool_input.get(field) for field in _PATH_FIELDS]
+    command = tool_input.get("command") or tool_input.get("cmd") or ""
+    command = " ".join(map(str, command)) if isinstance(command, list) else str(command)
+    if "*** Begin Patch" in command:
+        paths += re.findall(_PATCHED_FILE, command)
+    elif command:
+        working_folder = tool_input.get("workdir") or tool_input.get("dir_path")
+        if isinstance(working_folder, str):
+            folder /= working_folder
+        paths += islice(_files_in_command(command[:_MAX_COMMAND_CHARACTERS], folder), _MAX_PATHS)
+    return [path.strip() for path in paths if isinstance(path, str)][:_MAX_PATHS]
+
+
+def _files_in_command(command: str, folder: Path) -> Iterator[str]:
+    """The words of a shell command that are existing files."""
     previous = ""
     for word in map("".join, re.findall(_SHELL_WORD, command)):
-        try:
+        last_part = word.rpartition("/")[2]
+        with log.ignoring(OSError, ValueError, because="most words of a command are not paths"):
             if previous == "cd":
                 folder /= word
             elif (folder / word).is_file():
                 yield str(folder / word)
             elif previous in ("-c", "-lc") and " " in word:
-                yield from _files_named(word, folder)
-            elif "*" in word.rpartition("/")[2] and "**" not in word and "." in word:
-                yield from map(str, (folder / word).parent.glob(word.rpartition("/")[2]))
-        except (OSError, ValueError):
-            pass
+                yield from _files_in_command(word, folder)
+            elif "*" in last_part and "**" not in word and "." in word:
+                yield from map(str, (folder / word).parent.glob(last_part))
         previous = word

@@ -1,72 +1,97 @@
-"""What there is to know about an agent in order to connect it."""
+"""How memcurator is entered in an agent's settings: the interface, and the command to enter."""
 
+import sys
+import sysconfig
+from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
-from curator.agents import hook_entries
-from curator.agents.hook_entries import Hook, Launcher
-from curator.agents.registry import TITLES
-from curator.formats.json_editor import JsonEditor
+from curator.base import platform
+from curator.base.home import Home
+
+PROGRAM_NAME = "memcurator"
+
+
+class Launcher(NamedTuple):
+    """How an agent starts memcurator. Hooks get no reliable environment, so this needs none."""
+
+    program: tuple[str, ...]
+    options: tuple[str, ...]
+
+    @classmethod
+    def current(cls, home: Home) -> "Launcher":
+        options = () if home.is_default else ("--home", str(home.root))
+        # The path as it was run comes first: with pipx and uv it is a link that outlasts upgrades.
+        for path in (Path(sys.argv[0]), Path(sysconfig.get_path("scripts"), PROGRAM_NAME)):
+            if path.name == PROGRAM_NAME and path.is_file():
+                return cls((str(path.absolute()),), options)
+        return cls((sys.executable, "-P", "-m", "curator"), options)
+
+    def hook(self, agent_name: str) -> str:
+        """A shell command. Some agents refuse every prompt while a hook fails, so it never does."""
+        return platform.never_failing_command((*self.program, "hook", agent_name, *self.options))
+
+    def server(self) -> dict[str, Any]:
+        return {"command": self.program[0], "args": [*self.program[1:], "mcp", *self.options]}
+
+
+class Hook(NamedTuple):
+    event: str
+    matcher: str | None = None
+    """The tools or triggers that it is limited to."""
+
+
+class Edited(NamedTuple):
+    """A settings file's new text."""
+
+    text: str
+    changes: list[str]
+    """One line for each entry that was added (`+`), changed (`~`) or removed (`-`)."""
 
 
 class Obstacle(NamedTuple):
-    """Why installed hooks would not run."""
+    """Something that keeps installed hooks from doing their job."""
 
     problem: str
     fix: str
+    is_fatal: bool = True
 
 
-class Installer:
-    """By default, hooks and MCP servers are entries of JSON files, in one shape."""
+class Installer(ABC):
+    """Works on the text of an agent's settings. `setup/install.py` reads and writes the files.
 
-    name: ClassVar[str]
+    Editing must leave everything else in a file as it is, and raise InputError for a text that it
+    cannot read. A file that does not exist is an empty text.
+    """
+
+    agent_name: ClassVar[str]
     hooks: ClassVar[Sequence[Hook]]
     advice: ClassVar[str] = ""
     """What the user has to do after installing."""
-    keeps_positions: ClassVar[bool] = False
 
-    @property
-    def title(self) -> str:
-        return TITLES[self.name]
-
-    def folder(self) -> Path:
-        raise NotImplementedError
-
-    def hook_file(self) -> Path:
-        return self.folder() / "settings.json"
+    @abstractmethod
+    def hook_file(self) -> Path: ...
 
     def server_file(self) -> Path:
         return self.hook_file()
 
-    def handler(self, hook: Hook, command: str) -> dict[str, Any]:
-        return {"type": "command", "command": command, "timeout": 5}
+    @abstractmethod
+    def with_hooks(self, text: str, launcher: Launcher | None) -> Edited:
+        """The hook file with our hooks, or without them if there is no launcher."""
 
-    def with_hooks(self, text: str, launcher: Launcher | None) -> tuple[str, list[str]]:
-        """A file's text with our hooks, or with no launcher without them, and what changed."""
-        settings = JsonEditor(text)
-        if launcher is None:
-            changes = hook_entries.remove_hooks(settings, self.keeps_positions)
-        else:
-            handlers = ((hook, self.handler(hook, launcher.hook(self.name))) for hook in self.hooks)
-            changes = [line for pair in handlers for line in hook_entries.add_hook(settings, *pair)]
-        return settings.text, changes
+    @abstractmethod
+    def with_server(self, text: str, launcher: Launcher | None) -> Edited:
+        """The server file with our MCP server, or without it if there is no launcher."""
 
-    def with_server(self, text: str, launcher: Launcher | None) -> tuple[str, list[str]]:
-        settings = JsonEditor(text)
-        if launcher is None:
-            changes = hook_entries.remove_server(settings)
-        else:
-            changes = hook_entries.add_server(settings, self.server(launcher))
-        return settings.text, changes
+    @abstractmethod
+    def installed_hooks(self, text: str) -> list[tuple[str, str]]:
+        """The event and the command of each of our hooks in the hook file."""
 
-    def server(self, launcher: Launcher) -> dict[str, Any]:
-        return launcher.server()
+    @abstractmethod
+    def installed_server(self, text: str) -> Any:
+        """Our server's entry in the server file, or None."""
 
-    def server_in(self, text: str) -> Any:
-        """Our server's entry in the text of the server file, or None."""
-        return JsonEditor(text).get("mcpServers", hook_entries.NAME)
-
-    def obstacles(self, settings: JsonEditor) -> Iterator[Obstacle]:
-        """What else keeps the hooks in its hook file from running."""
-        raise NotImplementedError
+    def obstacles(self, text: str, root: Path | None) -> Iterator[Obstacle]:
+        """What else is in the way of the hooks in the hook file, when the agent runs in `root`."""
+        return iter(())

@@ -1,79 +1,83 @@
-"""Finds transcripts in the agents' own folders."""
+"""Finds and opens sessions, whichever agent they are from."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import IO
 
-from curator.agents.claude import paths as claude
-from curator.agents.codex import paths as codex
-from curator.agents.gemini import paths as gemini
-from curator.agents.registry import TITLES
-from curator.base import files
+from curator.agents import registry
+from curator.base import files, log
 from curator.base.errors import InputError
-from curator.transcripts.transcript import READERS, Transcript
+from curator.transcripts.transcript import Transcript, TranscriptFile
 
-_SHORTEST_ID = 6
+_MIN_ID_LENGTH = 6
 
 
 @dataclass(frozen=True)
-class SessionFile:
+class PastSession:
     agent: str
     path: Path
     stamp: files.Stamp
 
 
-def discover(agents: Collection[str] = TITLES) -> list[SessionFile]:
+def open_transcript(origin: Path | IO[bytes]) -> Transcript:
+    """Nothing is read until the turns are asked for."""
+    sources = [agent.transcript_source() for agent in registry.all_agents()]
+    if isinstance(origin, Path):
+        for source in sources:
+            if transcript := source.open(origin):
+                return transcript
+    return TranscriptFile(origin, [source.reader for source in sources if source.reader])
+
+
+def discover(agent_names: Collection[str]) -> list[PastSession]:
     """The sessions of some agents, newest first."""
-    found = [
-        SessionFile(reader.agent, path, stamp)
-        for reader in READERS
-        if reader.agent and reader.agent in agents
-        for path in reader.transcripts()
-        if (stamp := files.stamp(path)) and stamp.size
-    ]
-    return sorted(found, key=lambda each: -each.stamp.modified_ns)
+    sessions = []
+    for name in agent_names:
+        source = registry.get(name).transcript_source()
+        for path in source.paths():
+            transcript = source.open(path)
+            stamp = transcript.stamp() if transcript else files.stamp(path)
+            if stamp and stamp.size:
+                sessions.append(PastSession(name, path, stamp))
+    return sorted(sessions, key=lambda session: -session.stamp.modified_ns)
 
 
-def personal_instructions() -> Iterator[Path]:
-    """The instruction files that agents load in every project."""
-    yield from (claude.folder() / "CLAUDE.md", *claude.folder().glob("rules/**/*.md"))
-    yield from (codex.folder() / "AGENTS.md", gemini.folder() / "GEMINI.md")
-
-
-class Finder:
-    """Lists the folders once, however many sessions it is asked for."""
+class SessionFinder:
+    """Lists the agents' folders once, however many sessions it is asked for."""
 
     @cached_property
-    def _by_name(self) -> dict[str, SessionFile]:
-        return {each.path.name.partition(".json")[0]: each for each in reversed(discover())}
+    def _paths_by_name(self) -> dict[str, Path]:
+        oldest_first: Iterable[PastSession] = reversed(discover(registry.NAMES))
+        return {session.path.name.partition(".json")[0]: session.path for session in oldest_first}
 
-    def find(self, session_id: str | None, transcript: str | None) -> Path | None:
+    def find(self, session_id: str | None, recorded_path: str | None) -> Path | None:
         """A session's transcript: where it was, or wherever its agent has moved it since."""
-        if transcript and "\0" not in transcript:
-            path = Path(re.sub(r"^~(?=/)", lambda _: str(Path.home()), transcript))
-            if path.is_absolute() and files.stamp(path):
+        if recorded_path and "\0" not in recorded_path:
+            path = Path(re.sub(r"^~(?=/)", lambda _: str(Path.home()), recorded_path))
+            if path.is_absolute() and open_transcript(path).stamp():
                 return path
-        if session_id and (exact := self._by_name.get(session_id)):
-            return exact.path
-        if not session_id or len(session_id) < _SHORTEST_ID:
+        if not session_id:
             return None
-        # Codex ends a file's name with the id, and Gemini with its first eight characters.
-        named = [
-            each.path
-            for name, each in self._by_name.items()
+        if session_id in self._paths_by_name:
+            return self._paths_by_name[session_id]
+        if len(session_id) < _MIN_ID_LENGTH:
+            return None
+        # A file's name may start or end with the id, or end with its first eight characters.
+        matches = [
+            path
+            for name, path in self._paths_by_name.items()
             if name.startswith(session_id)
             or f"-{session_id}" in name
-            or (name.endswith(f"-{session_id[:8]}") and _has_id(each.path, session_id))
+            or (name.endswith(f"-{session_id[:8]}") and _has_id(path, session_id))
         ]
-        return named[0] if len(named) == 1 else None
+        return matches[0] if len(matches) == 1 else None
 
 
 def _has_id(path: Path, session_id: str) -> bool:
-    transcript = Transcript(path)
-    try:
+    transcript = open_transcript(path)
+    with log.ignoring(InputError, because="an unreadable file is not the session"):
         next(transcript.turns(), None)
-    except InputError:
-        return False
     return transcript.session.id == session_id

@@ -6,12 +6,11 @@ from datetime import timedelta
 from pathlib import Path
 
 from curator import settings
-from curator.agents import sessions as folders
-from curator.agents.registry import TITLES
+from curator.agents import registry
+from curator.agents.sessions import discover, open_transcript
 from curator.capture.capture import Capture, Captured
 from curator.memory.model import Place
 from curator.review.curator import Curator
-from curator.transcripts.transcript import Transcript
 
 ENOUGH = 25
 """Proposals in a batch. The session that reaches this number is still taken whole."""
@@ -42,7 +41,7 @@ def queued(capture: Capture) -> list[Waiting]:
 def unread(capture: Capture, since: timedelta | None = None) -> list[Waiting]:
     """Queued sessions, and then those of every agent that are new or have grown, newest first."""
     earliest = (capture.curator.now() - since).timestamp() if since else 0
-    return _with_found(capture, queued(capture), TITLES, earliest, float("inf"))
+    return _with_found(capture, queued(capture), registry.NAMES, earliest, float("inf"))
 
 
 def finished(capture: Capture) -> list[Waiting]:
@@ -72,7 +71,7 @@ def next_batch(capture: Capture, waiting: Sequence[Waiting]) -> Batch:
     for each in waiting:
         if sum(map(bool, costs)) == _SESSIONS_FOR_A_MODEL:
             break
-        costs.append(capture.tokens(Transcript(each.path), each.place))
+        costs.append(capture.tokens(open_transcript(each.path), each.place))
     return Batch(waiting[: len(costs)], sum(costs))
 
 
@@ -82,7 +81,7 @@ def work_through(
     """Capture sessions in turn, until there are enough proposals or the model is unavailable."""
     proposed = 0
     for each in sessions:
-        captured = capture.capture(Transcript(each.path), each.place, is_backlog=True)
+        captured = capture.capture(open_transcript(each.path), each.place, is_backlog=True)
         yield each, captured
         proposed += len(captured.new)
         if proposed >= ENOUGH or captured.model_unavailable:
@@ -101,7 +100,7 @@ def _with_found(
     taken = {each.path for each in first}
     return first + [
         Waiting(each.path, agent=each.agent)
-        for each in folders.discover(agents)
+        for each in discover(agents)
         if earliest <= each.stamp.modified_ns / 1e9 <= latest
         and each.path not in taken
         and not capture.bookmarks.is_read(each.path, each.stamp)

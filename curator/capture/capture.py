@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
 
-from curator.base import files, locks
+from curator.base import locks
 from curator.base.errors import InputError, RefusedError
 from curator.base.home import DISTILLING_VARIABLE
 from curator.base.words import shorten
@@ -53,10 +53,10 @@ class Capture:
     def __init__(self, curator: Curator, by_rules: bool = False) -> None:
         self.curator = curator
         settings = curator.settings.capture
-        self._settings = settings.replace(distiller="rules") if by_rules else settings
+        self._settings = settings.replace(distiller=table.RULES) if by_rules else settings
         self._stands_in = self._settings != settings
         """Whether the rules stand in for a model, whose queue is then left alone."""
-        self.uses_model = self._settings.distiller != "rules"
+        self.uses_model = table.model_of(self._settings) is not None
         # What the rules have been over is still new to a model.
         self.bookmarks = Bookmarks(
             curator.home.captured, seed="model" if self.uses_model else "rules"
@@ -66,7 +66,7 @@ class Capture:
 
     @cached_property
     def _distiller(self) -> Distiller:
-        return table.chosen(self._settings, self.curator.home, self.curator.now)
+        return table.make_distiller(self._settings, self.curator.home, self.curator.now)
 
     def tokens(self, transcript: Transcript, place: Place | None = None) -> int:
         """About how much capturing a session would send to a model."""
@@ -81,7 +81,7 @@ class Capture:
         self, transcript: Transcript, place: Place | None = None, is_backlog: bool = False
     ) -> Captured:
         path = transcript.path
-        stamp = files.stamp(path) if path else None
+        stamp = transcript.stamp()
         try:
             captured = self._capture(transcript, place, is_backlog)
         except InputError as error:

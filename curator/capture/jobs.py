@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from curator.base import files
+from curator.base import files, platform
 from curator.base.hashing import checksum
 from curator.base.home import Home
 
@@ -67,29 +67,15 @@ def waiting(home: Home) -> list[Job]:
 
 
 def start_worker(home: Home, unless_within: float = 0) -> None:
-    """Detach a worker, unless one is running, or one was started within so many seconds.
-
-    The lock is taken here and handed over as the worker's standard input, so that a burst of hooks
-    starts one process. Its other streams lead nowhere, or the clients would wait for it.
-    """
-    import fcntl
-
+    """Detach a worker, unless one is running, or one was started within so many seconds."""
     last = files.stamp(home.worker_lock)
     if last and 0 <= time.time() - last.modified_ns / 1e9 < unless_within:
         return
+    # Without -P, a folder called `curator` in the user's project would be run instead of us.
+    command = [sys.executable, "-P", "-m", "curator.hooks.worker", str(home.root)]
     with open(home.worker_lock, "ab", opener=files.private) as lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            return
-        os.utime(lock.fileno())
-        streams = [
-            (os.POSIX_SPAWN_DUP2, lock.fileno(), 0),
-            *((os.POSIX_SPAWN_OPEN, out, os.devnull, os.O_WRONLY, 0) for out in (1, 2)),
-        ]
-        # -P, or a folder called `curator` in the user's project would be run instead of us.
-        command = [sys.executable, "-P", "-m", "curator.hooks.worker", str(home.root)]
-        os.posix_spawn(sys.executable, command, os.environ, file_actions=streams, setsid=True)
+        if platform.start_detached(command, lock.fileno()):
+            os.utime(lock.fileno())
 
 
 def _files(home: Home) -> list[Path]:

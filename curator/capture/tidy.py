@@ -28,8 +28,7 @@ class TidyRequest(NamedTuple):
 
 def prepare(curator: Curator, place: Place) -> TidyRequest:
     """What would be sent: as many memories as fit one request, the least useful first."""
-    if curator.settings.capture.distiller == "rules":
-        raise RefusedError("Tidying needs a model: set capture.distiller in the settings.")
+    _model(curator)
     snapshot, uses = curator.read(), curator.uses()
     there = (m for m in snapshot.memories.values() if m.place == place and not m.pinned)
     served = [m for m in there if m.status is Status.APPROVED and m.kind is not Kind.PROGRESS]
@@ -44,7 +43,9 @@ def prepare(curator: Curator, place: Place) -> TidyRequest:
 def run(curator: Curator, request: TidyRequest) -> str:
     """Returns what came of it, as a sentence."""
     with capturing(curator):  # The day's tokens are counted under this lock.
-        ask = table.asking(curator.settings.capture, curator.home, curator.now, tidy_prompt.TASK)
+        ask = table.connect(
+            _model(curator), tidy_prompt.TASK, curator.settings.capture, curator.home, curator.now
+        )
         try:
             advice = tidy_prompt.advice(ask(request.question), request.memories)
         except DistillError as error:
@@ -59,6 +60,13 @@ def run(curator: Curator, request: TidyRequest) -> str:
     )
     new = sum(not each.is_repeat for each in ingest.propose(curator, proposals))
     return f"The model proposes {count(new, 'change')}, in Pending."
+
+
+def _model(curator: Curator) -> table.Model:
+    model = table.model_of(curator.settings.capture)
+    if model is None:
+        raise RefusedError("Tidying needs a model: set capture.distiller in the settings.")
+    return model
 
 
 def _proposal(advice: tidy_prompt.Advice) -> Proposal:

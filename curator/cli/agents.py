@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 import click
 
-from curator.agents.hook_entries import Launcher
-from curator.agents.installer import Installer
+from curator.agents import registry
+from curator.agents.agent import Agent
+from curator.agents.installer import Launcher
 from curator.base.errors import CuratorError, InputError
 from curator.base.home import Home, abbreviate
 from curator.base.words import either
@@ -16,13 +17,14 @@ from curator.hooks import hook as hooks
 from curator.search import download
 from curator.setup import install as installing
 
-_AGENT = click.Choice(list(installing.AGENTS), case_sensitive=False)
+_AGENT = click.Choice(registry.NAMES, case_sensitive=False)
+_AGENT_NAMES = f"AGENT is {either(registry.NAMES)}."
 _SIGNS = {"ok": "✓", "note": "·", "problem": "✗"}
 
 _dry_run = click.option("--dry-run", is_flag=True, help="Only show what would change.")
 
 
-@click.command()
+@click.command(epilog=_AGENT_NAMES)
 @click.argument("names", metavar="[AGENT]...", nargs=-1, type=_AGENT)
 @click.option("--no-model", is_flag=True, help="Do not download the model; search by words.")
 @_dry_run
@@ -30,14 +32,14 @@ _dry_run = click.option("--dry-run", is_flag=True, help="Only show what would ch
 def install(names: tuple[str, ...], no_model: bool, dry_run: bool) -> None:
     """Add memcurator's hooks and MCP server to agents' settings, and fetch the model.
 
-    AGENT is claude, codex or gemini. Without one, it is those on this machine. Each change is shown
-    first, and each file is backed up.
+    Without an AGENT, it is those on this machine. Each change is shown first,
+    and each file is backed up.
     """
     curator = common.open_home()
     agents = _named(names) or installing.present()
     if not agents:
-        terminal.say("No agent was found on this machine, so this is for all three.")
-        agents = _named(list(installing.AGENTS))
+        terminal.say("No agent was found on this machine, so this is for all of them.")
+        agents = _named(registry.NAMES)
     wants_model = not (no_model or download.is_intact(curator.home.model))
     also = [installing.model_notice()] if wants_model else []
     is_whole = _change(curator.home, agents, Launcher.current(curator.home), dry_run, also)
@@ -52,13 +54,13 @@ def install(names: tuple[str, ...], no_model: bool, dry_run: bool) -> None:
     sys.exit(0 if is_whole else 1)
 
 
-@click.command()
+@click.command(epilog=_AGENT_NAMES)
 @click.argument("names", metavar="[AGENT]...", nargs=-1, type=_AGENT)
 @_dry_run
 @common.changes_something
 def uninstall(names: tuple[str, ...], dry_run: bool) -> None:
     """Take memcurator's entries out of agents' settings. Your memories stay."""
-    agents = _named(names or list(installing.AGENTS))
+    agents = _named(names or registry.NAMES)
     sys.exit(0 if _change(common.find_home(), agents, None, dry_run) else 1)
 
 
@@ -91,24 +93,24 @@ def mcp() -> None:
     mcp_server.serve(common.find_home(), common.working_folder())
 
 
-@click.command()
+@click.command(epilog=_AGENT_NAMES)
 @click.argument("agent")
 @common.home_option
 def hook(agent: str) -> None:
-    """Handle one hook event from standard input. AGENT is claude, codex or gemini.
+    """Handle one hook event from standard input.
 
     It always exits with 0. Failures go to hooks.log in the home.
     """
     click.echo(hooks.respond(common.find_home(), agent, sys.stdin.buffer.read()), nl=False)
 
 
-def _named(names: Sequence[str]) -> list[Installer]:
-    return [installing.AGENTS[name] for name in dict.fromkeys(names)]
+def _named(names: Sequence[str]) -> list[Agent]:
+    return [registry.get(name) for name in dict.fromkeys(names)]
 
 
 def _change(
     home: Home,
-    agents: Sequence[Installer],
+    agents: Sequence[Agent],
     launcher: Launcher | None,
     dry_run: bool,
     also: Sequence[str] = (),
@@ -130,8 +132,8 @@ def _change(
         applied = installing.apply(home, sound, launcher)
         for backup in applied.backups:
             terminal.say(f"Backed up as {abbreviate(backup)}")
-        if applied.changes:
-            terminal.say(installing.outcome(applied.changes, launcher))
+        if applied.edits:
+            terminal.say(installing.outcome(applied.edits, launcher))
         if applied.failures:
             terminal.say("\n".join(f"memcurator: {failure}" for failure in applied.failures))
             return False

@@ -11,12 +11,13 @@ from pathlib import Path
 
 import click
 
+from curator.agents.sessions import open_transcript
 from curator.base.words import count, shorten
 from curator.capture import backlog, jobs
 from curator.capture.capture import Capture, Captured, capturing
+from curator.capture.distillers.table import consent_notice
 from curator.cli import common, terminal
 from curator.memory.model import Place
-from curator.review import describe
 from curator.transcripts.transcript import Transcript
 
 _MOST_NAMED = 3
@@ -85,14 +86,14 @@ def _transcripts(paths: Iterable[str], stack: ExitStack) -> Iterator[tuple[str, 
             with click.open_file(given, "rb") as stream:
                 shutil.copyfileobj(stream, spooled)
             spooled.flush()
-            yield "standard input" if given == "-" else given, Transcript(spooled)
+            yield "standard input" if given == "-" else given, open_transcript(spooled)
         elif path.is_dir():
             inside = (p for p in sorted(path.rglob("*")) if p.suffix in (".json", ".jsonl", ".zst"))
             yield from (
-                (str(p), Transcript(p.absolute())) for p in inside if ".meta." not in p.name
+                (str(p), open_transcript(p.absolute())) for p in inside if ".meta." not in p.name
             )
         else:
-            yield given, Transcript(path.absolute())
+            yield given, open_transcript(path.absolute())
 
 
 def _backlog(run: Capture, waiting: Sequence[backlog.Waiting]) -> _Results:
@@ -113,7 +114,7 @@ def _backlog(run: Capture, waiting: Sequence[backlog.Waiting]) -> _Results:
 def _consent(run: Capture, sessions: int, tokens: int) -> None:
     if tokens:
         terminal.say(
-            describe.sending(run.curator.settings.capture, count(sessions, "session"), tokens)
+            consent_notice(run.curator.settings.capture, count(sessions, "session"), tokens)
         )
         terminal.consent("Send it?")
 

@@ -10,6 +10,7 @@ import click
 from curator.base.errors import RefusedError
 from curator.base.files import checkout_root
 from curator.base.words import count, shorten
+from curator.capture.distillers.table import consent_notice
 from curator.checks import checking, renames
 from curator.cli import common, terminal
 from curator.memory import dates, public
@@ -101,7 +102,7 @@ def tidy(project: str | None, is_global: bool) -> None:
         raise RefusedError("This folder is no known project. Give --project or --global.")
     request = tidying.prepare(curator, place)
     what = count(len(request.memories))
-    terminal.say(describe.sending(curator.settings.capture, what, request.tokens))
+    terminal.say(consent_notice(curator.settings.capture, what, request.tokens))
     terminal.consent("Send it?")
     terminal.say(tidying.run(curator, request))
 

@@ -8,11 +8,11 @@ import click
 from curator.base.errors import RefusedError
 from curator.base.files import checkout_root
 from curator.base.home import abbreviate
-from curator.base.words import count
+from curator.base.words import count, either
 from curator.cli import common, terminal
 from curator.cli.completion import complete_id
 from curator.importing import backup, imports
-from curator.instructions import exporting
+from curator.instructions import exporting, targets
 from curator.memory.model import Status
 from curator.projects.checkout import existing_folder
 from curator.projects.folders import checkouts_of
@@ -20,13 +20,16 @@ from curator.review import projects
 from curator.review.curator import Curator
 from curator.team import incoming, sharing
 
+_TARGETS = targets.all_targets()
+_LINKABLE = [name for name, target in _TARGETS.items() if target.is_linkable]
+
 
 @click.command("import")
 @click.argument("paths", metavar="[PATH]...", nargs=-1, type=click.Path(path_type=Path))
 @click.option(
     "--from",
     "only",
-    type=click.Choice(imports.SOURCES),
+    type=click.Choice([importer.name for importer in imports.all_importers()]),
     multiple=True,
     help="Without a PATH: look only here. Repeatable.",
 )
@@ -75,13 +78,13 @@ def import_memories(
     sys.exit(1 if found.problems else 0)
 
 
-@click.command()
-@click.argument("target", metavar="TARGET", type=click.Choice([*exporting.TARGETS, "json"]))
+@click.command(epilog=f"TARGET is {either([*_TARGETS, 'json'])}.")
+@click.argument("target", metavar="TARGET", type=click.Choice([*_TARGETS, "json"]))
 @click.option(
     "--link/--inline",
     "is_linked",
     default=None,
-    help="For claude-md and gemini-md: only an @import of a file of ours, or the memories.",
+    help=f"For {either(_LINKABLE, 'and')}: only an @import of a file of ours, or the memories.",
 )
 @click.option("--dry-run", is_flag=True, help="Only show what would change.")
 @click.option("--check", is_flag=True, help="Change nothing, and exit with 1 if it is out of date.")
@@ -98,11 +101,10 @@ def export(
 ) -> None:
     """Write this project's approved memories into its repository, and keep them current.
 
-    TARGET is agents-md, claude-md, gemini-md, claude-rules or progress-md. The target json prints a
-    backup of the whole home instead, which `import` restores.
+    The target json prints a backup of the whole home instead, which `import` restores.
     """
-    if is_linked and target not in exporting.LINKABLE:
-        raise click.UsageError(f"--link is for {' and '.join(exporting.LINKABLE)}.")
+    if is_linked and target not in _LINKABLE:
+        raise click.UsageError(f"--link is for {' and '.join(_LINKABLE)}.")
     curator = common.open_home()
     if target == "json":
         if check or remove or project:

@@ -1,6 +1,7 @@
 """Reads the curated set, and believes only those entries that were published."""
 
 import json
+import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
@@ -30,6 +31,8 @@ FORMAT_VERSION = 1
 INDEX_NAME = "index.json"
 JSON_NAME = "memories.json"
 GLOBAL = "global"
+ITEM_MARKER = r"<!-- (?P<id>\S+) (?:expires \S+|pinned) (?P<checksum>[0-9a-f]{8}) -->"
+"""Ends each memory in Markdown that we write."""
 
 Entry = Mapping[str, Any]
 """A memory in its public form."""
@@ -69,3 +72,10 @@ def read_list(path: Path, name: str) -> list[Entry]:
         return []
     except (ValueError, KeyError, TypeError, RecursionError):
         raise InputError(f"{path} is damaged. `memcurator sync` repairs it.") from None
+
+
+def item_checksums(markdown: bytes) -> dict[str, str]:
+    """The checksum of each memory that was exported into some Markdown, by the memory's id."""
+    if b"<!-- " not in markdown:  # Spares most hooks the compiling of the pattern.
+        return {}
+    return dict(re.findall(ITEM_MARKER, markdown.decode(errors="replace")))

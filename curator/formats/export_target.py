@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from curator.agents.loaded import LINKED
 from curator.base import user_files
 from curator.base.user_files import UserFile
 from curator.base.words import count
@@ -41,7 +40,14 @@ class ExportedFile(NamedTuple):
     warning: str | None = None
 
 
-Target = Callable[[ExportRequest], list[ExportedFile]]
+class ExportTarget(NamedTuple):
+    name: str
+    """Its name on the command line and in the store."""
+    label: str
+    """The file or folder that it writes."""
+    files: Callable[[ExportRequest], list[ExportedFile]]
+    is_linkable: bool = False
+    """Whether the memories can go into a file of ours, which the block only imports."""
 
 
 def block_body(memories: Sequence[Memory]) -> str:
@@ -53,15 +59,22 @@ def block_body(memories: Sequence[Memory]) -> str:
 
 
 def inline_or_linked(
-    request: ExportRequest, file: UserFile, agent: str, imports: list[str]
+    request: ExportRequest, file: UserFile, linked_name: str, imports: Sequence[str] = ()
 ) -> list[ExportedFile]:
+    """A block that holds the memories, or that imports them from the file `linked_name`."""
     request, warnings = without_repeats(request, file)
     memories = block_body(request.lasting)
-    aside = memories if request.export.is_linked else ""
-    lines = (f"@{name}" for name in (*imports, *([f"./{LINKED[agent]}"] if aside else ())))
-    body = "\n\n".join(filter(None, (*lines, "" if aside else memories)))
-    own = ExportedFile(file, body, warning=" ".join(warnings) or None)
-    return [own, ExportedFile(request.file(LINKED[agent]), aside, front_matter="")]
+    paragraphs = [f"@{name}" for name in imports]
+    linked_body = ""
+    if memories and request.export.is_linked:
+        paragraphs.append(f"@./{linked_name}")
+        linked_body = memories
+    elif memories:
+        paragraphs.append(memories)
+    return [
+        ExportedFile(file, "\n\n".join(paragraphs), warning=" ".join(warnings) or None),
+        ExportedFile(request.file(linked_name), linked_body, front_matter=""),
+    ]
 
 
 def without_repeats(request: ExportRequest, file: UserFile) -> tuple[ExportRequest, list[str]]:

@@ -106,6 +106,8 @@ class File:
 class Importer:
     name: ClassVar[str]
     title: ClassVar[str]
+    recognises_broadly: ClassVar[bool] = False
+    """Whether it would take other tools' files too, and so is asked after their importers."""
 
     def discover(self, roots: Sequence[Path]) -> Iterable[Path]:
         """Its files on this machine, and in these checkouts."""
@@ -141,7 +143,7 @@ def titled(title: str | None, body: str) -> str:
 
 
 def read_skill(file: File, loaded_by: str, **place: Any) -> Iterator[Proposal]:
-    """A `SKILL.md`, which Gemini CLI writes too."""
+    """A `SKILL.md`, as one procedure."""
     if body := file.parts[1].strip():
         text = titled(file.fields().word("description"), body)
         yield file.proposal(text, loaded_by, body, None, kind=Kind.PROCEDURE, **place)

@@ -83,7 +83,8 @@ class JsonEditor:
         before = self.text[: gone.start].rstrip()
         # What follows on the item's line must not end up inside a comment.
         is_followed = not self.text[gone.end :].lstrip(" \t").startswith(("\r", "\n"))
-        keeps_break = is_followed and "//" in before.rpartition("\n")[2]
+        follows_comment = strip_jsonc(self.text)[len(before) - 1].isspace()
+        keeps_break = is_followed and follows_comment and "//" in before.rpartition("\n")[2]
         self._splice(gone.start if keeps_break else len(before), gone.end, "")
         at = children.index(gone)
         if not comma and at and (own := _TO_COMMA.match(self.text, children[at - 1].end)):

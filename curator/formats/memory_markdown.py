@@ -25,9 +25,7 @@ _FRAMING = (
     "Reviewed notes from earlier sessions. Verify one before relying on it: what you observe wins."
 )
 _OUR_IMPORT = re.compile(r"@(?:AGENTS\.md|\./\.\w+/memcurator\.md)")
-_ITEM_MARKER = re.compile(
-    r"\s*<!-- (?P<id>\S+) (?:expires \S+|pinned) (?P<checksum>[0-9a-f]{8}) -->[ \t]*$"
-)
+_ITEM_MARKER = re.compile(rf"\s*{curated.ITEM_MARKER}[ \t]*$")
 _BULLET = re.compile(r"(?:[-*+]|\d{1,3}[.)]) +")
 _FENCE = re.compile(r"\s*(`{3,}(?=[^`]*$)|~{3,})")
 # Outside code: HTML, which can hide or end what follows; `@path`, which agents read as an import;

@@ -1,117 +1,103 @@
-"""Answers the events that call for memories: a context's start, a prompt, a file."""
+"""Answers the events that call for memories: the start of a context, a prompt, and a file."""
 
-from collections.abc import Callable
-from contextlib import AbstractContextManager, closing, suppress
-from pathlib import Path
+import os
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
 
-from curator.agents import loaded
+from curator.agents.agent import Agent
 from curator.agents.events import Event
-from curator.base.home import Home
-from curator.capture import jobs
+from curator.base import log
 from curator.formats import curated
-from curator.projects.location import locate
 from curator.recall import served
 from curator.recall.notes import Note, pack
 from curator.recall.search_index import SearchIndex
 
-_BETWEEN_REPAIRS = 10
-_FORGETFUL = ("gemini",)
-"""Clients that drop what hooks said on resuming, clearing and compressing, and do not tell."""
-_COMPRESSED = b'"removeIds":["'
-_MOST_SEARCHED = 4_000_000
+_MAX_SEARCHED_TRANSCRIPT_BYTES = 4_000_000
 
 
-def answer(home: Home, agent: str, event: Event, warnings: list[str]) -> str:
-    """The text to add to the agent's context, if any."""
-    paths = event.paths() if event.occasion == "file" else []
-    if event.occasion == "file" and not paths:
-        return ""
-    needs_upkeep = True  # Until the curated set has proved readable.
-    try:
-        with closing(SearchIndex(home, locate(home, event.folder))) as search_index:
-            text = search_index.ask(lambda it: _Sender(it, agent, event).text(paths))
-        warnings += search_index.warnings
-        needs_upkeep = search_index.needs_upkeep or curated.is_missing(home)
-        return text
-    finally:
-        has_backlog = event.occasion == "start" and jobs.are_waiting(home)  # Left by a crash.
-        if needs_upkeep or has_backlog:
-            with suppress(OSError):
-                jobs.start_worker(home, unless_within=0 if has_backlog else _BETWEEN_REPAIRS)
+class Sender:
+    """Chooses the notes for one event, and leaves out those that its context has already."""
 
+    def __init__(self, index: SearchIndex, agent: Agent, event: Event) -> None:
+        self._index = index
+        self._agent = agent
+        self._event = event
 
-class _Sender:
-    def __init__(self, search_index: SearchIndex, agent: str, event: Event) -> None:
-        self._search_index, self._agent, self._event = search_index, agent, event
-
-    def text(self, paths: list[str]) -> str:
-        event, is_forgetful = self._event, self._agent in _FORGETFUL
+    def text(self) -> str:
+        """What to add to the agent's context, if anything."""
+        event = self._event
         if event.occasion == "file":
-            return self._send(self._search_index.linked_to(paths))
+            return self._send(self._index.linked_to(event.paths))
         if event.occasion == "prompt":
-            from curator.recall import ranking
+            from curator.recall import ranking  # Each event imports only what it needs.
 
-            found = ranking.best(self._search_index, event.prompt)
-            if is_forgetful and self._has_lost_its_briefing():
-                return self._brief(is_fresh=True, first=found)
-            return self._send(found)
-        if is_forgetful and event.text("source") == "clear":  # It asks here, and sends nothing.
-            with self._context() as context:
-                context.needs_briefing = True
-            return ""
-        return self._brief(is_fresh=is_forgetful or event.text("source") != "resume", first=[])
+            matches = ranking.best(self._index, event.prompt)
+            if self._agent.drops_context and self._needs_briefing():
+                return self._brief(is_fresh=True, first=matches)
+            return self._send(matches)
+        return self._brief(is_fresh=not event.is_resumed)
 
     def _send(self, notes: list[Note]) -> str:
         if not notes:
             return ""
         with self._context() as context:
             if not context.is_known:
-                context.assume(self._exported(loaded.at_start))
+                context.assume(self._loaded_at_start())
             if self._event.occasion == "file":
-                context.assume(self._exported(loaded.with_files).intersection(notes))
-            delivery = pack(filter(context.is_new, notes))
-            context.record(delivery.given)
-        return delivery.text
+                context.assume(self._loaded_with_files().intersection(notes))
+            block = pack(filter(context.is_new, notes))
+            context.record(block.given)
+        return block.text
 
-    def _brief(self, is_fresh: bool, first: list[Note]) -> str:
+    def _brief(self, is_fresh: bool, first: Sequence[Note] = ()) -> str:
         from curator.recall import briefing
 
-        composed = briefing.compose(self._search_index).with_first(first)
-        later = self._exported(loaded.with_files)
+        composed = briefing.compose(self._index).with_first(first)
+        loaded_later = self._loaded_with_files()
         with self._context() as context:
             if is_fresh:
                 context.clear()
-            context.assume(self._exported(loaded.at_start))
-            delivery = composed.delivery(
-                lambda note: context.is_new(note) and note not in later,
+            context.assume(self._loaded_at_start())
+            block = composed.delivery(
+                lambda note: context.is_new(note) and note not in loaded_later,
                 invites=is_fresh or not context.is_known,
             )
-            context.record(delivery.given)
-            context.needs_briefing, context.read_to = False, None
-        return delivery.text
+            context.record(block.given)
+            context.needs_briefing = False
+            context.read_to = None
+        return block.text
 
-    def _exported(self, read: Callable[[Path, str], loaded.Checksums]) -> set[Note]:
-        """The memories that the agent gets from its instruction files, in today's words."""
-        root = self._search_index.location.root
-        if not (checksums := read(root, self._agent) if root else {}):
+    def _loaded_at_start(self) -> set[Note]:
+        root = self._index.location.root
+        return self._notes_in(self._agent.loaded_at_start(root)) if root else set()
+
+    def _loaded_with_files(self) -> set[Note]:
+        root = self._index.location.root
+        return self._notes_in(self._agent.loaded_with_files(root)) if root else set()
+
+    def _notes_in(self, instructions: bytes) -> set[Note]:
+        """The notes that were exported into some instructions, and have not changed since."""
+        checksums = curated.item_checksums(instructions)
+        if not checksums:
             return set()
         return {
-            note
-            for note in self._search_index.notes(checksums)
-            if note.checksum == checksums[note.id]
+            note for note in self._index.notes(checksums) if note.checksum == checksums[note.id]
         }
 
-    def _has_lost_its_briefing(self) -> bool:
-        """No event follows a compression, but the transcript shows one."""
-        transcript = Path(self._event.text("transcript_path"))
+    def _needs_briefing(self) -> bool:
+        """Whether an earlier event, or the transcript since the last prompt, shows it was lost."""
         with self._context() as context:
-            with suppress(OSError, ValueError), transcript.open("rb") as file:
-                start, context.read_to = context.read_to, (end := file.seek(0, 2))
-                if start is not None:
-                    file.seek(max(start, end - _MOST_SEARCHED))
-                    context.needs_briefing |= _COMPRESSED in file.read()
+            if self._event.transcript:
+                with (
+                    log.ignoring(OSError, ValueError, because="a new session has no transcript"),
+                    self._event.transcript.open("rb") as file,
+                ):
+                    start = context.read_to
+                    context.read_to = file.seek(0, os.SEEK_END)
+                    if start is not None:
+                        file.seek(max(start, context.read_to - _MAX_SEARCHED_TRANSCRIPT_BYTES))
+                        context.needs_briefing |= self._agent.shows_compaction(file.read())
             return context.needs_briefing
 
     def _context(self) -> AbstractContextManager[served.Context]:
-        search_index = self._search_index
-        return served.context(search_index.home.served, self._event.context, search_index.warnings)
+        return served.context(self._index.home.served, self._event.context, self._index.warnings)

@@ -1,49 +1,58 @@
-"""`memcurator hook`: runs one event, and never blocks or breaks the agent."""
+"""`memcurator hook`: handles one event, and never blocks or breaks the agent."""
 
+import json
 import os
 import sys
 import threading
 import time
 from collections.abc import Sequence
-from pathlib import Path
+from contextlib import closing
 from typing import NoReturn
 
-from curator.agents import events
-from curator.agents.events import Event
-from curator.agents.registry import TITLES
-from curator.base import failure_log, files
+from curator.agents import registry
+from curator.agents.agent import Agent
+from curator.agents.events import Event, Payload
+from curator.base import failure_log, files, log
 from curator.base.errors import InputError
 from curator.base.home import DISTILLING_VARIABLE, Home
 from curator.capture import jobs
 from curator.recall import served
 
-DEADLINE = 2.5
-"""Seconds. `install` gives every hook longer, so that it is never the client that gives up."""
+DEADLINE_SECONDS = 2.5
+"""`install` gives every hook longer, so that it is never the agent that gives up."""
+
+_SECONDS_BETWEEN_REPAIRS = 10
+_SECONDS_BETWEEN_TURNS = 60
+_TRANSCRIPT_BYTES_A_SECOND = 1_000_000
+"""A long transcript takes longer to read again, so it is read less often."""
 
 
-def chosen(arguments: Sequence[str]) -> tuple[str, str | None] | None:
-    """The agent and the home, if these are the arguments of a hook.
+def parse_arguments(arguments: Sequence[str]) -> tuple[str, str | None] | None:
+    """The agent's name and the home, if these are the arguments of a hook.
 
     No parser is involved: those exit with 2 on a mistake, and that blocks the user's prompt.
     """
-    words, home, rest = [], None, iter(arguments)
-    for argument in rest:
+    words = []
+    home = None
+    remaining = iter(arguments)
+    for argument in remaining:
         name, _, value = argument.partition("=")
         if name == "--home":
-            home = value or next(rest, None)
+            home = value or next(remaining, None)
         else:
             words.append(argument)
-    is_hook = words[:1] == ["hook"] and not {"-h", "--help"} & set(words)
-    return (" ".join(words[1:2]), home) if is_hook else None
+    if words[:1] != ["hook"] or "-h" in words or "--help" in words:
+        return None
+    return (words[1] if len(words) > 1 else ""), home
 
 
-def run(agent: str, folder: str | None) -> NoReturn:
+def run(agent_name: str, folder: str | None) -> NoReturn:
     try:
         home = Home.find(folder)
         # A thread, as a signal's handler would wait for SQLite or the model to return.
-        watchdog = threading.Timer(DEADLINE, _give_up, (home, agent))
+        watchdog = threading.Timer(DEADLINE_SECONDS, _give_up, (home, agent_name))
         watchdog.start()
-        output = respond(home, agent, sys.stdin.buffer.read())
+        output = respond(home, agent_name, sys.stdin.buffer.read())
         watchdog.cancel()
         sys.stdout.buffer.write(output)
         sys.stdout.flush()
@@ -51,65 +60,93 @@ def run(agent: str, folder: str | None) -> NoReturn:
         os._exit(0)  # Whatever happened. It also spares the agent the interpreter's teardown.
 
 
-def respond(home: Home, agent: str, payload: bytes) -> bytes:
-    """What to print. A failure is logged instead."""
+def respond(home: Home, agent_name: str, stdin: bytes) -> bytes:
+    """What to print for an event. A failure is logged instead."""
     if os.environ.get(DISTILLING_VARIABLE):
         return b""
     warnings: list[str] = []
-    event, context = None, ""
+    origin = agent_name[:20]
+    answer = b""
     try:
-        if agent not in TITLES:
-            raise InputError(f"The agent must be one of {', '.join(TITLES)}.")
+        agent = registry.get(agent_name)
         if not home.root.is_dir():
             warnings.append(f"The home, {home.root}, was missing.")
             home.create()
-        if event := events.parse(payload):
-            context = _handle(home, agent, event, warnings)
+        if event := agent.parse_event(parse_payload(stdin)):
+            origin = f"{agent_name} {event.name}"
+            if context := _handle(home, agent, event, warnings):
+                answer = agent.render_answer(event, context)
     except Exception as error:  # noqa: BLE001 (no failure of ours may reach the agent)
         warnings.append(failure_log.explain(error))
-    for trouble in dict.fromkeys(warnings):
-        failure_log.record(home, f"{agent} {event.name}" if event else agent[:20], trouble)
-    return events.answer(event, context) if event and context else b""
+    for warning in dict.fromkeys(warnings):
+        failure_log.record(home, origin, warning)
+    return answer
 
 
-def _handle(home: Home, agent: str, event: events.Event, warnings: list[str]) -> str:
-    """Each half is imported only for its own events."""
+def parse_payload(stdin: bytes) -> Payload:
+    try:
+        payload = json.loads(stdin.decode("utf-8-sig", errors="replace"))
+    except (ValueError, RecursionError):
+        raise InputError("The event on standard input is not JSON.") from None
+    return payload if isinstance(payload, dict) else {}
+
+
+def _handle(home: Home, agent: Agent, event: Event, warnings: list[str]) -> str:
+    """The text to add to the agent's context, if any."""
+    if event.defers_briefing:
+        with served.context(home.served, event.context, warnings) as context:
+            context.needs_briefing = True
     if event.occasion in ("turn_end", "end"):
         _queue_session(home, event, warnings)
         return ""
-    from curator.hooks import delivery
-
-    return delivery.answer(home, agent, event, warnings)
-
-
-def _give_up(home: Home, agent: str) -> None:
-    threading.Timer(0.2, os._exit, (0,)).start()  # The log may be on the disk that hangs.
-    failure_log.record(home, agent[:20], f"Gave up after {DEADLINE} seconds.")
-    os._exit(0)
+    if event.defers_briefing or (event.occasion == "file" and not event.paths):
+        return ""
+    return _serve(home, agent, event, warnings)
 
 
-_BETWEEN_TURNS = 60
-_BYTES_A_SECOND = 1_000_000
-"""A long transcript takes longer to read again, so it is read less often."""
+def _serve(home: Home, agent: Agent, event: Event, warnings: list[str]) -> str:
+    from curator.formats import curated  # The events that end something need none of these.
+    from curator.hooks.delivery import Sender
+    from curator.projects.location import locate
+    from curator.recall.search_index import SearchIndex
+
+    needs_repair = True  # Until the curated set has proved readable.
+    try:
+        with closing(SearchIndex(home, locate(home, event.folder))) as index:
+            text = index.ask(lambda _: Sender(index, agent, event).text())
+        warnings += index.warnings
+        needs_repair = index.needs_upkeep or curated.is_missing(home)
+        return text
+    finally:
+        with log.ignoring(OSError, because="a read-only home can still be served from"):
+            if event.occasion == "start" and jobs.are_waiting(home):  # Left by a crash.
+                jobs.start_worker(home)
+            elif needs_repair:
+                jobs.start_worker(home, unless_within=_SECONDS_BETWEEN_REPAIRS)
 
 
 def _queue_session(home: Home, event: Event, warnings: list[str]) -> None:
     has_ended = event.occasion == "end"
-    transcript = event.folder / given if (given := event.text("transcript_path")) else None
-    if transcript and (dropped := jobs.add(home, transcript, has_ended)):
+    if event.transcript and (dropped := jobs.add(home, event.transcript, has_ended)):
         advice = "`memcurator capture --all` finds them."
         warnings.append(f"The queue was full, and {dropped} gave way. {advice}")
-    if has_ended and event.name == "PreCompress":  # No start event follows it.
-        with served.context(home.served, event.context, warnings) as context:
-            context.needs_briefing = True
-    if has_ended or _is_due(home, event, transcript, warnings):
+    if has_ended or _is_time_for_a_worker(home, event, warnings):
         jobs.start_worker(home)
 
 
-def _is_due(home: Home, event: Event, transcript: Path | None, warnings: list[str]) -> bool:
-    stamp = files.stamp(transcript) if transcript else None
-    pause = _BETWEEN_TURNS + (stamp.size / _BYTES_A_SECOND if stamp else 0)
+def _is_time_for_a_worker(home: Home, event: Event, warnings: list[str]) -> bool:
+    """The turns of one session start a worker only now and then."""
+    stamp = files.stamp(event.transcript) if event.transcript else None
+    size = stamp.size if stamp else 0
+    pause = _SECONDS_BETWEEN_TURNS + size / _TRANSCRIPT_BYTES_A_SECOND
     with served.context(home.served, event.context, warnings) as context:
-        if is_due := not 0 <= time.time() - context.worked_at < pause:
-            context.worked_at = time.time()
-    return is_due
+        if 0 <= time.time() - context.worked_at < pause:
+            return False
+        context.worked_at = time.time()
+        return True
+
+
+def _give_up(home: Home, agent_name: str) -> None:
+    threading.Timer(0.2, os._exit, (0,)).start()  # The log may be on the disk that hangs.
+    failure_log.record(home, agent_name[:20], f"Gave up after {DEADLINE_SECONDS} seconds.")
+    os._exit(0)

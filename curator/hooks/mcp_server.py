@@ -1,7 +1,6 @@
 """The MCP server. An agent can search what was approved and propose more, and nothing else."""
 
 import gc
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.metadata import version
@@ -13,7 +12,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import BeforeValidator, Field
 
-from curator.agents.registry import TITLES
+from curator.agents import registry
 from curator.base import failure_log
 from curator.base.errors import CuratorError
 from curator.base.home import Home
@@ -56,7 +55,7 @@ def build(home: Home, folder: Path) -> MCPServer[Any]:
         query: Annotated[Text, Field(description="A task, an error, a file, or a note's id.")] = "",
     ) -> str:
         """Search the reviewed notes of this project. Without a query, give the briefing."""
-        with _told(home):
+        with _reporting_errors(home):
             return tools.recall(query)
 
     @server.tool(annotations=_PROPOSES, structured_output=False)
@@ -72,7 +71,7 @@ def build(home: Home, folder: Path) -> MCPServer[Any]:
         ] = "",
     ) -> str:
         """Propose a memory for later sessions. No agent sees it until the user approves it."""
-        with _told(home):
+        with _reporting_errors(home):
             return tools.remember(
                 text, Kind(kind), files, tags, _source(context).replace(quote=quote or None)
             )
@@ -86,7 +85,7 @@ def build(home: Home, folder: Path) -> MCPServer[Any]:
         correction: Annotated[Text, Field(description="What the note should say instead.")] = "",
     ) -> str:
         """Say that a note worked, or that it is wrong. The user decides about a correction."""
-        with _told(home):
+        with _reporting_errors(home):
             if outcome == "worked":
                 return tools.worked(id)
             return tools.wrong(id, observed, correction, _source(context))
@@ -102,7 +101,7 @@ def serve(home: Home, folder: Path) -> None:
 
 
 @contextmanager
-def _told(home: Home) -> Iterator[None]:
+def _reporting_errors(home: Home) -> Iterator[None]:
     try:
         yield
     except CuratorError as error:
@@ -114,11 +113,10 @@ def _told(home: Home) -> Iterator[None]:
 
 def _source(context: Context[Any, Any]) -> Source:
     """The agent and its session, as far as the client tells."""
-    known = context.session.client_params
-    client = known.client_info.name.lower() if known else ""
-    agent = next((name for name in TITLES if name in client), client[:40] or None)
-    codex = dict(context.request_context.meta or {}).get("x-codex-turn-metadata")
-    session_id = codex.get("session_id") if isinstance(codex, dict) else None
-    if agent == "claude":
-        session_id = os.environ.get("CLAUDE_CODE_SESSION_ID")
-    return Source(agent=agent, session_id=str(session_id)[:100] if session_id else None)
+    parameters = context.session.client_params
+    client = parameters.client_info.name.lower() if parameters else ""
+    for agent in registry.all_agents():
+        if agent.name in client:
+            session_id = agent.mcp_session_id(dict(context.request_context.meta or {}))
+            return Source(agent=agent.name, session_id=session_id[:100] if session_id else None)
+    return Source(agent=client[:40] or None)

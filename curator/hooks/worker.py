@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from curator.agents.sessions import open_transcript
 from curator.base import failure_log
 from curator.base.errors import CuratorError
 from curator.base.home import Home
@@ -18,7 +19,6 @@ from curator.memory.model import Via
 from curator.recall import index_writer, vectors
 from curator.review.curator import Curator
 from curator.team import incoming
-from curator.transcripts.transcript import Transcript
 
 _LONGEST_LIFE = 30 * 60
 
@@ -45,9 +45,9 @@ def work(home: Home) -> list[jobs.Job]:
 def _capture(curator: Curator, job: jobs.Job) -> None:
     """A job stays queued if the home is at fault, and goes if its session is."""
     with capturing(curator, by_rules=not job.has_ended) as run:
-        if job.transcript.is_file():  # A session in which nothing was said has none.
+        if open_transcript(job.transcript).stamp():  # A session in which nothing was said has none.
             try:
-                problem = run.capture(Transcript(job.transcript)).problem
+                problem = run.capture(open_transcript(job.transcript)).problem
             except CuratorError:
                 raise
             except Exception as error:  # noqa: BLE001 (one odd session must not hold up the queue)

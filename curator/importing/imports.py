@@ -5,13 +5,17 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from curator.agents import registry
 from curator.base.errors import InputError, RefusedError
 from curator.base.files import checkout_root
 from curator.base.hashing import digest
 from curator.base.words import count, shorten
 from curator.formats import pending
-from curator.formats.importer import LARGEST, File
-from curator.importing.sources import IMPORTERS
+from curator.formats.importer import LARGEST, File, Importer
+from curator.importing.claude_mem import ClaudeMem
+from curator.importing.cligate import CliGate
+from curator.instructions import locations
+from curator.instructions.importers import InstructionFiles, ProgressFile
 from curator.memory.model import MAX_MEMORIES, Place, wording
 from curator.memory.proposal import Proposal
 from curator.projects.checkout import existing_folder
@@ -21,11 +25,9 @@ from curator.review import evidence, ingest
 from curator.review.curator import Curator
 from curator.store import ledger
 
-SOURCES = tuple(importer.name for importer in IMPORTERS)
 _OTHER = "Other files"
 _BATCH = 500
 _SUFFIXES = (".md", ".mdc", ".db", ".sqlite", ".patch")
-_SIGNS_OF_A_PROJECT = (".git", ".claude", "CLAUDE.md", "AGENTS.md", "GEMINI.md")
 _PASSED_OVER = {".git", "node_modules", ".venv", TEAM_FOLDER}
 
 
@@ -51,10 +53,17 @@ class Survey:
         ]
 
 
+def all_importers() -> list[Importer]:
+    """The first of these that recognises a file reads it."""
+    built_in = filter(None, (agent.memory_importer() for agent in registry.all_agents()))
+    importers = [*built_in, ClaudeMem(), CliGate(), ProgressFile(), InstructionFiles()]
+    return sorted(importers, key=lambda importer: importer.recognises_broadly)
+
+
 def survey(curator: Curator, paths: Sequence[Path] = (), only: Collection[str] = ()) -> Survey:
     """Without paths: this machine's agents, the current folder and every known checkout."""
     found, roots = Survey(), _roots(curator)
-    chosen = [importer for importer in IMPORTERS if not only or importer.name in only]
+    chosen = [importer for importer in all_importers() if not only or importer.name in only]
     if paths:
         start = [each for path in paths for each in _within(path.absolute())]
     else:
@@ -110,7 +119,7 @@ def take(
 
 
 def _read(curator: Curator, file: File) -> tuple[str, list[Proposal], list[Path]]:
-    for importer in IMPORTERS:
+    for importer in all_importers():
         if importer.recognises(file):
             return importer.title, list(importer.read(file)), list(importer.linked(file))
     if file.path.suffix.lower() not in pending.JSON_SUFFIXES:
@@ -144,11 +153,13 @@ def _within(path: Path) -> list[Path]:
     """A project's folder stands for its instruction files, and any other for all that it holds."""
     if not path.is_dir():
         return [path]
-    is_a_store = (path / "MEMORY.md").exists() and path.name == "memories"  # Codex's is in git.
-    if is_a_store or not any((path / name).exists() for name in _SIGNS_OF_A_PROJECT):
+    signs_of_a_project = (".git", *locations.agent_folders(), *locations.project_files())
+    is_project = any((path / name).exists() for name in signs_of_a_project)
+    is_memory_folder = path.name == "memories" and (path / "MEMORY.md").exists()  # Maybe in git.
+    if is_memory_folder or not is_project:
         return _all_in(path)
-    listed = (each for importer in IMPORTERS for each in sorted(importer.discover([path])))
-    return [each for each in listed if each.is_relative_to(path)]
+    discovered = (sorted(importer.discover([path])) for importer in all_importers())
+    return [file for files in discovered for file in files if file.is_relative_to(path)]
 
 
 def _all_in(folder: Path) -> list[Path]:

@@ -11,7 +11,7 @@ from curator.base.errors import InputError
 from curator.base.user_files import Rewrite
 from curator.formats import managed_block, memory_markdown
 from curator.formats.export_target import ExportedFile, ExportRequest
-from curator.instructions.targets import TARGETS
+from curator.instructions import targets
 from curator.memory.model import Flag, Memory
 from curator.projects.project import Export
 from curator.store.snapshot import Snapshot
@@ -37,7 +37,7 @@ def plan(export: Export, memories: Sequence[Memory] | None, beside: Sequence[Exp
     """With None, for its removal. Raises InputError for a file or a block that is damaged."""
     others = [e.target for e in beside if e.root == export.root and e.target != export.target]
     request = ExportRequest(export, memories or (), others, is_removal=memories is None)
-    parts, taken = TARGETS[export.target](request), _taken(request)
+    parts, taken = targets.files_of(request), _taken(request)
     own = {real: part for part in parts if (real := _real(part)) not in taken}
     rewrites = {real: found for real, part in own.items() if (found := _rewrite(part, export))}
     warnings = [part.warning for part in parts if part.warning]
@@ -49,12 +49,10 @@ def plan(export: Export, memories: Sequence[Memory] | None, beside: Sequence[Exp
 
 def _taken(request: ExportRequest) -> set[Path]:
     """Where one target's file is a link to another's, the block belongs to the first of them."""
-    order, export = list(TARGETS), request.export
+    order, export = list(targets.all_targets()), request.export
     rivals = order if request.is_removal else order[: order.index(export.target)]
     others = (export.replace(target=name) for name in rivals if name in request.others)
-    return {
-        _real(part) for other in others for part in TARGETS[other.target](ExportRequest(other, ()))
-    }
+    return {_real(part) for other in others for part in targets.files_of(ExportRequest(other, ()))}
 
 
 def _real(part: ExportedFile) -> Path:

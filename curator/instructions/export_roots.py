@@ -9,7 +9,7 @@ from curator.base.home import abbreviate
 from curator.base.user_files import UserFile
 from curator.formats.export_target import ExportRequest
 from curator.guard import redaction
-from curator.instructions.targets import TARGETS
+from curator.instructions import targets
 from curator.projects.checkout import checkout_fingerprint
 from curator.projects.folders import checkouts_among, checkouts_of
 from curator.projects.project import Export, Project
@@ -50,7 +50,7 @@ def files_in(root: Path, export: Export) -> list[UserFile]:
     with suppress(InputError):
         return [
             part.file
-            for part in TARGETS[export.target](ExportRequest(export.replace(root=str(root)), ()))
+            for part in targets.files_of(ExportRequest(export.replace(root=str(root)), ()))
         ]
     return []
 

@@ -6,15 +6,12 @@ from typing import NamedTuple
 from curator.base.words import count
 from curator.formats import managed_block
 from curator.formats.export_target import ExportRequest
-from curator.instructions import export_plan, export_roots, publisher
+from curator.instructions import export_plan, export_roots, publisher, targets
 from curator.instructions.export_plan import Plan
-from curator.instructions.targets import LINKABLE, TARGETS
 from curator.memory.model import Scope, Status
 from curator.projects.checkout import checkout_fingerprint
 from curator.projects.project import Export, Project
 from curator.review.curator import Curator, Snapshot
-
-__all__ = ["LINKABLE", "TARGETS", "Order", "Plan", "carry_out", "preview"]
 
 _UNKNOWN = Project(id="unknown", name="")
 
@@ -86,7 +83,7 @@ def _plan(
 
 def _is_ours_to_delete(export: Export, project: Project) -> bool:
     """Whether its file is not there yet, or is only a block that no other export accounts for."""
-    parts = TARGETS[export.target](ExportRequest(export, ()))
+    parts = targets.files_of(ExportRequest(export, ()))
     there = [part.file for part in parts if part.front_matter is None and part.file.exists]
     is_alone = all(each.root != export.root for each in project.exports)
     return all(is_alone and file.text and not managed_block.without(file.text) for file in there)

@@ -5,63 +5,38 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from curator.agents.claude import paths as claude
-from curator.agents.codex import paths as codex
-from curator.agents.gemini import paths as gemini
-from curator.agents.sessions import personal_instructions
+from curator.agents import registry
 from curator.base import log
 from curator.base.errors import GitError
 from curator.base.git import git
 from curator.formats.importer import File, Importer
 from curator.formats.markdown_rules import Document
+from curator.instructions import locations
 from curator.memory.model import Kind, Scope
 from curator.memory.proposal import Proposal
 
-_LOADERS = {
-    "claude.md": "Claude Code",
-    "claude.local.md": "Claude Code",
-    "agents.md": "Codex",
-    "agents.override.md": "Codex",
-    "gemini.md": "Gemini CLI",
-}
-
 
 class InstructionFiles(Importer):
-    name, title = "instructions", "Instruction files"
+    name = "instructions"
+    title = "Instruction files"
+    recognises_broadly = True
 
     def discover(self, roots: Sequence[Path]) -> Iterator[Path]:
-        yield from filter(Path.is_file, personal_instructions())
+        yield from filter(Path.is_file, locations.personal_files())
         for root in roots:
-            listed = ""
-            with log.ignoring(GitError, because="outside git only the top folder is searched"):
-                listed = git(root, "ls-files", "-z", "-co", "--exclude-standard", "--", "*.md")
-            near = (*root.glob("*.md"), *root.glob(".claude/*.md"))  # These may be ignored by git.
-            named = (
-                p
-                for p in (*near, *map(root.joinpath, listed.split("\0")))
-                if p.name.lower() in _LOADERS
-            )
-            yield from (
-                p for p in (*named, *root.glob(".claude/rules/**/*.md")) if is_inside(p, root)
-            )
+            paths = [path for path in _markdown_files(root) if locations.loader_by_name(path)]
+            paths += locations.rule_files(root)
+            yield from (path for path in paths if is_inside(path, root))
 
     def recognises(self, file: File) -> bool:
         return file.is_markdown
 
     def read(self, file: File) -> Iterable[Proposal]:
-        is_rule_file = file.is_under(".claude") and file.is_under("rules")
-        loader = (
-            "Claude Code" if is_rule_file else _LOADERS.get(file.path.name.lower(), file.loaded_by)
-        )
-        paths = file.fields().words("paths", "globs", "applyTo")
-        root, folder = _root(file), file.path.parent
-        if not paths and file.path.name.lower() in _LOADERS and root and folder.name != ".claude":
-            # One in a subfolder is loaded only for what is in there.
-            paths = (f"{folder.relative_to(root).as_posix()}/",) if folder != root else ()
+        loader = locations.loader_by_folder(file.path) or locations.loader_by_name(file.path)
         return file.rules(
             file.parts[1],
-            loader,
-            files=paths,
+            loader.title if loader else file.loaded_by,
+            files=file.fields().words("paths", "globs", "applyTo") or _subfolder(file),
             is_private=".local." in file.path.name,
             **placed(file),
         )
@@ -74,18 +49,43 @@ class InstructionFiles(Importer):
                 yield path
 
 
+def _markdown_files(root: Path) -> list[Path]:
+    """Those that git knows of, and those near the top, which it may be told to ignore."""
+    paths = list(root.glob("*.md"))
+    for folder in locations.agent_folders():
+        paths += root.glob(f"{folder}/*.md")
+    with log.ignoring(GitError, because="outside git only the top folder is searched"):
+        listed = git(root, "ls-files", "-z", "-co", "--exclude-standard", "--", "*.md")
+        paths += map(root.joinpath, listed.split("\0"))
+    return paths
+
+
+def _subfolder(file: File) -> tuple[str, ...]:
+    """An instruction file in a subfolder applies only to what is in there."""
+    root = _root(file)
+    folder = file.path.parent
+    if root is None or folder == root or folder.name in locations.agent_folders():
+        return ()
+    if not locations.loader_by_name(file.path):
+        return ()
+    return (f"{folder.relative_to(root).as_posix()}/",)
+
+
 def placed(file: File) -> dict[str, Any]:
     """The fields that place a proposal: everywhere, in the file's checkout, or by its folder."""
     if _personal_folder(file):
         return {"place": Scope.GLOBAL}
-    above = next((f.parent for f in file.path.parents if f.name == ".claude"), file.path.parent)
-    return {"cwd": _root(file) or above}
+    if root := _root(file):
+        return {"cwd": root}
+    for folder in file.path.parents:
+        if folder.name in locations.agent_folders():
+            return {"cwd": folder.parent}
+    return {"cwd": file.path.parent}
 
 
 def _personal_folder(file: File) -> Path | None:
-    return next(
-        filter(file.path.is_relative_to, (claude.folder(), codex.folder(), gemini.folder())), None
-    )
+    folders = (agent.folder() for agent in registry.all_agents())
+    return next(filter(file.path.is_relative_to, folders), None)
 
 
 def _root(file: File) -> Path | None:
@@ -105,7 +105,9 @@ def is_inside(path: Path, folder: Path) -> bool:
 
 
 class ProgressFile(Importer):
-    name, title = "progress", "PROGRESS.md"
+    name = "progress"
+    title = "PROGRESS.md"
+    recognises_broadly = True
 
     def discover(self, roots: Sequence[Path]) -> Iterator[Path]:
         for root in roots:

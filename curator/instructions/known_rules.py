@@ -2,23 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 
-from curator.agents.sessions import personal_instructions
+from curator.base import log
 from curator.base.decoding import decode
 from curator.base.errors import InputError
+from curator.instructions import locations
 from curator.memory.terms import says_the_same
 
-_NAMES = (
-    "CLAUDE.md",
-    "CLAUDE.local.md",
-    ".claude/CLAUDE.md",
-    "AGENTS.md",
-    "AGENTS.override.md",
-    "GEMINI.md",
-)
-_LARGEST_FILE = 1024 * 1024
+_MAX_FILE_BYTES = 1024 * 1024
 _IMPORT = re.compile(r"(?<!\S)@([\w./-]+\.md)\b")
 _BLOCK_START = re.compile(r"\n\s*\n|\n(?=\s*(?:[-*+#]|\d+[.)]) )")
 _SENTENCE_END = re.compile(r"(?<=[.!。])\s+|; ")
@@ -26,11 +18,11 @@ _SENTENCE_END = re.compile(r"(?<=[.!。])\s+|; ")
 
 class Instructions:
     def __init__(self, cwd: Path | None, root: Path | None) -> None:
-        paths = list(personal_instructions())
+        paths = locations.personal_files()
         if cwd and root:
             folders = [folder for folder in (cwd, *cwd.parents) if folder.is_relative_to(root)]
-            paths += (folder / name for folder in folders for name in _NAMES)
-            paths += root.glob(".claude/rules/**/*.md")
+            paths += (folder / name for folder in folders for name in locations.project_files())
+            paths += locations.rule_files(root)
         blocks = [" ".join(b.split()) for text in _texts(paths) for b in _BLOCK_START.split(text)]
         self._statements = {
             part for block in blocks for part in (block, *_SENTENCE_END.split(block))
@@ -52,7 +44,7 @@ def _texts(paths: list[Path]) -> Iterator[str]:
 
 
 def _read(path: Path) -> str:
-    with suppress(OSError, InputError):
-        if path.is_file() and path.stat().st_size <= _LARGEST_FILE:
+    with log.ignoring(OSError, InputError, because="an agent cannot read that file either"):
+        if path.is_file() and path.stat().st_size <= _MAX_FILE_BYTES:
             return decode(path.read_bytes())
     return ""

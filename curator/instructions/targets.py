@@ -1,9 +1,13 @@
 """The files in a repository that a project's memories can be exported to."""
 
-from curator.agents.claude import exports as claude
-from curator.agents.codex import exports as codex
-from curator.agents.gemini import exports as gemini
-from curator.formats.export_target import ExportedFile, ExportRequest, Target, block_body
+from curator.agents import registry
+from curator.base.errors import InputError
+from curator.formats.export_target import (
+    ExportedFile,
+    ExportRequest,
+    ExportTarget,
+    block_body,
+)
 from curator.memory import dates
 from curator.memory.model import Kind, Memory
 
@@ -29,11 +33,16 @@ def _dated(note: Memory) -> Memory:
     )
 
 
-TARGETS: dict[str, Target] = {
-    "agents-md": codex.agents_md,
-    "claude-md": claude.claude_md,
-    "gemini-md": gemini.gemini_md,
-    "claude-rules": claude.claude_rules,
-    "progress-md": progress_md,
-}
-LINKABLE = ("claude-md", "gemini-md")
+def all_targets() -> dict[str, ExportTarget]:
+    """Every target, in the order of their names."""
+    targets = [target for agent in registry.all_agents() for target in agent.export_targets()]
+    targets.append(ExportTarget("progress-md", "PROGRESS.md", progress_md))
+    return {target.name: target for target in sorted(targets, key=lambda target: target.name)}
+
+
+def files_of(request: ExportRequest) -> list[ExportedFile]:
+    """What each file of an export is to hold."""
+    target = all_targets().get(request.export.target)
+    if target is None:
+        raise InputError(f"There is no export target {request.export.target}.")
+    return target.files(request)

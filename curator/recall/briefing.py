@@ -1,7 +1,7 @@
 """What an agent is given when a context begins."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from curator.base import globs
@@ -29,7 +29,7 @@ class Briefing(NamedTuple):
     progress: Note | None
     relevant: list[Note]
 
-    def with_first(self, notes: list[Note]) -> "Briefing":
+    def with_first(self, notes: Sequence[Note]) -> "Briefing":
         """With a prompt's memories ahead of those for the working tree."""
         fresh = [note for note in notes if note not in (*self.standing, self.progress)]
         return self._replace(

@@ -13,8 +13,8 @@ _ADVICE = {
     "progress": "Check git and the tests before going on: work may have moved since.",
 }
 _ENDINGS = {"open_issues": "Open issues", "next_step": "Next step"}
-# Our own tags and those that the clients wrap us in. Gemini CLI sends `<` as `&lt;`, which makes
-# the two spellings one.
+# Our own tags, and those that agents wrap our text in. Some agents send `<` as `&lt;`, so that
+# spelling counts too.
 _TAG = re.compile(
     r"(<|&lt;|&#0*60;|&#x0*3c;)"
     r"(?=[\s/]*(?:memcurator|system(?:-reminder|\s*(?:>|&gt;))|hook_context|untrusted_context)"

@@ -5,14 +5,13 @@ from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
-from curator.agents.registry import TITLES
+from curator.agents import registry
 from curator.base.words import count, either, shorten
 from curator.guard.spans import MARKER
 from curator.memory import dates, lifecycle
 from curator.memory.model import Flag, Memory, Source, Status, Verb
 from curator.memory.traversal import all_text
 from curator.projects.project import TEAM_FOLDER, Project
-from curator.settings import CaptureSettings
 
 if TYPE_CHECKING:
     from curator.recall.served import Use
@@ -37,7 +36,7 @@ def life(memory: Memory, now: datetime) -> str:
 def source(source: Source, now: datetime) -> list[str]:
     """Who, when and which session, as far as they are known."""
     parts = (
-        TITLES.get(source.agent or "", source.agent),
+        registry.title_of(source.agent or ""),
         dates.describe(source.date, now) if source.date else None,
         f"turn {source.turn}" if source.turn else None,
         _session(source) if source.session_id else None,
@@ -53,19 +52,7 @@ def _session(source: Source) -> str:
 
 
 def agents(names: Sequence[str]) -> str:
-    return either((TITLES.get(name, name) for name in names), "and")
-
-
-def sending(settings: CaptureSettings, what: str, tokens: int) -> str:
-    """What a model is about to be given."""
-    is_claude = settings.distiller == "claude"
-    model = (
-        f"Anthropic's {settings.model}, which you pay for"
-        if is_claude
-        else f"`{' '.join(settings.command)}`"
-    )
-    text = f"{round(tokens, -2) or tokens:,} tokens of masked text"
-    return f"About {text} from {what} will go to {model}."
+    return either(map(registry.title_of, names), "and")
 
 
 def origin(source: Source) -> str:
@@ -73,7 +60,7 @@ def origin(source: Source) -> str:
     way = source.origin or "unknown"
     if way.startswith(TEAM_FOLDER):
         return "your team"
-    return TITLES.get(source.agent or "", source.agent) or ("files" if "." in way[-6:] else way)
+    return registry.title_of(source.agent or "") or ("files" if "." in way[-6:] else way)
 
 
 def arrival(source: Source) -> str | None:

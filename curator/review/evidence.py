@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from curator.agents.sessions import Finder
+from curator.agents.sessions import SessionFinder, open_transcript
 from curator.base.errors import InputError
 from curator.base.words import shorten
 from curator.guard.spans import MARKER
@@ -33,14 +33,14 @@ _YES_OR_NO = r"(?:(?P<no>never|don['’]?t|do not)|always|you (?:can|may)|(?:fre
 
 def look_up(curator: Curator, proposals: Sequence[Proposal]) -> list[Proposal]:
     """The proposals, with evidence wherever their session can be found."""
-    finder, results = Finder(), [_as_claimed(proposal) for proposal in proposals]
+    finder, results = SessionFinder(), [_as_claimed(proposal) for proposal in proposals]
     by_path: dict[Path, list[int]] = defaultdict(list)
     for at, proposal in enumerate(proposals):
         if path := finder.find(proposal.source.session_id, proposal.source.transcript):
             by_path[path].append(at)
     for path, positions in by_path.items():
         with suppress(InputError):  # A source that cannot be read is shown as missing.
-            checked = check(curator, Transcript(path), [proposals[at] for at in positions])
+            checked = check(curator, open_transcript(path), [proposals[at] for at in positions])
             for at, proposal in zip(positions, checked, strict=True):
                 results[at] = proposal
     return results

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
-from curator.agents.sessions import Finder
+from curator.agents.sessions import SessionFinder, open_transcript
 from curator.base.errors import InputError, RefusedError
 from curator.memory.model import Kind, Memory
 from curator.review.curator import Curator
@@ -42,9 +42,9 @@ class SourceSession:
 
 def open_source(curator: Curator, memory: Memory) -> SourceSession:
     source, mask = memory.source, curator.mask
-    if path := Finder().find(source.session_id, source.transcript):
+    if path := SessionFinder().find(source.session_id, source.transcript):
         try:
-            if session := _from_transcript(Transcript(path), memory, mask):
+            if session := _from_transcript(open_transcript(path), memory, mask):
                 return session
             why = f"{path} has no turns"
         except InputError as error:

@@ -2,7 +2,6 @@
 
 import os
 import shlex
-import shutil
 import sqlite3
 import stat
 import time
@@ -10,37 +9,26 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import partial
-from typing import Literal, NamedTuple
 
 from curator import settings
-from curator.agents import hook_entries
-from curator.agents.installer import Installer
-from curator.base import failure_log, user_files
+from curator.agents import registry
+from curator.base import failure_log
 from curator.base.errors import CuratorError, InputError
 from curator.base.home import Home, abbreviate
-from curator.base.words import count, either
+from curator.base.words import count
 from curator.capture import jobs
 from curator.formats import curated
-from curator.formats.json_editor import JsonEditor
 from curator.memory import dates, lifecycle
 from curator.projects.folders import folders_at
 from curator.projects.identity import read_project_keys
 from curator.recall import index_files, index_writer, vectors
 from curator.review import describe
 from curator.search import download, model_files
-from curator.setup import install
+from curator.setup import agent_doctor
+from curator.setup.diagnosis import Diagnoses, Diagnosis
 from curator.store.store import Store
 
 SYNC = "memcurator sync"
-
-
-class Diagnosis(NamedTuple):
-    state: Literal["ok", "note", "problem"]
-    detail: str
-    fix: str | None = None
-
-
-Diagnoses = Iterator[Diagnosis]
 
 
 def examine(home: Home) -> Iterator[tuple[str, Diagnosis]]:
@@ -52,7 +40,7 @@ def examine(home: Home) -> Iterator[tuple[str, Diagnosis]]:
         "Projects": check_projects,
         "Index": check_indexes,
         "Model": check_model,
-        **{agent.title: partial(check_agent, agent) for agent in install.AGENTS.values()},
+        **{agent.title: partial(agent_doctor.check, agent) for agent in registry.all_agents()},
         "Hook log": check_failures,
     }
     for subject, check in checks.items():
@@ -176,61 +164,6 @@ def check_model(home: Home) -> Diagnoses:
 
 _RECENT = 24 * 3600
 _STUCK_AFTER = 3600
-
-
-def check_agent(agent: Installer, home: Home) -> Diagnoses:
-    fix = f"memcurator install {agent.name}"
-    try:
-        hook_settings = JsonEditor(user_files.read(agent.hook_file()).text)
-    except InputError as error:
-        raise InputError(f"{agent.hook_file()}: {error}.") from None
-    try:
-        server = agent.server_in(user_files.read(agent.server_file()).text)
-    except InputError as error:
-        raise InputError(f"{agent.server_file()}: {error}.") from None
-    found = hook_entries.find_hooks(hook_settings)
-    if not (found or server):
-        is_here = agent in install.present()
-        yield (
-            Diagnosis("note", "Not connected.", fix)
-            if is_here
-            else Diagnosis("ok", "Not on this machine.")
-        )
-        return
-    missing = [hook.event for hook in agent.hooks if all(hook.event != f.event for f in found)]
-    missing += [] if server else ["the MCP server"]
-    faults = [f"It lacks {either(missing, 'and')}."] if missing else []
-    faults += dict.fromkeys(filter(None, (_fault(str(f.handler["command"]), home) for f in found)))
-    faults += _server_faults(server) if isinstance(server, dict) else ()
-    problems = [Diagnosis("problem", fault, fix) for fault in faults]
-    if isinstance(server, dict) and server.get("enabled") is False:
-        problems.append(
-            Diagnosis(
-                "problem",
-                "Its MCP server is turned off.",
-                f"Remove `enabled` in {agent.server_file()}.",
-            )
-        )
-    problems += (Diagnosis("problem", *obstacle) for obstacle in agent.obstacles(hook_settings))
-    yield from problems or [Diagnosis("ok", f"{count(len(found), 'hook')} and the MCP server.")]
-
-
-def _server_faults(server: dict[str, object]) -> Iterator[str]:
-    if not shutil.which(program := str(server.get("command"))):
-        yield f"Its MCP server is {program}, which is gone."
-
-
-def _fault(command: str, home: Home) -> str | None:
-    try:
-        words = shlex.split(command)
-    except ValueError:
-        return "A hook's command has an unclosed quote."
-    if "=" not in words[0] and not shutil.which(os.path.expandvars(words[0])):
-        return f"Its hooks run {words[0]}, which is gone."
-    its_home = words[words.index("--home") + 1] if "--home" in words[:-1] else Home.DEFAULT
-    if Home.find(its_home).root.resolve() != home.root.resolve():
-        return f"Its hooks use another home, {its_home}."
-    return None
 
 
 def check_failures(home: Home) -> Diagnoses:

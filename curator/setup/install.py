@@ -1,149 +1,179 @@
 """Plans and makes the changes to agents' settings that connect them, or disconnect them."""
 
+import itertools
 import shlex
 import shutil
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import datetime
 from pathlib import Path
 
 from curator import settings
-from curator.agents.claude.installer import ClaudeInstaller
-from curator.agents.codex.installer import CodexInstaller
-from curator.agents.gemini.installer import GeminiInstaller
-from curator.agents.hook_entries import NAME, Launcher
-from curator.agents.installer import Installer
-from curator.base import files, user_files
-from curator.base.errors import CuratorError, InputError
+from curator.agents import registry
+from curator.agents.agent import Agent
+from curator.agents.installer import PROGRAM_NAME, Launcher
+from curator.base import files, log, user_files
+from curator.base.errors import CuratorError, InputError, WriteError
 from curator.base.home import Home, abbreviate
+from curator.base.user_files import UserFile
 from curator.base.words import either
 from curator.memory import dates
 from curator.search import download, model_files
 
-AGENTS: dict[str, Installer] = {
-    agent.name: agent for agent in (ClaudeInstaller(), CodexInstaller(), GeminiInstaller())
-}
-
 
 @dataclass
 class SettingsEdit:
-    """What happens to one file."""
+    """What happens to one of an agent's files."""
 
-    agent: Installer
-    file: user_files.UserFile
+    agent: Agent
+    file: UserFile
     text: str
-    lines: list[str] = field(default_factory=list)
-
-
-def present() -> list[Installer]:
-    """The agents that are on this machine."""
-    return [a for a in AGENTS.values() if a.folder().is_dir() or shutil.which(a.name)]
-
-
-def plan(agent: Installer, launcher: Launcher | None) -> list[SettingsEdit]:
-    """The changes that put our entries in, or without a launcher take them out."""
-    changes: dict[Path, SettingsEdit] = {}
-    for path, edit in (
-        (agent.hook_file(), agent.with_hooks),
-        (agent.server_file(), agent.with_server),
-    ):
-        if path not in changes:
-            file = user_files.read(path)
-            changes[path] = SettingsEdit(agent, file, file.text)
-        change = changes[path]
-        try:
-            text, lines = edit(change.text, launcher)
-        except InputError as error:
-            raise InputError(
-                f"{path}: {error}. {agent.title}'s settings were left as they are."
-            ) from None
-        if lines:
-            change.text, change.lines = text, change.lines + lines
-    return [change for change in changes.values() if change.lines]
-
-
-def describe(changes: Iterable[SettingsEdit], launcher: Launcher | None) -> list[str]:
-    """Only our own entries are shown, as the rest of these files holds keys."""
-    lines: list[str] = []
-    for change in changes:
-        is_new = "" if change.file.exists else " (new)"
-        lines += (
-            f"{change.agent.title}: {abbreviate(change.file.path)}{is_new}",
-            *(f"  {line}" for line in change.lines),
-        )
-        if _is_leftover(change):
-            lines.append("  - the file, which has nothing else")
-        if launcher and change.file.path == change.agent.hook_file():
-            lines.append(f"  Each hook runs: {launcher.hook(change.agent.name)}")
-        if launcher and change.file.path == change.agent.server_file():
-            lines.append(
-                f"  The server is: {shlex.join((*launcher.program, 'mcp', *launcher.options))}"
-            )
-    return lines
-
-
-def model_notice() -> str:
-    size = round(model_files.SIZE / 1e6)
-    return f"Download: the search model {model_files.REPOSITORY} ({size} MB), from {download.hub()}"
-
-
-def outcome(changes: Iterable[SettingsEdit], launcher: Launcher | None) -> str:
-    agents = dict.fromkeys(change.agent for change in changes)
-    titles = either((agent.title for agent in agents), "and")
-    if launcher is None:
-        return f"Disconnected {titles}."
-    advice = (agent.advice for agent in agents if agent.advice)
-    return " ".join((f"Connected {titles}, from the next session on.", *advice))
+    changes: list[str] = field(default_factory=list)
 
 
 @dataclass
 class Applied:
-    changes: list[SettingsEdit] = field(default_factory=list)
+    edits: list[SettingsEdit] = field(default_factory=list)
     backups: list[Path] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
 
 
-def apply(home: Home, agents: Sequence[Installer], launcher: Launcher | None) -> Applied:
-    """It plans anew, as an agent may have written meanwhile. One failure stops no other agent."""
-    applied, done = Applied(), set()
+def present() -> list[Agent]:
+    """The agents that are on this machine."""
+    agents = registry.all_agents()
+    return [agent for agent in agents if agent.folder().is_dir() or shutil.which(agent.name)]
+
+
+def plan(agent: Agent, launcher: Launcher | None) -> list[SettingsEdit]:
+    """The edits that put our entries in, or that take them out if there is no launcher."""
+    installer = agent.installer()
+    steps = (
+        (installer.hook_file(), installer.with_hooks),
+        (installer.server_file(), installer.with_server),
+    )
+    edits: dict[Path, SettingsEdit] = {}
+    for path, step in steps:
+        if path not in edits:
+            file = user_files.read(path)
+            edits[path] = SettingsEdit(agent, file, file.text)
+        edit = edits[path]
+        try:
+            text, changes = step(edit.text, launcher)
+        except InputError as error:
+            raise InputError(f"{path}: {error}. {_left_alone(agent)}") from None
+        if changes:
+            edit.text = text
+            edit.changes += changes
+    return [edit for edit in edits.values() if edit.changes]
+
+
+def describe(edits: Iterable[SettingsEdit], launcher: Launcher | None) -> list[str]:
+    """Only our own entries are shown, as the rest of these files may hold keys."""
+    lines = []
+    for edit in edits:
+        agent, path = edit.agent, edit.file.path
+        lines.append(f"{agent.title}: {abbreviate(path)}{'' if edit.file.exists else ' (new)'}")
+        lines += (f"  {change}" for change in edit.changes)
+        if _leaves_nothing(edit):
+            lines.append("  - the file, which has nothing else")
+        if launcher and path == agent.installer().hook_file():
+            lines.append(f"  Each hook runs: {launcher.hook(agent.name)}")
+        if launcher and path == agent.installer().server_file():
+            server = launcher.server()
+            lines.append(f"  The server is: {shlex.join((server['command'], *server['args']))}")
+    return lines
+
+
+def model_notice() -> str:
+    name, megabytes = model_files.REPOSITORY, round(model_files.SIZE / 1e6)
+    return f"Download: the search model {name} ({megabytes} MB), from {download.hub()}"
+
+
+def outcome(edits: Iterable[SettingsEdit], launcher: Launcher | None) -> str:
+    agents = dict.fromkeys(edit.agent for edit in edits)
+    titles = either((agent.title for agent in agents), "and")
+    if launcher is None:
+        return f"Disconnected {titles}."
+    advice = filter(None, (agent.installer().advice for agent in agents))
+    return " ".join((f"Connected {titles}, from the next session on.", *advice))
+
+
+def apply(home: Home, agents: Sequence[Agent], launcher: Launcher | None) -> Applied:
+    """Change each agent's settings wholly or not at all. One failure stops no other agent."""
+    applied = Applied()
+    done = set()
     for agent in agents:
         try:
-            changes = plan(agent, launcher)
-            for change in changes:
-                if _is_leftover(change):
-                    change.file.remove()
-                    continue
-                if change.file.exists:
-                    change.file.check_writable()
-                    applied.backups.append(_back_up(change.file, dates.now()))
-                change.file.write(change.text)
+            edits = plan(agent, launcher)  # Again, as the agent may have written meanwhile.
+            applied.backups += _write_all(edits)
         except CuratorError as error:
             applied.failures.append(str(error))
-        else:
-            applied.changes += changes
-            done.add(agent.name)
-    with suppress(InputError):  # A mistake in our own settings must not keep anybody connected.
-        watched = set(settings.load(home.config).capture.agents or ())
-        if (wanted := watched | done if launcher else watched - done) != watched:
-            # The pane then looks for sessions that the hooks have missed.
-            settings.save(home.config, ("capture", "agents"), sorted(wanted))
+            continue
+        applied.edits += edits
+        done.add(agent.name)
+    with log.ignoring(InputError, because="a mistake in config.toml must not block uninstalling"):
+        _remember_connected(home, done, is_connected=launcher is not None)
     return applied
 
 
-def _is_leftover(change: SettingsEdit) -> bool:
-    """Whether the file is now empty, and no backup shows that it was there before we were."""
-    path = change.file.path
-    if change.text.strip() not in ("", "{}") or path.is_symlink():
+def _write_all(edits: Sequence[SettingsEdit]) -> list[Path]:
+    """Returns the backups. If one file fails, those before it are put back."""
+    backups = []
+    written = []
+    try:
+        for edit in edits:
+            edit.file.check_writable()
+        for edit in edits:
+            if _leaves_nothing(edit):
+                edit.file.remove()
+            else:
+                if edit.file.exists:
+                    backups.append(_back_up(edit.file))
+                edit.file.write(edit.text)
+            written.append(edit.file)
+    except CuratorError as error:
+        for original in written:
+            _put_back(original)
+        for backup in backups:
+            backup.unlink(missing_ok=True)
+        raise WriteError(f"{error} {_left_alone(edits[0].agent)}") from None
+    return backups
+
+
+def _put_back(original: UserFile) -> None:
+    current = user_files.read(original.path)
+    if original.exists:
+        current.write(original.text)
+    else:
+        current.remove()
+
+
+def _remember_connected(home: Home, names: set[str], is_connected: bool) -> None:
+    """With `capture.agents` set, the pane and the worker find sessions that hooks have missed."""
+    before = set(settings.load(home.config).capture.agents or ())
+    after = before | names if is_connected else before - names
+    if after != before:
+        settings.save(home.config, ("capture", "agents"), sorted(after))
+
+
+def _left_alone(agent: Agent) -> str:
+    return f"{agent.title}'s settings were left as they are."
+
+
+def _leaves_nothing(edit: SettingsEdit) -> bool:
+    """Whether the file would be empty, and no backup shows that it was there before we were."""
+    path = edit.file.path
+    if edit.text.strip() not in ("", "{}") or path.is_symlink():
         return False
-    backups = path.parent.glob(f"{path.name}.{NAME}-*.bak")
-    return all(NAME in user_files.read(backup).text for backup in backups)
+    backups = path.parent.glob(f"{path.name}.{PROGRAM_NAME}-*.bak")
+    return all(PROGRAM_NAME in user_files.read(backup).text for backup in backups)
 
 
-def _back_up(file: user_files.UserFile, now: datetime) -> Path:
-    """Beside the original, not in our home: it may hold keys, and we store none."""
-    name = f"{file.path.name}.{NAME}-{now:%Y%m%dT%H%M%S}"
-    names = (f"{name}{f'-{number}' if number else ''}.bak" for number in range(1000))
-    backup = next(path for each in names if not (path := file.path.with_name(each)).exists())
+def _back_up(file: UserFile) -> Path:
+    """The copy goes beside the original, not into our home, because it may hold keys."""
+    name = f"{file.path.name}.{PROGRAM_NAME}-{dates.now():%Y%m%dT%H%M%S}"
+    backup = file.path.with_name(f"{name}.bak")
+    numbers = itertools.count(1)
+    while backup.exists():
+        backup = file.path.with_name(f"{name}-{next(numbers)}.bak")
     files.replace({backup: file.content or b""})
     return backup

@@ -18,7 +18,6 @@ _INJECTED = re.compile(
     re.DOTALL | re.MULTILINE,
 )
 _TYPED = re.compile(r"<(command-args|user-memory-input|user_query)>(.*?)</\1>", re.DOTALL)
-_REQUEST = re.compile(r"^## My request for Codex:\s*", re.MULTILINE)
 _NOT_THE_USER = (
     "Caveat: The messages below",
     "[Request interrupted by user",
@@ -42,8 +41,6 @@ def user_turns(text: str, at: str | None, is_subagent: bool = False) -> Iterator
             text = f"Remember: {typed[2].strip()}"
         else:
             text = typed[2] if typed and text.lstrip().startswith("<") else _INJECTED.sub("", text)
-    if text.startswith("# ") and (request := _REQUEST.search(text)):
-        text = text[request.end() :]
     if text := text.strip():
         is_foreign = is_subagent or text.startswith(_NOT_THE_USER) or _HOOK_CONTEXT.match(text)
         yield Turn(Role.CONTEXT if is_foreign or text == "Warmup" else Role.USER, text, at)

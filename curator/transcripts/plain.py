@@ -31,6 +31,8 @@ _LONGEST_TURN = 1024 * 1024
 
 
 class MessageListReader(Reader):
+    format_name = "a JSON list of messages"
+
     @staticmethod
     def recognises(record: Record) -> bool:
         return _role(record) is not None

@@ -35,7 +35,7 @@ def prose(text: str) -> str:
     """The text with a mark in place of each stretch of code or pasted output."""
     lines: list[str] = []
     for raw in _BLOCK.sub(OMITTED, text[:_LONGEST_SEARCHED]).split("\n"):
-        line = raw.rstrip().removesuffix("\\")  # Claude Code's way of typing a new line.
+        line = raw.rstrip().removesuffix("\\")  # Some agents take that for a new line.
         kept = OMITTED if line.strip() and _PASTED_LINE.match(line[:500]) else line
         after_omission = lines[-1:] == [OMITTED] and kept.strip() in ("", OMITTED)
         if not after_omission and (kept.strip() or lines[-1:] not in ([], [""])):

@@ -1,17 +1,16 @@
-"""Opens a transcript, whichever of the formats it is in."""
+"""A session's transcript, and how one is read from a file in any of the known formats."""
 
 import io
 import itertools
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, ClassVar
 
-from curator.agents.claude.transcripts import ClaudeReader
-from curator.agents.codex.transcripts import CodexReader
-from curator.agents.gemini.transcripts import GeminiReader
+from curator.base import files, log
 from curator.base.decoding import encoding_of
 from curator.base.errors import InputError, cause
 from curator.base.words import MASKED
@@ -25,45 +24,81 @@ if sys.version_info >= (3, 14):
 else:
     from backports import zstd
 
-READERS: tuple[type[Reader], ...] = (
-    CodexReader,
-    ClaudeReader,
-    GeminiReader,
-    plain.MessageListReader,
-)
 
 _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 _BUFFER = 1024 * 1024
 _HEAD_BYTES = 64 * 1024
 _RECORDS_TO_RECOGNISE = 200
-_UNKNOWN = (
-    "is not a transcript that we know: Claude Code, Codex, Gemini CLI, a JSON list of messages, "
-    'or text with "User:" and "Assistant:" lines'
-)
+_MAX_REPLY_CHARACTERS = 160
+_MAX_SECRETS = 20
 
 
-class Transcript:
-    """Can be read any number of times. Memory use does not grow with its size."""
+class Transcript(ABC):
+    """One session. It can be read any number of times, and memory use does not grow with its size.
 
-    def __init__(self, source: Path | IO[bytes]) -> None:
-        self._source = source
-        self.path = source if isinstance(source, Path) else None
+    A session that is not a file of its own, such as rows in a database, has a made-up `path` that
+    its agent's `TranscriptSource.open` recognises.
+    """
+
+    def __init__(self, path: Path | None) -> None:
+        self.path = path
         self.session = Session()
 
+    @abstractmethod
+    def stamp(self) -> files.Stamp | None:
+        """Its size and modification time, which change when it does. None if it does not exist."""
+
+    @abstractmethod
+    def read(self) -> Iterator[Turn]:
+        """Its turns as they are stored. Fills in `session`. Raises InputError if it cannot."""
+
     def turns(self) -> Iterator[Turn]:
-        """Numbered from 1. Raises InputError if the file cannot be opened or is no transcript."""
+        """Its turns, numbered from 1. Raises InputError if it cannot be read."""
         try:
-            for number, turn in enumerate(without_told_secrets(filter(_is_sound, self._read())), 1):
+            for number, turn in enumerate(
+                _mask_answered_secrets(filter(_is_valid, self.read())), 1
+            ):
                 turn.number = number
                 yield turn
+        finally:
+            _keep_only_text(self.session)
+
+
+class TranscriptSource(ABC):
+    """Where one agent keeps its sessions."""
+
+    reader: ClassVar[type[Reader] | None] = None
+    """Reads its format, if each session is a file of JSON records."""
+
+    @abstractmethod
+    def paths(self) -> Iterable[Path]:
+        """The path of each session that its user has had."""
+
+    def open(self, path: Path) -> Transcript | None:
+        """For an agent whose sessions are not files: the session, if `path` is one of its own."""
+        return None
+
+
+class TranscriptFile(Transcript):
+    """JSON records that one of `readers` recognises, or a chat pasted as text."""
+
+    def __init__(self, source: Path | IO[bytes], readers: Sequence[type[Reader]]) -> None:
+        super().__init__(source if isinstance(source, Path) else None)
+        self._source = source
+        self._readers: list[type[Reader]] = [*readers, plain.MessageListReader]
+
+    def stamp(self) -> files.Stamp | None:
+        return files.stamp(self.path) if self.path else None
+
+    def read(self) -> Iterator[Turn]:
+        try:
+            yield from self._read()
         except EOFError:
             return  # A compressed file that was cut off.
         except zstd.ZstdError:
             raise InputError("is a damaged zstd file") from None
         except OSError as error:
             raise InputError(f"cannot be opened: {cause(error)}") from None
-        finally:
-            _keep_only_text(self.session)
 
     def _read(self) -> Iterator[Turn]:
         with self._open() as stream:
@@ -79,26 +114,36 @@ class Transcript:
                 text = io.TextIOWrapper(stream, encoding, errors="replace")
                 yield from plain.read_chat(iter(lambda: text.readline(records.LONGEST_RECORD), ""))
             else:
-                raise InputError(_UNKNOWN)
+                raise self._unknown_format()
 
     def _from_records(self, stream: Iterator[Record]) -> Iterator[Turn]:
-        first: list[Record] = []
+        first_records: list[Record] = []
         for record in itertools.islice(stream, _RECORDS_TO_RECOGNISE):
-            first.append(record)
-            if kind := next((kind for kind in READERS if kind.recognises(record)), None):
+            first_records.append(record)
+            matching = [reader for reader in self._readers if reader.recognises(record)]
+            if matching:
                 break
         else:
-            if first and not all("sessionId" in record for record in first):
-                raise InputError(_UNKNOWN)
-            return  # A session that has only just begun.
-        self.session = Session(kind.agent)
-        reader = kind(self.session, self.path)
-        for record in itertools.chain(first, stream):
+            has_only_begun = all("sessionId" in record for record in first_records)
+            if has_only_begun:
+                return
+            raise self._unknown_format()
+        self.session = Session(matching[0].agent)
+        reader = matching[0](self.session, self.path)
+        for record in itertools.chain(first_records, stream):
             try:
                 yield from reader.feed(record)
-            except (KeyError, TypeError, AttributeError, ValueError, IndexError):
-                continue  # The formats are internal to the agents, and change without notice.
+            except (KeyError, TypeError, AttributeError, ValueError, IndexError) as error:
+                # The formats are internal to the agents, and change without notice.
+                log.debug("skipped a transcript record of an unexpected shape", error)
         yield from reader.finish()
+
+    def _unknown_format(self) -> InputError:
+        formats = ", ".join(reader.format_name for reader in self._readers)
+        return InputError(
+            f"is not a transcript that we know: {formats}, "
+            'or text with "User:" and "Assistant:" lines'
+        )
 
     @contextmanager
     def _open(self) -> Iterator[Any]:
@@ -116,8 +161,8 @@ class Transcript:
             yield stream
 
 
-def _is_sound(turn: Turn) -> bool:
-    """Whether a changed format has left it with values of the right types."""
+def _is_valid(turn: Turn) -> bool:
+    """Whether a turn has text. A changed format may have given it values of other types."""
     if not isinstance(turn.at, str):
         turn.at = None
     return isinstance(turn.text, str) and isinstance(turn.output, str) and bool(turn.text)
@@ -129,19 +174,16 @@ def _keep_only_text(session: Session) -> None:
             setattr(session, name, None)
 
 
-_LONGEST_REPLY = 160
-_MOST_REMEMBERED = 20
-
-
-def without_told_secrets(turns: Iterable[Turn]) -> Iterator[Turn]:
+def _mask_answered_secrets(turns: Iterable[Turn]) -> Iterator[Turn]:
+    """Mask a secret that the user gave as a bare answer, which only the question gives away."""
     question = ""
     told: list[str] = []
     for turn in turns:
         if turn.role is Role.AGENT:
             question = turn.text
         elif turn.role is Role.USER and question:
-            if len(turn.text) <= _LONGEST_REPLY:
-                told = [*told, *prose.in_reply(question, turn.text)][-_MOST_REMEMBERED:]
+            if len(turn.text) <= _MAX_REPLY_CHARACTERS:
+                told = [*told, *prose.in_reply(question, turn.text)][-_MAX_SECRETS:]
             question = ""
         for secret in told:
             turn.text = turn.text.replace(secret, MASKED)

@@ -53,7 +53,9 @@ ACTIONS = {
         Action(
             "import", ("i",), "Import other tools' memories and rules", transfer.import_memories
         ),
-        Action("export", ("o",), "Export to AGENTS.md, CLAUDE.md and the like", transfer.export),
+        Action(
+            "export", ("o",), "Export to AGENTS.md and other instruction files", transfer.export
+        ),
         Action("share", ("S",), "Share with your team, as a file to commit", transfer.share),
         Action("team", ("A",), "Approve all that your team's files propose", transfer.review_team),
     ),

@@ -5,6 +5,7 @@ from datetime import timedelta
 
 import pytest
 
+from curator.agents.sessions import open_transcript
 from curator.capture import backlog
 from curator.capture.capture import capturing
 from curator.guard.redaction import RedactionTarget
@@ -13,7 +14,6 @@ from curator.inbox.inbox import Inbox
 from curator.memory.model import Flag, Status, Verb
 from curator.redact import redact
 from curator.review import verdicts
-from curator.transcripts.transcript import Transcript
 from tests.support.fakes import fill
 from tests.support.looking import files_holding
 from tests.support.transcripts import FORMS, Conversation, agent, edit, plan, run, user
@@ -25,7 +25,7 @@ RULE = user("Fix the menu. Never push to main.")
 def capture(curator, tmp_path):
     def capture(talk, name="a.jsonl", form="claude"):
         with capturing(curator) as run:
-            return run.capture(Transcript(talk.write(tmp_path / name, form))).new
+            return run.capture(open_transcript(talk.write(tmp_path / name, form))).new
 
     return capture
 

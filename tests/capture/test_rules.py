@@ -1,10 +1,10 @@
 import pytest
 
+from curator.agents.sessions import open_transcript
 from curator.capture.distillers.distiller import DistillJob
 from curator.capture.distillers.rules import RulesDistiller
 from curator.instructions.known_rules import Instructions
 from curator.memory import kinds
-from curator.transcripts.transcript import Transcript
 from tests.support.transcripts import Conversation, agent, edit, plan, run, user
 
 NOT_FOUND = "sh: 1: it: not found"
@@ -13,7 +13,7 @@ NOT_FOUND = "sh: 1: it: not found"
 @pytest.fixture
 def distil(tmp_path):
     def distil(*turns):
-        transcript = Transcript(Conversation(list(turns)).write(tmp_path / "a.jsonl"))
+        transcript = open_transcript(Conversation(list(turns)).write(tmp_path / "a.jsonl"))
         (portion,) = RulesDistiller().distil(DistillJob(transcript.turns, 1, [], str))
         return [(finding.kind, finding.text) for finding in portion.findings]
 

@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from curator.agents.hook_entries import Launcher
+from curator.agents import registry
+from curator.agents.installer import Launcher
 from curator.formats.loose_json import strip_jsonc
-from curator.setup import install
 from tests.support.fakes import github_token
 from tests.support.looking import contents, files_holding
 
@@ -80,7 +80,7 @@ VALUES = st.recursive(
 )
 def test_only_our_own_entries_are_touched(settings, has_hooks, indent):
     settings |= {"hooks": {"Stop": [THEIRS]}} if has_hooks else {}
-    text, claude = json.dumps(settings, indent=indent), install.AGENTS["claude"]
+    text, claude = json.dumps(settings, indent=indent), registry.get("claude").installer()
     installed, _ = claude.with_hooks(text, LAUNCHER)
     parsed = json.loads(installed)
     assert parsed["hooks"]["Stop"][:-1] == [THEIRS] * has_hooks
@@ -155,7 +155,7 @@ def test_codex_keeps_its_comments_and_the_places_of_other_hooks(run, write, conf
 
 
 def test_a_moved_program_is_updated_in_place():
-    gemini = install.AGENTS["gemini"]
+    gemini = registry.get("gemini").installer()
     old, _ = gemini.with_hooks(COMMENTED, LAUNCHER)
     new, changes = gemini.with_hooks(old, Launcher(("/new/memcurator",), ()))
     assert {line[0] for line in changes} == {"~"}
@@ -172,7 +172,7 @@ def test_doctor_gives_a_fix_for_each_fault(run, write, home, approved, hook):
     assert "✗" not in run("doctor").stdout
     write(
         ".claude/settings.json",
-        install.AGENTS["claude"].with_hooks('{"disableAllHooks": true}', LAUNCHER)[0],
+        registry.get("claude").installer().with_hooks('{"disableAllHooks": true}', LAUNCHER)[0],
     )
     run("install", "codex", "--yes")
     home.store.chmod(0o644)

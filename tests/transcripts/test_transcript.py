@@ -5,9 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from curator.agents.sessions import open_transcript
 from curator.base.errors import InputError
 from curator.transcripts import records
-from curator.transcripts.transcript import Transcript, zstd
+from curator.transcripts.transcript import zstd
 from tests.support.transcripts import (
     FORMS,
     Conversation,
@@ -46,7 +47,7 @@ def read(tmp_path):
     def read(content):
         path = tmp_path / "no-telling-name"
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return [(turn.role, turn.text) for turn in Transcript(path).turns()]
+        return [(turn.role, turn.text) for turn in open_transcript(path).turns()]
 
     return read
 
@@ -57,7 +58,7 @@ def claude_user(content, **more):
 
 @pytest.mark.parametrize("form", FORMS)
 def test_every_format_gives_the_same_turns(tmp_path, form):
-    transcript = Transcript(TALK.write(tmp_path / "a", form))
+    transcript = open_transcript(TALK.write(tmp_path / "a", form))
     turns = list(transcript.turns())
     assert [(turn.role, turn.text) for turn in turns] == EXPECTED
     commands = [turn for turn in turns if turn.role == "command"]
@@ -250,7 +251,7 @@ def test_no_changed_value_makes_a_reader_fail(read, form, data):
 def test_the_shared_transcripts():
     typed = {}
     for path in SHARED.rglob("*.json*"):
-        transcript = Transcript(path)
+        transcript = open_transcript(path)
         said = [turn.text for turn in transcript.turns() if turn.role == "user"]
         folder = path.relative_to(SHARED).parts[0]
         assert transcript.session.agent == (folder if path.stat().st_size else None)

@@ -3,9 +3,9 @@ import os
 import pytest
 
 from curator import settings
+from curator.agents.sessions import open_transcript
 from curator.capture.capture import capturing
 from curator.capture.queue import Queue
-from curator.transcripts.transcript import Transcript
 from tests.support.fakes import github_token
 from tests.support.transcripts import Conversation, agent, run, user
 
@@ -32,7 +32,7 @@ def session(tmp_path, clock):
 @pytest.fixture
 def captured(curator, session):
     with capturing(curator) as capture:
-        capture.capture(Transcript(session))
+        capture.capture(open_transcript(session))
 
 
 @pytest.mark.parametrize("size", [(120, 36), (80, 24), (50, 30)])

@@ -5,41 +5,48 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
-from curator.agents.loaded import CLAUDE_FILES, RULES
+from curator.agents.claude import paths
 from curator.base import globs
 from curator.base.hashing import digest
+from curator.base.user_files import UserFile
 from curator.base.words import plural
 from curator.formats import managed_block
-from curator.formats.export_target import ExportedFile, ExportRequest, block_body, inline_or_linked
+from curator.formats.export_target import (
+    ExportedFile,
+    ExportRequest,
+    ExportTarget,
+    block_body,
+    inline_or_linked,
+)
 from curator.guard.hidden import visible
 from curator.memory.model import Memory
 
-_LONGEST_NAME = 40
+_MAX_NAME_LENGTH = 40
 
 
 def claude_rules(request: ExportRequest) -> list[ExportedFile]:
+    """A file for each topic. One that is about some paths is loaded when they are touched."""
     root = Path(request.export.root)
     topics: dict[tuple[str, tuple[str, ...]], list[Memory]] = defaultdict(list)
     for memory in request.lasting:
-        paths = tuple(sorted({p for file in memory.files for p in _patterns(root, file)}))
-        topics[_name(memory, paths), paths].append(memory)
-    parts = {
-        name: ExportedFile(
-            request.file(f"{RULES}/{name}.md"), block_body(memories), _front_matter(paths)
-        )
-        for (name, paths), memories in topics.items()
-    }
-    outdated = (path for path in (root / RULES).glob("*.md") if path.stem not in parts)
-    return [
-        *parts.values(),
-        *(ExportedFile(request.file(f"{RULES}/{p.name}"), "", "") for p in outdated),
-    ]
+        patterns = tuple(sorted({p for file in memory.files for p in _patterns(root, file)}))
+        topics[_file_name(memory, patterns), patterns].append(memory)
+    exported = {}
+    for (name, patterns), memories in topics.items():
+        file = request.file(f"{paths.EXPORTED_RULES}/{name}.md")
+        exported[name] = ExportedFile(file, block_body(memories), _front_matter(patterns))
+    for path in (root / paths.EXPORTED_RULES).glob("*.md"):
+        if path.stem not in exported:  # Its topic has no memories any more.
+            file = request.file(f"{paths.EXPORTED_RULES}/{path.name}")
+            exported[path.stem] = ExportedFile(file, body="", front_matter="")
+    return list(exported.values())
 
 
-def _name(memory: Memory, paths: tuple[str, ...]) -> str:
-    topic = paths[0] if paths else memory.tags[0] if memory.tags else plural(memory.kind)
-    name = "-".join(re.findall(r"[^\W_]+", topic.lower()))[-_LONGEST_NAME:].strip("-") or "notes"
-    return f"{name}-{digest(paths)[:6]}" if paths else name
+def _file_name(memory: Memory, patterns: tuple[str, ...]) -> str:
+    topic = next(iter(patterns or memory.tags), plural(memory.kind))
+    words = re.findall(r"[^\W_]+", topic.lower())
+    name = "-".join(words)[-_MAX_NAME_LENGTH:].strip("-") or "notes"
+    return f"{name}-{digest(patterns)[:6]}" if patterns else name
 
 
 def _patterns(root: Path, file: str) -> list[str]:
@@ -52,30 +59,40 @@ def _patterns(root: Path, file: str) -> list[str]:
     return [re.sub(r"[\[\]]", r"\\\g<0>", path) + "/**" * is_folder]
 
 
-def _front_matter(paths: tuple[str, ...]) -> str:
+def _front_matter(patterns: tuple[str, ...]) -> str:
+    if not patterns:
+        return ""
     # Claude Code ends front matter at the first `---`, even inside a string.
-    items = (json.dumps(path, ensure_ascii=False).replace("---", r"\x2d--") for path in paths)
-    return (
-        "---\npaths:\n{}---\n".format("".join(f"  - {item}\n" for item in items)) if paths else ""
-    )
+    quoted = (json.dumps(p, ensure_ascii=False).replace("---", r"\x2d--") for p in patterns)
+    return "\n".join(("---", "paths:", *(f"  - {item}" for item in quoted), "---", ""))
 
 
 def claude_md(request: ExportRequest) -> list[ExportedFile]:
     """Claude Code reads AGENTS.md only while there is no CLAUDE.md, so a new one imports it."""
     file = request.file("CLAUDE.md")
-    was_first = request.export.made_file and not any(
-        request.file(name).exists for name in CLAUDE_FILES[1:]
-    )
-    is_theirs = bool(managed_block.without(file.text).strip())
-    hides = was_first and request.file("AGENTS.md").exists and (is_theirs or bool(request.lasting))
-    if hides and request.is_removal:
+    if not _hides_agents_md(request, file):
+        return inline_or_linked(request, file, paths.LINKED_EXPORT)
+    if request.is_removal:
+        own, linked = inline_or_linked(request, file, paths.LINKED_EXPORT)
         warning = (
             "CLAUDE.md stays for your own text, and hides AGENTS.md unless you add @AGENTS.md."
         )
-        return [
-            part._replace(warning=warning) if part.file is file else part
-            for part in inline_or_linked(request, file, "claude", [])
-        ]
-    if hides and "agents-md" in request.others:
-        return inline_or_linked(request._replace(memories=()), file, "claude", ["AGENTS.md"])
-    return inline_or_linked(request, file, "claude", ["AGENTS.md"] * hides)
+        return [own._replace(warning=warning), linked]
+    if "agents-md" in request.others:  # The import brings the memories.
+        request = request._replace(memories=())
+    return inline_or_linked(request, file, paths.LINKED_EXPORT, imports=["AGENTS.md"])
+
+
+def _hides_agents_md(request: ExportRequest, file: UserFile) -> bool:
+    """Whether it is only because we made CLAUDE.md that AGENTS.md is no longer read."""
+    other_files = (request.file(name) for name in paths.INSTRUCTION_FILES if name != "CLAUDE.md")
+    if not request.export.made_file or any(other.exists for other in other_files):
+        return False
+    has_content = bool(managed_block.without(file.text).strip() or request.lasting)
+    return has_content and request.file("AGENTS.md").exists
+
+
+TARGETS = (
+    ExportTarget("claude-md", "CLAUDE.md", claude_md, is_linkable=True),
+    ExportTarget("claude-rules", ".claude/rules/", claude_rules),
+)

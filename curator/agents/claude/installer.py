@@ -1,18 +1,16 @@
-"""Claude Code."""
+"""Our entries in Claude Code's settings."""
 
-import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from curator.agents.claude import paths
-from curator.agents.hook_entries import Hook, Launcher
-from curator.agents.installer import Installer, Obstacle
-from curator.formats.json_editor import JsonEditor
+from curator.agents.claude import paths, settings
+from curator.agents.installer import Hook, Launcher, Obstacle
+from curator.agents.json_installer import JsonInstaller
 
 
-class ClaudeInstaller(Installer):
-    name = "claude"
+class ClaudeInstaller(JsonInstaller):
+    agent_name = "claude"
     hooks = (
         Hook("SessionStart"),
         Hook("SubagentStart"),
@@ -23,18 +21,18 @@ class ClaudeInstaller(Installer):
         Hook("SessionEnd"),
     )
 
-    def folder(self) -> Path:
-        return paths.folder()
+    def hook_file(self) -> Path:
+        return paths.folder() / "settings.json"
 
     def server_file(self) -> Path:
-        is_moved = os.environ.get("CLAUDE_CONFIG_DIR")
-        return (self.folder() if is_moved else Path.home()) / ".claude.json"
+        return paths.state_file()
 
-    def server(self, launcher: Launcher) -> dict[str, Any]:
+    def server_entry(self, launcher: Launcher) -> dict[str, Any]:
         return {"type": "stdio", **launcher.server()}
 
-    def obstacles(self, settings: JsonEditor) -> Iterator[Obstacle]:
-        if settings.get("disableAllHooks"):
-            yield Obstacle(
-                "All hooks are turned off.", f"Remove disableAllHooks from {self.hook_file()}."
-            )
+    def obstacles(self, text: str, root: Path | None) -> Iterator[Obstacle]:
+        disabled = settings.lookup("disableAllHooks", root)
+        if disabled.value:
+            where = "" if disabled.file == self.hook_file() else " in this project"
+            fix = f"Remove disableAllHooks from {disabled.file}."
+            yield Obstacle(f"All hooks are turned off{where}.", fix)

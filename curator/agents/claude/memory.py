@@ -1,24 +1,23 @@
 """Claude Code's auto memory: an index called `MEMORY.md`, and a file for each topic."""
 
-import json
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from curator.agents.claude import paths
+from curator.agents.claude import paths, settings
+from curator.agents.claude.transcripts import ClaudeReader
+from curator.base import log
 from curator.base.errors import InputError
 from curator.base.home import expanded
-from curator.formats import loose_json
 from curator.formats.importer import File, Importer, located, moment, titled
 from curator.memory import kinds
 from curator.memory.model import Kind, Scope, Source
 from curator.memory.proposal import Proposal
-from curator.transcripts.transcript import Transcript
+from curator.transcripts.transcript import TranscriptFile
 
 _KINDS = {"feedback": Kind.DIRECTIVE, "reference": Kind.REFERENCE}
 _SUBAGENTS = ("agent-memory", "agent-memory-local")
@@ -27,15 +26,18 @@ _LONGEST_WHOLE = 4000
 """A longer topic is a notebook, and is split like an instruction file."""
 
 
-class AutoMemory(Importer):
+class ClaudeMemory(Importer):
+    recognises_broadly = True
     name, title = "claude", "Claude Code's auto memory"
 
     def discover(self, roots: Sequence[Path]) -> Iterator[Path]:
         yield from paths.folder().glob("projects/*/memory/**/*.md")
-        for folder in (paths.folder(), *(root / ".claude" for root in roots)):
-            yield from (path for name in _SUBAGENTS for path in folder.glob(f"{name}/*/*.md"))
-        if isinstance(moved := _settings().get("autoMemoryDirectory"), str):
-            yield from expanded(moved).glob("*.md")
+        for parent in (paths.folder(), *(root / ".claude" for root in roots)):
+            for name in _SUBAGENTS:
+                yield from parent.glob(f"{name}/*/*.md")
+        for root in (None, *roots):
+            if folder := _moved_folder(root):
+                yield from folder.glob("*.md")
 
     def recognises(self, file: File) -> bool:
         if not file.is_markdown:
@@ -44,6 +46,8 @@ class AutoMemory(Importer):
         is_topic = fields.has("originSessionId") or (
             fields.has("name") and fields.has("type", "metadata")
         )
+        if any(file.path.parent == _moved_folder(root) for root in (None, *file.roots)):
+            return True
         return is_topic or file.is_under("memory", *_SUBAGENTS) or file.path.name == "MEMORY.md"
 
     def read(self, file: File) -> Iterable[Proposal]:
@@ -52,11 +56,8 @@ class AutoMemory(Importer):
         session_id = fields.word("originSessionId") or inner.word("originSessionId")
         date = moment(fields.word("modified") or inner.word("modified"))
         source = Source(agent="claude", session_id=session_id, date=date)
-        is_off = (
-            _settings().get("autoMemoryEnabled") is False
-            or os.environ.get("CLAUDE_CODE_DISABLE_AUTO_MEMORY") == "1"
-        )
-        loader, place = None if is_off else "Claude Code", _place(file)
+        place = _place(file)
+        loader = "Claude Code" if _is_enabled(place.get("cwd")) else None
         if file.path.name == "MEMORY.md":  # Its pointers to topics that exist are no memories.
             body = _INDEX_LINE.sub(
                 lambda m: "" if (file.path.parent / m[1]).is_file() else m[0], body
@@ -73,14 +74,25 @@ class AutoMemory(Importer):
         ]
 
 
-def _settings() -> dict[str, Any]:
-    with suppress(OSError, ValueError, TypeError):
-        text = (paths.folder() / "settings.json").read_text("utf-8-sig")
-        return dict(json.loads(loose_json.strip_jsonc(text)))
-    return {}
+def _is_enabled(root: Path | None) -> bool:
+    if os.environ.get("CLAUDE_CODE_DISABLE_AUTO_MEMORY") == "1":
+        return False
+    return settings.lookup("autoMemoryEnabled", root).value is not False
+
+
+def _moved_folder(root: Path | None) -> Path | None:
+    """The folder that `autoMemoryDirectory` names. Claude Code ignores a relative path."""
+    folder = settings.lookup("autoMemoryDirectory", root).value
+    if isinstance(folder, str) and folder.startswith(("/", "~/")):
+        return expanded(folder)
+    return None
 
 
 def _place(file: File) -> dict[str, Any]:
+    if file.path.parent != _moved_folder(None):
+        owners = [root for root in file.roots if file.path.parent == _moved_folder(root)]
+        if len(owners) == 1:
+            return located(str(owners[0]))
     for folder in file.path.parents:
         if folder.name in _SUBAGENTS:
             is_personal = folder.parent == paths.folder()
@@ -103,8 +115,8 @@ def _folder_of(project: Path, roots: tuple[Path, ...]) -> str | None:
 
 def _from_sessions(project: Path) -> str | None:
     for path in islice(project.glob("*.jsonl"), 5):
-        with suppress(InputError):
-            transcript = Transcript(path)
+        with log.ignoring(InputError, because="another session may name the folder"):
+            transcript = TranscriptFile(path, [ClaudeReader])
             next(transcript.turns(), None)
             if transcript.session.cwd:
                 return transcript.session.cwd
@@ -112,7 +124,7 @@ def _from_sessions(project: Path) -> str | None:
 
 
 def _on_disk(folder: Path, rest: str) -> Iterator[str]:
-    with suppress(OSError):
+    with log.ignoring(OSError, because="not every folder can be listed"):
         for child in folder.iterdir() if rest.startswith("-") else ():
             own = f"-{_slug(child.name)}"
             if f"{rest}-".startswith(f"{own}-") and child.is_dir():

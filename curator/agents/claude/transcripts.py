@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from curator.agents.claude.paths import folder
+from curator.agents.claude import paths
 from curator.transcripts.harness import user_turns
 from curator.transcripts.reader import Reader
+from curator.transcripts.transcript import TranscriptSource
 from curator.transcripts.turn import Record, Role, Session, Turn, clipped, plan, text_of
 
 _OWN_TYPES = ("summary", "file-history-snapshot", "queue-operation", "permission-mode", "progress")
@@ -24,6 +25,7 @@ _SHELL_OUTPUT = re.compile(r"</?bash-std(?:out|err)>")
 
 class ClaudeReader(Reader):
     agent = "claude"
+    format_name = "Claude Code"
 
     def __init__(self, session: Session, path: Path | None) -> None:
         super().__init__(session, path)
@@ -34,11 +36,6 @@ class ClaudeReader(Reader):
         kind = record.get("type")
         is_turn = kind in ("user", "assistant") and isinstance(record.get("message"), dict)
         return is_turn or "parentUuid" in record or kind in _OWN_TYPES
-
-    @staticmethod
-    def transcripts() -> Iterator[Path]:
-        paths = folder().glob("projects/*/*.jsonl")
-        return (path for path in paths if not path.name.startswith("agent-"))
 
     def feed(self, record: Record) -> Iterable[Turn]:
         kind = record.get("type")
@@ -134,3 +131,11 @@ def _is_human(record: Record) -> bool:
     if record.get("isSidechain") or record.get("isCompactSummary") or record.get("isMeta"):
         return False
     return bool(origin.get("kind", "human") == "human")
+
+
+class ClaudeTranscripts(TranscriptSource):
+    reader = ClaudeReader
+
+    def paths(self) -> Iterator[Path]:
+        files = paths.folder().glob("projects/*/*.jsonl")
+        return (path for path in files if not path.name.startswith("agent-"))  # Subagents'.

@@ -2,10 +2,16 @@
 
 from bisect import bisect_right
 
-from curator.agents.loaded import CODEX_READS
+from curator.agents.codex import paths
 from curator.base.words import count
 from curator.formats import managed_block
-from curator.formats.export_target import ExportedFile, ExportRequest, block_body, without_repeats
+from curator.formats.export_target import (
+    ExportedFile,
+    ExportRequest,
+    ExportTarget,
+    block_body,
+    without_repeats,
+)
 from curator.memory.model import Kind
 
 _MIN_ROOM_BYTES = 2048
@@ -14,7 +20,7 @@ _FRAME_BYTES = len(managed_block.BEGIN + managed_block.END) + 12
 
 
 def agents_md(request: ExportRequest) -> list[ExportedFile]:
-    """Codex drops whatever lies past 32 KiB, which should be neither ours nor for our sake."""
+    """As many memories as fit in the 32 KiB that Codex reads, with the user's own text."""
     file = request.file("AGENTS.md")
     request, warnings = without_repeats(request, file)
     ranked = sorted(
@@ -30,7 +36,7 @@ def agents_md(request: ExportRequest) -> list[ExportedFile]:
         text = body(number)
         return len(text.encode()) + text.count("\n") * ("\r\n" in file.text) + _FRAME_BYTES
 
-    room = CODEX_READS - len(file.encoded(managed_block.without(file.text)))
+    room = paths.MAX_INSTRUCTION_BYTES - len(file.encoded(managed_block.without(file.text)))
     if at_top := bool(ranked) and room < min(_MIN_ROOM_BYTES, size(len(ranked))):
         room = _ROOM_AT_TOP_BYTES
         warnings.append(
@@ -49,3 +55,6 @@ def agents_md(request: ExportRequest) -> list[ExportedFile]:
     if ranked and request.file("AGENTS.override.md").exists:
         warnings.append("Codex reads AGENTS.override.md here, and not AGENTS.md.")
     return [ExportedFile(file, body(fitting), at_top=at_top, warning=" ".join(warnings) or None)]
+
+
+TARGETS = (ExportTarget("agents-md", "AGENTS.md", agents_md),)

@@ -1,4 +1,4 @@
-"""Codex, which keeps its servers in TOML and runs only hooks that the user has reviewed."""
+"""Our entries in Codex's settings. It keeps servers in TOML, and runs only reviewed hooks."""
 
 import hashlib
 import json
@@ -10,10 +10,9 @@ from typing import Any
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
-from curator.agents import hook_entries
 from curator.agents.codex import paths
-from curator.agents.hook_entries import NAME, Hook, Launcher
-from curator.agents.installer import Installer, Obstacle
+from curator.agents.installer import PROGRAM_NAME, Edited, Hook, Launcher, Obstacle
+from curator.agents.json_installer import JsonInstaller, find_hooks
 from curator.base import files
 from curator.base.decoding import decode
 from curator.base.errors import InputError
@@ -24,8 +23,8 @@ _SERVERS = "mcp_servers"
 _REVIEW = 'Start codex and trust them under "Hooks need review", or with /hooks.'
 
 
-class CodexInstaller(Installer):
-    name = "codex"
+class CodexInstaller(JsonInstaller):
+    agent_name = "codex"
     # Any change to an entry costs the user another review, so these stay the same in every release.
     hooks = (
         Hook("SessionStart"),
@@ -39,70 +38,75 @@ class CodexInstaller(Installer):
     advice = f"Codex skips new hooks until you have reviewed them. {_REVIEW}"
     keeps_positions = True
 
-    def folder(self) -> Path:
-        return paths.folder()
-
     def hook_file(self) -> Path:
-        return self.folder() / "hooks.json"
+        return paths.folder() / "hooks.json"
 
     def server_file(self) -> Path:
-        return self.folder() / "config.toml"
+        return paths.folder() / "config.toml"
 
-    def handler(self, hook: Hook, command: str) -> dict[str, Any]:
-        handler = super().handler(hook, command)
-        return {**handler, "timeout": 3} if hook.event == "SessionEnd" else handler  # Its limit.
+    def hook_entry(self, hook: Hook, command: str) -> dict[str, Any]:
+        entry = super().hook_entry(hook, command)
+        if hook.event == "SessionEnd":
+            entry["timeout"] = 3  # The most that Codex allows here.
+        return entry
 
-    def with_server(self, text: str, launcher: Launcher | None) -> tuple[str, list[str]]:
+    def with_server(self, text: str, launcher: Launcher | None) -> Edited:
         document = _parse(text)
-        if not isinstance(servers := document.get(_SERVERS, {}), dict):
+        servers = document.get(_SERVERS, {})
+        if not isinstance(servers, dict):
             raise InputError(f"{_SERVERS} should be a table")
-        known = servers.get(NAME)
+        existing = servers.get(PROGRAM_NAME)
+        label = f"{_SERVERS}.{PROGRAM_NAME}"
         if launcher is None:
-            return (
-                (_without_server(text), [f"- {_SERVERS}.{NAME}"])
-                if known is not None
-                else (text, [])
-            )
+            if existing is None:
+                return Edited(text, [])
+            return Edited(_without_server(text), [f"- {label}"])
         wanted = launcher.server()
-        if not isinstance(known, dict):
-            return _with_new_server(text, wanted), [f"+ {_SERVERS}.{NAME}"]
-        if all(known.get(key) == value for key, value in wanted.items()):
-            return text, []
-        known.update(wanted)
-        return tomlkit.dumps(document), [f"~ {_SERVERS}.{NAME}"]
+        if not isinstance(existing, dict):
+            return Edited(_with_new_server(text, wanted), [f"+ {label}"])
+        if all(existing.get(key) == value for key, value in wanted.items()):
+            return Edited(text, [])
+        existing.update(wanted)
+        return Edited(tomlkit.dumps(document), [f"~ {label}"])
 
-    def server_in(self, text: str) -> Any:
-        return _table(_parse(text).unwrap(), _SERVERS).get(NAME)
+    def installed_server(self, text: str) -> Any:
+        return _table(_parse(text).unwrap(), _SERVERS).get(PROGRAM_NAME)
 
-    def obstacles(self, settings: JsonEditor) -> Iterator[Obstacle]:
+    def obstacles(self, text: str, root: Path | None) -> Iterator[Obstacle]:
+        settings = JsonEditor(text)
         config = _parse(decode(files.read_if_present(self.server_file()) or b"")).unwrap()
         if _table(config, "features").get("hooks") is False:
-            yield Obstacle(
-                "All hooks are turned off.", f"Remove features.hooks from {self.server_file()}."
-            )
-        waiting = off = 0
-        for found in hook_entries.find_hooks(settings):
-            event = re.sub(r"(?<=.)(?=[A-Z])", "_", found.event).lower()
-            names = (self.hook_file(), self.folder().resolve() / self.hook_file().name)
-            keys = (f"{name}:{event}:{found.group}:{found.position}" for name in names)
-            state = next(filter(None, (_table(config, "hooks", "state", key) for key in keys)), {})
-            matcher = settings.get("hooks", found.event, found.group, "matcher")
-            waiting += state.get("trusted_hash") != _trust_hash(event, matcher, found.handler)
-            off += state.get("enabled") is False
-        if waiting:
-            yield Obstacle(
-                f"It skips {count(waiting, 'hook')} that you have not reviewed.", _REVIEW
-            )
-        if off:
-            yield Obstacle(
-                f"You have turned off {count(off, 'hook')}.", "Turn them on with /hooks."
-            )
+            fix = f"Remove features.hooks from {self.server_file()}."
+            yield Obstacle("All hooks are turned off.", fix)
+        unreviewed = disabled = 0
+        for entry in find_hooks(settings):
+            event = re.sub(r"(?<=.)(?=[A-Z])", "_", entry.event).lower()
+            state = self._review_state(config, f"{event}:{entry.group}:{entry.position}")
+            matcher = settings.get("hooks", entry.event, entry.group, "matcher")
+            if state.get("trusted_hash") != _trust_hash(event, matcher, entry.handler):
+                unreviewed += 1
+            if state.get("enabled") is False:
+                disabled += 1
+        if unreviewed:
+            problem = f"It skips {count(unreviewed, 'hook')} that you have not reviewed."
+            yield Obstacle(problem, _REVIEW)
+        if disabled:
+            problem = f"You have turned off {count(disabled, 'hook')}."
+            yield Obstacle(problem, "Turn them on with /hooks.")
+
+    def _review_state(self, config: Any, position: str) -> dict[str, Any]:
+        """What Codex has recorded of the hook at a position, under either spelling of the path."""
+        for folder in (paths.folder(), paths.folder().resolve()):
+            if state := _table(config, "hooks", "state", f"{folder / 'hooks.json'}:{position}"):
+                return state
+        return {}
 
 
 def _trust_hash(event: str, matcher: str | None, handler: Mapping[str, Any]) -> str:
     """What Codex records for a hook that the user has reviewed."""
-    identity = {"event_name": event, "hooks": [{"async": False, **handler}]}
-    identity |= {"matcher": matcher} if matcher else {}
+    identity: dict[str, object] = {"event_name": event, "hooks": [{"async": False, **handler}]}
+    if matcher:
+        identity["matcher"] = matcher
     text = json.dumps(identity, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
     return f"sha256:{hashlib.sha256(text.encode()).hexdigest()}"
 
@@ -110,19 +114,19 @@ def _trust_hash(event: str, matcher: str | None, handler: Mapping[str, Any]) -> 
 def _with_new_server(text: str, server: Mapping[str, Any]) -> str:
     """At the end, where it disturbs nothing, unless the servers are one inline table."""
     newline = "\r\n" if "\r\n" in text else "\n"
-    table = f"[{_SERVERS}.{NAME}]\n{tomlkit.dumps(server)}".replace("\n", newline)
+    table = f"[{_SERVERS}.{PROGRAM_NAME}]\n{tomlkit.dumps(server)}".replace("\n", newline)
     document = _parse(text)
     if not isinstance(servers := document.get(_SERVERS), tomlkit.items.InlineTable):
         return f"{text}{newline}{table}" if text else table
-    servers[NAME] = server
+    servers[PROGRAM_NAME] = server
     return tomlkit.dumps(document)
 
 
 def _without_server(text: str) -> str:
     """Our table's own lines go. tomlkit would also take the comment above the next table."""
     document = _parse(text)
-    del document[_SERVERS][NAME]
-    header = rf"\[{_SERVERS}\.{NAME}(?:\.[\w-]+)?\].*\n"
+    del document[_SERVERS][PROGRAM_NAME]
+    header = rf"\[{_SERVERS}\.{PROGRAM_NAME}(?:\.[\w-]+)?\].*\n"
     last_setting = r"(?:(?![ \t]*\[[\w\"'\[]).*\n)*(?![ \t]*(?:[#\[]|\r?$)).*\n"
     cut = re.sub(rf"(?m)(?:\r?\n|\A){header}(?:{last_setting})?", "", text)
     try:

@@ -25,7 +25,7 @@ _INDEX = re.compile(r"(?msi)^## What['’]s in Memory.*?(?=^## |\Z)")
 _LONGEST_WHOLE = 8000
 
 
-class CodexMemories(Importer):
+class CodexMemory(Importer):
     name, title = "codex", "Codex's memories"
 
     def discover(self, roots: Sequence[Path]) -> Iterator[Path]:

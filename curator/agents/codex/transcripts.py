@@ -12,12 +12,14 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from curator.agents.codex.paths import folder
+from curator.agents.codex import paths
 from curator.transcripts.harness import user_turns
 from curator.transcripts.reader import Reader
+from curator.transcripts.transcript import TranscriptSource
 from curator.transcripts.turn import Record, Role, Session, Turn, clipped, plan, text_of
 
 _HELD_BACK = 500
+_REQUEST = re.compile(r"^## My request for Codex:\s*", re.MULTILINE)
 _SHELLS = ("exec_command", "shell_command", "shell", "container.exec")
 _EXIT = re.compile(r'(?:^Process exited with code|^Exit code:|"exit_code":) ?(-?\d+)', re.MULTILINE)
 _RUNNING = re.compile(r"^Process running with session ID (\d+)", re.MULTILINE)
@@ -29,6 +31,7 @@ _PLAN_IN_CODE = re.compile(
 
 class CodexReader(Reader):
     agent = "codex"
+    format_name = "Codex"
 
     def __init__(self, session: Session, path: Path | None) -> None:
         super().__init__(session, path)
@@ -42,11 +45,6 @@ class CodexReader(Reader):
         kinds = ("session_meta", "event_msg", "response_item", "turn_context")
         return record.get("type") in kinds and "payload" in record
 
-    @staticmethod
-    def transcripts() -> Iterator[Path]:
-        for place in ("sessions", "archived_sessions"):
-            yield from (folder() / place).rglob("rollout-*.jsonl*")
-
     def feed(self, record: Record) -> Iterable[Turn]:
         recent = self._recent
         recent.extend(self._turns(record))
@@ -57,6 +55,9 @@ class CodexReader(Reader):
         return [*filter(None, self._recent), *self.unanswered()]
 
     def _message(self, text: str, at: str | None) -> Iterable[Turn | None]:
+        request = _REQUEST.search(text) if text.startswith("# ") else None
+        if request:  # Its editor extension puts the open files in front of what was typed.
+            text = text[request.end() :]
         return [None, *user_turns(text, at, self.session.is_subagent)]
 
     def _roll_back(self, messages: int) -> None:
@@ -171,3 +172,11 @@ def _command(command: Any) -> str:
         if len(command) == 3 and command[1] in ("-lc", "-c")
         else shlex.join(command)
     )
+
+
+class CodexTranscripts(TranscriptSource):
+    reader = CodexReader
+
+    def paths(self) -> Iterator[Path]:
+        for place in ("sessions", "archived_sessions"):
+            yield from (paths.folder() / place).rglob("rollout-*.jsonl*")

@@ -1,1 +1,85 @@
 """Gemini CLI."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from curator.agents import events
+from curator.agents.agent import Agent, imports_file, read_instructions
+from curator.agents.events import Event, Occasion, Payload
+from curator.agents.gemini import paths
+
+if TYPE_CHECKING:
+    from curator.agents.installer import Installer
+    from curator.formats.export_target import ExportTarget
+    from curator.formats.importer import Importer
+    from curator.transcripts.transcript import TranscriptSource
+
+_OCCASIONS: dict[str, Occasion] = {
+    **events.COMMON_OCCASIONS,
+    "BeforeAgent": "prompt",
+    "AfterTool": "file",
+    "AfterAgent": "turn_end",
+    "PreCompress": "end",
+}
+
+
+class Gemini(Agent):
+    name = "gemini"
+    title = "Gemini CLI"
+    instruction_files = ("GEMINI.md",)
+    drops_context = True
+
+    def folder(self) -> Path:
+        return paths.folder()
+
+    def parse_event(self, payload: Payload) -> Event | None:
+        event = events.parse(payload, _OCCASIONS)
+        if event is None:
+            return None
+        if event.name == "PreCompress":
+            if payload.get("trigger") != "manual":  # Sent before every model call.
+                return event._replace(occasion="turn_end")
+            return event._replace(defers_briefing=True)  # No start event follows.
+        if event.occasion == "start":
+            # Resuming drops what hooks said earlier, and the answer to a clear is never used.
+            is_cleared = payload.get("source") == "clear"
+            return event._replace(is_resumed=False, defers_briefing=is_cleared)
+        if event.prompt.startswith("<hook_context>"):
+            # Without a terminal, what hooks said earlier is put in front of the prompt.
+            return event._replace(prompt=event.prompt.rpartition("</hook_context>")[2])
+        return event
+
+    def shows_compaction(self, transcript_tail: bytes) -> bool:
+        return b'"removeIds":["' in transcript_tail
+
+    def personal_instructions(self) -> list[Path]:
+        return [self.folder() / "GEMINI.md"]
+
+    def loaded_at_start(self, root: Path) -> bytes:
+        own = super().loaded_at_start(root)
+        others = [name for name in (paths.LINKED_EXPORT, "AGENTS.md") if imports_file(own, name)]
+        return b"\n".join((own, *(read_instructions(root / name) for name in others)))
+
+    def installer(self) -> "Installer":
+        from curator.agents.gemini.installer import GeminiInstaller
+
+        return GeminiInstaller()
+
+    def transcript_source(self) -> "TranscriptSource":
+        from curator.agents.gemini.transcripts import GeminiTranscripts
+
+        return GeminiTranscripts()
+
+    def memory_importer(self) -> "Importer":
+        from curator.agents.gemini.memory import GeminiMemory
+
+        return GeminiMemory()
+
+    def export_targets(self) -> "Sequence[ExportTarget]":
+        from curator.agents.gemini.exports import TARGETS
+
+        return TARGETS
+
+
+AGENT = Gemini()

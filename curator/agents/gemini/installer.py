@@ -1,17 +1,17 @@
-"""Gemini CLI."""
+"""Our entries in Gemini CLI's settings."""
 
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from curator.agents.gemini import paths
-from curator.agents.hook_entries import NAME, Hook
-from curator.agents.installer import Installer, Obstacle
+from curator.agents.installer import PROGRAM_NAME, Hook, Obstacle
+from curator.agents.json_installer import JsonInstaller
 from curator.formats.json_editor import JsonEditor
 
 
-class GeminiInstaller(Installer):
-    name = "gemini"
+class GeminiInstaller(JsonInstaller):
+    agent_name = "gemini"
     hooks = (
         Hook("SessionStart"),
         Hook("BeforeAgent"),
@@ -21,22 +21,25 @@ class GeminiInstaller(Installer):
         Hook("SessionEnd"),
     )
 
-    def folder(self) -> Path:
-        return paths.folder()
+    def hook_file(self) -> Path:
+        return paths.folder() / "settings.json"
 
-    def handler(self, hook: Hook, command: str) -> dict[str, Any]:
+    def hook_entry(self, hook: Hook, command: str) -> dict[str, Any]:
         """It counts in milliseconds, and shows the name instead of the command line."""
-        return {"name": NAME, **super().handler(hook, command), "timeout": 5000}
+        return {"name": PROGRAM_NAME, **super().hook_entry(hook, command), "timeout": 5000}
 
-    def obstacles(self, settings: JsonEditor) -> Iterator[Obstacle]:
+    def obstacles(self, text: str, root: Path | None) -> Iterator[Obstacle]:
+        settings = JsonEditor(text)
         disabled = settings.get("hooksConfig", "disabled")
         if settings.get("hooksConfig", "enabled") is False:
+            fix = f"Set hooksConfig.enabled to true in {self.hook_file()}."
+            yield Obstacle("All hooks are turned off.", fix)
+        elif isinstance(disabled, list) and PROGRAM_NAME in disabled:
+            fix = f"Take {PROGRAM_NAME} out of hooksConfig.disabled in {self.hook_file()}."
+            yield Obstacle("Our hooks are turned off.", fix)
+        if (paths.sandbox_folder() / "tmp").is_dir():
             yield Obstacle(
-                "All hooks are turned off.",
-                f"Set hooksConfig.enabled to true in {self.hook_file()}.",
-            )
-        elif isinstance(disabled, list) and NAME in disabled:
-            yield Obstacle(
-                "Our hooks are turned off.",
-                f"Take {NAME} out of hooksConfig.disabled in {self.hook_file()}.",
+                "In its macOS sandbox, hooks serve memories but cannot queue sessions.",
+                "Keep the pane open, or run `memcurator capture --all`: both find those sessions.",
+                is_fatal=False,
             )

@@ -12,12 +12,13 @@ from curator.memory.proposal import Proposal
 _LOADER = "Gemini CLI"
 
 
-class GeminiMemories(Importer):
+class GeminiMemory(Importer):
     name, title = "gemini", "Gemini CLI's memories"
 
     def discover(self, roots: Sequence[Path]) -> Iterator[Path]:
         for pattern in ("*.md", "skills/*/SKILL.md", ".inbox/*/*.patch"):
-            yield from paths.folder().glob(f"tmp/*/memory/{pattern}")
+            for project in paths.project_folders():
+                yield from project.glob(f"memory/{pattern}")
 
     def recognises(self, file: File) -> bool:
         if (project := _project(file)) is None or not (

@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from curator.agents.gemini.paths import folder, project_root
+from curator.agents.gemini import paths
+from curator.agents.gemini.paths import project_root
 from curator.transcripts.harness import user_turns
 from curator.transcripts.reader import Reader
+from curator.transcripts.transcript import TranscriptSource
 from curator.transcripts.turn import Record, Role, Session, Turn, clipped, plan, text_of
 
 _HELD_BACK = 200
@@ -27,6 +29,7 @@ class GeminiReader(Reader):
     """A later line may replace or withdraw a message, so the most recent ones are held back."""
 
     agent = "gemini"
+    format_name = "Gemini CLI"
 
     def __init__(self, session: Session, path: Path | None) -> None:
         super().__init__(session, path)
@@ -38,10 +41,6 @@ class GeminiReader(Reader):
     def recognises(record: Record) -> bool:
         is_message = record.get("type") in ("user", "gemini") and {"id", "content"} <= record.keys()
         return is_message or "projectHash" in record or "$set" in record
-
-    @staticmethod
-    def transcripts() -> Iterator[Path]:
-        return folder().glob("tmp/*/chats/session-*.json*")
 
     def feed(self, record: Record) -> Iterable[Turn]:
         if "type" in record:
@@ -118,3 +117,11 @@ def _unframed(result: str) -> tuple[str, list[str]]:
         printed = parts[0]
     codes = _EXIT.findall(result[-200:])
     return printed.removeprefix("(empty)"), codes[-1:]
+
+
+class GeminiTranscripts(TranscriptSource):
+    reader = GeminiReader
+
+    def paths(self) -> Iterator[Path]:
+        for project in paths.project_folders():
+            yield from project.glob("chats/session-*.json*")

@@ -1,47 +1,56 @@
-"""Fills a home with invented memories, by the same ways in that real ones take."""
+"""Fills a home with invented memories, which come in by the same ways as real ones."""
 
 import secrets
 import tomllib
 from collections.abc import Callable
 from datetime import datetime, timedelta
-from importlib.resources import files
+from importlib import resources
 from typing import Any
 
+from curator.agents.sessions import open_transcript
+from curator.base import files
 from curator.base.home import Home
 from curator.formats import pending_records
 from curator.memory import dates
 from curator.memory.model import Source, Verb, Via
 from curator.review import corrections, evidence, ingest, verdicts
 from curator.review.curator import Curator
-from curator.setup.demo import sessions
-from curator.transcripts.transcript import Transcript
 
+_DATA = resources.files(__name__)
 _VERDICTS = {"approved": Verb.APPROVED, "rejected": Verb.REJECTED}
 
 
 def fill(home: Home, clock: Callable[[], datetime] = dates.now) -> None:
-    text = files(__name__).joinpath("samples.toml").read_text(encoding="utf-8")
+    text = _DATA.joinpath("samples.toml").read_text(encoding="utf-8")
     samples = tomllib.loads(text.replace("{password}", secrets.token_hex(6)))
-    start = moment = clock()
+    start = clock()
+    moment = start
     curator = Curator(home, Via.UI, clock=lambda: moment)
-    aged = [(start - dates.parse_span(sample.pop("age")), sample) for sample in samples["memory"]]
-    for moment, sample in sorted(aged, key=lambda pair: pair[0]):
-        verb = _VERDICTS.get(sample.pop("verdict", ""))
-        record: dict[str, Any] = {**sample, "date": moment.isoformat()}
-        if turns := samples["sessions"].get(session_id := record.get("source_session")):
-            transcript = home.root / "sessions" / f"{session_id}.jsonl"
-            sessions.write(transcript, turns)
-            record["transcript"] = str(transcript)
-        origin = f"{record.get('source_session', 'notes')}.json"
-        proposals = list(pending_records.proposals(record, origin, moment))
-        if turns:
-            proposals = evidence.check(curator, Transcript(transcript), proposals)
-        admitted = ingest.propose(curator, proposals)
-        if verb:
-            verdicts.judge(curator, verb, [each.memory for each in admitted])
-    moment, report = start - timedelta(hours=6), samples["report"]
-    wrong = next(m for m in curator.read().memories.values() if m.text.startswith(report["about"]))
-    corrections.report(
-        curator, wrong.id, report["observed"], report["correction"], Source(agent="claude")
-    )
+    dated = [(start - dates.parse_span(sample.pop("age")), sample) for sample in samples["memory"]]
+    for moment, sample in sorted(dated, key=lambda pair: pair[0]):  # noqa: B007 (it sets the clock)
+        _add(curator, sample)
+    moment = start - timedelta(hours=6)
+    _report(curator, samples["report"])
     (home.pending / "half-saved.json").write_text(samples["unreadable"], encoding="utf-8")
+
+
+def _add(curator: Curator, sample: dict[str, Any]) -> None:
+    verb = _VERDICTS.get(sample.pop("verdict", ""))
+    name = sample.get("source_session", "notes")
+    record = {**sample, "date": curator.now().isoformat()}
+    proposals = list(pending_records.proposals(record, f"{name}.json", curator.now()))
+    session = _DATA / "sessions" / f"{name}.jsonl"
+    if session.is_file():
+        path = curator.home.root / "sessions" / session.name
+        files.write_unsynced(path, session.read_bytes())
+        proposals = evidence.check(curator, open_transcript(path), proposals)
+    admitted = ingest.propose(curator, proposals)
+    if verb:
+        verdicts.judge(curator, verb, [result.memory for result in admitted])
+
+
+def _report(curator: Curator, report: dict[str, str]) -> None:
+    memories = curator.read().memories.values()
+    wrong = next(memory for memory in memories if memory.text.startswith(report["about"]))
+    source = Source(agent=report["agent"])
+    corrections.report(curator, wrong.id, report["observed"], report["correction"], source)

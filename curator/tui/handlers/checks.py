@@ -8,8 +8,8 @@ from textual.content import Content
 
 from curator.base.errors import RefusedError
 from curator.base.words import count
+from curator.capture.distillers.table import consent_notice
 from curator.memory.model import Memory, Status, Verb
-from curator.review import describe
 from curator.review.curator import Curator
 from curator.tui import themes
 from curator.tui.handlers import judging
@@ -76,7 +76,7 @@ async def tidy(pane: Pane) -> None:
     if (place := state.place or (state.current.place if state.current else None)) is None:
         raise RefusedError(f"Choose a project first, with {pane.keymap.key('project')}.")
     request = await pane.write(partial(tidying.prepare, place=place))
-    sending = describe.sending(
+    sending = consent_notice(
         pane.curator.settings.capture, count(len(request.memories)), request.tokens
     )
 

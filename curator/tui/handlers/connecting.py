@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from textual.content import Content
 
 from curator import settings
+from curator.agents import registry
 from curator.base.errors import RefusedError
 from curator.tui import themes
 from curator.tui.pane import Pane
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 
 async def connect(pane: Pane) -> None:
     """Show every change, and ask."""
-    from curator.agents.hook_entries import Launcher
+    from curator.agents.installer import Launcher
     from curator.search import model_files
     from curator.setup import install
     from curator.tui.dialogs.page import Question
@@ -26,7 +27,7 @@ async def connect(pane: Pane) -> None:
     if pane.is_demo:
         raise RefusedError("The demo's home is thrown away. Run `memcurator install` instead.")
     if not (agents := install.present()):
-        raise RefusedError("None of Claude Code, Codex and Gemini CLI is on this machine.")
+        raise RefusedError(f"None of {registry.titles()} is on this machine.")
     home = pane.curator.home
     launcher, wants_model = Launcher.current(home), not model_files.is_present(home.model)
     changes: list[SettingsEdit] = await pane.write(
@@ -42,8 +43,8 @@ async def connect(pane: Pane) -> None:
         pane.curator.settings = settings.load(home.config)
         if wants_model:
             pane.background.chores.fetch_model()
-        if applied.changes:
-            await pane.ask(_outcome(install.outcome(applied.changes, launcher)))
+        if applied.edits:
+            await pane.ask(_outcome(install.outcome(applied.edits, launcher)))
         if applied.failures:
             raise RefusedError(" ".join(applied.failures))
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from curator.base.errors import RefusedError
 from curator.base.words import count
+from curator.capture.distillers.table import consent_notice
 from curator.review import describe
 from curator.review.curator import Curator
 from curator.tui import themes
@@ -48,7 +49,7 @@ async def capture(pane: Pane) -> None:
     agents = sorted({each.agent for each in batch.sessions if each.agent})
     to_enable = agents if settings.agents is None else []
     detail = [
-        describe.sending(settings, count(sessions, "session"), batch.tokens)
+        consent_notice(settings, count(sessions, "session"), batch.tokens)
         if batch.tokens
         else "Newest first, until there are about 25 proposals. Nothing leaves this machine."
     ]

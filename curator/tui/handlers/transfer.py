@@ -22,15 +22,7 @@ from curator.tui.widgets.text import BLANK, highlighted, labelled, plain, wrappe
 
 if TYPE_CHECKING:
     from curator.importing.imports import Survey
-    from curator.instructions.exporting import Plan
-
-_TARGETS = {
-    "agents-md": "AGENTS.md",
-    "claude-md": "CLAUDE.md",
-    "gemini-md": "GEMINI.md",
-    "claude-rules": ".claude/rules/",
-    "progress-md": "PROGRESS.md",
-}
+    from curator.instructions.export_plan import Plan
 
 
 async def import_memories(pane: Pane) -> None:
@@ -65,6 +57,7 @@ async def import_memories(pane: Pane) -> None:
 async def export(pane: Pane) -> None:
     """Start an export of a project's memories, or end one."""
     from curator.instructions import exporting
+    from curator.instructions.targets import all_targets
     from curator.projects.folders import checkouts_of
     from curator.tui.dialogs.page import Question
     from curator.tui.dialogs.picker import Option, Picker
@@ -77,12 +70,13 @@ async def export(pane: Pane) -> None:
         raise RefusedError(f"Choose a project first, with {pane.keymap.key('project')}.")
     if not (roots := await pane.write(lambda curator: checkouts_of(curator.home, project))):
         raise RefusedError(f"No checkout of {project.name} was found.")
+    labels = {name: target.label for name, target in all_targets().items()}
     running = {each.target for each in project.exports if roots[0] in folders_at(each.root)}
 
     async def preview(target: str) -> None:
         order = exporting.Order(project.id, roots[0], target, removes=target in running)
         plan = await pane.write(partial(exporting.preview, order=order))
-        name = _TARGETS[target]
+        name = labels[target]
         question = f"Take ours out of {name}?" if order.removes else f"Keep {name} current?"
         page = Question(question, partial(_changes, plan, order.root))
         await pane.ask(page, lambda _: carry_out(order))
@@ -90,11 +84,11 @@ async def export(pane: Pane) -> None:
     async def carry_out(order: exporting.Order) -> None:
         await pane.write(partial(exporting.carry_out, order=order))
         done = "is no longer written" if order.removes else "is kept current from now on"
-        pane.status.say(f"{_TARGETS[order.target]} {done}.")
+        pane.status.say(f"{labels[order.target]} {done}.")
 
     options = [
         Option(label, name, "on: choose to remove" if name in running else "")
-        for name, label in _TARGETS.items()
+        for name, label in labels.items()
     ]
     await pane.ask(Picker(f"Export to {abbreviate(roots[0])}", options), preview)
 

@@ -1,0 +1,47 @@
+"""Where instruction files are, according to what each agent says that it loads."""
+
+from pathlib import Path, PurePosixPath
+
+from curator.agents import registry
+from curator.agents.agent import Agent
+
+
+def project_files() -> list[str]:
+    """The instruction files that a folder of a project may have."""
+    return [name for agent in registry.all_agents() for name in agent.instruction_files]
+
+
+def personal_files() -> list[Path]:
+    """The instruction files that agents load in every project. They need not exist."""
+    return [path for agent in registry.all_agents() for path in agent.personal_instructions()]
+
+
+def rule_files(root: Path) -> list[Path]:
+    return [path for folder in _rules_folders() for path in root.glob(f"{folder}/**/*.md")]
+
+
+def agent_folders() -> set[str]:
+    """The folders in a project that hold an agent's instructions rather than code."""
+    nested = [name for name in (*project_files(), *_rules_folders()) if "/" in name]
+    return {name.partition("/")[0] for name in nested}
+
+
+def loader_by_name(path: Path) -> Agent | None:
+    """The agent whose instruction files are called like this one."""
+    for agent in registry.all_agents():
+        names = (PurePosixPath(name).name.lower() for name in agent.instruction_files)
+        if path.name.lower() in names:
+            return agent
+    return None
+
+
+def loader_by_folder(path: Path) -> Agent | None:
+    """The agent in whose folder of rules this file is."""
+    for agent in registry.all_agents():
+        if agent.rules_folder and f"/{agent.rules_folder}/" in path.as_posix():
+            return agent
+    return None
+
+
+def _rules_folders() -> list[str]:
+    return [agent.rules_folder for agent in registry.all_agents() if agent.rules_folder]

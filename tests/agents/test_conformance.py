@@ -1,0 +1,174 @@
+"""What every agent in the registry must do. The inputs are in each agent's `examples/` folder.
+
+`events.json` has the agent's hook input for each of the occasions in `OCCASIONS`. The prompt asks
+how to deploy with zig, and the tool call reads `build.zig`.
+
+`folder/` is copied to the agent's own folder, and a file `NAME.sql` in it becomes the database
+`NAME`. It holds one session, `example-session`, in which the user says `RULE` and gets an answer.
+
+In both, PROJECT stands for a checkout's path and TRANSCRIPT for that session's.
+"""
+
+import importlib
+import json
+import re
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from curator import agents as agents_package
+from curator.agents import registry, sessions
+from curator.agents.installer import Launcher
+from curator.hooks import hook, worker
+from curator.memory.excerpt import Role
+from curator.memory.model import Kind
+from curator.setup import agent_doctor, install
+
+OCCASIONS = ("start", "prompt", "file", "turn_end", "end")
+RULE = "From now on, always use pnpm."
+PACKAGE = Path(agents_package.__file__).parents[1]
+
+
+@pytest.fixture(params=[*registry.NAMES, "toy"])
+def agent(request, monkeypatch):
+    if request.param not in registry.NAMES:
+        search_path = [*agents_package.__path__, str(Path(__file__).parent)]
+        monkeypatch.setattr(agents_package, "__path__", search_path)
+        monkeypatch.setattr(registry, "NAMES", (*registry.NAMES, request.param))
+    return registry.get(request.param)
+
+
+@pytest.fixture
+def examples(agent):
+    return (
+        Path(importlib.import_module(f"curator.agents.{agent.name}").__file__).parent / "examples"
+    )
+
+
+@pytest.fixture
+def transcript(agent, examples, shop):
+    """The path of the example session, once it is where the agent keeps its sessions."""
+    for source in filter(Path.is_file, (examples / "folder").rglob("*")):
+        target = agent.folder() / source.relative_to(examples / "folder")
+        target.parent.mkdir(parents=True, exist_ok=True)
+        text = source.read_text().replace("PROJECT", str(shop))
+        if target.suffix == ".sql":
+            with closing(sqlite3.connect(target.with_suffix(""))) as database:
+                database.executescript(text)
+        else:
+            target.write_text(text)
+    (session,) = sessions.discover([agent.name])
+    return session.path
+
+
+@pytest.fixture
+def payloads(examples, shop, transcript):
+    text = (examples / "events.json").read_text()
+    return json.loads(text.replace("PROJECT", str(shop)).replace("TRANSCRIPT", str(transcript)))
+
+
+@pytest.fixture
+def send(agent, home, payloads, workers):
+    def send(occasion):
+        answer = hook.respond(home, agent.name, json.dumps(payloads[occasion]).encode())
+        assert not home.hook_log.exists(), home.hook_log.read_text()
+        return answer.decode()
+
+    return send
+
+
+def test_its_names_agree(agent):
+    assert agent.installer().agent_name == agent.name
+    assert registry.title_of(agent.name) == agent.title
+
+
+@pytest.mark.parametrize("occasion", OCCASIONS)
+def test_it_understands_the_events_that_it_installs(agent, payloads, occasion):
+    event = agent.parse_event(payloads[occasion])
+    assert event.occasion == occasion
+    assert event.name in [installed.event for installed in agent.installer().hooks]
+
+
+@pytest.mark.parametrize("occasion", ["start", "prompt", "file"])
+def test_it_is_served_what_is_approved_and_only_once(send, approved, propose, shop, occasion):
+    (shop / "build.zig").touch()
+    approved("Deploy with zig build deploy.", cwd=shop, files=("build.zig",))
+    propose("Deploy with zig on Fridays.", cwd=shop, files=("build.zig",))
+    answer = send(occasion)
+    assert ("zig build deploy" in answer, "Fridays" in answer) == (True, False)
+    assert send("file") == ""
+
+
+def test_its_session_is_read_with_the_right_speakers(agent, transcript, shop):
+    opened = sessions.open_transcript(transcript)
+    turns = [(turn.role, turn.text) for turn in opened.turns()]
+    assert turns[0] == (Role.USER, RULE)
+    assert turns[-1][0] is Role.AGENT
+    session = opened.session
+    assert (session.agent, session.id, session.cwd) == (agent.name, "example-session", str(shop))
+    assert sessions.SessionFinder().find("example-session", None) == transcript
+
+
+@pytest.mark.parametrize("occasion", ["turn_end", "end"])
+def test_a_rule_from_its_session_is_proposed(agent, send, home, curator, workers, occasion):
+    assert send(occasion) == ""
+    assert workers == [home]
+    worker.work(home)
+    (memory,) = curator.read().memories.values()
+    assert (memory.kind, memory.source.agent, memory.flags) == (Kind.DIRECTIVE, agent.name, ())
+
+
+def test_it_can_be_connected_and_disconnected(agent, home):
+    launcher = Launcher.current(home)
+    assert install.apply(home, [agent], launcher).failures == []
+    assert install.plan(agent, launcher) == []
+    assert "memcurator install" not in str(list(agent_doctor.check(agent, home)))
+    install.apply(home, [agent], None)
+    installer = agent.installer()
+    assert not installer.hook_file().exists()
+    assert not installer.server_file().exists()
+
+
+def test_its_instruction_files_are_imported(agent, run, curator, shop, monkeypatch):
+    monkeypatch.chdir(shop)
+    for number, name in enumerate(agent.instruction_files):
+        (shop / name).parent.mkdir(exist_ok=True)
+        (shop / name).write_text(f"- Always follow rule number {number}.\n")
+    run("import", "--yes")
+    loaders = [memory.original.loaded_by for memory in curator.read().memories.values()]
+    assert len(loaders) == len(agent.instruction_files)
+    assert all(loaders)
+
+
+@pytest.mark.parametrize("name", registry.NAMES)
+def test_a_hook_imports_only_its_own_agent_and_the_standard_library(name):
+    code = (
+        "import sys; before = set(sys.modules); from curator.agents import registry; "
+        f"registry.get({name!r}); print(*set(sys.modules) - before)"
+    )
+    imported = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert {module.split(".")[0] for module in imported} - sys.stdlib_module_names == {"curator"}
+    assert [other for other in registry.NAMES if f"curator.agents.{other}" in imported] == [name]
+
+
+def test_code_outside_an_agents_folder_does_not_name_it():
+    # These are not agents: Anthropic's model, the tool claude-mem, and words in people's own text.
+    other_meanings = re.compile(r"claude[-_]?(?:mem|haiku)", re.IGNORECASE)
+    exempt = (
+        "capture/distillers/",
+        "importing/claude_mem.py",
+        "transcripts/plain.py",
+        "formats/markdown_rules.py",
+        "guard/override.py",
+    )
+    mentions = []
+    for path in PACKAGE.rglob("*.py"):
+        module = path.relative_to(PACKAGE).as_posix()
+        if not module.startswith(("agents/", *exempt)):
+            text = other_meanings.sub("", path.read_text("utf-8")).lower()
+            mentions += [(module, name) for name in registry.NAMES if re.search(rf"\b{name}", text)]
+    assert mentions == []

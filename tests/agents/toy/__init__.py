@@ -1,0 +1,86 @@
+"""An agent unlike the real ones: it has its own event shape, and keeps its sessions in SQLite."""
+
+import json
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from curator.agents.agent import Agent
+from curator.agents.events import Event
+from curator.agents.installer import Hook
+from curator.agents.json_installer import JsonInstaller
+from curator.base.files import Stamp
+from curator.memory.excerpt import Role
+from curator.transcripts.transcript import Transcript, TranscriptSource
+from curator.transcripts.turn import Session, Turn
+
+
+def database():
+    return Path.home() / ".toy" / "sessions.db"
+
+
+def query(sql, *values):
+    if not database().exists():
+        return []
+    with closing(sqlite3.connect(database())) as connection:
+        return connection.execute(sql, values).fetchall()
+
+
+class ToyTranscript(Transcript):
+    def stamp(self):
+        rows = query("SELECT at FROM messages WHERE session = ?", self.path.name)
+        return Stamp(0, len(rows), max(rows)[0] * 10**9, 0) if rows else None
+
+    def read(self):
+        sql = "SELECT folder, role, text FROM messages WHERE session = ?"
+        for folder, role, text in query(sql, self.path.name):
+            self.session = Session("toy", self.path.name, folder)
+            yield Turn(Role(role), text)
+
+
+class ToyTranscripts(TranscriptSource):
+    def paths(self):
+        return [database() / name for (name,) in query("SELECT DISTINCT session FROM messages")]
+
+    def open(self, path):
+        return ToyTranscript(path) if path.parent == database() else None
+
+
+class ToyInstaller(JsonInstaller):
+    agent_name = "toy"
+    hooks = tuple(map(Hook, ("start", "prompt", "file", "turn_end", "end")))
+
+    def hook_file(self):
+        return database().with_name("config.json")
+
+
+class Toy(Agent):
+    name = "toy"
+    title = "Toy"
+    instruction_files = ("TOY.md",)
+
+    def folder(self):
+        return database().parent
+
+    def parse_event(self, payload):
+        return Event(
+            name=payload["on"],
+            occasion=payload["on"],
+            folder=Path(payload["in"]),
+            context=payload["session"],
+            transcript=database() / payload["session"],
+            prompt=payload.get("said", ""),
+            paths=payload.get("files", ()),
+        )
+
+    def render_answer(self, event, context):
+        return json.dumps({"say": context}).encode()
+
+    def installer(self):
+        return ToyInstaller()
+
+    def transcript_source(self):
+        return ToyTranscripts()
+
+
+AGENT = Toy()
