@@ -1,23 +1,19 @@
 """Files that belong to the user, in which we change only our own part."""
 
-import codecs
 import os
 import stat
 from contextlib import suppress
 from dataclasses import dataclass
 from difflib import unified_diff
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from curator.base import files, platform
+from curator.base.decoding import encoding_of, is_wide
 from curator.base.errors import ChangedError, InputError, WriteError, cause
 
 _LARGEST = 64 * 1024 * 1024
-_MARKS = {
-    codecs.BOM_UTF8: "utf-8",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-}
 
 
 @dataclass(frozen=True)
@@ -33,11 +29,11 @@ class UserFile:
 
     @property
     def text(self) -> str:
-        mark, encoding, errors = self._encoding()
+        mark, encoding, errors = self._encoding
         return (self.content or b"")[len(mark) :].decode(encoding, errors)
 
     def encoded(self, text: str) -> bytes:
-        mark, encoding, errors = self._encoding()
+        mark, encoding, errors = self._encoding
         return mark + text.encode(encoding, errors)
 
     def write(self, text: str, new_mode: int = 0o600) -> None:
@@ -77,12 +73,21 @@ class UserFile:
         if files.read_if_present(self.path) != self.content:
             raise ChangedError(f"{self.path} was changed meanwhile, so it was left as it is.")
 
+    @cached_property
     def _encoding(self) -> tuple[bytes, str, str]:
+        """The byte order mark, the codec, and the error handler that keeps undecodable bytes.
+
+        A file in a legacy code page is treated as UTF-8. Its own bytes pass through unchanged, and
+        our part can hold any character, in the encoding that agents read.
+        """
         content = self.content or b""
-        mark = next(filter(content.startswith, _MARKS), b"")
-        if _MARKS.get(mark, "utf-8") == "utf-8" or len(content) % 2:
-            return mark, "utf-8", "surrogateescape"
-        return mark, _MARKS[mark], "surrogatepass"
+        encoding, errors = encoding_of(content), "surrogatepass"
+        if encoding in ("utf-16", "utf-32"):  # These would write this machine's byte order.
+            encoding += "-le" if content.startswith(b"\xff") else "-be"
+        if not is_wide(encoding) or len(content) % len(" ".encode(encoding)):
+            encoding, errors = "utf-8", "surrogateescape"
+        mark = "\ufeff".encode(encoding)
+        return (mark if content.startswith(mark) else b""), encoding, errors
 
 
 def read(path: Path, largest: int = _LARGEST) -> UserFile:

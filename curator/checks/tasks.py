@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Literal
 
+from curator.base.decoding import encoding_of
 from curator.checks import tree
 from curator.checks.tree import Tree
 
@@ -36,7 +37,8 @@ def definitions(at: Tree) -> dict[tuple[Runner, str], set[str]]:
     texts = tree.contents(at.root, {at.blobs[path] for path in manifests})
     found: dict[tuple[Runner, str], set[str]] = {}
     for path, runner in manifests.items():
-        text = texts[at.blobs[path]].decode("utf-8-sig", "replace")
+        content = texts[at.blobs[path]]
+        text = content.decode(encoding_of(content), "replace")
         names = list(defined_in(runner, text))
         with suppress(ValueError, AttributeError, TypeError, RecursionError):
             names = list(json.loads(text).get("scripts", ())) if runner == "script" else names

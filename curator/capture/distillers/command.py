@@ -7,6 +7,7 @@ import tempfile
 from contextlib import suppress
 
 from curator.base import platform
+from curator.base.decoding import encoding_of
 from curator.base.errors import cause
 from curator.base.home import DISTILLING_VARIABLE, expanded
 from curator.capture.distillers.budget import Meter, estimate
@@ -33,7 +34,7 @@ class Command:
         except subprocess.TimeoutExpired:
             self._meter.add(sent)
             raise DistillError(f"{name} did not answer within {self._timeout:g} seconds") from None
-        answer = output.decode("utf-8-sig", errors="replace")
+        answer = output.decode(encoding_of(output), errors="replace")
         self._meter.add(sent, estimate(answer))
         if code:
             last_line = (complaints or output).decode(errors="replace").strip().rpartition("\n")[2]
