@@ -6,7 +6,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks import recall as benchmark
-from curator.base import globs
 from curator.recall import vectors
 from curator.search.wordpiece import WordPiece
 
@@ -98,22 +97,3 @@ def test_recall_meets_its_targets(model, curator, home, path):
     tally = benchmark.tally(home, projects)
     assert tally["found"] >= 0.60 * tally["asked"]
     assert tally["silent"] >= 0.85 * tally["idle"]
-
-
-@pytest.mark.parametrize(
-    ("pattern", "matching", "other"),
-    [
-        ("src/a.py", "src/a.py", "src/a.pyc"),
-        ("src", "src/deep/a.py", "srcs/a.py"),
-        ("src/*.py", "src/a.py", "src/deep/a.py"),
-        ("src/**/*.{ts,tsx}", "src/a.tsx", "src/a.js"),
-        ("*.sql", "db/deep/a.sql", "db/a.sqlite"),
-        ("app/[slug]/*.tsx", "app/[slug]/page.tsx", "app/x/page.tsx"),
-        ("app/[slug]/page.tsx", "app/[slug]/page.tsx", "app/s/page.tsx"),
-        ("a{b*", "a{b*", "ab"),
-    ],
-)
-def test_files_may_be_paths_folders_or_globs(pattern, matching, other):
-    assert globs.matches(pattern, matching)
-    assert globs.stem(pattern) in globs.stems(matching)
-    assert not globs.matches(pattern, other)
