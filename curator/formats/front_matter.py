@@ -6,7 +6,7 @@ from typing import Any
 import yaml
 
 from curator.base.errors import InputError
-from curator.formats import json_text
+from curator.formats import loose_json
 from curator.memory.model import MAX_MEMORY_BYTES
 from curator.memory.text import split_list
 
@@ -54,8 +54,8 @@ def _as_yaml(matter: str) -> dict[str, Any] | None:
     except yaml.YAMLError:
         return None
     except RecursionError:
-        raise InputError(json_text.TOO_DEEP) from None
-    json_text.check_nesting(fields)
+        raise InputError(loose_json.TOO_DEEP) from None
+    loose_json.check_nesting(fields)
     return fields if isinstance(fields, dict) else None
 
 

@@ -9,14 +9,13 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from curator.base.errors import InputError
-from curator.formats.loose_json import COMMENT, strip_jsonc
+from curator.formats.loose_json import COMMENT, DECODER, strip_jsonc
 
 Keys = Sequence[str | int]
 
 _BLANK = re.compile(r"[ \t\r\n]*")
 _TO_COMMA = re.compile(rf"(?:\s|{COMMENT})*+,")
 _REST_OF_LINE = re.compile(r"[ \t]*(?://[^\n]*?(?=\r?\n|\Z)|/\*[^\r\n]*?\*/(?=[ \t]*[\r\n]))")
-_DECODER = json.JSONDecoder(strict=False)
 
 
 class _Child(NamedTuple):
@@ -31,7 +30,7 @@ class JsonEditor:
         """Raises InputError unless the text is blank or one object."""
         self.text = text if strip_jsonc(text).strip() else f"{text.rstrip()}\n{{}}\n".lstrip()
         try:
-            root = _DECODER.decode(strip_jsonc(self.text))
+            root = DECODER.decode(strip_jsonc(self.text))
         except json.JSONDecodeError as error:
             raise InputError(f"line {error.lineno} is not valid JSON ({error.msg})") from None
         except RecursionError:
@@ -44,7 +43,7 @@ class JsonEditor:
 
     def get(self, *keys: str | int) -> Any:
         """The value at some keys, or None."""
-        value = _DECODER.decode(strip_jsonc(self.text))
+        value = DECODER.decode(strip_jsonc(self.text))
         for key in keys:
             is_there = (
                 key in value
@@ -132,9 +131,9 @@ class JsonEditor:
         while strict[at] not in "]}":
             start, key = at, len(children)
             if strict[opening] == "{":
-                key, at = _DECODER.raw_decode(strict, at)
+                key, at = DECODER.raw_decode(strict, at)
                 at = _skip(strict, _skip(strict, at) + 1)
-            _, end = _DECODER.raw_decode(strict, at)
+            _, end = DECODER.raw_decode(strict, at)
             children.append(_Child(key, start, at, end))
             at = _skip(strict, end)
             at = _skip(strict, at + 1) if strict[at] == "," else at

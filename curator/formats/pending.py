@@ -7,7 +7,7 @@ from typing import Any
 
 from curator.base.decoding import decode
 from curator.base.errors import InputError
-from curator.formats import front_matter, json_text, pending_records
+from curator.formats import front_matter, loose_json, pending_records
 from curator.memory.model import MAX_MEMORIES
 from curator.memory.proposal import Proposal
 from curator.memory.text import normalise
@@ -38,15 +38,15 @@ def read(name: str, content: bytes, now: datetime) -> list[Proposal]:
 
 
 def _records(text: str, suffix: str) -> list[Any]:
-    if json_text.looks_like(text):
+    if loose_json.looks_like(text):
         try:
-            return _flat(json_text.parse(text))
+            return _flat(loose_json.parse(text))
         except InputError:
             if suffix not in TEXT_SUFFIXES or text.lstrip().startswith("{"):
                 raise
-    fenced = json_text.unfenced(text)
+    fenced = loose_json.unfenced(text)
     if suffix in JSON_SUFFIXES:
-        return _flat(json_text.parse(fenced[0] if fenced else text))
+        return _flat(loose_json.parse(fenced[0] if fenced else text))
     if suffix and suffix not in TEXT_SUFFIXES:
         raise InputError("is not JSON or Markdown; name it .json, .jsonl or .md")
     fields, body = front_matter.split(text)
@@ -58,7 +58,7 @@ def _records(text: str, suffix: str) -> list[Any]:
 def _ours(code: str) -> list[Any]:
     """The records of a fenced block, if it is a pending file pasted from a chat."""
     try:
-        records = _flat(json_text.parse(code))
+        records = _flat(loose_json.parse(code))
     except InputError:
         return []
     return records if all(map(pending_records.is_known, records)) else []

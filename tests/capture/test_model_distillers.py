@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from curator.capture import backlog
+from curator.capture import backlog, tidy_prompt
 from curator.capture.capture import capturing
 from curator.capture.distillers import answer, prompt
 from curator.capture.distillers.distiller import DistillError
@@ -273,6 +273,7 @@ ANSWER = json.dumps({"memories": [{"kind": kind, "text": "A"} for kind in Kind]}
         json.dumps({"result": "", "structured_output": json.loads(ANSWER)}),
         json.dumps({"response": ANSWER}),
         json.dumps(json.loads(ANSWER)["memories"]),
+        "Here: " + ANSWER.replace('"', "'").replace("}]", "},]") + " Anything else?",
     ],
 )
 def test_an_answer_may_come_wrapped(text):
@@ -282,6 +283,25 @@ def test_an_answer_may_come_wrapped(text):
 def test_a_cut_off_answer_is_not_taken_for_an_empty_one():
     with pytest.raises(DistillError):
         answer.findings('{"memories": [{"text": "A", "files": [], "qu', [])
+
+
+@pytest.mark.parametrize("text", ['Say "hi" first', r"Match \d+ in C:\dev", "Send {a: [{}]} twice"])
+def test_a_faulty_answer_is_repaired_only_when_it_is_whole(text):
+    faulty = f'{{"memories": [{{"text": "A",}}, {{"kind": "fact", "text": "{text}"}},]}}'
+    assert [finding.text for finding in answer.findings(faulty, [])] == ["A", text]
+    for length in range(len(faulty)):
+        with pytest.raises(DistillError):
+            answer.findings(faulty[:length], [])
+
+
+@pytest.mark.parametrize("schema", [answer.SCHEMA, tidy_prompt.TASK.schema])
+def test_schemas_are_fit_for_structured_output(schema):
+    item = schema["properties"]["memories"]["items"]
+    for level in (schema, item):
+        assert level["required"] == list(level["properties"])
+        assert level["additionalProperties"] is False
+    for field in item["properties"].values():
+        assert {"type"} <= field.keys() <= {"type", "enum", "items"}
 
 
 def spent(run):

@@ -1,6 +1,5 @@
 import json
 from datetime import UTC, datetime
-from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -139,11 +138,13 @@ def test_a_note_that_resembles_json_is_still_a_note(text):
         ("a.json", " \n", "is empty"),
         ("a.json", CLEAN[:100], "ends at line 5, before the JSON is complete"),
         ("a.json", CLEAN[:-2], "ends at line 19"),
-        ("a.json", '{"text": "é'.encode()[:-1], "in the middle of a character"),
+        ("a.json", '{"text": "é'.encode()[:-1], "ends at line 1, before the JSON is complete"),
+        ("a.md", "Crème brûlé".encode()[:-1], "in the middle of a character"),
         ("a.jsonl", '{"text": "A"}\n{"text": tr', "ends at line 2"),
         ("a.json", '{"text": "A"\n"kind": "fact"}', "line 2, column 1 is not valid JSON"),
         ("a.json", "{'text': 'A'}", "plain double quotes"),
         ("a.json", r'{"text": "C:\Users\me\x"}', "a backslash"),
+        ("a.json", r'{"text": "C:\dev",}', "line 1, column 13: a backslash"),
         ("a.json", '{"text": "A", "text": "B"}', 'gives "text" twice'),
         (
             "a.json",
@@ -157,8 +158,7 @@ def test_a_note_that_resembles_json_is_still_a_note(text):
         ("a.json", '{"text": "A", "x": ' + "[" * 64 + "]" * 64 + "}", "more than 64 levels"),
         ("a.json", "[" * 100_000, "more than 64 levels"),
         ("a.md", "---\nkind: fact\n", "before its front matter is closed"),
-        ("a.md", "Пароли не храним".encode("cp1251"), "save the file as UTF-8"),
-        ("a.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not UTF-8"),
+        ("a.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "is not a text file"),
         ("a.csv", "a,b", "is not JSON or Markdown"),
     ],
     ids=lambda value: value[:20] if isinstance(value, str) else "bytes",
@@ -189,22 +189,33 @@ def test_any_content_gives_storable_proposals_or_a_message(content, name):
     assert all(proposal.text and proposal.model_dump_json() for proposal in proposals)
 
 
-SHARED = Path(__file__).parents[3] / "shared" / "data" / "pending"
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+def test_no_half_written_file_is_read(encoding):
+    content = CLEAN.encode(encoding)
+    for length in range(len(content)):
+        with pytest.raises(InputError):
+            read(content[:length])
 
 
-@pytest.mark.skipif(not SHARED.exists(), reason="needs the shared pending files")
-def test_the_shared_pending_files(run, home):
-    for path in SHARED.iterdir():
-        (home.pending / path.name).write_bytes(path.read_bytes())
+def test_a_folder_of_mixed_files_gives_each_memory_once_and_keeps_the_bad_files(run, home):
+    rules = [{"text": text, "kind": "rule", "project": "bakery"} for text in ("Tag.", "Używaj uv.")]
+    good = {
+        **{f"summary-{name}.json": content for name, content in VARIANTS.items()},
+        "rules.jsonl": "\n".join(json.dumps(r, ensure_ascii=False) for r in rules).encode("cp1250"),
+        "slots.json": json.dumps({"project": "bakery", "facts": ["Ovens start at four."]}),
+        "ship.md": "---\nproject: bakery\n---\n# Ship\n\n1. Tag.\n2. Push.\n",
+    }
+    bad = {"cut-off.json": CLEAN[:100], "date.json": CLEAN.replace("2031-05-17", "03/06/2036")}
+    for name, content in (good | bad).items():
+        (home.pending / name).write_bytes(content.encode() if isinstance(content, str) else content)
     run("sync", code=1)
     memories = json.loads(run("list", "--json").stdout)
     assert sorted(memory["kind"] for memory in memories) == [
-        *("directive", "directive", "fact", "fact", "fact", "procedure", "reference", "summary")
+        *("directive", "directive", "fact", "procedure", "summary")
     ]
-    assert {(memory["status"], memory["project"]) for memory in memories} == {
-        ("pending", "ticket-shop")
-    }
-    assert {path.name for path in home.pending.iterdir()} == {p.name for p in SHARED.glob("bad-*")}
+    assert "Używaj uv." in [memory["text"] for memory in memories]
+    assert {(memory["status"], memory["project"]) for memory in memories} == {("pending", "bakery")}
+    assert {path.name for path in home.pending.iterdir()} == bad.keys()
 
 
 def test_a_number_sign_in_front_matter_is_not_a_comment():

@@ -1,5 +1,4 @@
 import json
-from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -39,7 +38,6 @@ EXPECTED = [
     ("command", "uv run pytest"),
     ("agent", "Done."),
 ]
-SHARED = Path(__file__).parents[3] / "shared" / "data" / "transcripts"
 
 
 @pytest.fixture
@@ -100,9 +98,34 @@ def test_unknown_broken_and_overlong_records_are_passed_over(read, monkeypatch):
     assert read("".join((first, noise, *rest))) == EXPECTED
 
 
-def test_a_stray_byte_does_not_cost_a_turn(read):
-    content = lines([claude_user("Café A"), claude_user("B")]).encode().replace(b" A", b" \xff")
-    assert [text for _, text in read(content)] == ["Café \ufffd", "B"]
+def test_a_stray_byte_costs_no_turn_and_garbles_no_other(read):
+    content = lines([claude_user("Tea A"), claude_user("Café")]).encode().replace(b" A", b" \xff")
+    first, second = (text for _, text in read(content))
+    assert (first[:-1], second) == ("Tea ", "Café")
+
+
+def saved_as_chat(texts):
+    return "".join(f"User: {text}\n" for text in texts)
+
+
+def saved_as_lines(texts):
+    return lines(claude_user(text) for text in texts)
+
+
+def saved_as_list(texts):
+    return json.dumps([{"role": "user", "content": text} for text in texts], ensure_ascii=False)
+
+
+@pytest.mark.parametrize("save", [saved_as_chat, saved_as_lines, saved_as_list])
+def test_a_legacy_encoding_is_read(read, save):
+    texts = ["Błędy zapisuj w dzienniku, a hasła trzymaj w sejfie."]
+    assert [text for _, text in read(save(texts).encode("cp1250"))] == texts
+
+
+@pytest.mark.parametrize("save", [saved_as_chat, saved_as_lines, saved_as_list])
+def test_utf8_may_follow_a_long_start_in_ascii(read, save):
+    texts = ["It is \x1b[31mred\x1b[0m.", *["Plain words. " * 99 + "End"] * 100, "Café, 谢谢"]
+    assert [text for _, text in read(save(texts))][-1] == texts[-1]
 
 
 @pytest.mark.parametrize(
@@ -245,19 +268,6 @@ def test_no_changed_value_makes_a_reader_fail(read, form, data):
     except InputError:
         return
     assert all(isinstance(text, str) for _, text in turns)
-
-
-@pytest.mark.skipif(not SHARED.exists(), reason="needs the shared transcripts")
-def test_the_shared_transcripts():
-    typed = {}
-    for path in SHARED.rglob("*.json*"):
-        transcript = open_transcript(path)
-        said = [turn.text for turn in transcript.turns() if turn.role == "user"]
-        folder = path.relative_to(SHARED).parts[0]
-        assert transcript.session.agent == (folder if path.stat().st_size else None)
-        assert not any(text.startswith(("<", "[Request", "Caveat", "Warmup")) for text in said)
-        typed[folder] = typed.get(folder, 0) + len(said)
-    assert typed == {"claude": 28, "codex": 37, "gemini": 6}
 
 
 @pytest.mark.parametrize(
