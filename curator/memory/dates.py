@@ -13,23 +13,24 @@ Expiry = datetime | Literal["never", "default"]
 NEVER: Final = "never"
 DEFAULT: Final = "default"
 
-_DAYS = {"h": 1 / 24, "d": 1, "w": 7, "m": 30, "y": 365}
+_DAYS_PER_UNIT = {"h": 1 / 24, "d": 1, "w": 7, "m": 30, "y": 365}
+_MAX_SPAN_DAYS = 100 * 365
 _SPAN = re.compile(
     r"(?:in |\+)?(\d{1,12}) ?(h(?:ours?)?|d(?:ays?)?|w(?:eeks?)?|m(?:o|onths?)?|y(?:ears?)?)?"
 )
-_MONTHS = (
-    *("january", "february", "march", "april", "may", "june", "july"),
-    *("august", "september", "october", "november", "december"),
-)
-_CLOCK = re.compile(
-    r"(?:[t ]|, | at )(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,]\d+)?)?"
-    r" ?(?P<half>[ap]m)? ?(?:z|utc|gmt)?"
-    r"(?:(?P<sign>[+-])(?P<hours>\d\d?):?(?P<minutes>\d\d)?)?(?: utc)?$"
-)
-# What `date` prints in UTC, with the year last.
-_CTIME = re.compile(r"(?P<day>\w{3} \w{3} \d\d?) (?P<time>[\d:]{8}) (?:utc |gmt )?(?P<year>\d{4})")
-_WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\b")
+_UNIX_TIME = re.compile(r"\d{9,10}(?:\.\d+)?|\d{13}")
 _YEARS = range(1970, 3000)
+# A unit, its length in minutes, and the least number of it that is shown.
+_AGE_UNITS = (("y", 525_600, 2), ("mo", 43_200, 3), ("d", 1440, 1), ("h", 60, 1), ("m", 1, 1))
+_MONTHS = (
+    "january february march april may june july august september october november december".split()
+)
+_TIME = re.compile(
+    r"(?:[t ]|, | at )(?P<clock>\d\d?:\d\d(?::\d\d)?)(?:[.,]\d+)? ?(?P<half>[ap]m)?"
+    r" ?(?:z|utc|gmt)?(?P<offset>[+-]\d\d?:?(?:\d\d)?)?(?: utc)?(?=(?: \d{4})?$)"
+)
+_FILLER = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\b|(?<=\d)(?:st|nd|rd|th)\b|\bof\b")
+_DOTTED_DATE = re.compile(r"\d+\. ?\d+\. ?\d{4}")
 
 
 def now() -> datetime:
@@ -38,11 +39,12 @@ def now() -> datetime:
 
 def parse_span(text: str) -> timedelta:
     """`90d`, `2 weeks`, `6m`. A bare number is days."""
-    found = _SPAN.fullmatch(_plain(text))
-    days = int(found[1]) * _DAYS[(found[2] or "d")[0]] if found else None
-    if days is None or days > 100 * 365:
-        raise InputError(f'"{shorten(text, 40)}" is not an age; write it like 90d, 2w, 6m or 1y')
-    return timedelta(days=days)
+    if span := _SPAN.fullmatch(_plain(text)):
+        number, unit = span.groups(default="d")
+        days = int(number) * _DAYS_PER_UNIT[unit[0]]
+        if days <= _MAX_SPAN_DAYS:
+            return timedelta(days=days)
+    raise InputError(f'"{shorten(text, 40)}" is not an age; write it like 90d, 2w, 6m or 1y')
 
 
 def parse_expiry(text: str, start: datetime) -> Expiry:
@@ -71,10 +73,10 @@ def parse_moment(text: str) -> datetime:
 def age(moment: datetime, now: datetime) -> str:
     """How long ago, in at most four cells."""
     minutes = (now - moment).total_seconds() // 60
-    for unit, size, least in (("y", 525_600, 2), ("mo", 43_200, 3), ("d", 1440, 1), ("h", 60, 1)):
+    for unit, size, least in _AGE_UNITS:
         if minutes >= size * least:
             return f"{minutes // size:.0f}{unit}"
-    return f"{minutes:.0f}m" if minutes >= 1 else "now"
+    return "now"
 
 
 def day(moment: datetime) -> str:
@@ -87,7 +89,8 @@ def describe(moment: datetime, now: datetime) -> str:
         return day(moment)  # A date that came without a time is the same date everywhere.
     local = moment.astimezone()
     days_ago = (now.astimezone().date() - local.date()).days
-    return f"{ {0: 'today', 1: 'yesterday'}.get(days_ago, day(local)) } {local:%H:%M}"
+    name = {0: "today", 1: "yesterday"}.get(days_ago, day(local))
+    return f"{name} {local:%H:%M}"
 
 
 def until(moment: datetime, now: datetime) -> str:
@@ -105,45 +108,51 @@ def _plain(text: str) -> str:
 
 
 def _moment(text: str) -> datetime:
-    if re.fullmatch(r"\d{9,10}(?:\.\d+)?|\d{13}", text):
+    if _UNIX_TIME.fullmatch(text):
         return datetime.fromtimestamp(float(text[:10]), UTC)
     try:
         return datetime.fromisoformat(text.upper())
     except ValueError:
-        pass
-    if found := _CTIME.fullmatch(text):
-        text = f"{found['day']} {found['year']} {found['time']}"
-    if clock := _CLOCK.search(text):
-        return _date(text[: clock.start()]) + _time_of_day(clock)
-    return _date(text)
+        return _written_moment(text)
 
 
-def _time_of_day(clock: re.Match[str]) -> timedelta:
-    hour, minute, second = (int(clock[name] or 0) for name in ("hour", "minute", "second"))
-    if hour > 23 or minute > 59 or second > 60:
-        raise ValueError(clock[0])
-    if clock["half"]:
-        hour = hour % 12 + (12 if clock["half"] == "pm" else 0)
-    offset = timedelta(hours=int(clock["hours"] or 0), minutes=int(clock["minutes"] or 0))
-    local = timedelta(hours=hour, minutes=minute, seconds=second)
-    return local + offset if clock["sign"] == "-" else local - offset
+def _written_moment(text: str) -> datetime:
+    from dateutil import parser  # It takes about 20 ms, and most dates are ISO.
 
-
-def _date(text: str) -> datetime:
-    bare = re.sub(r"(?<=\d)(?:st|nd|rd|th)\b|\bof\b", "", _WEEKDAY.sub("", text))
-    numbers, words = re.findall(r"\d+", bare), re.findall(r"[a-z]+", bare)
-    if len(words) == 1 and len(words[0]) >= 3 and len(numbers) == 2:
-        (month,) = (at for at, name in enumerate(_MONTHS, 1) if name.startswith(words[0]))
-        day_of_month, year = sorted(map(int, numbers))
-        return datetime(year, month, day_of_month, tzinfo=UTC)
-    if words:
-        raise ValueError(text)
-    first, second, third = map(int, numbers)
-    if len(numbers[0]) == 4:
-        return datetime(first, second, third, tzinfo=UTC)
+    written_date = _FILLER.sub("", _TIME.sub("", text)).strip()
+    parts = _date_parts(written_date)
+    time, leap_second = _time_of_day(text)
+    spelling = f"{' '.join(parts)} {time}"
+    month_first = parser.parse(spelling, dayfirst=False)
+    day_first = parser.parse(spelling, dayfirst=len(parts[0]) != 4)
     # Only day-first countries write dates with dots.
-    if first > 12 or first == second or re.fullmatch(r"\d+\. ?\d+\. ?\d{4}", bare.strip()):
-        return datetime(third, second, first, tzinfo=UTC)
-    if second > 12:
-        return datetime(third, first, second, tzinfo=UTC)
-    raise InputError(f'day and month are ambiguous in "{text}"; write it as YYYY-MM-DD')
+    if day_first != month_first and not _DOTTED_DATE.fullmatch(written_date):
+        raise InputError(f'day and month are ambiguous in "{text}"; write it as YYYY-MM-DD')
+    return day_first + leap_second
+
+
+def _date_parts(text: str) -> list[str]:
+    """The day, month and year, in their written order. dateutil would make up a missing one."""
+    parts = re.findall(r"\d+|[a-z]+", text)
+    for index, part in enumerate(parts):
+        if len(part) >= 3 and any(month.startswith(part) for month in _MONTHS):
+            parts[index] = part[:3]
+        elif not part.isdigit():
+            raise ValueError("a word is not a month")
+    long_numbers = [part for part in parts if part.isdigit() and int(part) > 31]
+    if len(parts) != 3 or [len(number) for number in long_numbers] != [4]:
+        raise ValueError("it is not a day, a month and a year of four digits")
+    return parts
+
+
+def _time_of_day(text: str) -> tuple[str, timedelta]:
+    """The text's time as dateutil reads it, and the leap second that it would refuse."""
+    time = _TIME.search(text)
+    if not time:
+        return "", timedelta()
+    clock, half, offset = time.groups(default="")  # Without "UTC", after which it negates offsets.
+    if int(clock.partition(":")[0]) > 12:
+        half = ""
+    if clock.endswith(":59:60"):
+        return f"{clock[:-2]}59{half} {offset}", timedelta(seconds=1)
+    return f"{clock}{half} {offset}", timedelta()
