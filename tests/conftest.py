@@ -10,7 +10,6 @@ from click.testing import CliRunner
 from filelock import FileLock
 from hypothesis import HealthCheck, settings
 
-from curator.base.errors import CuratorError
 from curator.base.home import Home
 from curator.capture import jobs
 from curator.cli.main import memcurator
@@ -188,7 +187,7 @@ def _downloaded_model():
     with FileLock(f"{kept}.lock"):
         try:
             download.fetch(kept)
-        except CuratorError as error:
+        except download.UnreachableError as error:
             pytest.skip(str(error))
     return kept
 

@@ -17,6 +17,7 @@ class ModelFile(NamedTuple):
 
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
+REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 WEIGHTS = ModelFile(
     "onnx/model_quantized.onnx",
     22_972_370,
@@ -30,5 +31,8 @@ SIZE = sum(part.size for part in FILES)
 
 
 def is_present(folder: Path) -> bool:
-    stamps = ((files.stamp(folder / part.name), part) for part in FILES)
-    return all(stamp and stamp.size == part.size for stamp, part in stamps)
+    for part in FILES:
+        stamp = files.stamp(folder / part.name)
+        if not stamp or stamp.size != part.size:
+            return False
+    return True

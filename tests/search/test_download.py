@@ -5,7 +5,8 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from curator.search import model_files
+from curator.base.errors import CuratorError
+from curator.search import download, model_files
 
 CONTENT = b"weights" * 1000
 
@@ -17,7 +18,9 @@ def served(tmp_path, monkeypatch):
         "onnx/tiny.onnx", len(CONTENT), hashlib.sha256(CONTENT).hexdigest()
     )
     monkeypatch.setattr(model_files, "FILES", (part,))
-    file = tmp_path / "hub" / model_files.REPOSITORY / "resolve/main" / part.remote
+    file = (
+        tmp_path / "hub" / model_files.REPOSITORY / "resolve" / model_files.REVISION / part.remote
+    )
     file.parent.mkdir(parents=True)
     file.write_bytes(CONTENT)
     handler = partial(SimpleHTTPRequestHandler, directory=tmp_path / "hub")
@@ -42,3 +45,19 @@ def test_a_wrong_or_missing_file_is_refused(run, home, served):
     served.unlink()
     assert "answered 404" in run("model", "fetch", code=1).stderr
     assert not any(home.model.glob("*"))
+
+
+def test_only_no_answer_counts_as_unreachable(home, served, monkeypatch):
+    """Tests that need the model skip on that error alone."""
+
+    def failure():
+        with pytest.raises(CuratorError) as caught:
+            download.fetch(home.model)
+        return caught.value
+
+    served.write_bytes(CONTENT.upper())
+    assert not isinstance(failure(), download.UnreachableError)
+    served.unlink()
+    assert not isinstance(failure(), download.UnreachableError)
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    assert isinstance(failure(), download.UnreachableError)
