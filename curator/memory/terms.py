@@ -3,9 +3,9 @@
 import re
 from functools import lru_cache
 
+from curator.memory.stemming import stem
+
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+|[^\W_\u3040-\ud7af]+(?:'\w+)?")
-_ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|e|s)$")
-_DOUBLED = re.compile(r"(?<=\w{2})(\w)\1$")
 _CLAUSE = re.compile(r"[,;:()—]|\.\s| - | but | (?=not |never |instead |rather )")
 _NEGATION = re.compile(
     r"\b(?:not|no|never|avoid|stop|without|instead of|rather than)\b|n't\b|不|别"
@@ -32,16 +32,16 @@ def terms(text: str) -> set[str]:
 def _terms_of(word: str) -> tuple[str, ...]:
     if word[0] >= "\u3040":
         return tuple(word[at : at + 2] for at in range(max(1, len(word) - 1)))
-    return (_DOUBLED.sub(r"\1", _ENDING.sub("", word)),)
+    return (stem(word),)
 
 
 def negated_terms(text: str) -> set[str]:
-    """Those that are spoken against: `npm` in "use pnpm, not npm"."""
-    found = set()
+    """The terms that follow a negation: `npm` in "use pnpm, not npm"."""
+    negated = set()
     for clause in _CLAUSE.split(text.casefold().replace("’", "'")):
         if negation := _NEGATION.search(clause):
-            found |= terms(clause[negation.end() :])
-    return found
+            negated |= terms(clause[negation.end() :])
+    return negated
 
 
 def says_the_same(known: str, text: str) -> bool:

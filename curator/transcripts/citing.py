@@ -7,12 +7,18 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from curator.memory.quotes import holds, span_of
+from curator.memory.stemming import shared_start
 from curator.memory.terms import terms
 from curator.transcripts.turn import Role, Turn
 
 _SHOWN = (Role.USER, Role.AGENT, Role.COMMAND, Role.EDIT)
-_COMPARED_LENGTH = 4000
-_PERFECT = 3.0
+_COMPARED_CHARACTERS = 4000
+_MAX_COMPARED_TERMS = 40
+_MIN_SHARED = 0.3
+# Scores. A turn that is only similar scores from 0 to 1.
+_QUOTED = 2.0
+_QUOTED_FROM_USER = 2.5
+_QUOTED_WHERE_EXPECTED = 3.0
 
 
 @dataclass(frozen=True)
@@ -34,18 +40,25 @@ class Citation:
 
 
 class _Search:
-    def __init__(self, claim: Statement, only: int | None = None) -> None:
-        self.claim, self._only = claim, only
+    """The best turn so far for one statement."""
+
+    def __init__(self, statement: Statement, only_turn: int | None = None) -> None:
+        self.statement = statement
         self.best: Citation | None = None
-        self.score = 0.0
+        self._only_turn = only_turn
+        self._score = 0.0
 
     @cached_property
     def _terms(self) -> set[str]:
-        return terms(self.claim.text)
+        return terms(self.statement.text)
+
+    @cached_property
+    def _term_starts(self) -> list[str]:
+        return [shared_start(term) for term in self._terms]
 
     @property
     def is_sure(self) -> bool:
-        return self.score >= _PERFECT
+        return self._score >= _QUOTED_WHERE_EXPECTED
 
     @property
     def is_over(self) -> bool:
@@ -58,43 +71,52 @@ class _Search:
     def see(self, turn: Turn, earlier: Sequence[Turn]) -> None:
         if self.best and self._lacks_next_turn and turn.role in _SHOWN:
             self.best.around.append(turn)
-        if (
-            self._only in (None, turn.number)
-            and not self.is_sure
-            and (score := self._score(turn)) > self.score
-        ):
-            self.best, self.score = Citation(turn, score > 1, [*earlier, turn]), score
+        if self.is_sure or self._only_turn not in (None, turn.number):
+            return
+        score = self._quote_score(turn) or self._similarity(turn)
+        if score > self._score:
+            self.best = Citation(turn, score >= _QUOTED, [*earlier, turn])
+            self._score = score
 
-    def _score(self, turn: Turn) -> float:
-        """Above 1 for a turn that holds the quote, and up to 1 for one that is merely alike."""
-        claim, is_users = self.claim, turn.role is Role.USER
-        if claim.quote and (holds(turn.text, claim.quote) or holds(turn.output, claim.quote)):
-            is_fit = is_users or not claim.by_user
-            is_where_said = turn.number == claim.turn or (claim.turn is None and is_users)
-            return _PERFECT if is_fit and is_where_said else 2.0 + is_users / 2
-        if self.score > 1 or turn.role not in _SHOWN:
+    def _quote_score(self, turn: Turn) -> float:
+        statement = self.statement
+        quote = statement.quote
+        if not quote or not (holds(turn.text, quote) or holds(turn.output, quote)):
             return 0
-        start = turn.text[:_COMPARED_LENGTH].casefold()
-        if sum(term in start for term in self._terms) < 0.3 * len(self._terms):
-            return 0  # Far quicker than finding a turn's terms, and never too low.
-        share = len(self._terms & terms(start)) / max(1, min(len(self._terms), 40))
-        if share < 0.3:
+        if turn.role is Role.USER:
+            is_expected = statement.turn in (None, turn.number)
+            return _QUOTED_WHERE_EXPECTED if is_expected else _QUOTED_FROM_USER
+        is_expected = statement.turn == turn.number and not statement.by_user
+        return _QUOTED_WHERE_EXPECTED if is_expected else _QUOTED
+
+    def _similarity(self, turn: Turn) -> float:
+        if self._score >= _QUOTED or turn.role not in _SHOWN:
             return 0
-        return min(share, 1) / 2 + (0.5 if claim.by_user and is_users and share > 0.5 else 0)
+        text = turn.text[:_COMPARED_CHARACTERS].casefold().replace("’", "'")
+        # Searching for substrings is far quicker than stemming, and misses no term.
+        if sum(start in text for start in self._term_starts) < _MIN_SHARED * len(self._terms):
+            return 0
+        share = len(self._terms & terms(text)) / max(1, min(len(self._terms), _MAX_COMPARED_TERMS))
+        if share < _MIN_SHARED:
+            return 0
+        is_preferred = self.statement.by_user and turn.role is Role.USER and share > 0.5
+        return min(share, 1) / 2 + (0.5 if is_preferred else 0)
 
 
 def cite(read: Callable[[], Iterable[Turn]], claims: Sequence[Statement]) -> list[Citation | None]:
-    """A citation for each claim. Searching is slow, so each is first sought where it says."""
-    expected = [_Search(claim, only=claim.turn or 0) for claim in claims]
-    _run(read, [search for search in expected if search.claim.quote and search.claim.turn])
-    searches = [each if each.is_sure else _Search(each.claim) for each in expected]
+    """A citation for each claim. A full search is slow, so the turn it names is tried first."""
+    searches = [_Search(claim, only_turn=claim.turn) for claim in claims]
+    _run(read, [search for search in searches if search.statement.quote and search.statement.turn])
+    searches = [search if search.is_sure else _Search(search.statement) for search in searches]
     _run(read, [search for search in searches if not search.is_sure])
     return [search.best for search in searches]
 
 
 def _run(read: Callable[[], Iterable[Turn]], searches: Sequence[_Search]) -> None:
+    if not searches:
+        return
     earlier: deque[Turn] = deque(maxlen=2)
-    for turn in read() if searches else ():
+    for turn in read():
         for search in searches:
             search.see(turn, earlier)
         if all(search.is_over for search in searches):
@@ -107,12 +129,20 @@ def around(text: str, focus: str, length: int) -> str:
     """About `length` characters of a text, around the quote or else the likeliest sentence."""
     if len(text) <= length:
         return text
-    wanted = terms(focus)
-    sentences = re.finditer(r"[^\n.!?。]+", text)
-    likeliest = max(sentences, key=lambda found: len(terms(found[0]) & wanted), default=None)
-    first, last = span_of(text, focus) or (likeliest.span() if likeliest else (0, 0))
-    start = max(0, first - max(0, min(length // 4, length - (last - first))))
-    if start and (space := text.rfind(" ", max(0, start - 30), start + 1)) >= 0:
+    first, last = span_of(text, focus) or _likeliest_sentence(text, focus)
+    room = max(0, length - (last - first))
+    start = max(0, first - min(length // 4, room))
+    space = text.rfind(" ", max(0, start - 30), start + 1)
+    if start and space >= 0:  # Start at a whole word.
         start = space + 1
     end = max(start + length, min(last, start + 2 * length))
-    return f"{'… ' if start else ''}{text[start:end].strip()}{' …' if end < len(text) else ''}"
+    before = "… " if start else ""
+    after = " …" if end < len(text) else ""
+    return before + text[start:end].strip() + after
+
+
+def _likeliest_sentence(text: str, focus: str) -> tuple[int, int]:
+    wanted = terms(focus)
+    sentences = re.finditer(r"[^\n.!?。]+", text)
+    best = max(sentences, key=lambda sentence: len(terms(sentence[0]) & wanted), default=None)
+    return best.span() if best else (0, 0)
