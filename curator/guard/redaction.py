@@ -13,7 +13,7 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from itertools import accumulate
 
-from curator.base.decoding import encoding_of
+from curator.base.decoding import encoding_of, is_wide
 from curator.base.errors import InputError
 from curator.base.words import REDACTED, shorten
 from curator.guard.spans import MARKER, Span, cover, matches
@@ -50,11 +50,14 @@ class RedactionTarget:
 
     def remove_from_file(self, content: bytes) -> bytes:
         """Like `remove_from` for a file in any encoding, where JSON may have escaped the text."""
-        encoding = encoding_of(content)
-        errors = "replace" if encoding.startswith(("utf-16", "utf-32")) else "surrogateescape"
-        text = content.decode(encoding, errors)
-        cleaned = cover(text, _apart(matches(self._raw_pattern, text), text), REDACTED)
-        return content if cleaned == text else cleaned.encode(encoding, errors)
+        # UTF-8 with one damaged byte passes for a legacy encoding, so both are searched.
+        for encoding in dict.fromkeys((encoding_of(content), "utf-8")):
+            errors = "replace" if is_wide(encoding) else "surrogateescape"
+            text = content.decode(encoding, errors)
+            cleaned = cover(text, _apart(matches(self._raw_pattern, text), text), REDACTED)
+            if cleaned != text:
+                content = cleaned.encode(encoding, errors)
+        return content
 
     @cached_property
     def _raw_pattern(self) -> re.Pattern[str]:

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from curator.base.decoding import decode
 from curator.base.errors import InputError
 from curator.base.user_files import UserFile
+from curator.guard.redaction import RedactionTarget
 
 UNICODE_FORMS = ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"]
 
@@ -83,3 +84,10 @@ def test_any_character_can_be_added_to_a_file_in_a_legacy_encoding():
     content = "Zawsze używaj pnpm.\n".encode("cp1250")
     file = UserFile(Path("AGENTS.md"), content)
     assert file.encoded(f"{file.text}a → b") == content + "a → b".encode()
+
+
+@pytest.mark.parametrize(("encoding", "damage"), [("cp1250", b""), ("utf-8", b" \xff.")])
+def test_redaction_finds_a_text_in_a_legacy_or_damaged_file(encoding, damage):
+    content = "Hasło zna Błażej".encode(encoding) + damage
+    cleaned = RedactionTarget("Błażej").remove_from_file(content)
+    assert cleaned == "Hasło zna [redacted]".encode(encoding) + damage
