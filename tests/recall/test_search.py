@@ -5,11 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchmarks import recall as benchmark
 from curator.recall import vectors
 from curator.search.wordpiece import WordPiece
 
-SHARED = Path(__file__).parents[3] / "shared/data/eval/retrieval.json"
+RETRIEVAL_SET = Path(__file__).with_name("retrieval-small.json")
 TEXTS = {
     "postgres": "Integration tests need Postgres on port 5433.",
     "stripe": "Stripe delivers webhooks more than once, so the handler must be idempotent.",
@@ -85,15 +84,21 @@ def test_tokens_are_those_of_the_models_own_tokenizer(model, home):
     assert len(tokens.encode("word " * 500, 128)) == 128
 
 
-@pytest.mark.parametrize(
-    "path", [benchmark.DATA / "retrieval-unseen.json", SHARED], ids=lambda p: p.stem
-)
-def test_recall_meets_its_targets(model, curator, home, path):
-    if not path.exists():
-        pytest.skip("The shared data is absent.")
-    listed = json.loads(path.read_bytes())["projects"]
-    projects = [(benchmark.load(curator, project), project["prompts"]) for project in listed]
+def test_recall_meets_its_targets(model, run, home, shop, approved, monkeypatch):
+    (project,) = json.loads(RETRIEVAL_SET.read_bytes())["projects"]
+    labels = {}
+    for memory in project["memories"]:
+        stored = approved(memory["text"], kind=memory["kind"], files=memory["files"], cwd=shop)
+        labels[stored.id] = memory["id"]
     vectors.add_all(home)
-    tally = benchmark.tally(home, projects)
-    assert tally["found"] >= 0.60 * tally["asked"]
-    assert tally["silent"] >= 0.85 * tally["idle"]
+    monkeypatch.chdir(shop)
+    right, silent = [], []
+    for case in project["prompts"]:
+        recalled = json.loads(run("recall", "--json", "--", case["prompt"]).stdout)
+        given = {labels[memory["id"]] for memory in recalled}
+        if case["relevant"]:
+            right.append(not given.isdisjoint(case["relevant"]))
+        else:
+            silent.append(not given)
+    assert sum(right) >= 0.60 * len(right) > 0
+    assert sum(silent) >= 0.85 * len(silent) > 0

@@ -155,6 +155,23 @@ def test_what_the_harness_wrote_is_not_the_users(read, record):
     assert "user" not in dict(read(lines([record])))
 
 
+def test_an_empty_file_is_a_session_with_no_agent_yet(tmp_path):
+    (tmp_path / "a.jsonl").touch()
+    transcript = open_transcript(tmp_path / "a.jsonl")
+    assert (list(transcript.turns()), transcript.session.agent) == ([], None)
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_no_agents_own_preamble_is_taken_for_the_user(read, form):
+    preambles = [
+        "<environment_context>A folder</environment_context>",
+        "[Request interrupted by user]",
+    ]
+    talk = Conversation([*map(user, preambles), user("Fix the menu."), agent("Done.")])
+    turns = read(FORMS[form](talk))
+    assert [text for role, text in turns if role == "user"] == ["Fix the menu."]
+
+
 def test_words_that_hide_in_other_records_are_the_users(read):
     rejection = (
         "The user doesn't want to proceed. To tell you how to proceed, the user said:\nUse bun"
