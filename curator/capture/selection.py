@@ -27,7 +27,7 @@ from curator.memory.model import (
 from curator.memory.proposal import Proposal
 from curator.memory.text import distinct, folder_name, normalise
 from curator.projects import registration
-from curator.projects.checkout import Checkout, existing_folder, read_checkout
+from curator.projects.checkout import Checkout, existing_folder
 from curator.projects.project import Project
 from curator.review import evidence, ingest
 from curator.review.curator import Curator
@@ -68,7 +68,7 @@ def context_of(curator: Curator, transcript: Transcript, place: Place | None) ->
     if not (cwd or session.agent or place):
         cwd = existing_folder(".")  # A pasted chat is taken to be from here.
     folder = ingest.absolute_folder(cwd)
-    checkout = read_checkout(folder) if folder else None
+    checkout = registration.checkout_at(known.values(), folder) if folder else None
     if place:
         project = known.get(place)
     elif checkout:

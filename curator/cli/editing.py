@@ -45,7 +45,8 @@ def edit(
         text=text,
         kind=kind,
         place=common.destination(curator, project, is_global),
-        files=projects.from_root([terminal.argument(path) for path in paths]) or None,
+        files=projects.from_root(curator.store.read(), [terminal.argument(path) for path in paths])
+        or None,
         tags=[terminal.argument(tag) for tag in tags] or None,
         expiry=expires,
     )

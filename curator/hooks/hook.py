@@ -114,7 +114,7 @@ def _serve(home: Home, agent: Agent, event: Event, warnings: list[str]) -> str:
     try:
         with closing(SearchIndex(home, locate(home, event.folder))) as index:
             text = index.ask(lambda _: Sender(index, agent, event).text())
-        warnings += index.warnings
+        warnings += [*index.location.warnings, *index.warnings]
         needs_repair = index.needs_upkeep or curated.is_missing(home)
         return text
     finally:

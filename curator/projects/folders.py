@@ -1,14 +1,11 @@
 """Finds the folders in which a project is checked out."""
 
-import glob
 import re
 from collections.abc import Iterable
 from pathlib import Path
 
 from curator.base.git import git, is_repository
-from curator.base.hashing import digest
 from curator.base.home import Home
-from curator.base.words import REDACTED
 from curator.projects.checkout import existing_folder
 from curator.projects.location import locate
 from curator.projects.project import Project
@@ -45,19 +42,4 @@ def checkouts_and_worktrees(home: Home, project: Project) -> list[Path]:
 
 def recorded_checkouts(project: Project) -> list[Path]:
     """The folders at the project's stored paths, whatever they hold today."""
-    return [
-        folder
-        for path in project.paths
-        for folder in folders_at(path)
-        # A redacted path can match other folders than the one that was recorded.
-        if str(folder) == path or digest(folder) in project.folders
-    ]
-
-
-def folders_at(path: str) -> list[Path]:
-    """The folder at a stored path. If part of the path was redacted, every folder that fits."""
-    matches = [path]
-    if REDACTED in path:
-        pattern = "*".join(map(glob.escape, path.split(REDACTED)))
-        matches = glob.glob(pattern, include_hidden=True)  # noqa: PTH207
-    return [folder for folder in map(Path, matches) if folder.is_dir()]
+    return project.identity_keys.recorded_checkouts()

@@ -1,22 +1,22 @@
-"""A project, as we recognise it again."""
+"""The stored record of a project."""
 
 from curator.memory.base import Id, Record
-from curator.projects.identity import ProjectKeys
+from curator.projects.keys import Clone, ProjectKeys
 
 TEAM_FOLDER = ".memcurator"
 
 
 class Export(Record):
-    """A target in one checkout that is kept current."""
+    """An instruction file in one checkout that is kept up to date with approved memories."""
 
     target: str
     root: str
     birthmark: str | None = None
-    """Tells its checkout from any other of the project, wherever that is moved."""
+    """The checkout's fingerprint, by which it is found again after a move."""
     is_linked: bool = False
     """Whether the block only imports a file of ours."""
     made_file: bool = False
-    """Whether the file was not there before, and so goes when the block does."""
+    """Whether we created the file, and so delete it when the export is stopped."""
 
 
 class TeamFile(Record):
@@ -25,13 +25,13 @@ class TeamFile(Record):
     ids: tuple[Id, ...] = ()
     """The memories that it was written from, or has proposed."""
     seen: str | None = None
-    """A digest of what it said last. None once it is deleted."""
+    """A digest of its content when it was last read. None once it is deleted."""
     commit: str | None = None
     """The last commit that was seen to change it."""
     is_kept: bool = False
     """Whether the user shared it, so that their verdicts are written to it."""
     is_behind: bool = False
-    """Whether one of those has yet to reach it, as it was on another branch at the time."""
+    """Whether a verdict is still to be written, because another branch was checked out."""
 
 
 class Project(Record):
@@ -46,6 +46,10 @@ class Project(Record):
     remotes: tuple[str, ...] = ()
     """Digests of its remotes: one, unless projects were merged or a remote was renamed."""
     first_commits: tuple[str, ...] = ()
+    """Early commits of its repositories, which tell whether another one shares their history."""
+    clones: tuple[Clone, ...] = ()
+    has_split: bool = False
+    """Whether a clone has left for another project. Some memories here may be about that one."""
     former_ids: tuple[str, ...] = ()
     """Ids of projects that were merged into it."""
     former_names: tuple[str, ...] = ()
@@ -67,7 +71,13 @@ class Project(Record):
 
     @property
     def identity_keys(self) -> ProjectKeys:
-        names = (self.name, *self.former_names)
         return ProjectKeys(
-            self.id, names, self.paths, self.folders, self.remotes, self.first_commits
+            id=self.id,
+            names=(self.name, *self.former_names),
+            paths=self.paths,
+            folders=self.folders,
+            remotes=self.remotes,
+            first_commits=self.first_commits,
+            clones=self.clones,
+            has_split=self.has_split,
         )

@@ -1,6 +1,7 @@
-"""Decides which project a checkout or a name belongs to."""
+"""Adds projects, and keeps what they are recognised by up to date."""
 
 from collections.abc import Collection, Mapping, MutableMapping
+from dataclasses import replace
 from pathlib import Path
 
 from curator.base.hashing import digest
@@ -8,58 +9,114 @@ from curator.guard import redaction
 from curator.memory.model import Place, Redaction, Scope
 from curator.memory.text import normalise
 from curator.projects import identity
-from curator.projects.checkout import Checkout
-from curator.projects.folders import folders_at
+from curator.projects.checkout import Checkout, folders_at, read_checkout
+from curator.projects.keys import Clone, ProjectKeys
 from curator.projects.project import Project
 
 
+def checkout_at(projects: Collection[Project], folder: Path) -> Checkout:
+    """The checkout that holds a folder. Outside git, its root may be a known project's folder."""
+    return identity.widen_to_project(_keys(projects), read_checkout(folder))
+
+
 def project_of(projects: Collection[Project], checkout: Checkout) -> Project | None:
-    """The known project that a checkout is of."""
-    found = identity.identify([project.identity_keys for project in projects], checkout)
-    return next((project for project in projects if project.id == found), None)
+    """The known project that a checkout belongs to."""
+    project_id = identity.identify(_keys(projects), checkout)
+    return next((project for project in projects if project.id == project_id), None)
 
 
 def register(
     projects: MutableMapping[str, Project], redactions: Collection[Redaction], checkout: Checkout
 ) -> Place:
-    """The checkout's project, created or brought up to date."""
+    """The checkout's project, created or brought up to date.
+
+    Unassigned if the repository is new to us and git cannot read it.
+    """
     project = project_of(projects.values(), checkout)
+    if checkout.git_error:
+        return project.id if project else Scope.UNASSIGNED
     if project is None:
-        mark = checkout.remote or checkout.first_commit or checkout.main
-        name = redaction.remove(normalise(checkout.name), redactions)
-        project = Project(id=_free_id(projects, mark), name=name)
-    root = redaction.remove(str(checkout.root), redactions)
-    folders = (digest(checkout.main), digest(checkout.root))
+        project = Project(
+            id=_free_id(projects, checkout.remote or checkout.early_commit or checkout.main),
+            name=redaction.remove(normalise(checkout.name), redactions),
+        )
+    sighting = identity.last_sighting(_keys(projects.values()), checkout)
+    path = redaction.remove(str(checkout.root), redactions)
     for other in list(projects.values()):
-        if other.id != project.id and set(folders) & set(other.folders):  # It was replaced there.
-            projects[other.id] = other.replace(
-                paths=tuple(path for path in other.paths if path != root),
-                folders=tuple(known for known in other.folders if known not in folders),
-            )
-    paths = [*filter(folders_at, project.paths), *([root] if root.isprintable() else ())]
+        if other.id != project.id:
+            projects[other.id] = _without_checkout(other, checkout, path, sighting)
+    projects[project.id] = _with_checkout(project, checkout, path, sighting)
+    return project.id
+
+
+def _with_checkout(
+    project: Project, checkout: Checkout, path: str, sighting: identity.Sighting | None
+) -> Project:
+    if sighting and sighting.project.id != project.id:
+        sighting = None
+    paths = [known for known in project.paths if folders_at(known)]
+    if path.isprintable():
+        paths.append(path)
+
     remotes = project.remotes
     if checkout.remote and digest(checkout.remote) not in remotes:
         remotes = (digest(checkout.remote),)
-    projects[project.id] = project.replace(
-        paths=tuple(dict.fromkeys(paths)),
-        folders=_with(
-            project.folders, *folders, checkout.fingerprint and digest(checkout.fingerprint)
-        ),
+    elif sighting and not checkout.remote and not sighting.has_same_origin(checkout):
+        remotes = ()
+
+    first_commits = project.first_commits
+    is_recorded = sighting is not None and sighting.clone is not None
+    if checkout.early_commit and not (is_recorded and first_commits):
+        first_commits = _distinct(*first_commits, checkout.early_commit)
+
+    clones = project.clones
+    today = Clone.of(checkout)
+    if (checkout.commit or checkout.branch) and today not in clones:
+        previous = sighting.clone if sighting else None
+        others = [clone for clone in clones if clone != previous and clone.folder != today.folder]
+        clones = (*others, today)
+
+    return project.replace(
+        paths=_distinct(*paths),
+        folders=_distinct(*project.folders, digest(checkout.main), digest(checkout.root)),
         remotes=remotes,
-        first_commits=_with(project.first_commits, checkout.first_commit),
+        first_commits=first_commits,
+        clones=clones,
     )
-    return project.id
+
+
+def _without_checkout(
+    project: Project, checkout: Checkout, path: str, sighting: identity.Sighting | None
+) -> Project:
+    """Another project, once it has given up the checkout's folder and remote."""
+    taken = {digest(checkout.main), digest(checkout.root)}
+    if checkout.remote:
+        taken.add(digest(checkout.remote))
+    has_left = sighting is not None and sighting.project.id == project.id
+    if not has_left and taken.isdisjoint(project.folders + project.remotes):
+        return project
+    remaining = [clone for clone in project.clones if sighting is None or clone != sighting.clone]
+    # A repository that was in this folder before may have been moved, and turn up again.
+    clones = [
+        replace(clone, folder=None) if clone.folder in taken else clone for clone in remaining
+    ]
+    return project.replace(
+        paths=tuple(known for known in project.paths if known != path),
+        folders=tuple(folder for folder in project.folders if folder not in taken),
+        remotes=tuple(remote for remote in project.remotes if remote not in taken),
+        clones=tuple(clones),
+        has_split=project.has_split or has_left,
+    )
 
 
 def register_name(projects: MutableMapping[str, Project], name: str) -> Place:
     """The one project of that name, or a provisional one. Unassigned if there are several."""
     if name.casefold() == Scope.GLOBAL:
         return Scope.GLOBAL
-    known = projects.values()
-    short = name.removesuffix(".git")
-    named = [p for p in known if p.is_called(name)] or [p for p in known if p.is_called(short)]
-    if named:
-        return named[0].id if len(named) == 1 else Scope.UNASSIGNED
+    for spelling in (name, name.removesuffix(".git")):
+        named = [project for project in projects.values() if project.is_called(spelling)]
+        if named:
+            return named[0].id if len(named) == 1 else Scope.UNASSIGNED
     project = Project(id=_free_id(projects, f"name:{name.casefold()}"), name=name)
     projects[project.id] = project
     return project.id
@@ -68,25 +125,30 @@ def register_name(projects: MutableMapping[str, Project], name: str) -> Place:
 def project_holding(projects: Collection[Project], folder: Path) -> Project | None:
     """The project whose checkout held a folder that no longer exists."""
     for above in (folder, *folder.parents):
-        there = (p for p in projects if digest(above) in p.folders or str(above) in p.paths)
-        # Outside git a project is one folder, and that may well be the user's home.
-        if found := next((p for p in there if above == folder or p.is_repository), None):
-            return found
+        for project in projects:
+            if digest(above) not in project.folders and str(above) not in project.paths:
+                continue
+            if above == folder or project.is_repository or identity.holds_its_subfolders(above):
+                return project
     return None
 
 
 def current_id(projects: Mapping[str, Project], place: Place) -> Place:
     """Follow a project's id through merges."""
-    return next((p.id for p in projects.values() if place in p.former_ids), place)
+    return next((project.id for project in projects.values() if place in project.former_ids), place)
 
 
-def _free_id(projects: Mapping[str, Project], mark: object) -> str:
+def _free_id(projects: Mapping[str, Project], seed: object) -> str:
     taken = {known for project in projects.values() for known in (project.id, *project.former_ids)}
-    candidate = digest(mark)
+    candidate = digest(seed)
     while candidate in taken:
         candidate = digest(candidate)
     return candidate
 
 
-def _with(known: tuple[str, ...], *new: str | None) -> tuple[str, ...]:
-    return tuple(dict.fromkeys((*known, *filter(None, new))))
+def _keys(projects: Collection[Project]) -> list[ProjectKeys]:
+    return [project.identity_keys for project in projects]
+
+
+def _distinct(*values: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(values))

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cache, partial
@@ -15,7 +15,7 @@ from curator.memory.model import MAX_MEMORIES, Memory, Place, Scope, Status, new
 from curator.memory.proposal import Proposal
 from curator.memory.text import distinct
 from curator.projects import registration
-from curator.projects.checkout import Checkout, existing_folder, read_checkout
+from curator.projects.checkout import Checkout, existing_folder
 from curator.review import replacement
 from curator.review.curator import Curator
 from curator.review.transaction import Transaction
@@ -50,7 +50,7 @@ def prepare(
     curator: Curator, proposals: Iterable[Proposal], received_at: datetime | None = None
 ) -> list[Candidate]:
     redactions, now = curator.store.read().redactions.values(), curator.now()
-    checkout_of: Callable[[Path], Checkout] = cache(read_checkout)
+    checkout_of = cache(partial(registration.checkout_at, curator.store.read().projects.values()))
     candidates = []
     for proposal in proposals:
         cwd = absolute_folder(proposal.cwd)
@@ -153,6 +153,9 @@ def place_candidate(curator: Curator, transaction: Transaction, candidate: Candi
         place = registration.register(
             transaction.projects, transaction.redactions.values(), candidate.checkout
         )
+        git_error = candidate.checkout.git_error
+        if git_error and str(git_error) not in transaction.notices:
+            transaction.notices.append(str(git_error))
     elif proposal.cwd and (
         project := registration.project_holding(transaction.projects.values(), proposal.cwd)
     ):

@@ -19,8 +19,8 @@ from curator.base.words import count
 from curator.capture import jobs
 from curator.formats import curated
 from curator.memory import dates, lifecycle
-from curator.projects.folders import folders_at
-from curator.projects.identity import read_project_keys
+from curator.projects.checkout import folders_at
+from curator.projects.keys import read_project_keys
 from curator.recall import index_files, index_writer, vectors
 from curator.review import describe
 from curator.search import download, model_files

@@ -141,7 +141,7 @@ def test_a_folder_that_is_gone_is_known_by_where_it_was(shop, project_of, tmp_pa
     place = project_of(shop)
     project_of(shop.rename(tmp_path / "moved"))
     assert project_of(shop / "src") == place
-    project_of(tmp_path)  # Outside git, it holds nothing below it.
+    project_of(tmp_path)  # It holds repositories, so it does not include its subfolders.
     assert project_of(tmp_path / "never") is None
 
 

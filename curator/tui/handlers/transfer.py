@@ -11,7 +11,7 @@ from curator.base.home import abbreviate
 from curator.base.words import count
 from curator.memory import kinds, lifecycle
 from curator.memory.model import Memory, Verb
-from curator.projects.folders import folders_at
+from curator.projects.checkout import folders_at
 from curator.review import describe
 from curator.review.curator import Curator
 from curator.tui import themes
