@@ -1,6 +1,6 @@
 """Takes verdicts back, and makes them again."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Collection, Container, Iterator
 
 from curator.base.errors import RefusedError
 from curator.memory.model import Memory, Verb, Via
@@ -9,7 +9,7 @@ from curator.review.curator import Curator, Snapshot
 from curator.review.transaction import Transaction, undo_hash
 from curator.store.history import Change, Entry
 
-__all__ = ["BlockedError", "Entry", "log", "memories_of", "redo", "undo"]
+__all__ = ["BlockedError", "Entry", "log", "memories_of", "redo", "reverse_entries", "undo"]
 
 
 class BlockedError(RefusedError):
@@ -51,6 +51,22 @@ def redo(curator: Curator) -> Entry:
             if verdict := _last_undone(entries):
                 return _apply(curator, transaction, verdict, Verb.REDID)
         raise RefusedError("There is nothing to redo.")
+
+
+def reverse_entries(curator: Curator, numbers: Collection[int]) -> int:
+    """Reverse these verdicts, undos and redos, newest first. Returns how many there were."""
+    if not numbers:
+        return 0
+    view = _View(curator, curator.read().last_entry, set(numbers))
+    entries = [entry for entry in view.everyones() if view.includes(entry)]
+    for entry in entries:
+        verdict = view.verdict(entry.target or entry.number)
+        if verdict is None:
+            raise RefusedError(f"Entry {entry.target} is no longer in the history.")
+        verb = Verb.REDID if entry.verb is Verb.UNDID else Verb.UNDID
+        with curator.change() as transaction:
+            _apply(curator, transaction, verdict, verb)
+    return len(entries)
 
 
 class _View:

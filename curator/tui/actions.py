@@ -15,13 +15,25 @@ from curator.tui.handlers import (
 )
 from curator.tui.keymap import Action
 from curator.tui.list_state import View
+from curator.tui.pane import Pane
+from curator.tui.prose import Effect
 
-ACTIONS = {
+ACTIONS: dict[str, tuple[Action[Pane], ...]] = {
     "Verdicts": (
         Action(
-            "approve", ("a",), "Approve; confirm a stale one; restore from Archive", judging.approve
+            "approve",
+            ("a",),
+            "Approve; confirm a stale one; restore from Archive",
+            judging.approve,
+            Effect.VERDICT,
         ),
-        Action("reject", ("x",), "Reject a pending memory; expire an approved one", judging.reject),
+        Action(
+            "reject",
+            ("x",),
+            "Reject a pending memory; expire an approved one",
+            judging.reject,
+            Effect.VERDICT,
+        ),
         Action("replace", ("s",), "Approve in place of its neighbour", checks.replace),
         Action("keep_both", ("b",), "Approve a correction, and keep both", checks.keep_both),
         Action(
@@ -35,7 +47,13 @@ ACTIONS = {
     ),
     "Changing": (
         Action("edit", ("e",), "Edit text, kind, scope, files, tags and expiry", editing.edit),
-        Action("editor", ("E",), "Edit the text in $VISUAL or $EDITOR", editing.edit_outside),
+        Action(
+            "editor",
+            ("E",),
+            "Edit the text in $VISUAL or $EDITOR",
+            editing.edit_outside,
+            Effect.IRREVERSIBLE,
+        ),
         Action("follow", ("f",), "Follow a renamed file to its new path", checks.follow_rename),
         Action("tidy", ("T",), "Ask your model what to merge, shorten or retire", checks.tidy),
         Action("expiry", ("t",), "Set the expiry, or pin", editing.set_expiry),
@@ -56,7 +74,13 @@ ACTIONS = {
         Action(
             "export", ("o",), "Export to AGENTS.md and other instruction files", transfer.export
         ),
-        Action("share", ("S",), "Share with your team, as a file to commit", transfer.share),
+        Action(
+            "share",
+            ("S",),
+            "Share with your team, as a file to commit",
+            transfer.share,
+            Effect.IRREVERSIBLE,
+        ),
         Action("team", ("A",), "Approve all that your team's files propose", transfer.review_team),
     ),
     "Marks": (
@@ -65,14 +89,28 @@ ACTIONS = {
         Action("mark_all", ("*",), "Mark all that is shown", moving.mark_all),
     ),
     "Moving": (
-        Action("down", ("j", "down"), "Next memory", partial(moving.step, rows=1)),
-        Action("up", ("k", "up"), "Previous memory", partial(moving.step, rows=-1)),
-        Action("page_down", ("pagedown",), "Next page", partial(moving.page, pages=1)),
-        Action("page_up", ("pageup",), "Previous page", partial(moving.page, pages=-1)),
-        Action("first", ("g", "home"), "First memory", moving.first),
-        Action("last", ("G", "end"), "Last memory", moving.last),
-        Action("card_down", ("J",), "Scroll the card down", partial(moving.scroll_card, lines=3)),
-        Action("card_up", ("K",), "Scroll the card up", partial(moving.scroll_card, lines=-3)),
+        Action("down", ("j", "down"), "Next memory", partial(moving.step, rows=1), Effect.MOVE),
+        Action("up", ("k", "up"), "Previous memory", partial(moving.step, rows=-1), Effect.MOVE),
+        Action("page_down", ("pagedown",), "Next page", partial(moving.page, pages=1), Effect.MOVE),
+        Action(
+            "page_up", ("pageup",), "Previous page", partial(moving.page, pages=-1), Effect.MOVE
+        ),
+        Action("first", ("g", "home"), "First memory", moving.first, Effect.MOVE),
+        Action("last", ("G", "end"), "Last memory", moving.last, Effect.MOVE),
+        Action(
+            "card_down",
+            ("J",),
+            "Scroll the card down",
+            partial(moving.scroll_card, lines=3),
+            Effect.MOVE,
+        ),
+        Action(
+            "card_up",
+            ("K",),
+            "Scroll the card up",
+            partial(moving.scroll_card, lines=-3),
+            Effect.MOVE,
+        ),
     ),
     "Views": (
         *(
@@ -81,11 +119,18 @@ ACTIONS = {
                 (str(number),),
                 f"Go to {view.value}",
                 partial(moving.open_view, view=view),
+                Effect.MOVE,
             )
             for number, view in enumerate(View, 1)
         ),
-        Action("next_view", ("]",), "Next view", partial(moving.step_view, views=1)),
-        Action("previous_view", ("[",), "Previous view", partial(moving.step_view, views=-1)),
+        Action("next_view", ("]",), "Next view", partial(moving.step_view, views=1), Effect.MOVE),
+        Action(
+            "previous_view",
+            ("[",),
+            "Previous view",
+            partial(moving.step_view, views=-1),
+            Effect.MOVE,
+        ),
         Action("stats", ("%",), "Statistics, and where corrections cluster", checks.show_stats),
         Action("project", ("p",), "Choose a project, or all", choosing.project),
         Action("filter", ("/",), "Filter; in Briefing, try a prompt", moving.start_filter),
@@ -99,6 +144,6 @@ ACTIONS = {
         Action("theme", (), "Choose a theme", choosing.theme),
         Action("welcome", (), "Getting started", choosing.welcome),
         Action("help", ("?",), "Help", choosing.show_help),
-        Action("quit", ("q",), "Quit", lambda pane: pane.app.exit()),
+        Action("quit", ("q",), "Quit", lambda pane: pane.app.exit(), Effect.QUIT),
     ),
 }

@@ -3,9 +3,7 @@
 import gc
 import signal
 import sys
-import traceback
 
-from rich.text import Text
 from textual.binding import Binding
 from textual.screen import Screen
 
@@ -13,14 +11,15 @@ from curator import settings
 from curator.guard.hidden import visible
 from curator.review.curator import Curator
 from curator.tui.actions import ACTIONS
+from curator.tui.keyboard import KeyboardApp
 from curator.tui.keymap import Keymap
-from curator.tui.ordered_keys import OrderedKeysApp
 from curator.tui.pane import Pane
+from curator.tui.textual_private import install_escape_parser
 from curator.tui.themes import THEMES
 from curator.tui.workers import Workers
 
 
-class CuratorApp(OrderedKeysApp):
+class CuratorApp(KeyboardApp):
     TITLE = "memcurator"
     CSS_PATH = "pane.tcss"
     ENABLE_COMMAND_PALETTE = False
@@ -44,6 +43,7 @@ class CuratorApp(OrderedKeysApp):
             )
         self.theme = chosen
         self.animation_level = "none"
+        install_escape_parser(self)
 
     def get_default_screen(self) -> Screen[None]:
         return self.pane
@@ -51,18 +51,6 @@ class CuratorApp(OrderedKeysApp):
     def on_ready(self) -> None:
         gc.freeze()  # What is loaded by now stays, and collections that visit it stall a keystroke.
         gc.set_threshold(20_000)
-
-    def _fatal_error(self) -> None:
-        """Textual's own report prints local variables, which hold the text of memories."""
-        error = self._exception
-        error = getattr(error, "error", error)  # A worker's failure wraps the real one.
-        frames = "".join(traceback.format_tb(error.__traceback__)) if error else ""
-        self.panic(
-            Text(
-                f"{frames}memcurator stopped on a bug: {type(error).__name__}. "
-                "Every verdict that was acknowledged is saved."
-            )
-        )
 
 
 def run(curator: Curator, is_demo: bool = False) -> int:

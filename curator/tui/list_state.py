@@ -3,6 +3,7 @@
 from bisect import bisect_left, insort
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import Enum
 
@@ -21,6 +22,18 @@ class View(Enum):
     STALE = "Stale"
     ARCHIVE = "Archive"
     BRIEFING = "Briefing"
+
+
+@dataclass(frozen=True)
+class Position:
+    """Where the user is: everything that keys change without storing it."""
+
+    view: View
+    place: Place | None
+    filter_text: str
+    marks: frozenset[str]
+    range_start: str | None
+    cursor_ids: dict[View, str]
 
 
 class ListState:
@@ -104,6 +117,26 @@ class ListState:
         self.filter_text, self.place = filter_text, place
         with self._keeping_cursors(fall_to_top=True):
             self._rebuild()
+
+    def position(self) -> Position:
+        cursor_ids = {
+            view: rows[self._cursors[view]].id for view, rows in self.rows.items() if rows
+        }
+        marks = frozenset(self.marks)
+        return Position(
+            self.view, self.place, self.filter_text, marks, self.range_start, cursor_ids
+        )
+
+    def return_to(self, position: Position) -> None:
+        if (position.filter_text, position.place) != (self.filter_text, self.place):
+            self.narrow(position.filter_text, position.place)
+        self.view = position.view
+        self.marks = set(position.marks)
+        self.range_start = position.range_start
+        for view, memory_id in position.cursor_ids.items():
+            row = self._find(view, self._memories.get(memory_id))
+            if row is not None:
+                self._cursors[view] = row
 
     def toggle_mark(self) -> None:
         if self.current:

@@ -2,6 +2,7 @@
 
 import asyncio
 import inspect
+import time
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -9,7 +10,6 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from textual import on
 from textual.app import ComposeResult
-from textual.binding import BindingsMap
 from textual.containers import Container
 from textual.message import Message
 from textual.screen import Screen
@@ -20,8 +20,10 @@ from curator.memory.model import Memory
 from curator.review import describe
 from curator.review.curator import Curator
 from curator.tui import themes
+from curator.tui.checkpoint import Checkpoint
 from curator.tui.keymap import Keymap
 from curator.tui.list_state import ListState
+from curator.tui.prose import ProseDetector
 from curator.tui.report import Report
 from curator.tui.right_of_way import UNTIL_PAINTED
 from curator.tui.widgets.canvas import Canvas, Clicked
@@ -76,7 +78,9 @@ class Pane(Screen[None]):
         self._keys_waiting = 0
         """Writes that a key is still waiting for. The watcher may report one before it returns."""
         self._trouble: str | None = None
-        self._bindings = BindingsMap(keymap.bindings())
+        self.prose = ProseDetector()
+        self.ignore_keys_before = 0.0
+        self._checkpoint = Checkpoint(self.state.position(), [self])
 
     def compose(self) -> ComposeResult:
         tabs = Tabs(self.state, self.keymap, self.unreadable)
@@ -105,8 +109,35 @@ class Pane(Screen[None]):
         self.card.prepare_next()
         self.memory_list.prepare_next()
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return not self.filter_line.is_open or parameters in (("up",), ("down",))
+    def drop_typed_ahead(self) -> None:
+        """Forget the keys that are waiting: they were meant for something else."""
+        self.ignore_keys_before = time.monotonic()
+
+    def set_checkpoint(self) -> None:
+        self._checkpoint = Checkpoint(self.state.position(), self.app.screen_stack)
+
+    async def return_to_checkpoint(self) -> str:
+        """Take back what keys have done since the checkpoint. Returns a remark on how it went."""
+        checkpoint = self._checkpoint
+        while self.app.screen not in checkpoint.screens:
+            await self.app.pop_screen()
+        self.set_checkpoint()  # So that taking back is not itself taken back.
+        remark = ""
+        if checkpoint.has_writes:
+            try:
+                if await self.write(checkpoint.take_back):
+                    remark = " What it did was taken back."
+            except CuratorError as error:
+                remark = f" What it did could not all be taken back: {error}"
+        self.state.return_to(checkpoint.position)
+        self.set_checkpoint()
+        self.redraw()
+        return remark
+
+    def _recorded(self, job: Callable[[Curator], T]) -> Callable[[Curator], T]:
+        """Every write goes through this, so that it can be taken back if its key was prose."""
+        self.prose.note_change()
+        return self._checkpoint.recording(job)
 
     async def action_run(self, name: str) -> None:
         self.background.right_of_way.claim()
@@ -119,6 +150,7 @@ class Pane(Screen[None]):
             if inspect.isawaitable(pending := step()):
                 await pending
         except CuratorError as error:
+            self.prose.note_refusal()
             self.status.say(str(error), themes.BAD)
         self.redraw()
 
@@ -139,6 +171,7 @@ class Pane(Screen[None]):
         self, job: Callable[[Curator], T], anticipated: Sequence[Memory] = ()
     ) -> Awaitable[T]:
         """Queue a change now. Awaiting gives its result once it is on disk and on the board."""
+        job = self._recorded(job)
         return self._written(self.background.submit(job, gives_way=bool(anticipated)), anticipated)
 
     async def _written(self, saving: Awaitable[Outcome[T]], anticipated: Sequence[Memory]) -> T:

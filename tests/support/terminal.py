@@ -40,6 +40,12 @@ class Terminal:
         """All in one write, as a paste or a slow connection delivers them."""
         self.child.send(keys.encode())
 
+    def type(self, keys, gap):
+        """One key at a time, with that many seconds after each."""
+        for key in keys:
+            self.send(key)
+            time.sleep(gap)
+
     def read(self, timeout):
         """Draw what arrives within the timeout. False if nothing does."""
         data = b""

@@ -28,20 +28,27 @@ class User:
 
     async def press(self, *keys):
         """Press keys as fast as they go, and wait until their effects are saved and drawn."""
+        self.app.pane.prose.end_run()  # The user has looked at the screen since the last call.
         for key in keys:
             is_character = len(key) == 1
             name = _character_to_key(key) if is_character else key
             self.app.post_message(events.Key(name, key if is_character else None))
-        handled = asyncio.Event()
-        self.app.call_later(handled.set)
-        await handled.wait()
+        await self._handled()
+        while self.app.held_keys:
+            await asyncio.sleep(0.02)
+        await self._handled()
         await asyncio.gather(
             *(worker.wait() for worker in self.app.workers), return_exceptions=True
         )
         await self.pilot.pause()
 
+    async def _handled(self):
+        handled = asyncio.Event()
+        self.app.call_later(handled.set)
+        await handled.wait()
+
     async def type(self, text):
-        await self.press(*text)
+        await self.press(*("enter" if key == "\n" else key for key in text))
 
     async def sees(self, text):
         async with asyncio.timeout(20):

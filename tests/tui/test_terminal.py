@@ -2,6 +2,7 @@
 
 import sys
 from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 
@@ -93,3 +94,34 @@ def test_a_key_close_behind_escape_is_not_typed_into_the_filter(pane, statuses):
         terminal.send("/zz\x1bjaq")
         assert terminal.wait_for_exit() == 0
     assert statuses() == "pappp"
+
+
+@pytest.mark.parametrize(
+    ("sentence", "gap"),
+    [
+        ("* always run the tests", 0),
+        ("add a test\nand\tquit\n", 0),
+        ("It says 3 tests fail", 0.06),
+        ("quick one", 0.1),
+        ("Explain", 0.1),
+    ],
+)
+def test_a_sentence_changes_nothing(pane, curator, sentence, gap):
+    (Path.home() / ".codex").mkdir()
+    before = curator.read().memories
+    with pane(VISUAL="""sh -c 'echo Rewritten > "$1"' sh""") as terminal:
+        terminal.type(sentence, gap)
+        terminal.wait_for("Ignored: that looked like text")
+        terminal.send("\x03")
+        assert terminal.wait_for_exit() == 0
+    assert curator.read().memories == before
+    assert not any((Path.home() / ".codex").iterdir())
+
+
+def test_escape_closes_the_form_however_soon_a_key_follows(pane):
+    with pane() as terminal:
+        for gap in (0, 0.02, 0.07, 0.15):
+            terminal.send("1e")
+            terminal.wait_for("ctrl-s save")
+            terminal.type("\x1b2", gap)
+            terminal.wait_for("Nothing is approved yet")

@@ -1,10 +1,12 @@
 """A question that takes `y`. It keeps to the bottom, so that the card stays readable."""
 
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widgets import Static
 
 from curator.tui.dialogs.dialog import Dialog
+from curator.tui.prose import Effect
 from curator.tui.widgets.text import plain
 
 
@@ -20,9 +22,15 @@ class Confirm(Dialog[bool]):
     BINDINGS = [Binding("y", "agree"), Binding("n,q", "cancel")]
     HINTS = (("y", "yes"), ("esc", "no"))
 
-    def __init__(self, question: str, detail: str = "") -> None:
+    def __init__(self, question: str, detail: str = "", *, can_undo: bool = False) -> None:
         super().__init__(question)
         self._detail = detail
+        self._can_undo = can_undo
+
+    def effect_of(self, event: events.Key) -> Effect:
+        if event.key == "y" and not self._can_undo:
+            return Effect.IRREVERSIBLE
+        return super().effect_of(event)
 
     def body(self) -> ComposeResult:
         if self._detail:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import ClassVar, TypeVar
 
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Vertical
@@ -10,6 +11,7 @@ from textual.screen import ModalScreen
 from textual.widgets import Static
 
 from curator.tui import themes
+from curator.tui.prose import Effect
 from curator.tui.widgets.text import key_hints, plain
 
 T = TypeVar("T")
@@ -52,6 +54,12 @@ class Dialog(ModalScreen[T | None]):
 
     def hints(self) -> Sequence[tuple[str, str]]:
         return self.HINTS
+
+    def effect_of(self, event: events.Key) -> Effect:
+        """What a character, Enter or Backspace would do here."""
+        if self.focused and self.focused.check_consume_key("a", "a"):
+            return Effect.TEXT
+        return Effect.COMMAND if event.key in self.active_bindings else Effect.NONE
 
     def compose(self) -> ComposeResult:
         with Vertical(id="box") as box:

@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable, Sequence
 from datetime import datetime
 
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import HorizontalGroup
@@ -17,6 +18,7 @@ from curator.memory.text import split_list
 from curator.review.verdicts import Edit
 from curator.tui import themes
 from curator.tui.dialogs.dialog import Dialog
+from curator.tui.prose import Effect
 from curator.tui.widgets.choice import Choice
 
 
@@ -80,6 +82,10 @@ class Form(Dialog[None]):
     def on_mount(self) -> None:
         self._text.move_cursor(self._text.document.end)
         self.set_focus(self._text)
+
+    def effect_of(self, event: events.Key) -> Effect:
+        # Enter sends a prompt to an agent, and saves nothing here.
+        return Effect.UNUSABLE_TEXT if event.key in ("enter", "ctrl+j") else Effect.TEXT
 
     def resume(self, text: str, problem: str) -> None:
         """Go on from a text that could not be saved."""

@@ -4,12 +4,14 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import ClassVar
 
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.content import Content
 from textual.geometry import Size
 
 from curator.tui.dialogs.dialog import Dialog
+from curator.tui.prose import Effect
 from curator.tui.widgets.canvas import Scroller
 
 Writer = Callable[[int], Sequence[Content]]
@@ -59,6 +61,9 @@ class Question(Page):
 
     BINDINGS = [Binding("y", "agree"), Binding("n", "cancel")]
     HINTS = (("y", "yes"), ("esc", "no"))
+
+    def effect_of(self, event: events.Key) -> Effect:
+        return Effect.IRREVERSIBLE if event.key == "y" else super().effect_of(event)
 
     def action_agree(self) -> None:
         self.answer(True)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from textual import on
+from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.content import Content
@@ -14,6 +14,7 @@ from textual.widgets import Input
 from curator.base.errors import InputError
 from curator.tui import themes
 from curator.tui.dialogs.dialog import Dialog
+from curator.tui.prose import Effect
 from curator.tui.widgets.canvas import Rows
 from curator.tui.widgets.text import plain, spread
 
@@ -101,6 +102,13 @@ class Picker(Dialog[T]):
 
     def on_mount(self) -> None:
         self.set_focus(self._input)
+
+    def effect_of(self, event: events.Key) -> Effect:
+        """Text is usable if it starts a word of some option. One letter is too little to tell."""
+        typed = self._input.value.casefold()
+        labels = (f" {option.label} {option.keywords}".casefold() for option in self._rows.options)
+        is_usable = len(typed) > 1 and any(f" {typed.strip()}" in label for label in labels)
+        return Effect.TEXT if is_usable else Effect.UNUSABLE_TEXT
 
     def action_step(self, by: int) -> None:
         self._rows.point_at(self._rows.at + by, clicked=False)

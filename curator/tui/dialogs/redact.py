@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 
-from textual import on, work
+from textual import events, on, work
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widgets import Input, Static, TextArea
@@ -19,6 +19,7 @@ from curator.review.curator import Snapshot
 from curator.tui import themes
 from curator.tui.dialogs.dialog import Dialog
 from curator.tui.dialogs.picker import Option, OptionRows
+from curator.tui.prose import Effect
 from curator.tui.widgets.text import highlighted, plain
 
 WARNING = "This cannot be undone. The agent's own transcript will still hold the text."
@@ -70,6 +71,10 @@ class Redact(Dialog[RedactionTarget]):
     def on_mount(self) -> None:
         self.set_focus(self._input)
         self.tell("")
+
+    def effect_of(self, event: events.Key) -> Effect:
+        is_in_memory = f" {self._input.value.casefold()}" in f" {self._everything.casefold()}"
+        return Effect.TEXT if is_in_memory or event.is_printable else Effect.UNUSABLE_TEXT
 
     def action_suggest(self, by: int) -> None:
         self._rows.point_at(

@@ -17,7 +17,6 @@ from curator.review import describe
 from curator.tui import themes
 from curator.tui.handlers import choosing
 from curator.tui.handlers.judging import acknowledge, targets
-from curator.tui.ordered_keys import OrderedKeysApp
 from curator.tui.pane import Pane
 
 if TYPE_CHECKING:
@@ -46,8 +45,7 @@ async def edit_outside(pane: Pane) -> None:
                 outcome = error
     except SuspendNotSupported:
         raise RefusedError("An editor cannot be opened from this terminal.") from None
-    if isinstance(pane.app, OrderedKeysApp):
-        pane.app.drop_typed_ahead()
+    pane.drop_typed_ahead()
     if isinstance(outcome, CuratorError):
         raise outcome
     try:

@@ -120,10 +120,16 @@ async def decide(
     from curator.tui.dialogs.confirm import Confirm
 
     if len(memories) == 1 and flagged:
-        dialog = Confirm("Approve this flagged memory?", " ".join(f.meaning for f in flagged[0]))
+        dialog = Confirm(
+            "Approve this flagged memory?", " ".join(f.meaning for f in flagged[0]), can_undo=True
+        )
     else:
         detail = f"{len(flagged)} of them {'is' if len(flagged) == 1 else 'are'} flagged."
-        dialog = Confirm(f"{_IMPERATIVES[verb]} {count(len(memories))}?", detail if flagged else "")
+        dialog = Confirm(
+            f"{_IMPERATIVES[verb]} {count(len(memories))}?",
+            detail if flagged else "",
+            can_undo=True,
+        )
     await pane.ask(dialog, lambda _: go_on())
 
 
