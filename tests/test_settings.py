@@ -28,7 +28,7 @@ def test_settings_reach_the_guard_and_the_watcher(home, reopen, tmp_path):
     home.config.write_text(text, encoding="utf-16", newline="\r\n")
     curator = reopen()
     assert curator.watched == [(tmp_path / "user" / "notes").resolve()]
-    assert curator.guard.mask("ann.lee@example.org") == "ann.lee@example.org"
+    assert curator.guard.mask("ann.lee@corp.example") == "ann.lee@corp.example"
 
 
 def test_saving_the_theme_keeps_the_rest_of_the_file(home):

@@ -18,16 +18,20 @@ _REGIONAL_FLAG = re.compile(
 )
 _JOINERS = "\u200c\u200d"
 _DIRECTION_MARKS = "\u200e\u200f\u061c"
+_RIGHT_TO_LEFT = ("R", "AL")
+_EMOJI_STYLE_SELECTORS = "\ufe0e\ufe0f"
+_KEYCAP = "\u20e3"
 _CONTROL_PICTURES = 0x2400
 
 
 def find(text: str) -> Iterator[Span]:
     """Unseen characters, apart from those that emoji and some scripts are spelled with."""
-    flags = {at for flag in _REGIONAL_FLAG.finditer(text) for at in range(*flag.span())}
-    for found in _UNSEEN.finditer(text):
-        at = found.start()
-        if at not in flags and not _is_spelling(text[at - 1 : at], found[0], text[at + 1 : at + 2]):
-            yield Span(at, at + 1)
+    in_flags = {index for flag in _REGIONAL_FLAG.finditer(text) for index in range(*flag.span())}
+    for match in _UNSEEN.finditer(text):
+        start, end = match.span()
+        before = text[start - 1 : start]
+        if start not in in_flags and not _is_spelling(before, match[0], text[end : end + 1]):
+            yield Span(start, end)
 
 
 def visible(text: str) -> str:
@@ -35,8 +39,8 @@ def visible(text: str) -> str:
     if not _UNSEEN.search(text):
         return text
     characters = list(text)
-    for at, _ in find(text):
-        characters[at] = _placeholder(text[at])
+    for span in find(text):
+        characters[span.start] = _placeholder(span.of(text))
     return "".join(characters)
 
 
@@ -49,7 +53,7 @@ def restored(edited: str, original: str) -> str:
 
 def escaped_for_json(document: str) -> str:
     """A JSON document that means the same, and is safe to print."""
-    return _UNSEEN.sub(lambda found: json.dumps(found[0])[1:-1], document)
+    return _UNSEEN.sub(lambda match: json.dumps(match[0])[1:-1], document)
 
 
 def strip(text: str) -> str:
@@ -67,9 +71,11 @@ def _is_spelling(before: str, character: str, after: str) -> bool:
     if character in _JOINERS:
         is_emoji = before == "\ufe0f" or unicodedata.category(before) in ("So", "Sk")
         joins_emoji = is_emoji and bool(after) and unicodedata.category(after) in ("So", "Sm")
-        return joins_emoji or ("\u0620" <= before <= "\u0dff" and not _UNSEEN.match(after))
+        is_arabic_or_indic = "\u0620" <= before <= "\u0dff"
+        return joins_emoji or (is_arabic_or_indic and not _UNSEEN.match(after))
     if character in _DIRECTION_MARKS:
-        return any(unicodedata.bidirectional(c) in ("R", "AL") for c in strip(before + after))
-    if character in "\ufe0e\ufe0f":
-        return after == "\u20e3" or not (before.isascii() or _UNSEEN.match(before))
+        directions = set(map(unicodedata.bidirectional, strip(before + after)))
+        return not directions.isdisjoint(_RIGHT_TO_LEFT)
+    if character in _EMOJI_STYLE_SELECTORS:
+        return after == _KEYCAP or not (before.isascii() or _UNSEEN.match(before))
     return False

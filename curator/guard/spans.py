@@ -22,7 +22,7 @@ class Span(NamedTuple):
 
 def matches(pattern: re.Pattern[str], text: str) -> Iterator[Span]:
     """Where a pattern matches: its last matched group, or the whole if it has none."""
-    return (Span(*found.span(found.lastindex or 0)) for found in pattern.finditer(text))
+    return (Span(*match.span(match.lastindex or 0)) for match in pattern.finditer(text))
 
 
 def outside(spans: Iterable[Span], spared: Iterable[Span]) -> list[Span]:

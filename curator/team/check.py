@@ -1,7 +1,6 @@
 """Checks a team's files against what is checked out, with no home, as in CI."""
 
 import re
-import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,10 +27,9 @@ def check(root: Path) -> Result:
     ]
     found, had_history = repository.examine_head(root, shared)
     examined = (memory.replace(concerns=tuple(found[memory.id])) for memory, _ in shared)
-    with tempfile.TemporaryDirectory(prefix="memcurator-") as cache:  # CI logs are widely read.
-        guard = Guard(Path(cache))
-        doubted = [guard.screen_memory(memory, ()) for memory in examined if memory.doubts]
-        unreadable = [(path, guard.mask(why)) for path, why in unreadable]
+    guard = Guard(cache=None)  # CI logs are widely read.
+    doubted = [guard.screen_memory(memory, ()) for memory in examined if memory.doubts]
+    unreadable = [(path, guard.mask(why)) for path, why in unreadable]
     return Result(len(shared), doubted, unreadable, had_history)
 
 

@@ -42,9 +42,13 @@ def github_token():
 
 
 def samples(section, fills=1):
-    """Texts of one section, each with the part between « and », if it has one."""
-    rng = random.Random(section)
-    for template in _SAMPLES[section]:
+    return filled_samples(_SAMPLES[section], fills)
+
+
+def filled_samples(templates, fills):
+    """Texts made from templates, each with the part between « and », if it has one."""
+    for template in templates:
+        rng = random.Random(template)
         for _ in range(fills):
             text = fill(template, rng)
             marked = re.search("«(.*)»", text, re.DOTALL)
