@@ -3,13 +3,13 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks import neighbours as benchmark
 from curator.checks import conflicts
 from curator.checks.neighbours import Neighbours
-from curator.memory.model import Verb
+from curator.memory import dates
+from curator.memory.model import Memory, Status, Verb
 from curator.review import verdicts
 
-SHARED = Path(__file__).parents[3] / "shared/data/eval/pairs.json"
+PAIRS = Path(__file__).with_name("pairs-small.json")
 
 
 @pytest.mark.parametrize(
@@ -59,9 +59,24 @@ def test_rejected_and_global_memories_are_neighbours_and_other_projects_are_not(
     assert len(curator.read().memories) == 5  # Nothing is merged.
 
 
-@pytest.mark.parametrize("path", [benchmark.PAIRS, SHARED], ids=["ours", "shared"])
-def test_partners_are_shown(model, home, path):
-    if not path.exists():
-        pytest.skip("The shared data is absent.")
-    tally = benchmark.tally(home, json.loads(path.read_bytes()))
-    assert tally["shown"] >= 0.85 * tally["partnered"]
+def test_partners_are_shown(model, home):
+    now = dates.now()
+    pairs = json.loads(PAIRS.read_bytes())
+    by_text = {}
+    for number, pair in enumerate(pairs):
+        for side, status in (("a", Status.APPROVED), ("b", Status.PENDING)):
+            by_text[pair[side]] = Memory(
+                id=f"{side}{number}",
+                text=pair[side],
+                status=status,
+                created_at=now,
+                received_at=now,
+            )
+    memories = {memory.id: memory for memory in by_text.values()}
+    neighbours = Neighbours(home)
+    shown = [
+        pair["a"] in [near.memory.text for near in neighbours.of(by_text[pair["b"]], memories)]
+        for pair in pairs
+        if pair["relation"] in ("duplicate", "contradiction")
+    ]
+    assert sum(shown) >= 0.85 * len(shown) > 0
