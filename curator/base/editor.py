@@ -12,13 +12,14 @@ from curator.base.errors import InputError, cause
 
 
 def edit(text: str) -> str:
-    """The text as it was saved. The file lives only as long as the editor runs."""
+    """The text as it was saved. The editor's swap and backup files are deleted with it."""
     command = _command()
     try:
         with tempfile.TemporaryDirectory(prefix="memcurator-") as folder:
             path = Path(folder, "memory.md")
             path.write_text(f"{text}\n", encoding="utf-8")
-            if code := subprocess.run([*command, path], check=False).returncode:
+            code = subprocess.run([*command, path], check=False).returncode
+            if code:
                 raise InputError(f"{command[0]} ended with status {code}, so nothing was changed.")
             return decode(path.read_bytes())
     except OSError as error:
@@ -29,7 +30,9 @@ def _command() -> list[str]:
     chosen = os.environ.get("VISUAL", "").strip() or os.environ.get("EDITOR", "").strip()
     if not chosen:
         return [next(filter(shutil.which, ("nano", "vim", "notepad")), "vi")]
+    if shutil.which(chosen):  # A path with spaces need not be quoted.
+        return [chosen]
     try:
-        return [chosen] if shutil.which(chosen) else platform.split_command(chosen)
+        return platform.split_command(chosen)
     except ValueError as error:
         raise InputError(f"$EDITOR cannot be read: {str(error).lower()}.") from None

@@ -13,16 +13,16 @@ _BULLET = re.compile(r"^(?:[-*•]|\d{1,3}[.)]) +", re.MULTILINE)
 
 
 class Fields:
-    """Each field can be taken once. What nobody takes is `rest`, so that nothing is dropped."""
+    """Each field can be taken once. `rest` gives the others, so that none is dropped."""
 
     def __init__(self, record: Mapping[str, Any]) -> None:
-        self._left = dict(record)
-        self._names: dict[str, list[str]] = {}
+        self._untaken = dict(record)
+        self._spellings: dict[str, list[str]] = {}
         for name in record:
-            self._names.setdefault(keyword(name), []).append(name)
+            self._spellings.setdefault(keyword(name), []).append(name)
 
     def has(self, *names: str) -> bool:
-        return any(keyword(name) in self._names for name in names)
+        return any(keyword(name) in self._spellings for name in names)
 
     def text(self, *names: str) -> str | None:
         return self._take(names, _text) or None
@@ -48,21 +48,25 @@ class Fields:
 
     def nested(self, name: str) -> "Fields":
         """The fields of an object under `name`. Anything else there is left alone."""
-        for spelling in self._names.get(keyword(name), ()):
-            if isinstance(self._left.get(spelling), dict):
-                return Fields(self._left.pop(spelling))
+        for spelling in self._spellings.get(keyword(name), ()):
+            if isinstance(self._untaken.get(spelling), dict):
+                return Fields(self._untaken.pop(spelling))
         return Fields({})
 
     def rest(self) -> dict[str, Any]:
-        return {normalise(name): _normalised(value) for name, value in self._left.items()}
+        return {normalise(name): _normalised(value) for name, value in self._untaken.items()}
 
     def _take(self, names: tuple[str, ...], convert: Callable[[Any], T]) -> T | None:
-        for name in [spelling for n in names for spelling in self._names.get(keyword(n), ())]:
-            if (value := self._left.pop(name, None)) not in (None, "", []):
+        """The first of the named fields that is not empty, converted."""
+        for name in names:
+            for spelling in self._spellings.get(keyword(name), ()):
+                value = self._untaken.pop(spelling, None)
+                if value in (None, "", []):
+                    continue
                 try:
                     return convert(value)
                 except InputError as error:
-                    raise InputError(f"{name}: {error}") from None
+                    raise InputError(f"{spelling}: {error}") from None
         return None
 
 
@@ -77,13 +81,16 @@ def _text(value: Any) -> str:
 def _listed(value: Any) -> list[Any]:
     if isinstance(value, str):
         return list(_bullets(normalise(value)))
-    return [item for item in value if item is not None] if isinstance(value, list) else [value]
+    if isinstance(value, list):
+        return [item for item in value if item is not None]
+    return [value]
 
 
 def _items(value: Any, split: Callable[[str], tuple[str, ...]]) -> list[str]:
     if not isinstance(value, list):
         return list(split(_text(value)))
-    return [text for item in value if item is not None and (text := _item(item))]
+    texts = [_item(item) for item in value if item is not None]
+    return [text for text in texts if text]
 
 
 def _item(value: Any) -> str:

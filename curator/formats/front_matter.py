@@ -18,16 +18,19 @@ _NULLS = ("~", "null")
 
 
 class _Loader(yaml.BaseLoader):
-    """Reads every value as text, so that `no` and `1.10` stay what was typed."""
+    """Reads every value as text, so that `no` and `1.10` stay what was typed.
+
+    Aliases are refused, because a small file can use them to expand without limit.
+    """
 
     def compose_node(self, parent: Any, index: Any) -> Any:
-        if self.check_event(yaml.AliasEvent):  # Mostly a glob; otherwise a way to grow unbounded.
+        if self.check_event(yaml.AliasEvent):  # Usually a glob such as *.py.
             raise yaml.YAMLError("alias")
         return super().compose_node(parent, index)
 
 
 def split(text: str, is_strict: bool = True) -> tuple[dict[str, Any], str]:
-    """Unless strict, as for another tool's file, what makes no sense there is passed over."""
+    """The fields and the body. If not strict, malformed front matter is skipped, not refused."""
     opening = _OPENING.match(text)
     if not opening:
         return {}, text
@@ -42,10 +45,11 @@ def split(text: str, is_strict: bool = True) -> tuple[dict[str, Any], str]:
         raise InputError(f"its front matter is past the limit of {MAX_MEMORY_BYTES // 1024} KB")
     first_line = text.count("\n", 0, opening.end()) + 1
     # To YAML, the end of `title: Fix #12 first` is a comment.
-    fields = (None if _NUMBER_SIGN.search(matter) else _as_yaml(matter)) or _line_by_line(
-        matter, first_line, is_strict
-    )
-    return {k: v for k, v in fields.items() if v not in _NULLS}, text[closing.end() :]
+    fields = None if _NUMBER_SIGN.search(matter) else _as_yaml(matter)
+    if not fields:
+        fields = _line_by_line(matter, first_line, is_strict)
+    given = {name: value for name, value in fields.items() if value not in _NULLS}
+    return given, text[closing.end() :]
 
 
 def _as_yaml(matter: str) -> dict[str, Any] | None:
@@ -67,10 +71,10 @@ def _line_by_line(matter: str, first_line: int, is_strict: bool) -> dict[str, An
         content = line.strip()
         if not content or content.startswith("#"):
             continue
-        is_nested = (
-            not is_strict and name is not None and (fields[name] == "" or name != "description")
-        )
-        if field := _FIELD.fullmatch(content if is_nested else line.rstrip()):
+        # Other tools nest fields. But an indented line after a description continues it.
+        in_description = name == "description" and fields["description"] != ""
+        may_be_nested = not is_strict and name is not None and not in_description
+        if field := _FIELD.fullmatch(content if may_be_nested else line.rstrip()):
             name = field["name"]
             fields[name] = _loose_value(field["value"])
         elif name and content.startswith("- "):
@@ -91,4 +95,5 @@ def _loose_value(value: str) -> str | list[str]:
 
 def _unquoted(value: str) -> str:
     value = value.strip()
-    return value[1:-1] if len(value) > 1 and value[0] == value[-1] and value[0] in "\"'" else value
+    is_quoted = len(value) > 1 and value[0] == value[-1] and value[0] in "\"'"
+    return value[1:-1] if is_quoted else value

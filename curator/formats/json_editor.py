@@ -19,9 +19,11 @@ _REST_OF_LINE = re.compile(r"[ \t]*(?://[^\n]*?(?=\r?\n|\Z)|/\*[^\r\n]*?\*/(?=[ 
 
 
 class _Child(NamedTuple):
+    """A field of an object or an item of a list, and its place in the text."""
+
     key: str | int
     start: int
-    value: int
+    value_start: int
     end: int
 
 
@@ -39,83 +41,91 @@ class JsonEditor:
             raise InputError("it is not a JSON object")
         self._newline = "\r\n" if "\r\n" in text else "\n"
         indented = re.search(r'\n([ \t]+)"', text)
-        self._step = indented[1] if indented else "  "
+        self._indent_step = indented[1] if indented else "  "
 
     def get(self, *keys: str | int) -> Any:
-        """The value at some keys, or None."""
+        """The value under these keys, or None."""
         value = DECODER.decode(strip_jsonc(self.text))
         for key in keys:
-            is_there = (
-                key in value
-                if isinstance(value, dict)
-                else isinstance(value, list) and key in range(len(value))
-            )
-            value = value[key] if is_there else None
+            if isinstance(value, dict):
+                value = value.get(key)
+            elif isinstance(value, list) and key in range(len(value)):
+                value = value[int(key)]
+            else:
+                return None
         return value
 
     def has_comments(self, keys: Keys) -> bool:
-        """Whether an empty object or list is not quite empty."""
+        """Whether an object or list that has no items holds comments."""
         opening, _, closing = self._container(keys)
         return bool(self.text[opening + 1 : closing].strip())
 
     def put(self, keys: Keys, value: object) -> None:
         """Set a value, making the objects above it. An index past a list's end appends."""
-        *above, key = keys
-        holder = self.get(*above)
-        if holder is None:
-            self.put(above, [value] if isinstance(key, int) else {key: value})
-        elif not isinstance(holder, list if isinstance(key, int) else dict):
+        *parent_keys, key = keys
+        parent = self.get(*parent_keys)
+        if parent is None:
+            self.put(parent_keys, [value] if isinstance(key, int) else {key: value})
+        elif not isinstance(parent, list if isinstance(key, int) else dict):
             shape = "a list" if isinstance(key, int) else "an object"
-            raise InputError(f"{'.'.join(map(str, above))} should be {shape}")
+            raise InputError(f"{'.'.join(map(str, parent_keys))} should be {shape}")
         elif known := self._child(keys):
-            self._splice(known.value, known.end, self._written(value, self._indent(known.start)))
+            self._splice(
+                known.value_start, known.end, self._serialise(value, self._indent(known.start))
+            )
         else:
-            self._append(above, key, value)
+            self._append(parent_keys, key, value)
 
     def remove(self, keys: Keys) -> None:
         opening, children, _ = self._container(keys[:-1])
-        if (gone := self._child(keys)) is None:
+        child = self._child(keys)
+        if child is None:
             return
-        comma = _TO_COMMA.match(self.text, gone.end)
+        comma = _TO_COMMA.match(self.text, child.end)
         if comma:
             self._splice(comma.end() - 1, comma.end(), "")
-        before = self.text[: gone.start].rstrip()
+        before = self.text[: child.start].rstrip()
         # What follows on the item's line must not end up inside a comment.
-        is_followed = not self.text[gone.end :].lstrip(" \t").startswith(("\r", "\n"))
+        is_followed = not self.text[child.end :].lstrip(" \t").startswith(("\r", "\n"))
         follows_comment = strip_jsonc(self.text)[len(before) - 1].isspace()
         keeps_break = is_followed and follows_comment and "//" in before.rpartition("\n")[2]
-        self._splice(gone.start if keeps_break else len(before), gone.end, "")
-        at = children.index(gone)
-        if not comma and at and (own := _TO_COMMA.match(self.text, children[at - 1].end)):
-            self._splice(own.end() - 1, own.end(), "")
-        _, children, closing = self._container(keys[:-1])
+        self._splice(child.start if keeps_break else len(before), child.end, "")
+        if not comma and len(children) > 1:  # It was the last, so the comma before it goes.
+            comma = _TO_COMMA.match(self.text, children[-2].end)
+            if comma:
+                self._splice(comma.end() - 1, comma.end(), "")
+        _, _, closing = self._container(keys[:-1])
         if not self.text[opening + 1 : closing].strip():
             self._splice(opening + 1, closing, "")
 
-    def _append(self, above: Keys, key: str | int, value: object) -> None:
-        opening, children, closing = self._container(above)
+    def _append(self, parent_keys: Keys, key: str | int, value: object) -> None:
+        opening, children, closing = self._container(parent_keys)
         outer = self._indent(opening)
         is_inline = bool(children) and "\n" not in self.text[opening : children[0].start]
-        indent = self._indent(children[0].start) if children else outer + self._step
+        indent = self._indent(children[0].start) if children else outer + self._indent_step
         label = "" if isinstance(key, int) else f"{json.dumps(key)}: "
         if is_inline:
             item = f" {label}{json.dumps(value, ensure_ascii=False)}"
         else:
-            item = f"{self._newline}{indent}{label}{self._written(value, indent)}"
+            item = f"{self._newline}{indent}{label}{self._serialise(value, indent)}"
         if not children:
-            is_bare = not self.text[opening + 1 : closing].strip()
-            end = opening + 1 + len(self.text[opening + 1 : closing].rstrip())
-            self._splice(
-                end, closing if is_bare else end, item + (self._newline + outer if is_bare else "")
-            )
+            comments = self.text[opening + 1 : closing].rstrip()
+            end = opening + 1 + len(comments)
+            if comments:
+                self._splice(end, end, item)
+            else:
+                self._splice(end, closing, item + self._newline + outer)
             return
         last = children[-1].end
         comma = _TO_COMMA.match(self.text, last)
         end = comma.end() if comma else last
-        if not is_inline and (remark := _REST_OF_LINE.match(self.text, end)):
-            end = remark.end()  # A comment stays with the line that it is about.
-        self._splice(end, end, item + ("," if comma else ""))
-        self._splice(last, last, "" if comma else ",")
+        if not is_inline and (comment := _REST_OF_LINE.match(self.text, end)):
+            end = comment.end()  # A comment stays with the line that it is about.
+        if comma:  # The file uses trailing commas.
+            self._splice(end, end, f"{item},")
+        else:
+            self._splice(end, end, item)
+            self._splice(last, last, ",")
 
     def _child(self, keys: Keys) -> _Child | None:
         _, children, _ = self._container(keys[:-1])
@@ -125,32 +135,34 @@ class JsonEditor:
         """Where an object or a list opens, what it holds, and where it closes."""
         strict = strip_jsonc(self.text)
         own = self._child(keys) if keys else None
-        opening = own.value if own else _skip(strict, 0)
+        opening = own.value_start if own else _skip(strict, 0)
         children: list[_Child] = []
-        at = _skip(strict, opening + 1)
-        while strict[at] not in "]}":
-            start, key = at, len(children)
+        position = _skip(strict, opening + 1)
+        while strict[position] not in "]}":
+            start = position
+            key = len(children)
             if strict[opening] == "{":
-                key, at = DECODER.raw_decode(strict, at)
-                at = _skip(strict, _skip(strict, at) + 1)
-            _, end = DECODER.raw_decode(strict, at)
-            children.append(_Child(key, start, at, end))
-            at = _skip(strict, end)
-            at = _skip(strict, at + 1) if strict[at] == "," else at
-        return opening, children, at
+                key, position = DECODER.raw_decode(strict, position)
+                position = _skip(strict, _skip(strict, position) + 1)
+            _, end = DECODER.raw_decode(strict, position)
+            children.append(_Child(key, start, position, end))
+            position = _skip(strict, end)
+            if strict[position] == ",":
+                position = _skip(strict, position + 1)
+        return opening, children, position
 
-    def _indent(self, at: int) -> str:
-        line = self.text[self.text.rfind("\n", 0, at) + 1 : at]
+    def _indent(self, position: int) -> str:
+        line = self.text[self.text.rfind("\n", 0, position) + 1 : position]
         return line[: len(line) - len(line.lstrip(" \t"))]
 
-    def _written(self, value: object, indent: str) -> str:
-        text = json.dumps(value, indent=self._step, ensure_ascii=False)
+    def _serialise(self, value: object, indent: str) -> str:
+        text = json.dumps(value, indent=self._indent_step, ensure_ascii=False)
         return text.replace("\n", self._newline + indent)
 
     def _splice(self, start: int, end: int, text: str) -> None:
         self.text = self.text[:start] + text + self.text[end:]
 
 
-def _skip(text: str, at: int) -> int:
-    blank = _BLANK.match(text, at)
-    return blank.end() if blank else at
+def _skip(text: str, position: int) -> int:
+    blank = _BLANK.match(text, position)
+    return blank.end() if blank else position

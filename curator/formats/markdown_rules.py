@@ -13,7 +13,7 @@ from curator.memory import kinds
 from curator.memory.model import MAX_MEMORIES, MAX_MEMORY_BYTES, Kind
 
 _PARSER = MarkdownIt("commonmark").enable("table").disable("inline")  # Only the blocks matter.
-_LARGEST = 1024 * 1024
+_MAX_CHARACTERS = 1024 * 1024
 _BULLET = re.compile(r"^[ \t]*[-*+][ \t]+")
 _CODE = re.compile(r"(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)", re.DOTALL)
 _CODE_OR_COMMENT = re.compile(rf"{_CODE.pattern}|<!--.*?(?:-->|\Z)", re.DOTALL)
@@ -35,8 +35,9 @@ _COMMANDING = re.compile(
     r"|validate|return|wrap|test|update|include|read|explain|document|handle|call|import)\b"
     r"|必须|不要|禁止|总是|请"
 )
+_BLOCK_START = re.compile(r"```|~~~|\||\d+[.)] |[-*+] |>| {4}")
 _CODE_BLOCKS = ("fence", "code_block")
-_FEWEST_WORDS = 3
+_MIN_RULE_WORDS = 3
 
 
 class Rule(NamedTuple):
@@ -44,40 +45,40 @@ class Rule(NamedTuple):
     lead: str
     """The sentence that introduced its list."""
     words: str
-    """As the file has them."""
+    """The rule's own text, as the file has it."""
 
     @property
     def text(self) -> str:
         body = "\n".join(filter(None, (self.lead, self.words)))
         context = " › ".join(self.headings)
-        is_block = re.match(r"```|~~~|\||\d+[.)] |[-*+] |>| {4}", body)
-        return f"{context}:{chr(10) if is_block else ' '}{body}" if context else body
+        if not context:
+            return body
+        separator = "\n" if _BLOCK_START.match(body) else " "
+        return f"{context}:{separator}{body}"
 
     @property
     def kind(self) -> Kind:
         if len(self.words) > MAX_MEMORY_BYTES:  # It will be refused, and is slow to search.
             return Kind.FACT
         guess = kinds.guess_kind(self.words)
-        is_rule = guess is Kind.FACT and _COMMANDING.search(
-            _CODE.sub("", f"{self.lead}\n{self.words}")
-        )
-        return Kind.DIRECTIVE if is_rule else guess
+        prose = _CODE.sub("", f"{self.lead}\n{self.words}")
+        return Kind.DIRECTIVE if guess is Kind.FACT and _COMMANDING.search(prose) else guess
 
 
 class Document:
     def __init__(self, text: str) -> None:
-        if len(text) > _LARGEST or text.count("\n") > MAX_MEMORIES:
+        if len(text) > _MAX_CHARACTERS or text.count("\n") > MAX_MEMORIES:
             raise InputError("is too long to split into rules: the limit is 1 MB, or 50,000 lines")
         self._lines = text.split("\n")
         self._tree = SyntaxTreeNode(_PARSER.parse(text))
 
     def imports(self) -> list[str]:
         """The paths that `@` names, outside code."""
-        texts = (
-            node.content[:MAX_MEMORY_BYTES] for node in self._tree.walk() if node.type == "inline"
-        )
-        found = (path for text in texts for path in _IMPORT.findall(_CODE.sub("", text)))
-        return [path.replace("\\ ", " ") for path in found]
+        paths = []
+        for node in self._tree.walk():
+            if node.type == "inline":
+                paths += _IMPORT.findall(_CODE.sub("", node.content[:MAX_MEMORY_BYTES]))
+        return [path.replace("\\ ", " ") for path in paths]
 
     def rules(self) -> Iterator[Rule]:
         outline: dict[int, str] = {}
@@ -93,54 +94,61 @@ class Document:
 
     def _sections(self) -> Iterator[tuple[SyntaxTreeNode | None, list[SyntaxTreeNode], bool]]:
         """Each heading, what stands right under it, and whether it has no subheading."""
-        heading, section = None, list[SyntaxTreeNode]()
+        heading = None
+        section: list[SyntaxTreeNode] = []
         for node in self._tree.children:
             if node.type == "heading":
                 yield heading, section, heading is None or node.tag <= heading.tag
-                heading, section = node, []
+                heading = node
+                section = []
             elif node.type != "hr" and self._source(node):
                 section.append(node)
         yield heading, section, True
 
     def _rules(self, headings: tuple[str, ...], nodes: Sequence[SyntaxTreeNode]) -> Iterator[Rule]:
         rules: list[Rule] = []
-        last_type = ""
+        paragraph = ""  # The last rule, if it is one whole paragraph.
         for node in nodes:
             source = self._source(node)
-            lead = rules[-1].words if rules and last_type == "paragraph" else ""
-            is_led = bool(_LEAD.fullmatch(lead)) and not _ONLY_IMPORTS.fullmatch(lead)
-            is_code = node.type in _CODE_BLOCKS
-            # Code that is not indented under its step splits a numbered list.
-            goes_on = is_code or (node.type == "ordered_list" and node.attrs.get("start", 1) != 1)
-            if node.type == "bullet_list" and not (is_led and _is_enumeration(source)):
-                lead = rules.pop().words if is_led else ""
-                items = (_unlisted(self._source(item)) for item in node.children)
-                rules += (Rule(headings, lead, item) for item in items)
-            elif rules and (
-                goes_on
-                or (is_led and (node.type != "paragraph" or lead.rstrip("*_")[-1:] in ":："))
-            ):
+            has_lead = _LEAD.fullmatch(paragraph) and not _ONLY_IMPORTS.fullmatch(paragraph)
+            if node.type == "bullet_list" and not (has_lead and _is_enumeration(source)):
+                lead = rules.pop().words if has_lead else ""
+                items = [_without_bullet(self._source(item)) for item in node.children]
+                rules += [Rule(headings, lead, item) for item in items]
+            elif rules and _continues(node, paragraph if has_lead else None):
                 rules[-1] = rules[-1]._replace(words=f"{rules[-1].words}\n{source}")
             else:
                 rules.append(Rule(headings, "", _BOILERPLATE.sub("", source)))
-            last_type = node.type if source == (rules[-1].words if rules else "") else ""
+            paragraph = source if node.type == "paragraph" and rules[-1].words == source else ""
         yield from (rule for rule in rules if not _ONLY_IMPORTS.fullmatch(rule.words))
 
     def _source(self, node: SyntaxTreeNode) -> str:
-        """As it was written, but for comments, which are not meant for agents."""
+        """A node's text without HTML comments, which are not meant for agents."""
         start, end = node.map or (0, 0)
         text = "\n".join(self._lines[start:end]).rstrip()
         if "<!--" in text and node.type not in _CODE_BLOCKS and len(text) <= MAX_MEMORY_BYTES:
-            return _CODE_OR_COMMENT.sub(lambda found: found[0] if found[1] else "", text).strip()
+            return _CODE_OR_COMMENT.sub(lambda match: match[0] if match[1] else "", text).strip()
         return text
 
 
+def _continues(node: SyntaxTreeNode, lead: str | None) -> bool:
+    """Whether a block belongs to the rule before it. `lead` is that rule, if it introduces one."""
+    if node.type in _CODE_BLOCKS:
+        return True
+    # Code that is not indented under its step splits a numbered list.
+    if node.type == "ordered_list" and node.attrs.get("start", 1) != 1:
+        return True
+    if lead is None:
+        return False
+    return node.type != "paragraph" or lead.rstrip("*_")[-1:] in ":："
+
+
 def _context(outline: dict[int, str]) -> tuple[str, ...]:
-    """The file's title is context only where there is no other."""
+    """The headings above a rule. The file's title is left out, unless it is the only one."""
     return tuple(title for level, title in outline.items() if level > 1) or tuple(outline.values())
 
 
-def _unlisted(item: str) -> str:
+def _without_bullet(item: str) -> str:
     first, _, rest = _BULLET.sub("", item, count=1).partition("\n")
     return f"{first}\n{textwrap.dedent(rest)}".strip()
 
@@ -148,4 +156,4 @@ def _unlisted(item: str) -> str:
 def _is_enumeration(source: str) -> bool:
     """Whether a list's items are too short to be rules: `Supported:` and then three names."""
     lines = source.split("\n")
-    return source.isascii() and len(source.split()) < (_FEWEST_WORDS + 1) * len(lines)
+    return source.isascii() and len(source.split()) < (_MIN_RULE_WORDS + 1) * len(lines)

@@ -33,42 +33,46 @@ def read(name: str, content: bytes, now: datetime) -> list[Proposal]:
                 if len(proposals) > MAX_MEMORIES:
                     raise InputError(f"holds more than the limit of {MAX_MEMORIES:,} memories")
         except InputError as error:
-            raise InputError(f"record {number}: {error}") if len(records) > 1 else error from None
+            if len(records) == 1:
+                raise
+            raise InputError(f"record {number}: {error}") from None
     return proposals
 
 
 def _records(text: str, suffix: str) -> list[Any]:
     if loose_json.looks_like(text):
         try:
-            return _flat(loose_json.parse(text))
+            return _parse(text)
         except InputError:
+            # A note may start with a bracket, as a Markdown link does.
             if suffix not in TEXT_SUFFIXES or text.lstrip().startswith("{"):
                 raise
-    fenced = loose_json.unfenced(text)
+    code, prose = loose_json.unfenced(text) or ("", "")
     if suffix in JSON_SUFFIXES:
-        return _flat(loose_json.parse(fenced[0] if fenced else text))
+        return _parse(code or text)
     if suffix and suffix not in TEXT_SUFFIXES:
         raise InputError("is not JSON or Markdown; name it .json, .jsonl or .md")
     fields, body = front_matter.split(text)
-    if fenced and not fields and _CHAT_PREAMBLE.fullmatch(fenced[1]) and (ours := _ours(fenced[0])):
-        return ours
-    return [_with_body(fields, body)]
+    is_chat_answer = code and not fields and _CHAT_PREAMBLE.fullmatch(prose)
+    if is_chat_answer and (records := _pasted_records(code)):
+        return records
+    if body.strip():
+        fields["text"] = [fields.get("text"), body]
+    return [fields]
 
 
-def _ours(code: str) -> list[Any]:
+def _pasted_records(code: str) -> list[Any]:
     """The records of a fenced block, if it is a pending file pasted from a chat."""
     try:
-        records = _flat(loose_json.parse(code))
+        records = _parse(code)
     except InputError:
         return []
     return records if all(map(pending_records.is_known, records)) else []
 
 
-def _with_body(fields: dict[str, Any], body: str) -> dict[str, Any]:
-    if not body.strip():
-        return fields
-    return {**fields, "text": [fields.get("text"), body]}
-
-
-def _flat(values: list[Any]) -> list[Any]:
-    return [item for value in values for item in (value if isinstance(value, list) else [value])]
+def _parse(text: str) -> list[Any]:
+    """The records in some JSON, whether it lists them or gives one after another."""
+    records = []
+    for value in loose_json.parse(text):
+        records.extend(value if isinstance(value, list) else [value])
+    return records

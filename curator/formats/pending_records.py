@@ -13,10 +13,10 @@ from curator.memory.model import MAX_MEMORY_BYTES, Kind, Scope, Source
 from curator.memory.proposal import Proposal
 from curator.memory.text import folder_name, keyword
 
-_TEXT = ("text", "content", "body", "memory")
+_TEXT_FIELDS = ("text", "content", "body", "memory")
 _SLOTS = {"facts": Kind.FACT, "preferences": Kind.DIRECTIVE}
-_LISTS = ("memories", "proposals", "summaries")
-_TELLING_FIELDS = {
+_LIST_FIELDS = ("memories", "proposals", "summaries")
+_FIELDS_IMPLYING_KIND = {
     Kind.SUMMARY: ("problem_background", "problem", "solution"),
     Kind.PROCEDURE: ("steps",),
     Kind.DECISION: ("decision",),
@@ -39,38 +39,50 @@ def proposals(record: Any, origin: str, now: datetime) -> Iterator[Proposal]:
     if not isinstance(record, Mapping):
         raise InputError("should be an object with a text, or a session summary")
     fields = Fields(record)
-    if fields.has(*_TEXT, *_TELLING_FIELDS[Kind.SUMMARY]) or not fields.has(*_SLOTS, *_LISTS):
+    has_text = fields.has(*_TEXT_FIELDS, *_FIELDS_IMPLYING_KIND[Kind.SUMMARY])
+    if has_text or not fields.has(*_SLOTS, *_LIST_FIELDS):
         yield _proposal(fields, origin, now)
         return
-    # An envelope: its other fields hold for every item in it.
-    items = [(kind, item) for slot, kind in _SLOTS.items() for item in fields.values(slot)]
-    summary = fields.text("summary")
-    listed = fields.values(*_LISTS)
-    shared = fields.rest()
-    for kind, item in [*items, (Kind.PROGRESS, summary), *((None, item) for item in listed)]:
-        own = item if isinstance(item, dict) else {"text": item}
-        if isinstance(item, dict) or Fields(own).text("text"):
-            yield from proposals({**shared, **({"kind": kind} if kind else {}), **own}, origin, now)
+    for inner_record in _unwrap(fields):
+        yield from proposals(inner_record, origin, now)
+
+
+def _unwrap(envelope: Fields) -> Iterator[dict[str, Any]]:
+    """The records in an object of slots or lists. Its other fields apply to each of them."""
+    items: list[tuple[Kind | None, Any]] = []
+    for slot, slot_kind in _SLOTS.items():
+        items += [(slot_kind, item) for item in envelope.values(slot)]
+    items.append((Kind.PROGRESS, envelope.text("summary")))
+    items += [(None, item) for item in envelope.values(*_LIST_FIELDS)]
+    shared = envelope.rest()
+    for kind, item in items:
+        defaults = {**shared, "kind": kind} if kind else shared
+        if isinstance(item, dict):
+            yield defaults | item
+        elif Fields({"text": item}).text("text"):
+            yield defaults | {"text": item}
 
 
 def _proposal(fields: Fields, origin: str, now: datetime) -> Proposal:
     kind, text = _kind_and_text(fields)
-    inner = fields.nested("source")
+    source_fields = fields.nested("source")
     date = fields.parsed(dates.parse_moment, "date", "created_at", "timestamp")
     source = Source(
-        agent=fields.word("agent") or inner.word("agent"),
+        agent=fields.word("agent") or source_fields.word("agent"),
         session_id=fields.word("source_session", "session_id", "session")
-        or inner.word("session_id"),
-        transcript=fields.text("transcript", "transcript_path") or inner.text("transcript"),
-        quote=fields.text("quote") or inner.text("quote"),
-        speaker=fields.word("speaker") or inner.word("speaker"),
+        or source_fields.word("session_id"),
+        transcript=fields.text("transcript", "transcript_path") or source_fields.text("transcript"),
+        quote=fields.text("quote") or source_fields.text("quote"),
+        speaker=fields.word("speaker") or source_fields.word("speaker"),
         date=date,
         origin=origin,
         label=fields.word("id"),
     )
-    project, cwd = fields.word("project", "project_name"), fields.text("cwd")
-    if project and re.match(r"/|~/|[A-Za-z]:\\", project):
-        project, cwd = folder_name(project), cwd or project
+    project = fields.word("project", "project_name")
+    cwd = fields.text("cwd")
+    if project and re.match(r"/|~/|[A-Za-z]:\\", project):  # It is given as a path.
+        cwd = cwd or project
+        project = folder_name(project)
     expiry = fields.parsed(lambda text: dates.parse_expiry(text, now), "expires_at", "expires")
     proposal = Proposal(
         text=text,
@@ -85,25 +97,39 @@ def _proposal(fields: Fields, origin: str, now: datetime) -> Proposal:
         recall_when=tuple(fields.sentences("recall_when")),
         expiry=expiry or dates.DEFAULT,
         source=source,
-        extra=fields.rest() | ({"source": rest} if (rest := inner.rest()) else {}),
+        extra=_extra(fields, source_fields),
     )
     proposal.check()
     return proposal
 
 
+def _extra(fields: Fields, source_fields: Fields) -> dict[str, Any]:
+    extra = fields.rest()
+    if unknown := source_fields.rest():
+        extra["source"] = unknown
+    return extra
+
+
 def _kind_and_text(fields: Fields) -> tuple[Kind, str]:
-    lead = fields.text(*_TEXT) or ""
-    kind = fields.parsed(kinds.kind_named, "kind")
-    kind = kind or next((k for k, names in _TELLING_FIELDS.items() if fields.has(*names)), None)
-    if kind is None and not lead and (lead := fields.text("summary") or ""):
-        kind = Kind.PROGRESS
+    lead = fields.text(*_TEXT_FIELDS) or ""
+    kind = fields.parsed(kinds.kind_named, "kind") or _implied_kind(fields)
+    if kind is None and not lead:
+        lead = fields.text("summary") or ""
+        kind = Kind.PROGRESS if lead else None
     kind = kind or kinds.guess_kind(lead[:MAX_MEMORY_BYTES])
-    details = {
-        part.name: (fields.sentences if part.is_list else fields.text)(*part.keywords) or ""
-        for part in kinds.SECTIONS[kind]
-    }
+    details: kinds.Details = {}
+    for section in kinds.SECTIONS[kind]:
+        take = fields.sentences if section.is_list else fields.text
+        details[section.name] = take(*section.keywords) or ""
     text = kinds.compose(kind, lead, details)
     if not text:
         raise InputError('has no "text", and no "problem_background" or "solution"')
     title = fields.word("title")
     return kind, f"{title}\n{text}" if title and title not in text else text
+
+
+def _implied_kind(fields: Fields) -> Kind | None:
+    for kind, names in _FIELDS_IMPLYING_KIND.items():
+        if fields.has(*names):
+            return kind
+    return None

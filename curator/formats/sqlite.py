@@ -5,7 +5,7 @@ import shutil
 import sqlite3
 import tempfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +22,7 @@ class ForeignDatabase:
         self.tables = {name for (name,) in listed}
 
     def rows(self, table: str) -> Iterator[Row]:
-        """With whichever columns this version has. A table that it lacks has no rows."""
+        """Rows with whichever columns the table has. A missing table has no rows."""
         if table in self.tables:
             cursor = self._connection.execute(f'SELECT * FROM "{table}"')
             names = [column[0] for column in cursor.description]
@@ -31,13 +31,13 @@ class ForeignDatabase:
 
 @contextmanager
 def opened(path: Path) -> Iterator[ForeignDatabase]:
-    """Even a reader writes beside a database that has a log, so that kind is read from a copy."""
+    """A database with a write-ahead log is read from a copy: reading it creates files."""
     try:
         with tempfile.TemporaryDirectory(prefix="memcurator-") as folder:
-            log = path.with_name(f"{path.name}-wal")
+            journal = path.with_name(f"{path.name}-wal")
             address = f"{path.absolute().as_uri()}?immutable=1"
-            if log.exists() and log.stat().st_size:
-                for part in (path, log):
+            if journal.exists() and journal.stat().st_size:
+                for part in (path, journal):
                     shutil.copyfile(part, Path(folder, part.name))
                 address = Path(folder, path.name).as_uri()
             with closing(sqlite3.connect(address, uri=True)) as connection:
@@ -50,18 +50,21 @@ def opened(path: Path) -> Iterator[ForeignDatabase]:
 
 
 def text(row: Row, *columns: str) -> str:
-    """The first of some columns that has anything."""
-    values = (row.get(column) for column in columns)
-    texts = (v.decode(errors="replace") if isinstance(v, bytes) else str(v) for v in values if v)
-    return normalise(next(texts, ""))
+    """The value of the first of these columns that is not empty."""
+    for column in columns:
+        if value := row.get(column):
+            return normalise(
+                value.decode(errors="replace") if isinstance(value, bytes) else str(value)
+            )
+    return ""
 
 
 def items(row: Row, column: str) -> tuple[str, ...]:
     """A column that should hold a JSON array, but may hold plain text."""
     value = text(row, column)
-    with suppress(ValueError, RecursionError):
+    try:
         parsed = json.loads(value)
-        return distinct(
-            str(item) for item in (parsed if isinstance(parsed, list) else [parsed]) if item
-        )
-    return distinct([value])
+    except (ValueError, RecursionError):
+        return distinct([value])
+    values = parsed if isinstance(parsed, list) else [parsed]
+    return distinct(str(item) for item in values if item)

@@ -12,10 +12,10 @@ from curator.memory.model import Kind, Source
 from curator.memory.proposal import Proposal
 
 _KINDS = {"decision": Kind.DECISION, "bugfix": Kind.SUMMARY}
-_SESSION = ("memory_session_id", "sdk_session_id")  # Older versions have the second.
-_PRIVATE = ("sensitive", "security_alert", "security_note")
-_ITS_OWN = "observer-sessions"
-_MOST_FILES = 12
+_SESSION_COLUMNS = ("memory_session_id", "sdk_session_id")  # Older versions have the second.
+_PRIVATE_TYPES = ("sensitive", "security_alert", "security_note")
+_INTERNAL_PROJECT = "observer-sessions"
+_MAX_FILES = 12
 
 
 class ClaudeMem(Importer):
@@ -28,47 +28,44 @@ class ClaudeMem(Importer):
     def recognises(self, file: File) -> bool:
         if not file.is_database:
             return False
-        with sqlite.opened(file.path) as opened:
-            return bool(opened.tables & {"observations", "session_summaries"})
+        with sqlite.opened(file.path) as database:
+            return bool(database.tables & {"observations", "session_summaries"})
 
     def read(self, file: File) -> Iterator[Proposal]:
-        with sqlite.opened(file.path) as opened:
-            sessions = {text(row, *_SESSION): row for row in opened.rows("sdk_sessions")}
-            for table, reading in (("observations", _observation), ("session_summaries", _summary)):
-                for row in opened.rows(table):
-                    kind, words, files = reading(row)
-                    session = sessions.get(text(row, *_SESSION), {})
-                    project = text(row, "merged_into_project", "project") or text(
-                        session, "project"
-                    )
-                    if words and project != _ITS_OWN:
+        with sqlite.opened(file.path) as database:
+            sessions = {text(row, *_SESSION_COLUMNS): row for row in database.rows("sdk_sessions")}
+            for table, convert in (("observations", _observation), ("session_summaries", _summary)):
+                for row in database.rows(table):
+                    kind, body, files = convert(row)
+                    session = sessions.get(text(row, *_SESSION_COLUMNS), {})
+                    project = text(row, "merged_into_project", "project")
+                    project = project or text(session, "project")
+                    if body and project != _INTERNAL_PROJECT:
                         yield file.proposal(
-                            words,
+                            body,
                             self.title,
                             source=_source(table, row, session),
-                            is_private=text(row, "type") in _PRIVATE,
+                            is_private=text(row, "type") in _PRIVATE_TYPES,
                             kind=kind,
                             project=project or None,
-                            files=files[:_MOST_FILES],
+                            files=files[:_MAX_FILES],
                             tags=items(row, "concepts"),
                         )
 
 
 def _observation(row: Row) -> tuple[Kind, str, tuple[str, ...]]:
-    story = text(row, "narrative", "text", "subtitle")
-    facts = (f"- {fact}" for fact in items(row, "facts") if fact not in story)
-    words = "\n".join(filter(None, (text(row, "title"), story, *facts)))
+    narrative = text(row, "narrative", "text", "subtitle")
+    facts = (f"- {fact}" for fact in items(row, "facts") if fact not in narrative)
+    body = "\n".join(filter(None, (text(row, "title"), narrative, *facts)))
     files = items(row, "files_modified") or items(row, "files_read")
-    return _KINDS.get(text(row, "type"), Kind.FACT), words, files
+    return _KINDS.get(text(row, "type"), Kind.FACT), body, files
 
 
 def _summary(row: Row) -> tuple[Kind, str, tuple[str, ...]]:
-    outcome = "\n".join(
-        filter(None, (text(row, column) for column in ("completed", "learned", "notes")))
-    )
+    outcomes = [text(row, column) for column in ("completed", "learned", "notes")]
     details: kinds.Details = {
         "problem": text(row, "request"),
-        "solution": outcome or text(row, "investigated"),
+        "solution": "\n".join(filter(None, outcomes)) or text(row, "investigated"),
         "open_issues": list(items(row, "next_steps")),
     }
     return Kind.SUMMARY, kinds.compose(Kind.SUMMARY, "", details), items(row, "files_edited")

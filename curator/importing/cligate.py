@@ -2,9 +2,9 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from pathlib import Path
 
+from curator.base import log
 from curator.base.errors import InputError
 from curator.formats.importer import File, Importer, located, moment, titled
 from curator.memory import kinds
@@ -21,17 +21,18 @@ class CliGate(Importer):
         return folder.glob("agent-core/memories/*.md")
 
     def recognises(self, file: File) -> bool:
-        is_its_shape = file.fields().has("title", "kind") and file.fields().has(
-            "recall", "usedCount", "confidence"
-        )
-        return file.is_markdown and (is_its_shape or file.is_under("agent-core"))
+        fields = file.fields()
+        has_fields = fields.has("title", "kind") and fields.has("recall", "usedCount", "confidence")
+        return file.is_markdown and (has_fields or file.is_under("agent-core"))
 
     def read(self, file: File) -> Iterator[Proposal]:
-        fields, body = file.fields(), file.parts[1].strip()
-        if not (text := titled(fields.word("title"), body).strip()):
+        fields = file.fields()
+        body = file.parts[1].strip()
+        text = titled(fields.word("title"), body).strip()
+        if not text:
             return
         kind = kinds.guess_kind(text)
-        with suppress(InputError):
+        with log.ignoring(InputError, because="CliGate has kinds that we do not"):
             kind = fields.parsed(kinds.kind_named, "kind") or kind
         scope = (fields.word("scope") or Scope.GLOBAL).removeprefix("project:")
         place = {"place": Scope.GLOBAL} if scope.lower() == Scope.GLOBAL else located(scope)

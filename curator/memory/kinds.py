@@ -77,9 +77,9 @@ _KIND_NAMES = {
 }
 _LABEL = re.compile(r"(?:#+ +)?\**(?P<label>[A-Za-z][A-Za-z _-]{1,24}?)\**(?::\**|$) *(?P<rest>.*)")
 _ITEM = re.compile(r" ?(?:[-*+•]|(?P<number>\d{1,3})[.)]) +(?P<rest>.*)")
-_LABELLED = {
-    kind: {word: part for part in parts for word in part.keywords}
-    for kind, parts in SECTIONS.items()
+_SECTIONS_BY_LABEL = {
+    kind: {word: section for section in sections for word in section.keywords}
+    for kind, sections in SECTIONS.items()
 }
 
 
@@ -93,14 +93,14 @@ def kind_named(name: str) -> Kind:
 def compose(kind: Kind, lead: str, details: Mapping[str, str | list[str]]) -> str:
     """A memory's text: the lead, then a labelled section for each field that is given."""
     lines = [lead] if lead else []
-    for part in SECTIONS[kind]:
-        value = details.get(part.name)
+    for section in SECTIONS[kind]:
+        value = details.get(section.name)
         if value and isinstance(value, str):
-            lines.append(f"{part.label}: {value}")
+            lines.append(f"{section.label}: {value}")
         elif value:
-            lines.append(f"{part.label}:")
+            lines.append(f"{section.label}:")
             for number, item in enumerate(value, 1):
-                bullet = f"{number}. " if part is _STEPS else "- "
+                bullet = f"{number}. " if section is _STEPS else "- "
                 lines.append(bullet + item.replace("\n", "\n" + " " * len(bullet)))
     return "\n".join(lines)
 
@@ -112,10 +112,11 @@ def details_of(kind: Kind, text: str) -> Details:
     sections = _sections(kind, text)
     if kind is Kind.PROCEDURE and _STEPS not in sections:
         sections[_STEPS] = _from_first_item(sections[None])
-    return {
-        part.name: (_items if part.is_list else _paragraph)(sections.get(part, []))
-        for part in SECTIONS[kind]
-    }
+    details: Details = {}
+    for section in SECTIONS[kind]:
+        lines = sections.get(section, [])
+        details[section.name] = _items(lines) if section.is_list else "\n".join(lines).strip()
+    return details
 
 
 def guess_kind(text: str) -> Kind:
@@ -123,7 +124,7 @@ def guess_kind(text: str) -> Kind:
     for kind in (Kind.SUMMARY, Kind.DECISION, Kind.PROGRESS):
         if sum(map(bool, details_of(kind, text).values())) >= 2:
             return kind
-    numbered = [item for line in text.split("\n") if (item := _ITEM.match(line)) and item["number"]]
+    numbered = [item for item in map(_ITEM.match, text.split("\n")) if item and item["number"]]
     return Kind.PROCEDURE if len(numbered) >= 2 else Kind.FACT
 
 
@@ -134,14 +135,19 @@ def label_length(kind: Kind, line: str) -> int:
 
 
 def _opening(kind: Kind, line: str) -> tuple[Section, str] | None:
-    found = _LABEL.match(line)
-    part = _LABELLED[kind].get(keyword(found["label"])) if found else None
-    return (part, found["rest"]) if found and part else None
+    """The section that a line opens, and the rest of the line."""
+    match = _LABEL.match(line)
+    if not match:
+        return None
+    section = _SECTIONS_BY_LABEL[kind].get(keyword(match["label"]))
+    return (section, match["rest"]) if section else None
 
 
 def _sections(kind: Kind, text: str) -> dict[Section | None, list[str]]:
+    """The lines of each section. Those outside any are under None."""
     sections: dict[Section | None, list[str]] = {None: []}
-    lines, in_code = sections[None], False
+    lines = sections[None]
+    in_code = False
     for line in text.split("\n"):
         in_code ^= line.lstrip().startswith("```")
         if not in_code and (opening := _opening(kind, line)):
@@ -156,10 +162,6 @@ def _sections(kind: Kind, text: str) -> dict[Section | None, list[str]]:
 
 def _from_first_item(lines: list[str]) -> list[str]:
     return next((lines[at:] for at, line in enumerate(lines) if _ITEM.match(line)), [])
-
-
-def _paragraph(lines: list[str]) -> str:
-    return "\n".join(lines).strip()
 
 
 def _items(lines: list[str]) -> list[str]:

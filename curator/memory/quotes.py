@@ -13,24 +13,28 @@ def holds(text: str, quote: str) -> bool:
 
 def span_of(text: str, quote: str) -> tuple[int, int] | None:
     """Where a text has the quote's words in order, whatever the case, spacing and punctuation."""
-    pieces, longest_word = _pieces(quote)
-    if not pieces or longest_word not in text.lower():
+    patterns, longest_word = _compile(quote)
+    if not patterns or longest_word not in text.lower():
         return None
-    start, end = None, 0
-    for piece in pieces:
-        if not (found := piece.search(text, end)):
+    starts = []
+    end = 0
+    for pattern in patterns:
+        match = pattern.search(text, end)
+        if not match:
             return None
-        start, end = found.start() if start is None else start, found.end()
-    return start or 0, end
+        starts.append(match.start())
+        end = match.end()
+    return starts[0], end
 
 
 @lru_cache(maxsize=256)
-def _pieces(quote: str) -> tuple[list[re.Pattern[str]], str]:
-    pieces = [words for piece in _GAP.split(quote) if (words := re.findall(r"[^\W_]+", piece))]
-    patterns = [
-        re.compile(r"(?<![A-Za-z0-9])" + r"[\W_]+".join(words) + r"(?![A-Za-z0-9])", re.IGNORECASE)
-        for words in pieces
-    ]
-    # Accents may be composed differently in the transcript, so only a plain word is a sure test.
-    plain = (word.lower() for words in pieces for word in words if word.isascii())
-    return patterns, max(plain, key=len, default="")
+def _compile(quote: str) -> tuple[list[re.Pattern[str]], str]:
+    """A pattern for each stretch between gaps, and a word that rules most texts out quickly."""
+    patterns = []
+    ascii_words = []  # Accents may be composed differently in the text.
+    for stretch in _GAP.split(quote):
+        if words := re.findall(r"[^\W_]+", stretch):
+            body = r"[\W_]+".join(words)
+            patterns.append(re.compile(rf"(?<![A-Za-z0-9]){body}(?![A-Za-z0-9])", re.IGNORECASE))
+            ascii_words += [word.lower() for word in words if word.isascii()]
+    return patterns, max(ascii_words, key=len, default="")

@@ -30,7 +30,7 @@ def terms(text: str) -> set[str]:
 
 @lru_cache(maxsize=20_000)
 def _terms_of(word: str) -> tuple[str, ...]:
-    if word[0] >= "\u3040":
+    if word[0] >= "\u3040":  # Japanese, Chinese or Korean.
         return tuple(word[at : at + 2] for at in range(max(1, len(word) - 1)))
     return (stem(word),)
 
@@ -45,8 +45,9 @@ def negated_terms(text: str) -> set[str]:
 
 
 def says_the_same(known: str, text: str) -> bool:
-    """Whether `known` has nearly all the terms of `text`, each for or against in the same way."""
-    wanted, present = terms(text), terms(known)
+    """Whether `known` has nearly all the terms of `text`, and negates the same ones."""
+    wanted = terms(text)
+    present = terms(known)
     shared = wanted & present
     return (
         len(shared) >= max(1, 0.75 * len(wanted))

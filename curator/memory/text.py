@@ -1,4 +1,4 @@
-"""One spelling for text that differs only in how it was typed or saved."""
+"""Normalises text, so that how it was typed or saved makes no difference."""
 
 import re
 import unicodedata
@@ -15,7 +15,8 @@ def normalise(text: str) -> str:
     if not text.isascii():
         text = unicodedata.normalize("NFC", _LONE_SURROGATE.sub("\ufffd", text))
         text = _NO_BREAK_SPACE.sub(" ", text)
-    return "\n".join(line.rstrip(" \t") for line in _LINE_END.sub("\n", text).split("\n")).strip()
+    lines = _LINE_END.sub("\n", text).split("\n")
+    return "\n".join(line.rstrip(" \t") for line in lines).strip()
 
 
 def folder_name(path: object) -> str:

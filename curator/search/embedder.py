@@ -10,7 +10,7 @@ from curator.search import model_files
 from curator.search.wordpiece import WordPiece
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # It is read on import, and the default is to report.
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Starting more takes longer than our sums.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # More threads cost more than they save.
 
 import numpy as np
 import onnxruntime
@@ -19,9 +19,9 @@ from numpy.typing import NDArray
 Vector = NDArray[np.float32]
 
 DIMENSIONS = 384
-_MOST_TOKENS = 128
+_MAX_TOKENS = 128
 _SCALE = 400
-"""A unit vector's parts stay within ±0.3 here, so this spreads them over one byte."""
+"""The components of this model's vectors stay within ±0.3, so this fits each into one byte."""
 
 
 class Embedder:
@@ -43,13 +43,18 @@ class Embedder:
 
     def embed(self, text: str) -> Vector:
         """A unit vector. No batches: quantisation would let their texts affect each other."""
-        ids = np.array([self._tokens.encode(text, _MOST_TOKENS)], dtype=np.int64)
-        inputs = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
+        ids = np.array([self._tokens.encode(text, _MAX_TOKENS)], dtype=np.int64)
+        inputs = {
+            "input_ids": ids,
+            "attention_mask": np.ones_like(ids),
+            "token_type_ids": np.zeros_like(ids),
+        }
         mean = self._session.run(None, inputs)[0][0].mean(axis=0)
         vector: Vector = mean / np.linalg.norm(mean)
         return vector
 
     def packed(self, text: str) -> bytes:
+        """The text's vector, with one byte for each component."""
         return np.clip(np.rint(self.embed(text) * _SCALE), -127, 127).astype(np.int8).tobytes()
 
 
@@ -59,6 +64,6 @@ def load(folder: Path) -> Embedder:
 
 
 def unpacked(packed: Sequence[bytes]) -> Vector:
-    """A matrix with one row for each."""
+    """A matrix with one row for each packed vector."""
     matrix = np.frombuffer(b"".join(packed), dtype=np.int8).reshape(-1, DIMENSIONS)
     return np.divide(matrix, _SCALE, dtype=np.float32)

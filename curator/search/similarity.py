@@ -1,4 +1,4 @@
-"""One place's memories, by their keywords and their vectors."""
+"""An in-memory index of one project's memories, by keyword and by vector."""
 
 import sys
 from collections import defaultdict
@@ -9,12 +9,11 @@ from curator.base.hashing import digest
 from curator.memory.model import Memory
 from curator.search import keywords
 
-_MOST_EMBEDDED = 100
-"""For one answer. The rest are embedded for later ones."""
+_MAX_EMBEDDED_AT_ONCE = 100
 
 
 class SimilarityIndex:
-    """Kept up to date at the cost of what has changed."""
+    """An update handles only the memories that changed."""
 
     def __init__(
         self, published: Callable[[], Mapping[str, bytes]], pause: Callable[[], None]
@@ -25,15 +24,16 @@ class SimilarityIndex:
         self.vectors: dict[str, bytes] = {}
         self.revision = 0
         """Rises whenever a search could come out differently. A verdict alone does not do that."""
-        self._subjects: dict[str, str] = {}
+        self._digests: dict[str, str] = {}
         self._memories: dict[str, Memory] = {}
-        self._published, self._pause = cache(published), pause
+        self._published = cache(published)
+        self._pause = pause
 
     def update(self, memories: Mapping[str, Memory]) -> None:
-        for key in self._memories.keys() - memories.keys():
-            self._remove(key)
-        for key, memory in memories.items():
-            if self._memories.get(key) is not memory:
+        for memory_id in self._memories.keys() - memories.keys():
+            self._remove(memory_id)
+        for memory_id, memory in memories.items():
+            if self._memories.get(memory_id) is not memory:
                 self._pause()
                 self._put(memory)
 
@@ -45,32 +45,36 @@ class SimilarityIndex:
         """Add some of the vectors that are lacking, those of the `first` ids before any other."""
         if self.is_embedded:
             return
-        lacking, budget = self.words.keys() - self.vectors.keys(), _MOST_EMBEDDED
-        for key in dict.fromkeys((*(key for key in first if key in lacking), *lacking)):
-            if packed := self._published().get(self._subjects[key]):
-                self.vectors[key] = packed
-            elif (budget := budget - 1) >= 0:
+        lacking = self.words.keys() - self.vectors.keys()
+        urgent = [memory_id for memory_id in first if memory_id in lacking]
+        budget = _MAX_EMBEDDED_AT_ONCE
+        for memory_id in dict.fromkeys((*urgent, *lacking)):
+            if packed := self._published().get(self._digests[memory_id]):
+                self.vectors[memory_id] = packed
+            elif budget:
+                budget -= 1
                 self._pause()
-                self.vectors[key] = pack(keywords.subject(vars(self._memories[key])))
+                self.vectors[memory_id] = pack(keywords.subject(vars(self._memories[memory_id])))
         self.revision += 1
 
     def _put(self, memory: Memory) -> None:
-        key, subject = memory.id, digest(keywords.subject(vars(memory)))
-        if self._subjects.get(key) != subject:
-            self._remove(key)
-            self._subjects[key], self.words[key] = subject, words_of(memory)
-            for word in self.words[key]:
-                self.holders[word].add(key)
-        self._memories[key] = memory
+        subject_digest = digest(keywords.subject(vars(memory)))
+        if self._digests.get(memory.id) != subject_digest:
+            self._remove(memory.id)
+            self._digests[memory.id] = subject_digest
+            self.words[memory.id] = words_of(memory)
+            for word in self.words[memory.id]:
+                self.holders[word].add(memory.id)
+        self._memories[memory.id] = memory
 
-    def _remove(self, key: str) -> None:
+    def _remove(self, memory_id: str) -> None:
         self.revision += 1
-        for word in self.words.pop(key, ()):
-            self.holders[word].discard(key)
-        for known in (self.vectors, self._subjects, self._memories):
-            known.pop(key, None)
+        for word in self.words.pop(memory_id, ()):
+            self.holders[word].discard(memory_id)
+        for known in (self.vectors, self._digests, self._memories):
+            known.pop(memory_id, None)
 
 
 def words_of(memory: Memory) -> tuple[str, ...]:
-    """A tuple of shared strings: thousands of sets would take far more memory, and collecting."""
+    """A memory's keywords, as a tuple of interned strings. Sets would take far more memory."""
     return tuple(map(sys.intern, keywords.of_text(memory.text[:2000])))

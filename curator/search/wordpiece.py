@@ -1,14 +1,13 @@
 """Splits text into the model's tokens, as BERT's uncased tokenizer does.
 
-The `tokenizers` library takes twice a Python start-up to load this vocabulary, on every prompt.
+The `tokenizers` library would add two Python start-ups to every prompt, to load this vocabulary.
 """
 
 import json
 import unicodedata
-from collections.abc import Iterator
 from pathlib import Path
 
-_LONGEST_WORD = 100
+_MAX_WORD_CHARACTERS = 100
 _IDEOGRAPHS = ((0x3400, 0x4DBF), (0x4E00, 0x9FFF), (0xF900, 0xFAFF), (0x20000, 0x2FA1F))
 
 
@@ -19,23 +18,26 @@ class WordPiece:
 
     def encode(self, text: str, limit: int) -> list[int]:
         """At most `limit` tokens, the two that mark the start and the end included."""
-        words = "".join(map(_spaced, unicodedata.normalize("NFD", text[: limit * 12]))).split()
+        start = unicodedata.normalize("NFD", text[: limit * 12])  # Ample for `limit` tokens.
+        words = "".join(map(_spaced, start)).split()
         tokens = [token for word in words for token in self._word(word)]
         return [self._ids["[CLS]"], *tokens[: limit - 2], self._ids["[SEP]"]]
 
     def _word(self, word: str) -> list[int]:
-        pieces = list(self._pieces(word)) if len(word) <= _LONGEST_WORD else [self.unknown]
-        return [self.unknown] if self.unknown in pieces else pieces
-
-    def _pieces(self, word: str) -> Iterator[int]:
-        prefix = ""
+        """The tokens of a word, taking the longest known piece each time."""
+        if len(word) > _MAX_WORD_CHARACTERS:
+            return [self.unknown]
+        tokens: list[int] = []
         while word:
-            ends = (end for end in range(len(word), 0, -1) if prefix + word[:end] in self._ids)
-            if (end := next(ends, None)) is None:
-                yield self.unknown
-                return
-            yield self._ids[prefix + word[:end]]
-            prefix, word = "##", word[end:]
+            prefix = "##" if tokens else ""
+            end = len(word)
+            while end and prefix + word[:end] not in self._ids:
+                end -= 1
+            if not end:
+                return [self.unknown]
+            tokens.append(self._ids[prefix + word[:end]])
+            word = word[end:]
+        return tokens
 
 
 def _spaced(character: str) -> str:

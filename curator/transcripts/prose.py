@@ -24,21 +24,23 @@ _PASTED_LINE = re.compile(
     """,
     re.VERBOSE,
 )
-_TROUBLE = re.compile(
+_ERROR_WORDS = re.compile(
     r"(?i)not found|no such|no module|cannot|can't|could ?n[o']t|denied|refused|unknown|unrecogni"
     r"|invalid|missing|not (?:a |allowed|supported|installed)|requires|error|fatal|failed"
 )
-_LONGEST_SEARCHED = 200_000
+_MAX_SEARCHED_CHARACTERS = 200_000
 
 
 def prose(text: str) -> str:
     """The text with a mark in place of each stretch of code or pasted output."""
     lines: list[str] = []
-    for raw in _BLOCK.sub(OMITTED, text[:_LONGEST_SEARCHED]).split("\n"):
+    for raw in _BLOCK.sub(OMITTED, text[:_MAX_SEARCHED_CHARACTERS]).split("\n"):
         line = raw.rstrip().removesuffix("\\")  # Some agents take that for a new line.
         kept = OMITTED if line.strip() and _PASTED_LINE.match(line[:500]) else line
-        after_omission = lines[-1:] == [OMITTED] and kept.strip() in ("", OMITTED)
-        if not after_omission and (kept.strip() or lines[-1:] not in ([], [""])):
+        previous = lines[-1] if lines else ""
+        is_repeated_mark = previous == OMITTED and kept.strip() == OMITTED
+        is_needless_blank = previous in ("", OMITTED) and not kept.strip()
+        if not (is_repeated_mark or is_needless_blank):
             lines.append(kept)
     return "\n".join(lines).strip()
 
@@ -47,13 +49,15 @@ def complaint(output: str) -> str:
     """The line of a failed command's output that best says why."""
     lines = [line.strip() for line in COLOUR_CODE.sub("", output).split("\n")]
     lines = [line for line in lines if line and not line.startswith("Exit code")]
-    return next(filter(_TROUBLE.search, lines), lines[-1] if lines else "")
+    return next(filter(_ERROR_WORDS.search, lines), lines[-1] if lines else "")
 
 
 def gist(turn: Turn) -> str:
     """What is worth keeping or sending of a turn. It must be masked before it is cut short."""
     if turn.role is Role.COMMAND:
         command, more, _ = turn.text.replace("\\\n", " ").partition("\n")  # The rest is a script.
+        if more:
+            command += f" {OMITTED}"
         why = complaint(turn.output) if turn.failed else ""
-        return "\n".join(filter(None, (f"{command} {OMITTED}" if more else command, why)))
+        return "\n".join(filter(None, (command, why)))
     return prose(turn.text) if turn.role in (Role.USER, Role.AGENT, Role.CONTEXT) else turn.text

@@ -10,7 +10,7 @@ __all__ = ["Progress", "Record", "Role", "Session", "Step", "Turn", "clipped", "
 
 Record = dict[str, Any]
 
-_KEPT_AT_EACH_END = 1500
+_CHARACTERS_AT_EACH_END = 1500
 
 
 class Progress(StrEnum):
@@ -26,7 +26,7 @@ class Step(NamedTuple):
 
 @dataclass(slots=True)
 class Turn:
-    """It has not passed the guard."""
+    """One step of a conversation. Its text is not yet masked."""
 
     role: Role
     text: str
@@ -43,7 +43,7 @@ class Turn:
 
 @dataclass
 class Session:
-    """What a transcript says of itself. It fills as the turns are read."""
+    """A transcript's metadata, which is filled in as the turns are read."""
 
     agent: str | None = None
     id: str | None = None
@@ -59,27 +59,30 @@ def text_of(content: Any) -> str:
         return content
     if isinstance(content, list):
         return "\n".join(filter(None, map(text_of, content)))
-    is_text = isinstance(content, dict) and not content.get("thought")
-    return text if is_text and isinstance(text := content.get("text"), str) else ""
+    if not isinstance(content, dict) or content.get("thought"):
+        return ""
+    text = content.get("text")
+    return text if isinstance(text, str) else ""
 
 
 def clipped(output: str) -> str:
     """The two ends of a tool's output. Only whole words are kept, so that no secret is halved."""
-    if len(output) <= 2 * _KEPT_AT_EACH_END:
+    if len(output) <= 2 * _CHARACTERS_AT_EACH_END:
         return output
-    head, tail = output[:_KEPT_AT_EACH_END], output[-_KEPT_AT_EACH_END:]
+    head = output[:_CHARACTERS_AT_EACH_END]
     head = head[: max(head.rfind("\n"), head.rfind(" "), 0)]
-    return f"{head}\n…\n{tail.partition(chr(10))[2]}"
+    _, _, tail = output[-_CHARACTERS_AT_EACH_END:].partition("\n")
+    return f"{head}\n…\n{tail}"
 
 
 def plan(items: Any, at: str | None) -> Turn:
     """A to-do list, under whichever names an agent's tool gives its fields."""
-    steps = tuple(
-        Step(text, Progress(item["status"]))
-        for item in items
-        if item.get("status") in tuple(Progress)
-        and (text := text_of(item.get("content") or item.get("step") or item.get("description")))
-    )
+    steps = []
+    for item in items:
+        if item.get("status") in tuple(Progress):
+            text = text_of(item.get("content") or item.get("step") or item.get("description"))
+            if text:
+                steps.append(Step(text, Progress(item["status"])))
     marks = {Progress.COMPLETED: "x", Progress.IN_PROGRESS: "~", Progress.PENDING: " "}
     text = "\n".join(f"[{marks[step.progress]}] {step.text}" for step in steps)
-    return Turn(Role.PLAN, text or "(no steps)", at, steps=steps)
+    return Turn(Role.PLAN, text or "(no steps)", at, steps=tuple(steps))

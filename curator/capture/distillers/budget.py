@@ -6,19 +6,22 @@ from datetime import date
 from curator.capture.distillers.distiller import UnavailableError
 from curator.store.token_usage import Spent, TokenUsage
 
-MOST_OUTPUT_TOKENS = 4096
+MAX_OUTPUT_TOKENS = 4096
 
 
 class Meter:
-    """What every model is asked through."""
+    """Checks each request to a model against the cap, and records what it cost."""
 
     def __init__(self, usage: TokenUsage, cap: int, today: Callable[[], date]) -> None:
-        self._usage, self._cap, self._today = usage, cap, today
+        self._usage = usage
+        self._cap = cap
+        self._today = today
 
     def check(self, request: str) -> int:
         """About how many tokens a request takes. Raises if it could pass today's cap."""
-        tokens, spent = estimate(request), self._usage.on(self._today()).total
-        if spent + tokens + MOST_OUTPUT_TOKENS > self._cap:
+        tokens = estimate(request)
+        spent = self._usage.on(self._today()).total
+        if spent + tokens + MAX_OUTPUT_TOKENS > self._cap:
             raise UnavailableError(
                 f"it could pass today's cap of {self._cap:,} tokens ({spent:,} are spent): "
                 "see capture.daily_tokens"
@@ -30,5 +33,5 @@ class Meter:
 
 
 def estimate(text: str) -> int:
-    """Tokens, on the high side."""
+    """A generous estimate of the tokens in a text."""
     return len(text.encode(errors="replace")) // 3

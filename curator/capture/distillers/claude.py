@@ -6,7 +6,7 @@ import anthropic
 from anthropic.types import Message
 
 from curator.base.words import shorten
-from curator.capture.distillers.budget import MOST_OUTPUT_TOKENS, Meter
+from curator.capture.distillers.budget import MAX_OUTPUT_TOKENS, Meter
 from curator.capture.distillers.distiller import DistillError, Task, UnavailableError
 from curator.settings import CaptureSettings
 
@@ -19,7 +19,9 @@ _UNFINISHED = {
 
 class Claude:
     def __init__(self, task: Task, settings: CaptureSettings, meter: Meter) -> None:
-        self._task, self._settings, self._meter = task, settings, meter
+        self._task = task
+        self._settings = settings
+        self._meter = meter
 
     def __call__(self, question: str) -> str:
         sent = self._meter.check(self._task.instructions + question)
@@ -32,7 +34,8 @@ class Claude:
         if not isinstance(message, Message) or message.usage is None:
             raise UnavailableError("the server's answer was not a message")
         self._meter.add(message.usage.input_tokens, message.usage.output_tokens)
-        if (reason := message.stop_reason) != "end_turn":
+        reason = message.stop_reason
+        if reason != "end_turn":
             raise DistillError(_UNFINISHED.get(reason or "", f"Claude stopped early ({reason})"))
         return "".join(block.text for block in message.content if block.type == "text")
 
@@ -45,7 +48,7 @@ class Claude:
         ):
             return await client.messages.create(
                 model=self._settings.model,
-                max_tokens=MOST_OUTPUT_TOKENS,
+                max_tokens=MAX_OUTPUT_TOKENS,
                 system=self._task.instructions,
                 messages=[{"role": "user", "content": question}],
                 output_config={"format": {"type": "json_schema", "schema": self._task.schema}},
@@ -67,7 +70,7 @@ class Claude:
                 why = f"Claude did not answer within {self._settings.timeout:g} seconds"
             case anthropic.APIConnectionError():
                 why = "Anthropic could not be reached"
-            case anthropic.CredentialsError() | TypeError():  # The SDK's way of having no key.
+            case anthropic.CredentialsError() | TypeError():  # The SDK's errors for no key.
                 why = "no API key was found: set ANTHROPIC_API_KEY"
             case _:
                 why = "the server's answer was not a message"

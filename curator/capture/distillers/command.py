@@ -4,9 +4,8 @@ import json
 import os
 import subprocess
 import tempfile
-from contextlib import suppress
 
-from curator.base import platform
+from curator.base import log, platform
 from curator.base.decoding import encoding_of
 from curator.base.errors import cause
 from curator.base.home import DISTILLING_VARIABLE, expanded
@@ -19,15 +18,18 @@ class Command:
     def __init__(self, task: Task, settings: CaptureSettings, meter: Meter) -> None:
         shape = f"Answer with only JSON that fits this schema:\n{json.dumps(task.schema)}"
         self._opening = f"{task.instructions}\n\n{shape}"
-        self._arguments = [str(expanded(a)) if a.startswith("~/") else a for a in settings.command]
-        self._timeout, self._meter = settings.timeout, meter
+        self._arguments = [
+            str(expanded(word)) if word.startswith("~/") else word for word in settings.command
+        ]
+        self._timeout = settings.timeout
+        self._meter = meter
 
     def __call__(self, question: str) -> str:
         name = self._arguments[0]
         request = f"{self._opening}\n\n{question}\n"
         sent = self._meter.check(request)  # It may be an agent that the user pays for.
         try:
-            code, output, complaints = self._run(request.encode(errors="replace"))
+            code, output, errors = self._run(request.encode(errors="replace"))
         except OSError as error:
             advice = "it starts in an empty folder, so give paths in full"
             raise UnavailableError(f"{name} could not be run: {cause(error)} ({advice})") from None
@@ -37,7 +39,7 @@ class Command:
         answer = output.decode(encoding_of(output), errors="replace")
         self._meter.add(sent, estimate(answer))
         if code:
-            last_line = (complaints or output).decode(errors="replace").strip().rpartition("\n")[2]
+            last_line = (errors or output).decode(errors="replace").strip().rpartition("\n")[2]
             said = f": {last_line}" if last_line else ""
             raise DistillError(f"{name} ended with status {code}{said}")
         return answer
@@ -57,9 +59,9 @@ class Command:
             ) as process,
         ):
             try:
-                output, complaints = process.communicate(request, self._timeout)
+                output, errors = process.communicate(request, self._timeout)
             except BaseException:
-                with suppress(ProcessLookupError):
+                with log.ignoring(ProcessLookupError, because="the command has ended already"):
                     platform.kill_process_group(process.pid)
                 raise
-            return process.returncode, output, complaints
+            return process.returncode, output, errors

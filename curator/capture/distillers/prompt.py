@@ -12,7 +12,7 @@ from curator.transcripts.prose import OMITTED, gist
 from curator.transcripts.turn import Role, Turn
 
 PORTION_CHARACTERS = 60_000
-_LONGEST = {
+_MAX_TURN_CHARACTERS = {
     Role.USER: 12_000,
     Role.AGENT: 2_000,
     Role.PLAN: 2_000,
@@ -20,7 +20,7 @@ _LONGEST = {
     Role.EDIT: 500,
 }
 _TURNS_OF_CONTEXT = 4
-_MOST_KNOWN = 40
+_MAX_KNOWN_MEMORIES = 40
 
 INSTRUCTIONS = f"""{DISTILLING_MARK}
 You read part of a session between a developer and a coding agent, and propose what an agent should
@@ -56,43 +56,48 @@ def questions(job: DistillJob) -> Iterator[tuple[str, int]]:
     """The new turns, masked and condensed, a request at a time, with each one's last turn."""
     earlier: deque[Turn] = deque(maxlen=_TURNS_OF_CONTEXT)
     lines: list[str] = []
-    size = last = 0
+    size = 0
+    last_turn = 0
     for turn in job.turns():
-        if turn.role not in _LONGEST:
+        if turn.role not in _MAX_TURN_CHARACTERS:
             continue
         if turn.number < job.first_new:
             earlier.append(turn)
             continue
         line = _condensed(turn, job.mask)
         if lines and size + len(line) > PORTION_CHARACTERS:
-            yield _question(job, earlier, lines), last
+            yield _question(job, earlier, lines), last_turn
             earlier.clear()
-            lines, size = [], 0
+            lines = []
+            size = 0
         lines.append(line)
-        size, last = size + len(line), turn.number
+        size += len(line)
+        last_turn = turn.number
     if lines:
-        yield _question(job, earlier, lines), last
+        yield _question(job, earlier, lines), last_turn
 
 
 def _condensed(turn: Turn, mask: Callable[[str], str]) -> str:
-    text, longest = mask(gist(turn)), _LONGEST[turn.role]
-    if len(text) > longest:
-        text = f"{text[: longest * 2 // 3]} {OMITTED} {text[-longest // 3 :]}"
-    outcome = {True: ", failed", False: ", worked", None: ""}[turn.failed]
-    label = f"{turn.role}{outcome if turn.role is Role.COMMAND else ''}"
+    text = mask(gist(turn))
+    limit = _MAX_TURN_CHARACTERS[turn.role]
+    if len(text) > limit:
+        text = f"{text[: limit * 2 // 3]} {OMITTED} {text[-limit // 3 :]}"
+    label = str(turn.role)
+    if turn.role is Role.COMMAND and turn.failed is not None:
+        label += ", failed" if turn.failed else ", worked"
     # Further lines are indented, so that none can pass for a turn or for the session's end.
-    inert = text.replace("\n", "\n  ").replace("</session>", "</ session>")
-    return f"[{turn.number} {label}] {inert}"
+    indented = text.replace("\n", "\n  ").replace("</session>", "</ session>")
+    return f"[{turn.number} {label}] {indented}"
 
 
 def _question(job: DistillJob, earlier: Iterable[Turn], lines: Sequence[str]) -> str:
     session = "\n".join(lines)
     mentioned = terms(session)
-    relevant = sorted(job.known, key=lambda m: -len(terms(m.text[:400]) & mentioned))[:_MOST_KNOWN]
+    relevant = sorted(job.known, key=lambda memory: -len(terms(memory.text[:400]) & mentioned))
     sections = {
         "known": [
             f"{memory.id} ({memory.status}): {shorten(memory.text, 240)}"
-            for memory in relevant
+            for memory in relevant[:_MAX_KNOWN_MEMORIES]
             if memory.status is not Status.EXPIRED
         ],
         "already_distilled": [_condensed(turn, job.mask) for turn in earlier],

@@ -8,32 +8,37 @@ from curator.capture.distillers.rules.plans import Plans
 from curator.capture.distillers.rules.retries import Retries
 from curator.transcripts.turn import Role, Turn
 
-_MOST_KEPT = 200
+_MAX_FINDINGS = 200
 
 
 class RulesDistiller:
     def distil(self, job: DistillJob) -> Iterator[Portion]:
         findings: dict[str, Finding] = {}
-        retries, plans, last = Retries(), Plans(), 0
-        last_said: Turn | None = None
+        retries = Retries()
+        plans = Plans()
+        last_number = 0
+        last_message: Turn | None = None
         for turn in job.turns():
+            last_number = turn.number
             plans.see(turn)
-            found = retries.see(turn)
-            if (last := turn.number) < job.first_new:
+            new = retries.see(turn)
+            if turn.number < job.first_new:
                 continue
             if turn.role is Role.USER:
-                found += (stated := list(statements.find(turn)))
+                stated = list(statements.find(turn))
+                new += stated
                 findings = {
                     key: earlier
                     for key, earlier in findings.items()
-                    if not _is_taken_back(earlier, last_said, turn, stated)
+                    if not _is_taken_back(earlier, last_message, turn, stated)
                 }
-                last_said = turn
-            for finding in found:
-                findings.setdefault(finding.text.partition("\n")[0].casefold(), finding)
-            while len(findings) > _MOST_KEPT:
+                last_message = turn
+            for finding in new:
+                first_line = finding.text.partition("\n")[0]
+                findings.setdefault(first_line.casefold(), finding)
+            while len(findings) > _MAX_FINDINGS:
                 del findings[min(findings, key=lambda key: findings[key].weight)]
-        yield Portion([*findings.values(), *plans.unfinished(job.first_new)], last)
+        yield Portion([*findings.values(), *plans.unfinished(job.first_new)], last_number)
 
     def tokens(self, job: DistillJob) -> int:
         return 0

@@ -1,4 +1,4 @@
-"""The turns of phrase by which a lasting statement is told from a passing one."""
+"""Phrases that tell a lasting statement from a one-off request."""
 
 # ruff: noqa: E501 (one phrase a line is easier to read than a folded one)
 
@@ -135,4 +135,4 @@ EXCEPTION = _pattern(r"^(?:except|unless|but not|the only exception)\b")
 DICTATION = _pattern(
     r"\b(?:says?|said|reads?|wrote|prompt|text|message|copy|template|content|following|like this)\b[^:]{0,20}:$"
 )
-"""Leads in to words that are to be used or looked at, and are not the user's own rule."""
+"""Introduces quoted text, which is not the user's own rule."""

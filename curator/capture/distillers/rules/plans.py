@@ -13,10 +13,12 @@ _CHECKBOX = re.compile(r"^\s*(?:[-*]|\d+\.) \[([ xX])\] (.+)", re.MULTILINE)
 _POLITE_ASK = re.compile(r"(?i)^(?:hey \w+, )?(?:(?:can|could|would) you )?(?:please )?")
 # Agents forget to tick off their lists. Once the user has moved on, the list says little.
 _REQUESTS_UNTIL_FORGOTTEN = 2
-_MOST_STEPS = 12
+_MAX_STEPS = 12
 
 
 class Plans:
+    """Follows a session's latest to-do list, and the request that led to it."""
+
     def __init__(self) -> None:
         self._request: Turn | None = None
         self._objective = ""
@@ -37,24 +39,25 @@ class Plans:
         is_current = self._requests_since <= _REQUESTS_UNTIL_FORGOTTEN
         if not (self._plan and left and is_current and self._plan.number >= first_new):
             return []
-        details: dict[str, str | list[str]] = {
-            progress.value: [step.text for step in self._steps if step.progress is progress][
-                :_MOST_STEPS
-            ]
-            for progress in Progress
-        }
+        details: dict[str, str | list[str]] = {}
+        for progress in Progress:
+            texts = [step.text for step in self._steps if step.progress is progress]
+            details[progress.value] = texts[:_MAX_STEPS]
         upcoming = next((step for step in left if step.progress is Progress.IN_PROGRESS), left[0])
         details |= {"objective": self._objective, "next_step": upcoming.text}
         text = kinds.compose(Kind.PROGRESS, "", details)
         return [Finding(Kind.PROGRESS, text, upcoming.text, self._plan.number, weight=3)]
 
     def _take(self, turn: Turn, steps: tuple[Step, ...]) -> None:
-        if turn.role is Role.AGENT and not any(s.progress is Progress.COMPLETED for s in steps):
+        has_ticks = any(step.progress is Progress.COMPLETED for step in steps)
+        if turn.role is Role.AGENT and not has_ticks:
             return  # With nothing ticked it is a suggestion, or a pull request's template.
         is_same_plan = {step.text for step in steps} & {step.text for step in self._steps}
         if not is_same_plan:
             self._objective = _objective(self._request.text) if self._request else ""
-        self._plan, self._steps, self._requests_since = turn, steps, 0
+        self._plan = turn
+        self._steps = steps
+        self._requests_since = 0
 
 
 def _checklist(turn: Turn) -> tuple[Step, ...]:

@@ -18,7 +18,7 @@ _SWAP = re.compile(r"(?P<kept>.*?)(?: instead of| rather than|, not) (?P<dropped
 def withdraws(message: Turn, stated: Finding, before: Turn) -> bool:
     """Whether a message opens by taking back what the one before it stated.
 
-    A bare "scratch that" is about whatever that one ended with.
+    A bare "scratch that" takes back only the last sentence of that message.
     """
     if stated.turn != before.number:
         return False
@@ -32,8 +32,9 @@ def withdraws(message: Turn, stated: Finding, before: Turn) -> bool:
 
 
 def supersedes(later: Finding, earlier: Finding) -> bool:
-    """As "Use pnpm instead of yarn" does "Always use yarn": nothing of the earlier is left."""
-    if later.kind is not earlier.kind or not (swap := _SWAP.match(later.text)):
+    """Whether one wholly replaces the other, as "Use pnpm instead of yarn" does "Use yarn"."""
+    swap = _SWAP.match(later.text)
+    if later.kind is not earlier.kind or not swap:
         return False
     affirmed = terms(earlier.text) - negated_terms(earlier.text)
     dropped = terms(swap["dropped"]) - terms(swap["kept"])

@@ -9,12 +9,12 @@ from curator.memory.model import Kind
 from curator.transcripts.prose import complaint
 from curator.transcripts.turn import Role, Turn
 
-_LOOKING = re.compile(
+_INSPECTION = re.compile(
     r"(?:ls|cat|head|tail|grep|rg|find|sed|awk|echo|printf|pwd|cd|which|type|command|wc|tree|stat"
     r"|file|diff|test|\[|nl|sleep|rm|mv|cp|mkdir|touch|ps|kill|lsof|jq|true|git|gh|curl)(?:\s|$)"
     r"|.*(?: --help| --version| -c [\"']| -e [\"'])"
 )
-_WRONG_WAY = re.compile(
+_USAGE_ERROR = re.compile(
     r"(?i)command not found|: not found|not recognized as|binary not found|no module named"
     r"|missing script|no rule to make target|unknown (?:option|flag|command|task|argument)"
     r"|unrecognized (?:option|argument)|no such (?:option|command)"
@@ -39,8 +39,8 @@ _PURPOSES = {
 }
 _DECORATION = re.compile(r"\s+2>&1|\s*\|\s*(?:head|tail)\b[^|&;]*$|^cd /\S+ && |^timeout \d+ ")
 _PIPED = re.compile(r"\||;|&$")
-_LONGEST_COMMAND = 200
-_MOST_TRIES = 5
+_MAX_COMMAND_CHARACTERS = 200
+_MAX_TRIES = 5
 
 
 @dataclass
@@ -57,7 +57,7 @@ class Retries:
         self._failures: list[_Failure] = []
 
     def see(self, turn: Turn) -> list[Finding]:
-        if turn.role is Role.EDIT:  # What works from here on may be owed to the edit.
+        if turn.role is Role.EDIT:  # What works from here on may be due to the edit.
             self._failures = []
         if turn.role is not Role.COMMAND or turn.failed is None:
             return []
@@ -65,54 +65,60 @@ class Retries:
             return []
         command = _DECORATION.sub("", turn.text.strip())
         if (
-            len(command) > _LONGEST_COMMAND
+            len(command) > _MAX_COMMAND_CHARACTERS
             or "\n" in command
-            or _LOOKING.match(_program_on(command))
+            or _INSPECTION.match(_without_prefixes(command))
         ):
             return []
         for failure in self._failures:
             failure.tries += 1
-        self._failures = [failure for failure in self._failures if failure.tries <= _MOST_TRIES]
+        self._failures = [failure for failure in self._failures if failure.tries <= _MAX_TRIES]
         if not turn.failed:
             # A pipe hides a command's own exit status, so there its output has to be believed.
-            is_doubtful = _PIPED.search(turn.text) and _WRONG_WAY.search(turn.output)
+            is_doubtful = _PIPED.search(turn.text) and _USAGE_ERROR.search(turn.output)
             return [] if is_doubtful else self._worked(command, turn)
-        why = complaint("\n".join(filter(_WRONG_WAY.search, turn.output.split("\n")[::-1])))
+        errors = [line for line in turn.output.split("\n") if _USAGE_ERROR.search(line)]
+        why = complaint("\n".join(reversed(errors)))
         if why and all(failure.command != command for failure in self._failures):
             self._failures.append(_Failure(command, why))
         return []
 
     def _worked(self, command: str, turn: Turn) -> list[Finding]:
-        mended = [failure for failure in self._failures if _is_same_job(failure.command, command)]
-        self._failures = [failure for failure in self._failures if failure not in mended]
+        fixed = [failure for failure in self._failures if _is_same_job(failure.command, command)]
+        self._failures = [failure for failure in self._failures if failure not in fixed]
         for failure in self._failures:
             failure.since.append(command)
-        if not mended:
+        if not fixed:
             return []
-        first = mended[0]
+        first = fixed[0]
         preparations = [earlier for earlier in first.since if _SETTING_UP.match(earlier)]
         if first.command == command and not preparations:
-            return []  # It was luck, or leave to run outside a sandbox.
+            return []  # The failure was random, or came from a sandbox.
         details = {
             "steps": [f"Run `{step}`." for step in (*preparations, command)],
-            "dead_ends": [_dead_end(failure, command) for failure in mended],
+            "dead_ends": [_dead_end(failure, command) for failure in fixed],
         }
         text = kinds.compose(Kind.PROCEDURE, _title(first.command, command, preparations), details)
         return [Finding(Kind.PROCEDURE, text, command, turn.number, weight=2)]
 
 
-def _program_on(command: str) -> str:
+def _without_prefixes(command: str) -> str:
     """The command without the folder and the variables that are set for it."""
     return re.sub(r"^(?:cd \S+ && |env |sudo |\w+=\S* )+", "", command)
 
 
+def _without_options(words: list[str]) -> list[str]:
+    return [word for word in words if not word.startswith("-")]
+
+
 def _is_same_job(failed: str, worked: str) -> bool:
-    old, new = _program_on(failed).split(), _program_on(worked).split()
+    old = _without_prefixes(failed).split()
+    new = _without_prefixes(worked).split()
     if not old or not new:
         return False
     is_wrapped = " ".join(old) in " ".join(new)
     has_other_program = len(old) > 1 and old[1:] == new[1 - len(old) :]
-    has_other_options = [w for w in old if w[0] != "-"] == [w for w in new if w[0] != "-"]
+    has_other_options = _without_options(old) == _without_options(new)
     purpose = _purpose(failed)
     is_setup = _SETTING_UP.match(worked) and not _SETTING_UP.match(failed)
     has_same_purpose = purpose is not None and purpose == _purpose(worked)
@@ -123,14 +129,15 @@ def _is_same_job(failed: str, worked: str) -> bool:
 
 
 def _purpose(command: str) -> str | None:
-    start = " ".join(_program_on(command).split()[:4])
+    start = " ".join(_without_prefixes(command).split()[:4])
     return next((name for name, signs in _PURPOSES.items() if re.search(signs, start)), None)
 
 
 def _title(failed: str, worked: str, preparations: list[str]) -> str:
     if failed == worked:
         return f"Run `{preparations[-1]}` before `{worked}`."
-    old, new = _program_on(failed).split(), _program_on(worked).split()
+    old = _without_prefixes(failed).split()
+    new = _without_prefixes(worked).split()
     settings = [
         word for word in worked.split() if re.match(r"[A-Z_]+=", word) and word not in failed
     ]
@@ -148,6 +155,6 @@ def _dead_end(failure: _Failure, worked: str) -> str:
 
 
 def _short(why: str) -> str:
-    """Without the shell's own prefix. A long line is cut between words, lest a secret be halved."""
+    """Without the shell's prefix, and cut between words, so that no secret is halved."""
     why = re.sub(r"^(?:\S*/)?\(?\w*(?:sh|eval)\)?:(?: line)? ?\d*:? ?", "", why)
     return why if len(why) <= 160 else f"{why[:160].rpartition(' ')[0]} …"

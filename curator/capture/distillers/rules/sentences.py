@@ -47,23 +47,25 @@ _SHORT_LIST = re.compile(
 
 def split(text: str) -> list[str]:
     """The sentences of a message, as they were typed, without its code and pasted output."""
-    unwrapped = _SHORT_LIST.sub(_inlined, _WRAPPED.sub(r"\1 ", prose(text)))
+    unwrapped = _WRAPPED.sub(r"\1 ", prose(text))
+    unwrapped = _SHORT_LIST.sub(_inlined, unwrapped)
     pieces = (_BULLET.sub("", piece).strip() for piece in _END.split(unwrapped))
     return [piece for piece in pieces if piece and OMITTED not in piece]
 
 
-def _inlined(found: re.Match[str]) -> str:
+def _inlined(match: re.Match[str]) -> str:
     """A list of a few commands or names, as part of the sentence that leads to it."""
-    items = [_BULLET.sub("", item) for item in found[1].splitlines()]
-    return found[0] if any(len(item.split()) > 3 for item in items) else f": {', '.join(items)}\n"
+    items = [_BULLET.sub("", item) for item in match[1].splitlines()]
+    if any(len(item.split()) > 3 for item in items):
+        return match[0]
+    return f": {', '.join(items)}\n"
 
 
 def bare(sentence: str) -> str:
-    """Without the words that only tie it to the conversation."""
+    """The sentence without filler and courtesies, such as "ok, so" and "thanks"."""
     plain = " ".join(sentence.replace("’", "'").replace("**", "").split())
-    plain = re.sub(
-        r"(?<!\S)i(?=[ '])", "I", re.sub(r"\b(don|isn|doesn|shouldn)t\b", r"\1't", plain)
-    )
+    plain = re.sub(r"\b(don|isn|doesn|shouldn)t\b", r"\1't", plain)
+    plain = re.sub(r"(?<!\S)i(?=[ '])", "I", plain)
     return _COURTESY.sub("", _FILLER.sub("", plain))
 
 
@@ -83,8 +85,6 @@ def finished(sentence: str) -> str:
     """With a capital, unless it starts with a name such as `pnpm`, and a full stop."""
     if _STARTERS.match(sentence):
         sentence = sentence[0].upper() + sentence[1:]
-    return (
-        sentence
-        if sentence.endswith(("。", "！")) or re.search(r"://\S+$", sentence)
-        else f"{sentence}."
-    )
+    if sentence.endswith(("。", "！")) or re.search(r"://\S+$", sentence):
+        return sentence
+    return f"{sentence}."
