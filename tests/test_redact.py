@@ -95,8 +95,10 @@ def test_a_short_word_goes_only_where_it_is_a_word(curator, approved, propose):
         redact(curator, RedactionTarget("run"))
 
 
-@pytest.mark.parametrize("text", ["globex", "x7k", "秘密"])
-def test_anything_else_goes_from_inside_words_too(curator, approved, propose, text):
+@pytest.mark.parametrize("text", ["x7k", "秘密"])
+def test_a_secret_or_a_script_without_spaces_goes_from_inside_words(
+    curator, approved, propose, text
+):
     approved(f"See a{text}b.")
     assert redact(curator, RedactionTarget(text)).memories[0].text == "See a[redacted]b."
     assert propose(f"Or c{text}d.").text == "Or c[redacted]d."

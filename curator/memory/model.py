@@ -145,6 +145,8 @@ class Redaction(Record):
     length: int
     checksum: int
     """One byte's worth of the text, so that only one place in 251 has to be hashed."""
+    inside_words: bool | None = None
+    """Whether it is removed from inside longer words too. None in records of the first release."""
 
 
 class Memory(Record):

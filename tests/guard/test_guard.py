@@ -68,8 +68,8 @@ def test_visible_text_has_no_control_characters_and_can_be_restored(text):
 @given(st.text("abÇİß中 \n", max_size=20), st.text("abÇİß中 \n", max_size=20))
 def test_a_redacted_text_is_recognised_by_its_hash_alone(before, after):
     record = RedactionTarget("Project Çedar").record()
-    text = f"{before}PROJECT \n çedar{after}"
-    assert redaction.remove(text, [record]) == f"{before}[redacted]{after}"
+    text = f"{before} PROJECT \n çedar {after}"
+    assert redaction.remove(text, [record]) == f"{before} [redacted] {after}"
 
 
 def test_redacting_part_of_a_marker_leaves_the_marker():
