@@ -67,14 +67,16 @@ def test_the_pane_comes_back_from_a_missing_editor(pane):
         assert terminal.wait_for_exit() == 0
 
 
-def test_a_crash_report_holds_no_memory(pane):
+@pytest.mark.parametrize(("function", "keys"), [("judge", "a"), ("edit", "e!\x13")])
+def test_a_crash_report_holds_no_memory(pane, function, keys):
+    """One crash is in a worker, and the other in the handling of a key."""
     sabotage = (
         "from curator.review import verdicts; from curator.__main__ import main\n"
-        "def judge(curator, shown, **_): raise ValueError(shown[0].text)\n"
-        "verdicts.judge = judge; main()"
+        "def fail(curator, shown, **_): raise ValueError(shown[0].text)\n"
+        f"verdicts.{function} = fail; main()"
     )
     with pane(("-c", sabotage)) as terminal:
-        terminal.send("a")
+        terminal.send(keys)
         assert terminal.wait_for_exit() == 1
         report = terminal.output.rpartition(b"\x1b[?1049l")[2]
     assert b"stopped on a bug: ValueError" in report

@@ -1,108 +1,35 @@
 """The preview of a bulk expiry: what would go and why, with keepers to untick."""
 
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from datetime import datetime, timedelta
+from functools import partial
 from itertools import groupby
+from operator import attrgetter
 
+from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.content import Content
-from textual.widgets import Static
+from textual.widgets import OptionList, Static
+from textual.widgets.option_list import Option
 
 from curator.base.words import count
-from curator.memory import kinds
 from curator.memory.model import Memory
 from curator.review import bulk
 from curator.tui import themes
 from curator.tui.dialogs.dialog import Dialog
-from curator.tui.widgets.canvas import Rows
-from curator.tui.widgets.text import plain
+from curator.tui.widgets.lines import Menu
+from curator.tui.widgets.text import kind_label, plain
 
-_AGES = (1, 7, 14, 30, 60, 90, 180, 365)
-_BACKLOG_AGE = 30
-_MOST_IN_VIEW = 10
-
-
-class _Candidates(Rows):
-    ROW_HEIGHT = 2
-
-    def __init__(self, on_change: Callable[[], None]) -> None:
-        super().__init__()
-        self.candidates: Sequence[bulk.ExpiryCandidate] = ()
-        self.overruled: dict[str, bool] = {}
-        self.at = 0
-        self._on_change = on_change
-
-    @property
-    def row_count(self) -> int:
-        return len(self.candidates)
-
-    @property
-    def cursor(self) -> int:
-        return self.at
-
-    def is_ticked(self, candidate: bulk.ExpiryCandidate) -> bool:
-        return self.overruled.get(candidate.memory.id, candidate.ticked)
-
-    def ticked(self) -> list[Memory]:
-        return [candidate.memory for candidate in self.candidates if self.is_ticked(candidate)]
-
-    def toggle(self) -> None:
-        if self.candidates:
-            candidate = self.candidates[self.at]
-            self.overruled[candidate.memory.id] = not self.is_ticked(candidate)
-
-    def point_at(self, index: int, clicked: bool) -> None:
-        self.at = max(0, min(index, self.row_count - 1))
-        if clicked:
-            self.toggle()
-        self.redraw()
-        self._on_change()
-
-    def lines(self, width: int, height: int) -> list[Content]:
-        rows = iter(super().lines(width, height))
-        sizes = Counter(candidate.group for candidate in self.candidates)
-        return [
-            plain(each, "bold") + plain(f"  {sizes[each]}", themes.MUTED)
-            if isinstance(each, str)
-            else next(rows)
-            for each in self._in_view()
-        ]
-
-    @property
-    def page(self) -> int:
-        near = self.candidates[max(0, self.at - _MOST_IN_VIEW) : self.at + _MOST_IN_VIEW]
-        headings = len({candidate.group for candidate in near})
-        return max(1, (self.outer_size.height - headings) // self.ROW_HEIGHT)
-
-    def index_at(self, y: int) -> int | None:
-        owner = next(iter(self._in_view()[y:]), None)
-        return owner if isinstance(owner, int) else None
-
-    def _in_view(self) -> list[str | int]:
-        """For each line, a group's heading or the index of its row."""
-        lines: list[str | int] = []
-        shown = range(self._top, min(self._top + self.page, self.row_count))
-        for heading, indexes in groupby(shown, key=lambda index: self.candidates[index].group):
-            lines += heading, *(index for index in indexes for _ in range(self.ROW_HEIGHT))
-        return lines
-
-    def row(self, index: int, width: int) -> list[Content]:
-        candidate = self.candidates[index]
-        memory, ticked = candidate.memory, self.is_ticked(candidate)
-        box = plain("  [x] ", themes.WARNING) if ticked else plain("  [ ] ", themes.MUTED)
-        kind = plain(f"{kinds.SHORT_NAMES[memory.kind]:<5}", themes.KINDS[memory.kind])
-        spared = "" if candidate.ticked else "Pinned. " if memory.pinned else "A directive. "
-        reason = plain(f"      {spared}{candidate.reason}", themes.MUTED)
-        return [box + kind + plain(memory.title, "" if ticked else themes.MUTED), reason]
+_AGES_DAYS = (1, 7, 14, 30, 60, 90, 180, 365)
+_BACKLOG_AGE_DAYS = 30
 
 
 class BulkExpire(Dialog[list[Memory]]):
     DEFAULT_CSS = """
     BulkExpire {
         #box { height: 28; border: round $warning; }
-        _Candidates { height: 1fr; margin-top: 1; }
+        Menu { height: 1fr; margin-top: 1; }
         #reason { height: 2; }
     }
     """
@@ -122,61 +49,125 @@ class BulkExpire(Dialog[list[Memory]]):
 
     def __init__(self, among: Sequence[Memory], now: datetime, is_backlog: bool) -> None:
         super().__init__("Clear the backlog" if is_backlog else "Bulk expire")
-        self._among, self._now = among, now
-        self._ages: Sequence[int | None] = _AGES if is_backlog else (None, *_AGES)
-        self._age = self._ages.index(_BACKLOG_AGE if is_backlog else None)
+        self._among = among
+        self._now = now
+        self._ages: Sequence[int | None] = _AGES_DAYS if is_backlog else (None, *_AGES_DAYS)
+        """None stands for the stale memories, of whatever age."""
+        self._age_index = self._ages.index(_BACKLOG_AGE_DAYS if is_backlog else None)
+        self._candidates: Sequence[bulk.ExpiryCandidate] = ()
+        self._menu_rows: list[int] = []
+        """Where each candidate is in the menu, which also holds the groups' headings."""
+        self._cursor = 0
+        self._user_ticks: dict[str, bool] = {}
         self._summary = Static()
+        self._menu = Menu()
         self._reason = Static(id="reason")
-        self._rows = _Candidates(self._show_summary)
 
     def body(self) -> ComposeResult:
-        yield from (self._summary, self._rows, self._reason)
+        yield from (self._summary, self._menu, self._reason)
 
     def on_mount(self) -> None:
         self.action_age(0)
 
     def action_age(self, by: int) -> None:
-        self._age = (self._age + by) % len(self._ages)
-        days = self._ages[self._age]
+        self._age_index = (self._age_index + by) % len(self._ages)
+        days = self._ages[self._age_index]
         older_than = timedelta(days=days) if days else None
-        self._rows.candidates = bulk.candidates(
+        self._candidates = bulk.candidates(
             self._among, self._now, stale=not days, older_than=older_than
         )
-        self._rows.point_at(0, clicked=False)
+        self._fill_menu()
+        self._move_to(0)
 
     def action_step(self, by: int) -> None:
-        self._rows.point_at(self._rows.at + by, clicked=False)
+        self._move_to(self._cursor + by)
 
     def action_tick(self) -> None:
-        self._rows.toggle()
+        self._toggle()
         self.action_step(1)
 
     def action_tick_group(self) -> None:
         """Untick all that share the reason under the cursor, or tick them if none is."""
-        rows = self._rows
-        group = [c for c in rows.candidates if c.group == rows.candidates[rows.at].group]
-        ticks = not any(map(rows.is_ticked, group))
-        # Keepers are only ever ticked one by one.
-        rows.overruled.update((each.memory.id, ticks and each.ticked) for each in group)
-        rows.redraw()
+        if not self._candidates:
+            return
+        heading = self._candidates[self._cursor].group
+        group = [candidate for candidate in self._candidates if candidate.group == heading]
+        should_tick = not any(map(self._is_ticked, group))
+        for candidate in group:
+            # Those that start unticked are only ever ticked one by one.
+            self._user_ticks[candidate.memory.id] = should_tick and candidate.ticked
+        self._menu.redraw()
         self._show_summary()
 
     def action_expire(self) -> None:
-        if ticked := self._rows.ticked():
+        ticked = self._ticked()
+        if ticked:
             self.answer(ticked)
         else:
             self.tell("Nothing is ticked.", themes.WARNING)
 
+    @on(OptionList.OptionSelected)
+    def _toggle_clicked(self, event: OptionList.OptionSelected) -> None:
+        self._cursor = self._menu_rows.index(event.option_index)
+        self._toggle()
+        self._show_summary()
+
+    def _is_ticked(self, candidate: bulk.ExpiryCandidate) -> bool:
+        return self._user_ticks.get(candidate.memory.id, candidate.ticked)
+
+    def _ticked(self) -> list[Memory]:
+        return [candidate.memory for candidate in self._candidates if self._is_ticked(candidate)]
+
+    def _toggle(self) -> None:
+        if self._candidates:
+            candidate = self._candidates[self._cursor]
+            self._user_ticks[candidate.memory.id] = not self._is_ticked(candidate)
+            self._menu.redraw()
+
+    def _move_to(self, index: int) -> None:
+        if self._candidates:
+            self._cursor = max(0, min(index, len(self._candidates) - 1))
+            self._menu.highlighted = self._menu_rows[self._cursor]
+            if self._cursor == 0:  # Bring the first heading back into view.
+                self._menu.scroll_home(animate=False, immediate=True)
+        self._show_summary()
+
+    def _fill_menu(self) -> None:
+        options: list[Option] = []
+        self._menu_rows = []
+        for heading, members in groupby(self._candidates, key=attrgetter("group")):
+            group = list(members)
+            title = plain(heading, "bold") + plain(f"  {len(group)}", themes.MUTED)
+            options.append(Option(title, disabled=True))
+            for candidate in group:
+                self._menu_rows.append(len(options))
+                options.append(self._menu.row(partial(self._lines, candidate), height=2))
+        self._menu.set_options(options)
+
+    def _lines(self, candidate: bulk.ExpiryCandidate, width: int) -> list[Content]:
+        memory = candidate.memory
+        if self._is_ticked(candidate):
+            box = plain("[x] ", themes.WARNING)
+            title = plain(memory.title)
+        else:
+            box = plain("[ ] ", themes.MUTED)
+            title = plain(memory.title, themes.MUTED)
+        reason = candidate.reason
+        if not candidate.ticked:
+            reason = f"Pinned. {reason}" if memory.pinned else f"A directive. {reason}"
+        return [box + kind_label(memory.kind) + title, plain(f"    {reason}", themes.MUTED)]
+
     def _show_summary(self) -> None:
-        days, total = self._ages[self._age], self._rows.row_count
+        days = self._ages[self._age_index]
         rule = plain(f"‹ older than {count(days, 'day')} ›" if days else "‹ stale ›", themes.KEY)
-        tally = (
-            f"{len(self._rows.ticked())} of {total} ticked" if total else "none: try another age"
-        )
-        at = self._rows.at
-        position = plain(f"  {at + 1}/{total}" if total else "", themes.MUTED)
-        self._summary.update(rule + plain(f"  {tally}") + position)
-        self._reason.update(
-            plain(self._rows.candidates[at].reason if total else "", themes.WARNING)
-        )
+        total = len(self._candidates)
+        if total:
+            tally = plain(f"  {len(self._ticked())} of {total} ticked")
+            self._summary.update(
+                rule + tally + plain(f"  {self._cursor + 1}/{total}", themes.MUTED)
+            )
+            self._reason.update(plain(self._candidates[self._cursor].reason, themes.WARNING))
+        else:
+            self._summary.update(rule + plain("  none: try another age"))
+            self._reason.update("")
         self.tell("")

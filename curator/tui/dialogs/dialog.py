@@ -18,6 +18,8 @@ T = TypeVar("T")
 
 
 class Dialog(ModalScreen[T | None]):
+    """Its result is None if it is cancelled."""
+
     DEFAULT_CSS = """
     Dialog {
         align: center middle;
@@ -34,10 +36,15 @@ class Dialog(ModalScreen[T | None]):
             border-title-style: bold;
         }
         #foot { dock: bottom; height: auto; padding-top: 1; }
-        Input, TextArea, Choice { background: $panel; }
-        Input:focus, Choice:focus {
+        Input, TextArea { background: $panel; }
+        Input:focus {
             background: $primary-muted;
             background-tint: transparent;
+        }
+        OptionList, VerticalScroll, TextArea {
+            scrollbar-size-vertical: 1;
+            scrollbar-color: $foreground 30%;
+            scrollbar-background: $panel;
         }
     }
     """
@@ -57,7 +64,7 @@ class Dialog(ModalScreen[T | None]):
 
     def effect_of(self, event: events.Key) -> Effect:
         """What a character, Enter or Backspace would do here."""
-        if self.focused and self.focused.check_consume_key("a", "a"):
+        if self.focused:
             return Effect.TEXT
         return Effect.COMMAND if event.key in self.active_bindings else Effect.NONE
 
@@ -68,9 +75,9 @@ class Dialog(ModalScreen[T | None]):
             yield self._foot
 
     def tell(self, problem: str, style: str = themes.BAD) -> None:
-        self._foot.update(
-            plain(f"{problem}\n" if problem else "", style) + key_hints(*self.hints())
-        )
+        """Show a line above the hints, or with "" remove it."""
+        line = f"{problem}\n" if problem else ""
+        self._foot.update(plain(line, style) + key_hints(*self.hints()))
 
     def answer(self, value: T | None) -> None:
         if self.is_active:

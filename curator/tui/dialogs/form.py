@@ -2,13 +2,15 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 from datetime import datetime
+from typing import TypeVar
 
+from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import HorizontalGroup
 from textual.widget import Widget
-from textual.widgets import Input, Label, TextArea
+from textual.widgets import Input, Label, Select, TextArea
 
 from curator.base.errors import CuratorError, InputError
 from curator.guard import hidden
@@ -19,7 +21,42 @@ from curator.review.verdicts import Edit
 from curator.tui import themes
 from curator.tui.dialogs.dialog import Dialog
 from curator.tui.prose import Effect
-from curator.tui.widgets.choice import Choice
+
+T = TypeVar("T")
+
+
+class QuickSelect(Select[T], inherit_bindings=False):
+    """A Select that also changes unopened: by left and right, or by a value's first letter."""
+
+    BINDINGS = [
+        Binding("enter", "show_overlay"),
+        Binding("left", "step(-1)"),
+        Binding("right,space", "step(1)"),
+    ]
+
+    def __init__(self, options: Sequence[tuple[str, T]], value: T) -> None:
+        prompts = [(Text(hidden.visible(label)), choice) for label, choice in options]
+        super().__init__(prompts, value=value, allow_blank=False, compact=True)
+        self._labels = [label for label, _ in options]
+        self._choices = [choice for _, choice in options]
+
+    @property
+    def chosen(self) -> T:
+        return self._choices[self._index]
+
+    @property
+    def _index(self) -> int:
+        return next(index for index, choice in enumerate(self._choices) if choice == self.value)
+
+    def action_step(self, by: int) -> None:
+        self.value = self._choices[(self._index + by) % len(self._choices)]
+
+    def on_key(self, event: events.Key) -> None:
+        for by in range(1, len(self._labels) + 1):
+            label = self._labels[(self._index + by) % len(self._labels)]
+            if label.casefold()[:1] == event.character:
+                self.action_step(by)
+                return
 
 
 class Form(Dialog[None]):
@@ -31,7 +68,18 @@ class Form(Dialog[None]):
         TextArea { height: 1fr; margin-bottom: 1; }
         Label { width: 9; color: $text-muted; }
         HorizontalGroup:focus-within Label { color: $text-primary; text-style: bold; }
-        Input, Choice { width: 1fr; }
+        Input, Select { width: 1fr; }
+        Select > SelectCurrent { background: $panel; }
+        Select:focus > SelectCurrent { background: $primary-muted; background-tint: transparent; }
+        Select > SelectOverlay, Select > SelectOverlay:focus {
+            border: round $primary !important;
+            background: $surface;
+            background-tint: transparent;
+            & > .option-list--option-highlighted {
+                color: $foreground;
+                background: $primary-muted;
+            }
+        }
     }
     """
     BINDINGS = [
@@ -50,22 +98,19 @@ class Form(Dialog[None]):
         save: Callable[[Edit], Awaitable[None]],
     ) -> None:
         super().__init__(heading)
-        self._memory, self._now, self._save = memory, now, save
-        expiry = lifecycle.expiry_of(memory)
+        self._memory = memory
+        self._now = now
+        self._save = save
         self._text = TextArea(
             hidden.visible(memory.text), compact=True, highlight_cursor_line=False
         )
-        self._kind = Choice([(kind.value, kind) for kind in Kind], memory.kind)
-        self._place = Choice(places, memory.place)
+        self._kind = QuickSelect([(kind.value, kind) for kind in Kind], memory.kind)
+        self._place = QuickSelect(places, memory.place)
         self._files = _line(", ".join(memory.files), "paths or globs, with commas")
         self._tags = _line(", ".join(memory.tags), "with commas")
-        shown = (
-            dates.day(expiry)
-            if isinstance(expiry, datetime)
-            else expiry.removeprefix(dates.DEFAULT)
-        )
-        self._expiry = _line(shown, "default; or 30d, a date, never")
-        self._at_start = self._warned_at = self._values()
+        self._expiry = _line(_expiry_text(memory), "default; or 30d, a date, never")
+        self._initial_values: dict[str, str] = {}
+        self._values_at_warning: dict[str, str] = {}
 
     def body(self) -> ComposeResult:
         yield self._text
@@ -80,6 +125,7 @@ class Form(Dialog[None]):
             yield HorizontalGroup(Label(label), field)
 
     def on_mount(self) -> None:
+        self._initial_values = self._values()
         self._text.move_cursor(self._text.document.end)
         self.set_focus(self._text)
 
@@ -106,17 +152,17 @@ class Form(Dialog[None]):
         self.app.call_next(self.action_save)
 
     def action_cancel(self) -> None:
-        if self._values() in (self._at_start, self._warned_at):
+        if self._values() in (self._initial_values, self._values_at_warning):
             self.answer(None)
         else:
-            self._warned_at = self._values()
+            self._values_at_warning = self._values()
             self.tell("Press esc again to discard your changes.", themes.WARNING)
 
     def _values(self) -> dict[str, str]:
         return {
             "text": self._text.text,
-            "kind": self._kind.value,
-            "place": self._place.value,
+            "kind": self._kind.chosen,
+            "place": self._place.chosen,
             "files": self._files.value,
             "tags": self._tags.value,
             "expiry": self._expiry.value,
@@ -124,21 +170,26 @@ class Form(Dialog[None]):
 
     def _changes(self) -> Edit:
         """Only the fields that were touched: a form cannot show every value exactly."""
-        new = {
-            name: value for name, value in self._values().items() if value != self._at_start[name]
-        }
+        new = dict(self._values().items() - self._initial_values.items())
         try:
             expiry = dates.parse_expiry(new["expiry"], self._now()) if "expiry" in new else None
         except InputError as error:
             raise InputError(f"Expires: {error}.") from None
         return Edit(
             text=hidden.restored(new["text"], self._memory.text) if "text" in new else None,
-            kind=self._kind.value if "kind" in new else None,
+            kind=self._kind.chosen if "kind" in new else None,
             place=new.get("place"),
             files=split_list(new["files"]) if "files" in new else None,
             tags=split_list(new["tags"]) if "tags" in new else None,
             expiry=expiry,
         )
+
+
+def _expiry_text(memory: Memory) -> str:
+    expiry = lifecycle.expiry_of(memory)
+    if isinstance(expiry, datetime):
+        return dates.day(expiry)
+    return "" if expiry == dates.DEFAULT else expiry
 
 
 def _line(value: str, placeholder: str) -> Input:

@@ -1,39 +1,26 @@
 """A text to read and close."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
 from typing import ClassVar
 
-from textual import events
+from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.content import Content
-from textual.geometry import Size
+from textual.containers import VerticalScroll
+from textual.widgets import Static
 
 from curator.tui.dialogs.dialog import Dialog
 from curator.tui.prose import Effect
-from curator.tui.widgets.canvas import Scroller
-
-Writer = Callable[[int], Sequence[Content]]
-"""Gives the text's lines for a width."""
+from curator.tui.widgets.lines import Layout, Lines
 
 _FRAME_LINES = 4
 
 
-class _Text(Scroller):
-    def __init__(self, write: Writer) -> None:
-        super().__init__()
-        self._write = cache(write)
-
-    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
-        return min(len(self._write(width)), viewport.height - _FRAME_LINES)
-
-    def lines(self, width: int, height: int) -> list[Content]:
-        return self.window(self._write(width), height, "j")
-
-
 class Page(Dialog[bool]):
-    DEFAULT_CSS = "Page _Text { height: auto; }"
+    DEFAULT_CSS = (
+        "Page VerticalScroll { height: auto; } Page VerticalScroll Static { padding-right: 1; }"
+    )
     BINDINGS = [
         Binding("q,enter,question_mark,exclamation_mark", "cancel"),
         Binding("j,J,down", "scroll_by(2)"),
@@ -45,15 +32,20 @@ class Page(Dialog[bool]):
     ]
     HINTS: ClassVar[Sequence[tuple[str, str]]] = (("esc", "close"),)
 
-    def __init__(self, heading: str, write: Writer) -> None:
+    def __init__(self, heading: str, layout: Layout) -> None:
         super().__init__(heading)
-        self._text = _Text(write)
+        self._text = VerticalScroll(Static(Lines(cache(layout))), can_focus=False)
 
     def body(self) -> ComposeResult:
+        self._fit_to_screen()
         yield self._text
 
+    @on(events.Resize)
+    def _fit_to_screen(self) -> None:
+        self._text.styles.max_height = max(1, self.app.size.height - _FRAME_LINES)
+
     def action_scroll_by(self, lines: int) -> None:
-        self._text.scroll_by(lines)
+        self._text.scroll_relative(y=lines, animate=False, immediate=True)
 
 
 class Question(Page):

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from textual import events, on, work
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.widgets import Input, Static, TextArea
+from textual.widgets import Input, OptionList, Static, TextArea
 
 from curator import redact
 from curator.base.errors import InputError
@@ -18,12 +18,13 @@ from curator.memory.traversal import texts
 from curator.review.curator import Snapshot
 from curator.tui import themes
 from curator.tui.dialogs.dialog import Dialog
-from curator.tui.dialogs.picker import Option, OptionRows
+from curator.tui.dialogs.picker import Option
 from curator.tui.prose import Effect
+from curator.tui.widgets.lines import Menu
 from curator.tui.widgets.text import highlighted, plain
 
 WARNING = "This cannot be undone. The agent's own transcript will still hold the text."
-_MOST_SUGGESTIONS = 4
+_MAX_SUGGESTIONS = 4
 
 
 class Redact(Dialog[RedactionTarget]):
@@ -35,8 +36,8 @@ class Redact(Dialog[RedactionTarget]):
     }
     """
     BINDINGS = [
-        Binding("down", "suggest(1)"),
-        Binding("up", "suggest(-1)"),
+        Binding("down", "next_suggestion"),
+        Binding("up", "previous_suggestion"),
         Binding("enter", "choose", priority=True),
     ]
     HINTS = (("↑↓", "pick"), ("tab", "select"), ("enter", "next"), ("esc", "cancel"))
@@ -45,28 +46,31 @@ class Redact(Dialog[RedactionTarget]):
         self, memory: Memory, snapshot: Snapshot, context: Sequence[str], typed: str = ""
     ) -> None:
         super().__init__("Redact")
-        self._memory, self._snapshot = memory, snapshot
+        self._memory = memory
+        self._snapshot = snapshot
         self._fields = [*texts(memory), *context]
         self._everything = "\n".join(self._fields)
-        shown = "\n\n".join(filter(None, (memory.text, *(context or [memory.source.quote or ""]))))
+        passages = [memory.text, *(context or [memory.source.quote or ""])]
+        shown = "\n\n".join(filter(None, passages))
         self._text = TextArea(
             hidden.visible(shown), read_only=True, compact=True, highlight_cursor_line=False
         )
         self._input = Input(
             hidden.visible(typed), "Type the text to remove", select_on_focus=False, compact=True
         )
-        self._rows = OptionRows()
-        self._rows.options = [Option(text, text) for text in suggestions(shown)]
-        self._rows.at = -1
-        self._rows.styles.height = min(len(self._rows.options), _MOST_SUGGESTIONS)
+        self._suggestions = list(suggestions(shown))
+        self._menu = Menu()
+        for text in self._suggestions:
+            self._menu.add_option(self._menu.row(Option(text, text).lines))
+        self._menu.styles.height = min(len(self._suggestions), _MAX_SUGGESTIONS)
         self._result = Static(id="result")
 
     def hints(self) -> Sequence[tuple[str, str]]:
-        return self.HINTS if self._rows.options else self.HINTS[1:]
+        return self.HINTS if self._suggestions else self.HINTS[1:]
 
     def body(self) -> ComposeResult:
         yield Static(plain(WARNING, themes.WARNING))
-        yield from (self._text, self._input, self._rows, self._result)
+        yield from (self._text, self._input, self._menu, self._result)
 
     def on_mount(self) -> None:
         self.set_focus(self._input)
@@ -76,10 +80,12 @@ class Redact(Dialog[RedactionTarget]):
         is_in_memory = f" {self._input.value.casefold()}" in f" {self._everything.casefold()}"
         return Effect.TEXT if is_in_memory or event.is_printable else Effect.UNUSABLE_TEXT
 
-    def action_suggest(self, by: int) -> None:
-        self._rows.point_at(
-            self._rows.at + by if self._rows.at >= 0 or by > 0 else -1, clicked=False
-        )
+    def action_next_suggestion(self) -> None:
+        self._menu.action_cursor_down()
+        self._take_suggestion()
+
+    def action_previous_suggestion(self) -> None:
+        self._menu.action_cursor_up()
         self._take_suggestion()
 
     def action_choose(self) -> None:
@@ -88,14 +94,10 @@ class Redact(Dialog[RedactionTarget]):
         except InputError as error:
             self.tell(str(error))
 
-    @on(OptionRows.Pointed)
-    def _follow_mouse(self, event: OptionRows.Pointed) -> None:
-        if event.clicked:
-            self._take_suggestion()
-
+    @on(OptionList.OptionSelected)
     def _take_suggestion(self) -> None:
-        if self._rows.options:
-            self._input.value = hidden.visible(self._rows.options[self._rows.at].label)
+        if self._menu.highlighted is not None:
+            self._input.value = hidden.visible(self._suggestions[self._menu.highlighted])
             self._input.action_end()
 
     @on(TextArea.SelectionChanged)

@@ -16,7 +16,8 @@ from curator.tui.dialogs.dialog import Dialog
 from curator.tui.widgets.session_view import SessionView
 from curator.tui.widgets.text import plain
 
-_MASKED_AT_A_TIME = 40
+_TURNS_PER_BATCH = 40
+_FAR_LINES = 1_000_000
 
 
 class SessionDialog(Dialog[None]):
@@ -35,8 +36,8 @@ class SessionDialog(Dialog[None]):
         Binding("k,K,up", "scroll_by(-1)"),
         Binding("pagedown,space,ctrl+d", "page(1)"),
         Binding("pageup,b,ctrl+u", "page(-1)"),
-        Binding("g,home", "go_to(0)"),
-        Binding("G,end", "go_to(-1)"),
+        Binding("g,home", "start"),
+        Binding("G,end", "end"),
         Binding("c", "cited"),
         Binding("o", "fold"),
         Binding("slash", "search"),
@@ -47,7 +48,8 @@ class SessionDialog(Dialog[None]):
 
     def __init__(self, heading: str, quote: str | None, load: Callable[[], SourceSession]) -> None:
         super().__init__(heading)
-        self._quote, self._load = quote, load
+        self._quote = quote
+        self._load = load
         self._note = Static(plain("Opening…", themes.MUTED), id="note")
         self._input = Input(placeholder="Search this session", compact=True)
         self._view: SessionView | None = None
@@ -67,15 +69,17 @@ class SessionDialog(Dialog[None]):
             return
         view = SessionView(len(session), session.cited, self._quote if session.is_quoted else None)
         masked = session.masked()
-        while batch := await asyncio.to_thread(lambda: list(islice(masked, _MASKED_AT_A_TIME))):
-            for at, turn in batch:
-                view.turns[at] = turn
+        while batch := await asyncio.to_thread(lambda: list(islice(masked, _TURNS_PER_BATCH))):
+            for index, turn in batch:
+                view.turns[index] = turn
             if self._view is None:
                 await self._show(view, session)
             view.redraw()
 
     async def _show(self, view: SessionView, session: SourceSession) -> None:
-        note = session.note or ("" if session.is_quoted else "The closest match, not a quote.")
+        note = session.note or ""
+        if not note and not session.is_quoted:
+            note = "The closest match, not a quote."
         self._note.update(plain(note, themes.WARNING))
         self._note.display = bool(note)
         await self.get_child_by_id("box").mount(view, after=self._note)
@@ -88,10 +92,15 @@ class SessionDialog(Dialog[None]):
     def action_page(self, pages: int) -> None:
         self.action_scroll_by(pages * max(1, self.size.height - 6))
 
-    def action_go_to(self, at: int) -> None:
+    def action_start(self) -> None:
         if self._view:
-            self._view.go_to(at % len(self._view.turns))
-            self._view.scroll_by(1_000_000 if at else -1_000_000)
+            self._view.go_to(0)
+            self._view.scroll_by(-_FAR_LINES)
+
+    def action_end(self) -> None:
+        if self._view:
+            self._view.go_to(len(self._view.turns) - 1)
+            self._view.scroll_by(_FAR_LINES)
 
     def action_cited(self) -> None:
         if self._view:
@@ -108,12 +117,15 @@ class SessionDialog(Dialog[None]):
     def action_match(self, by: int) -> None:
         if self._view:
             self._view.searched = self._input.value
-            found = self._view.step_match(by)
-            self.tell(f"{found} · n next, N previous" if " of " in found else found, themes.MUTED)
+            result = self._view.step_match(by)
+            if " of " in result:
+                result += " · n next, N previous"
+            self.tell(result, themes.MUTED)
 
     def action_cancel(self) -> None:
         if self._input.display:
-            self._input.value, self._input.display = "", False
+            self._input.value = ""
+            self._input.display = False
             self.set_focus(None)
         else:
             self.answer(None)

@@ -1,22 +1,34 @@
-"""Widgets that draw only the lines in view, and repaint only those that have changed."""
+"""Widgets that draw only the lines in view, and repaint only those that have changed.
 
-from collections.abc import Sequence
+They are for what is redrawn on every key, and for texts too long to lay out whole.
+"""
+
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import groupby, zip_longest
+from functools import lru_cache
+from itertools import groupby, pairwise, zip_longest
+from typing import Generic, TypeVar
 
+from rich.cells import cell_len, set_cell_size
+from rich.segment import Segment
+from rich.style import Style as RichStyle
 from textual import events
-from textual.content import Content
+from textual.content import Content, Span
 from textual.geometry import Region
 from textual.message import Message
 from textual.strip import Strip
+from textual.style import Style
 from textual.widget import Widget
 
-from curator.base.words import count
-from curator.tui import themes
-from curator.tui.widgets.painter import Painter
-from curator.tui.widgets.text import BLANK, fitted, plain
+from curator.memory.model import Memory
+from curator.tui.widgets.text import BLANK
 
-_WHEEL_LINES = 3
+T = TypeVar("T")
+
+WHEEL_LINES = 3
+
+Button = tuple[Content, str | None]
+"""What is shown, and the action that a click on it runs."""
 
 
 @dataclass
@@ -34,17 +46,17 @@ class Canvas(Widget):
     def __init__(self) -> None:
         super().__init__()
         self._strips: Sequence[Strip] = ()
-        self._painter: Painter | None = None
-        self._painter_for: object = None
+        self._painter: _Painter | None = None
+        self._painter_conditions: object = None
 
     def lines(self, width: int, height: int) -> Sequence[Content]:
         """What to show: one piece of content for each line of the widget."""
         raise NotImplementedError
 
     def redraw(self) -> None:
-        old = self._strips
+        old_strips = self._strips
         self._paint()
-        changed = [was is not now for was, now in zip_longest(old, self._strips)]
+        changed = [old is not new for old, new in zip_longest(old_strips, self._strips)]
         y = 0
         for is_changed, run in groupby(changed):
             height = len(list(run))
@@ -57,13 +69,13 @@ class Canvas(Widget):
         return self.outer_size.width - 2 * self.MARGIN
 
     def prerender(self, lines: Sequence[Content]) -> None:
-        """Do now the painting that these lines will need when they are shown."""
+        """Paint these lines into the cache now, so that showing them later is quick."""
         if self._painter:
             for line in lines:
                 self._painter.paint(line)
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        if self._painter_for != self._conditions():
+        if self._painter_conditions != self._conditions():
             self._paint()
         return [strip.crop(crop.x, crop.right) for strip in self._strips[crop.y : crop.bottom]]
 
@@ -73,101 +85,100 @@ class Canvas(Widget):
     def _paint(self) -> None:
         width, height = self.outer_size
         conditions = self._conditions()
-        if self._painter is None or self._painter_for != conditions:
-            self._painter, self._painter_for = Painter(self, width, self.MARGIN), conditions
-        lines = self.lines(self.inner_width, height)[:height] if self.inner_width > 0 else ()
-        lines = [*lines, *[BLANK] * (height - len(lines))]
+        if self._painter is None or self._painter_conditions != conditions:
+            self._painter = _Painter(self, width, self.MARGIN)
+            self._painter_conditions = conditions
+        lines: list[Content] = []
+        if self.inner_width > 0:
+            lines += self.lines(self.inner_width, height)[:height]
+        lines += [BLANK] * (height - len(lines))
         self._strips = [self._painter.paint(line) for line in lines]
 
 
-class Rows(Canvas):
-    """A list with a cursor, which it keeps in view."""
+class ButtonBar(Canvas):
+    """A line of words that can be clicked."""
 
-    ROW_HEIGHT = 1
-    _top = 0
+    _buttons: Sequence[Button] = ()
 
-    @property
-    def row_count(self) -> int:
+    def buttons(self, width: int) -> Sequence[Button]:
         raise NotImplementedError
-
-    @property
-    def cursor(self) -> int:
-        raise NotImplementedError
-
-    def row(self, index: int, width: int) -> Sequence[Content]:
-        """A row's lines. Each starts with a space, in which the cursor's pointer is drawn."""
-        raise NotImplementedError
-
-    def point_at(self, index: int, clicked: bool) -> None:
-        """Move the cursor, as the mouse asks."""
-        raise NotImplementedError
-
-    @property
-    def page(self) -> int:
-        return max(1, self.outer_size.height // self.ROW_HEIGHT)
 
     def lines(self, width: int, height: int) -> list[Content]:
-        page, cursor, total = self.page, self.cursor, self.row_count
-        margin = min(2, (page - 1) // 2)
-        top = min(max(self._top, cursor + margin + 1 - page), cursor - margin)
-        self._top = max(0, min(top, total - page))
-        return [
-            _with_pointer(line, width, at == 0) if index == cursor else line
-            for index in range(self._top, min(self._top + page, total))
-            for at, line in enumerate(self.row(index, width))
-        ]
-
-    def prepare_next(self) -> None:
-        """Paint the next row under the cursor, and the one that may scroll into view."""
-        width, following = self.inner_width, self.cursor + 1
-        if width > 0 and following < self.row_count:
-            self.prerender([_with_pointer(self.row(following, width)[0], width, is_first=True)])
-            self.prerender(self.row(min(self._top + self.page, self.row_count - 1), width))
+        self._buttons = self.buttons(width)
+        return [Content.assemble(*(content for content, _ in self._buttons))]
 
     def on_click(self, event: events.Click) -> None:
-        offset = event.get_content_offset(self)
-        if offset and (index := self.index_at(offset.y)) is not None:
-            self.point_at(index, clicked=True)
-
-    def index_at(self, y: int) -> int | None:
-        index = self._top + y // self.ROW_HEIGHT
-        return index if index < self.row_count else None
-
-    def on_mouse_scroll_down(self) -> None:
-        self.point_at(max(0, min(self.cursor + 1, self.row_count - 1)), clicked=False)
-
-    def on_mouse_scroll_up(self) -> None:
-        self.point_at(max(self.cursor - 1, 0), clicked=False)
+        end = 0
+        for content, action in self._buttons:
+            end += content.cell_length
+            if event.x < end:
+                if action:
+                    self.post_message(Clicked(action))
+                return
 
 
-class Scroller(Canvas):
-    """Text that may be longer than the widget."""
-
-    top = 0
-
-    def scroll_by(self, lines: int) -> None:
-        self.top = max(0, self.top + lines)
-        self.redraw()
-
-    def window(self, lines: Sequence[Content], height: int, key: str) -> list[Content]:
-        """The lines in view. If more follow, the last one says so."""
-        self.top = max(0, min(self.top, len(lines) - height))
-        shown = list(lines[self.top : self.top + height])
-        if (below := len(lines) - self.top - height) > 0 and shown:
-            shown[-1] = more(below + 1, key)
-        return shown
-
-    def on_mouse_scroll_down(self) -> None:
-        self.scroll_by(_WHEEL_LINES)
-
-    def on_mouse_scroll_up(self) -> None:
-        self.scroll_by(-_WHEEL_LINES)
+def width_of(buttons: Sequence[Button]) -> int:
+    return sum(content.cell_length for content, _ in buttons)
 
 
-def _with_pointer(line: Content, width: int, is_first: bool) -> Content:
-    pointer = plain(">" if is_first else " ", themes.KEY)
-    return fitted(pointer + line[1:], width).stylize_before(themes.CURSOR)
+class LayoutCache(Generic[T]):
+    """How memories were last laid out.
+
+    Memories cannot be hashed, so `lru_cache` will not do. An unchanged one is the same object.
+    """
+
+    def __init__(self, size: int) -> None:
+        self._size = size
+        self._entries: dict[str, tuple[Memory, object, T]] = {}
+
+    def get(self, memory: Memory, conditions: object, lay_out: Callable[[], T]) -> T:
+        if memory.id in self._entries:
+            cached_memory, cached_conditions, layout = self._entries[memory.id]
+            if cached_memory is memory and cached_conditions == conditions:
+                return layout
+        elif len(self._entries) >= self._size:
+            del self._entries[next(iter(self._entries))]
+        layout = lay_out()
+        self._entries[memory.id] = (memory, conditions, layout)
+        return layout
 
 
-def more(lines: int, key: str) -> Content:
-    return plain(f"↓ {count(lines, 'more line')}  ", themes.MUTED) + plain(key, themes.KEY)
+class _Painter:
+    """Turns single lines into terminal output, for one width and one set of colours.
+
+    Textual's own rendering wraps, aligns and resolves styles anew for every line, which took two
+    thirds of a keystroke's time. This skips the first two, and caches the rest.
+    """
+
+    def __init__(self, widget: Widget, width: int, margin: int) -> None:
+        self._base = widget.visual_style
+        self._filters = widget.get_line_filters()
+        self._background = widget.background_colors[1]
+        self._width = width
+        self._margin = margin
+        self._style = lru_cache(maxsize=None)(self._resolve)
+        self._strip = lru_cache(maxsize=256)(self._paint)
+
+    def paint(self, line: Content) -> Strip:
+        """The same object for the same line, so that changes can be told by identity."""
+        return self._strip(line.plain, tuple(line.spans))
+
+    def _paint(self, text: str, spans: tuple[Span, ...]) -> Strip:
+        room = self._width - 2 * self._margin
+        if cell_len(text) > room:
+            text = set_cell_size(text, max(0, room - 1)) + "…"
+        edges = {0, len(text)}
+        for span in spans:
+            edges |= {min(span.start, len(text)), min(span.end, len(text))}
+        segments = [Segment(" " * self._margin, self._style(()))] if self._margin else []
+        for start, end in pairwise(sorted(edges)):
+            styles = tuple(span.style for span in spans if span.start <= start < span.end)
+            segments.append(Segment(text[start:end], self._style(styles)))
+        strip = Strip(segments).adjust_cell_length(self._width, self._style(()))
+        for line_filter in self._filters:
+            strip = strip.apply_filter(line_filter, self._background)
+        return strip
+
+    def _resolve(self, styles: tuple[str | Style, ...]) -> RichStyle:
+        parsed = (Style.parse(style) if isinstance(style, str) else style for style in styles)
+        return sum(parsed, self._base).rich_style

@@ -7,6 +7,7 @@ from textual.content import Content
 from textual.message import Message
 
 from curator.base.errors import CuratorError
+from curator.base.words import count
 from curator.memory.model import Memory, Status
 from curator.tui import pages, themes
 from curator.tui.keymap import Keymap
@@ -14,56 +15,67 @@ from curator.tui.list_state import ListState, View
 from curator.tui.lookups import Lookups
 from curator.tui.neighbourhood import Neighbourhood
 from curator.tui.widgets import card_text
-from curator.tui.widgets.canvas import Scroller, more
-from curator.tui.widgets.memo import Memo
+from curator.tui.widgets.canvas import WHEEL_LINES, Canvas, LayoutCache
 from curator.tui.widgets.text import BLANK, key_hints, plain, wrapped
 from curator.tui.workers import Workers
 
 if TYPE_CHECKING:
     from curator.recall.preview import Preview
 
-_WIDEST_PAGE = 72
+_MAX_PAGE_WIDTH = 72
 _PINNED_LINES = 3
 
 
-class Card(Scroller):
+class Card(Canvas):
     MARGIN = 1
 
     class Answered(Message):
-        """Something that was being looked up for it is ready."""
+        """A lookup that the card waits for has finished."""
 
     def __init__(self, state: ListState, keymap: Keymap, background: Workers) -> None:
         super().__init__()
-        self._state, self._keymap, self._curator = state, keymap, background.curator
+        self._state = state
+        self._keymap = keymap
+        self._curator = background.curator
+        self._top = 0
         self._showing: object = None
         self._previews: Lookups[Preview] = Lookups(background.reader, self._answered)
         self._preview: Preview | None = None
         self.neighbourhood = Neighbourhood(background, self._answered)
-        self._laid_out: Memo[card_text.Sections] = Memo(size=8)
+        self._laid_out: LayoutCache[card_text.Sections] = LayoutCache(size=8)
 
     def lines(self, width: int, height: int) -> list[Content]:
-        state, key = self._state, self._keymap.key("card_down")
+        state = self._state
         memory = state.current
-        if (showing := memory.id if memory else (state.view, state.typed)) != self._showing:
-            self._showing, self.top = showing, 0
+        showing = memory.id if memory else (state.view, state.typed)
+        if showing != self._showing:
+            self._showing = showing
+            self._top = 0
         if state.view is View.BRIEFING:
             return self._briefing(width, height)
         if memory is None:
-            page = pages.empty_view(
-                state, self._keymap, self._curator.home, min(width, _WIDEST_PAGE)
-            )
-            return self.window(_centred(page, width, height), height, key)
+            page_width = min(width, _MAX_PAGE_WIDTH)
+            page = pages.empty_view(state, self._keymap, self._curator.home, page_width)
+            return self._window(_centred(page, width, height), height)
 
         sections = self._sections(memory, width)
         statement = [*card_text.heading(memory, state, width), *sections.statement]
         everything = [*statement, *sections.source.lines, *sections.particulars]
-        shown = self.window(everything, height, key)
-        if (
-            len(everything) <= height
-            or len(statement) + sections.source.cited_end < self.top + height
-        ):
+        shown = self._window(everything, height)
+        is_quote_in_view = len(statement) + sections.source.cited_end < self._top + height
+        if len(everything) <= height or is_quote_in_view:
             return shown
-        return self._keeping_evidence(statement[self.top :], sections.source.gist, height) or shown
+        return self._keeping_evidence(statement[self._top :], sections.source.gist, height) or shown
+
+    def scroll_by(self, lines: int) -> None:
+        self._top = max(0, self._top + lines)
+        self.redraw()
+
+    def on_mouse_scroll_down(self) -> None:
+        self.scroll_by(WHEEL_LINES)
+
+    def on_mouse_scroll_up(self) -> None:
+        self.scroll_by(-WHEEL_LINES)
 
     def on_card_answered(self) -> None:
         self.redraw()
@@ -71,6 +83,17 @@ class Card(Scroller):
 
     def _answered(self) -> None:
         self.post_message(self.Answered())
+
+    def _window(
+        self, lines: list[Content], height: int, scroll_action: str = "card_down"
+    ) -> list[Content]:
+        """The lines in view. If more follow, the last one says so."""
+        self._top = max(0, min(self._top, len(lines) - height))
+        shown = lines[self._top : self._top + height]
+        below = len(lines) - self._top - height
+        if below > 0 and shown:
+            shown[-1] = _more(below + 1, self._keymap.key(scroll_action))
+        return shown
 
     def _briefing(self, width: int, height: int) -> list[Content]:
         from curator.tui.widgets import briefing_text
@@ -81,38 +104,43 @@ class Card(Scroller):
         answer = self._previews.get((*question, state.now.minute), look_up)
         if isinstance(answer, CuratorError):
             return wrapped(plain(str(answer), themes.BAD), width)
-        if (preview := answer or self._preview) is None:  # The last one stays until the next is in.
+        self._preview = preview = answer or self._preview  # The last stays until the next is in.
+        if preview is None:
             return []
-        self._preview, heading = preview, briefing_text.heading(preview, state, width)
+        heading = briefing_text.heading(preview, state, width)
         body = briefing_text.body(preview, state, width)
-        return [*heading, *self.window(body, height - len(heading), self._keymap.key("down"))]
+        return [*heading, *self._window(body, height - len(heading), "down")]
 
     def _keeping_evidence(
         self, statement: list[Content], gist: list[Content], height: int
     ) -> list[Content]:
         """However long the text is, the words that it came from stay in view below it."""
-        key, pinned = self._keymap.key("card_down"), gist[:_PINNED_LINES]
+        key = self._keymap.key("card_down")
+        pinned = gist[:_PINNED_LINES]
         room = height - len(pinned) - 1
         if room < 1:
             return []
         if len(statement) > room + 1:
-            return [*statement[:room], more(len(statement) - room, key), *pinned]
+            return [*statement[:room], _more(len(statement) - room, key), *pinned]
         gap = [BLANK] if len(statement) <= room else []
-        hint = key_hints((key, "for more"))
-        if len(lines := [*statement, *gap, *gist]) < height:
-            return [*lines, hint]
+        lines = [*statement, *gap, *gist]
+        if len(lines) < height:
+            return [*lines, key_hints((key, "for more"))]
         last = lines[height - 1].truncate(self.inner_width - len(f"… {key}"))
         return [*lines[: height - 1], last + plain("… ", themes.MUTED) + plain(key, themes.KEY)]
 
     def prepare_next(self) -> None:
-        """Lay out the card that most keys lead to, while the user reads this one."""
-        state, width = self._state, self.inner_width
-        for memory in state.shown[state.cursor + 1 : state.cursor + 2] if width > 0 else ():
-            statement, source, particulars = self._sections(memory, width)
-            self.prerender([*statement, *source.lines, *particulars][: self.outer_size.height])
+        """Lay out the next memory's card while the user reads this one."""
+        following = self._state.cursor + 1
+        if self.inner_width <= 0 or following >= len(self._state.shown):
+            return
+        sections = self._sections(self._state.shown[following], self.inner_width)
+        lines = [*sections.statement, *sections.source.lines, *sections.particulars]
+        self.prerender(lines[: self.outer_size.height])
 
     def _sections(self, memory: Memory, width: int) -> card_text.Sections:
-        state, use = self._state, self._curator.last_uses.get(memory.id)
+        state = self._state
+        use = self._curator.last_uses.get(memory.id)
         near = self.neighbourhood.of(memory, state.snapshot) or []
         is_pending = memory.status is Status.PENDING
         displaced = self.neighbourhood.displaced(memory, state.snapshot)
@@ -128,7 +156,6 @@ class Card(Scroller):
                 )
             return sections
 
-        # A redaction may have changed the excerpt alone.
         conditions = (
             width,
             state.now.minute,
@@ -136,9 +163,13 @@ class Card(Scroller):
             near,
             displaced,
             state.snapshot.projects.get(memory.place),
-            len(state.snapshot.redactions),
+            len(state.snapshot.redactions),  # A redaction may change the excerpt alone.
         )
         return self._laid_out.get(memory, conditions, lay_out)
+
+
+def _more(lines: int, key: str) -> Content:
+    return plain(f"↓ {count(lines, 'more line')}  ", themes.MUTED) + plain(key, themes.KEY)
 
 
 def _centred(page: list[Content], width: int, height: int) -> list[Content]:

@@ -3,7 +3,7 @@
 from curator.tui import themes
 from curator.tui.keymap import Keymap
 from curator.tui.list_state import ListState, View
-from curator.tui.widgets.buttons import Button, ButtonBar, width_of
+from curator.tui.widgets.canvas import Button, ButtonBar, width_of
 from curator.tui.widgets.filter_line import FilterLine
 from curator.tui.widgets.text import key_hints, plain
 

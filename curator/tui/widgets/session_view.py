@@ -6,14 +6,13 @@ from curator.base.words import count, shorten
 from curator.memory.excerpt import Role
 from curator.review.session_viewer import Turn
 from curator.tui import themes
-from curator.tui.widgets.canvas import Canvas
+from curator.tui.widgets.canvas import WHEEL_LINES, Canvas
 from curator.tui.widgets.text import BLANK, plain, wrapped
 from curator.tui.widgets.turns import QUOTE, turn_lines, with_matches, with_quote
 
 _SPOKEN = (Role.USER, Role.AGENT, Role.PLAN)
 _LINES_ABOVE = 4
 _FOLDED_LENGTH = 160
-_WHEEL_LINES = 3
 
 
 class SessionView(Canvas):
@@ -132,7 +131,7 @@ class SessionView(Canvas):
         return [BLANK, *lines] if is_spoken and at else lines
 
     def on_mouse_scroll_down(self) -> None:
-        self.scroll_by(_WHEEL_LINES)
+        self.scroll_by(WHEEL_LINES)
 
     def on_mouse_scroll_up(self) -> None:
-        self.scroll_by(-_WHEEL_LINES)
+        self.scroll_by(-WHEEL_LINES)

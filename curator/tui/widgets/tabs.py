@@ -9,7 +9,7 @@ from textual.content import Content
 from curator.tui import themes
 from curator.tui.keymap import Keymap
 from curator.tui.list_state import ListState, View
-from curator.tui.widgets.buttons import Button, ButtonBar, width_of
+from curator.tui.widgets.canvas import Button, ButtonBar, width_of
 from curator.tui.widgets.text import plain
 
 if TYPE_CHECKING:

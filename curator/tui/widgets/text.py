@@ -10,6 +10,8 @@ from textual.content import Content
 
 from curator.guard.hidden import visible
 from curator.guard.spans import MARKER
+from curator.memory import kinds
+from curator.memory.model import Kind
 from curator.tui import themes
 
 BLANK = Content("")
@@ -27,6 +29,11 @@ def highlighted(text: str) -> Content:
     content = plain(text).highlight_regex(_CODE, style=themes.CODE)
     content = content.highlight_regex(MARKER, style=f"bold {themes.WARNING}")
     return content.highlight_regex(_PLACEHOLDER, style=f"bold {themes.BAD}")
+
+
+def kind_label(kind: Kind) -> Content:
+    """A kind's short name, in its colour and padded to a column."""
+    return plain(f"{kinds.SHORT_NAMES[kind]:<5}", themes.KINDS[kind])
 
 
 def joined(parts: Iterable[Content], gap: str = " · ") -> Content:
