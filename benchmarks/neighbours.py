@@ -26,19 +26,29 @@ def tally(home, pairs):
     firsts = dict.fromkeys(pair["a"] for pair in pairs)
     memories = [memory(f"a{n}", text, Status.APPROVED) for n, text in enumerate(firsts)]
     proposals = [memory(f"b{n}", pair["b"], Status.PENDING) for n, pair in enumerate(pairs)]
-    everything = {each.id: each for each in memories + proposals}
+    everything = {entry.id: entry for entry in memories + proposals}
     neighbours, counts = Neighbours(home), Counter()
     for proposal, pair in zip(proposals, pairs, strict=True):
         relation = pair["relation"] if pair["relation"] in PARTNERED else "other"
         shown = neighbours.of(proposal, everything)
-        partner = next((each for each in shown if each.memory.text == pair["a"]), None)
+        partner = next((near for near in shown if near.memory.text == pair["a"]), None)
         counts[relation] += 1
         counts[f"{relation} shown"] += partner is not None
         counts[f"{relation} hinted"] += bool(partner and partner.conflict)
-        counts["strangers"] += sum(each is not partner for each in shown)
+        counts["strangers"] += sum(near is not partner for near in shown)
     counts["partnered"] = sum(counts[relation] for relation in PARTNERED)
     counts["shown"] = sum(counts[f"{relation} shown"] for relation in PARTNERED)
     return counts
+
+
+def summary(counts):
+    return (
+        f"partner shown {counts['shown']} of {counts['partnered']} "
+        f"({counts['shown'] / counts['partnered']:.0%}), other memories {counts['strangers']}; "
+        f"hint on {counts['contradiction hinted']} of {counts['contradiction']} contradictions, "
+        f"{counts['duplicate hinted']} of {counts['duplicate']} duplicates, "
+        f"{counts['other hinted']} of {counts['other']} others"
+    )
 
 
 def main():
@@ -48,12 +58,5 @@ def main():
             home = Home(Path(folder))
             print(f"  {len(pairs)} pairs")
             for label in ("words alone", "with the model"):
-                n = tally(home, pairs)
-                print(
-                    f"    {label:<15} partner shown {n['shown']} of {n['partnered']} "
-                    f"({n['shown'] / n['partnered']:.0%}), other memories {n['strangers']}; "
-                    f"hint on {n['contradiction hinted']} of {n['contradiction']} contradictions, "
-                    f"{n['duplicate hinted']} of {n['duplicate']} duplicates, "
-                    f"{n['other hinted']} of {n['other']} others"
-                )
+                print(f"    {label:<15} {summary(tally(home, pairs))}")
                 homes.give_model(home)

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import threading
+import time
 from collections.abc import Container, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -64,6 +65,7 @@ class Git:
         process = self._process
         assert process.stdout is not None
         assert process.stderr is not None
+        deadline = time.monotonic() + timeout
         alarm = threading.Timer(timeout, process.kill)
         alarm.daemon = True
         alarm.start()
@@ -74,8 +76,8 @@ class Git:
                         process.stdin.write(self._stdin or b"")
                 yield from process.stdout
                 complaint = process.stderr.read()
-                was_killed = process.wait() < 0
-                if not was_killed:
+                has_timed_out = process.wait() < 0 and time.monotonic() >= deadline
+                if not has_timed_out:
                     self._check_status(complaint)
             finally:
                 alarm.cancel()

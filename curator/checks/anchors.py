@@ -1,4 +1,4 @@
-"""What a memory leans on: the paths, identifiers, scripts and targets that it names.
+"""What a memory depends on: the paths, identifiers, scripts and targets that it names.
 
 This errs towards naming too much. Nothing is reported unless git shows that it was there and went.
 """
@@ -8,32 +8,44 @@ from pathlib import Path
 from typing import NamedTuple
 
 from curator.base import globs
+from curator.checks.tasks import Task
 from curator.memory.model import Memory
 
 _URL = re.compile(r"\b[a-z][a-z0-9+.-]{1,20}://\S+|\bwww\.\S+|\b[\w.+-]{1,64}@[\w.-]+(?::\S+)?")
 _CLAUSE_END = re.compile(r"((?<=[.!?;,])\s+|\n| (?=since |because |but |so |after ))")
-_OF_THE_PAST = re.compile(
+_SAYS_IT_IS_GONE = re.compile(
     r"\b(?:(?:was|were|been|we|I) (?:removed|deleted|renamed|dropped)|no longer exists?"
     r"|used to (?:be|live)|formerly)\b",
     re.IGNORECASE,
 )
+# Chinese, Japanese and Korean text runs into a path without a space, so it ends the path.
 _PATH = re.compile(r"(?:[^\W\u3000-\ud7af]|[.~@+*/$\[\]-])+")
 _QUOTED_PATH = re.compile(r"`([^`\s]+/[^`\n]*[ ()][^`\n]*\.\w+)`")
 _EXTENSION = re.compile(r"[\w\]*]\.[A-Za-z][A-Za-z0-9]{0,9}$|(?:^|/)\.\w")
-_BARE_FILES = ("Makefile", "Dockerfile", "Justfile", "Procfile", "Gemfile", "Jenkinsfile")
+_FILES_WITHOUT_EXTENSION = "Makefile Dockerfile Justfile Procfile Gemfile Jenkinsfile".split()
+_OUTSIDE_PREFIXES = ("/", "~", "../", "@", "$")
+
 _CODE = re.compile(r"```.*?```|`[^`\n]+`", re.DOTALL)
+_CODE_THAT_IS_ONE_NAME = re.compile(r"`@?\w+(?:(?:\.|::|#)\w+)*(?:\(.*\))?`")
 _WORD = re.compile(r"(?<![\w/])[A-Za-z_]\w{2,79}(?![\w/])", re.ASCII)
-_CODE_LIKE = re.compile(r"[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z\d]_|_[A-Za-z]")
-_OPTION = r"(?:(?:-C|-f|-F|-w|--filter|--prefix|--workspace|--dir) \S+ |-\S+ )*"
+_CAMEL_OR_SNAKE_CASE = re.compile(r"[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z\d]_|_[A-Za-z]")
+
+_OPTIONS = r"(?:(?:-C|-f|-F|-w|--filter|--prefix|--workspace|--dir) \S+ |-\S+ )*"
 _TASK = r"([A-Za-z][\w:./-]*\w)"
-# "Make docs changes" is English, and "make docs first" a command.
-_COMMAND_ENDS = (
+# The next word tells a command ("make docs first") from English ("make docs changes").
+_COMMAND_END = (
     r"(?![\w:/-])(?! (?!(?:before|after|first|to|and|or|then|when|in|for|is|must|which|if"
     r"|\w+s (?:the|a|it|[A-Z]\w*))\b)[a-z]+\b(?!=))"
 )
-_SCRIPT = re.compile(rf"\b(?:npm|pnpm|yarn|bun) {_OPTION}(?:run(?:-script)? {_OPTION})?{_TASK}")
-_TARGET = re.compile(rf"\b(?:g?make|just) {_OPTION}(?:\w+=\S* )*{_TASK}{_COMMAND_ENDS}")
-_MORE_TARGETS = re.compile(r"(?m)(?:`|^[ $]*)(?:g?make|just) ([\w:./ -]+)(?:`|$)")
+_SCRIPT = re.compile(rf"\b(?:npm|pnpm|yarn|bun) {_OPTIONS}(?:run(?:-script)? {_OPTIONS})?{_TASK}")
+_TARGET = re.compile(rf"\b(?:g?make|just) {_OPTIONS}(?:\w+=\S* )*{_TASK}{_COMMAND_END}")
+_TARGET_LIST = re.compile(r"(?m)(?:`|^[ $]*)(?:g?make|just) ([\w:./ -]+)(?:`|$)")
+
+
+class CitedPath(NamedTuple):
+    path: str
+    is_partial: bool
+    """Whether it may be only the end of a longer path."""
 
 
 class Anchors(NamedTuple):
@@ -42,28 +54,26 @@ class Anchors(NamedTuple):
     mentions: list[str]
     """What looks like a path in its text, from any folder."""
     names: list[str]
-    scripts: list[str]
-    targets: list[str]
+    tasks: list[Task]
+
+    @property
+    def paths(self) -> list[CitedPath]:
+        files = [CitedPath(file, is_partial=False) for file in self.files]
+        return files + [CitedPath(mention, is_partial=True) for mention in self.mentions]
 
 
 def of(memory: Memory, root: Path | None = None) -> Anchors:
-    text = _URL.sub(" ", memory.text.replace(f"{root}/", "") if root else memory.text)
-    if _OF_THE_PAST.search(text):
-        text = "".join(part for part in _CLAUSE_END.split(text) if not _OF_THE_PAST.search(part))
+    text = memory.text.replace(f"{root}/", "") if root else memory.text
+    text = _URL.sub(" ", text)
+    if _SAYS_IT_IS_GONE.search(text):
+        clauses = _CLAUSE_END.split(text)
+        text = "".join(clause for clause in clauses if not _SAYS_IT_IS_GONE.search(clause))
     files = [globs.bare(file) for file in memory.files if not _URL.match(file)]
-    written = (
-        *_QUOTED_PATH.findall(text),
-        *_PATH.findall(_QUOTED_PATH.sub(_unless_one_path, text)),
-    )
-    tokens = (token.rstrip(".").removeprefix("./") for token in written)
-    mentions = [globs.bare(token) for token in tokens if _is_path(token)]
-    several = (word for found in _MORE_TARGETS.findall(text) for word in found.split())
     return Anchors(
-        files=_inside(files),
-        mentions=_inside([path for path in mentions if path not in files]),
+        files=_inside_checkout(files),
+        mentions=_inside_checkout([path for path in _paths(text) if path not in files]),
         names=_names(text),
-        scripts=list(dict.fromkeys(_SCRIPT.findall(text))),
-        targets=list(dict.fromkeys((*_TARGET.findall(text), *several))),
+        tasks=_tasks(text),
     )
 
 
@@ -71,36 +81,50 @@ def has_extension(path: str) -> bool:
     return _EXTENSION.search(path) is not None
 
 
-def _unless_one_path(code: re.Match[str]) -> str:
-    """Code with a space in it may be a command, whose words are then paths of their own."""
-    return code[0] if " " in code[1] else " "
+def _paths(text: str) -> list[str]:
+    # Code with a space in it may be one path or a command, so its words are tried as paths too.
+    rest = _QUOTED_PATH.sub(lambda code: code[0] if " " in code[1] else " ", text)
+    paths = []
+    for written in _QUOTED_PATH.findall(text) + _PATH.findall(rest):
+        token = written.rstrip(".").removeprefix("./")
+        if _is_path(token):
+            paths.append(globs.bare(token))
+    return paths
 
 
 def _is_path(token: str) -> bool:
-    return (
-        "/" in token.strip("/")
-        or token.endswith("/")
-        or has_extension(token)
-        or token in _BARE_FILES
-    ) and any(map(str.isalpha, token))
+    has_folder = "/" in token.strip("/") or token.endswith("/")
+    is_path = has_folder or has_extension(token) or token in _FILES_WITHOUT_EXTENSION
+    return is_path and any(map(str.isalpha, token))
 
 
-def _inside(paths: list[str]) -> list[str]:
-    outside = ("/", "~", "../", "@", "$")
-    return [p for p in dict.fromkeys(paths) if p.strip(".") and not p.startswith(outside)]
+def _inside_checkout(paths: list[str]) -> list[str]:
+    return [
+        path
+        for path in dict.fromkeys(paths)
+        if path.strip(".") and not path.startswith(_OUTSIDE_PREFIXES)
+    ]
 
 
 def _names(text: str) -> list[str]:
     """Words that are spelled like identifiers, are called, or stand alone as code."""
-    alone = {
-        part
-        for code in _CODE.findall(text)
-        if re.fullmatch(r"`@?\w+(?:(?:\.|::|#)\w+)*(?:\(.*\))?`", code)
-        for part in _WORD.findall(code.partition("(")[0])
-    }
-    names = (
-        word[0]
-        for word in _WORD.finditer(text)
-        if word[0] in alone or _CODE_LIKE.search(word[0]) or text.startswith("(", word.end())
-    )
+    quoted = set()
+    for code in _CODE.findall(text):
+        if _CODE_THAT_IS_ONE_NAME.fullmatch(code):
+            quoted.update(_WORD.findall(code.partition("(")[0]))
+    names = []
+    for match in _WORD.finditer(text):
+        word = match[0]
+        is_called = text.startswith("(", match.end())
+        if word in quoted or is_called or _CAMEL_OR_SNAKE_CASE.search(word):
+            names.append(word)
     return list(dict.fromkeys(names))
+
+
+def _tasks(text: str) -> list[Task]:
+    targets = _TARGET.findall(text)
+    for target_list in _TARGET_LIST.findall(text):
+        targets += target_list.split()
+    tasks = [Task("script", name) for name in _SCRIPT.findall(text)]
+    tasks += [Task("target", name) for name in targets]
+    return list(dict.fromkeys(tasks))

@@ -1,4 +1,4 @@
-"""A repository's branches: which line of work a memory is held against, and which have ended."""
+"""A repository's branches: which is the trunk, where each stands, and which have been merged."""
 
 import re
 from functools import cached_property
@@ -8,80 +8,94 @@ from typing import NamedTuple
 from curator.base.git import git, git_or_none, is_repository
 from curator.projects.location import TRUNKS
 
-_FIELDS = "%(refname) %(objectname) %(symref) %(upstream) %(upstream:trackshort) %(HEAD)"
-_LOCAL, _REMOTE = "refs/heads/", "refs/remotes/"
+_FORMAT = "%(refname) %(objectname) %(symref) %(upstream) %(upstream:trackshort) %(HEAD)"
+_LOCAL = "refs/heads/"
+_REMOTE = "refs/remotes/"
+_RAW_CHANGE = re.compile(r"(?m)^:\d+ \d+ \w+ (?P<new_blob>\w+) \w\t(?P<path>.*)$")
 
 
-class Ref(NamedTuple):
+class _Ref(NamedTuple):
     commit: str
     points_to: str
+    """For a symbolic reference such as `origin/HEAD`."""
     upstream: str
-    standing: str
-    head: str
+    is_behind_upstream: bool
+    is_checked_out: bool
 
 
 class Branches:
     def __init__(self, root: Path, listing: str) -> None:
-        self.root, self.listing = root, listing
-        rows = (line.split(" ", 5) for line in listing.splitlines())
-        self._refs = {name: Ref(*fields) for name, *fields in rows}
-        self._remote = {
-            name.removeprefix(_REMOTE).partition("/")[2]: ref.commit
-            for name, ref in self._refs.items()
-            if name.startswith(_REMOTE)
-        }
+        self.root = root
+        self.listing = listing
+        self._refs: dict[str, _Ref] = {}
+        self._remote_tips: dict[str, str] = {}
+        for line in listing.splitlines():
+            name, commit, points_to, upstream, tracking, head = line.split(" ", 5)
+            self._refs[name] = _Ref(commit, points_to, upstream, tracking == "<", head == "*")
+            if name.startswith(_REMOTE):
+                self._remote_tips[name.removeprefix(_REMOTE).partition("/")[2]] = commit
 
     @classmethod
     def of(cls, root: Path) -> "Branches | None":
-        """Those with the latest commits come first. None outside git."""
-        options = ("--sort=-committerdate", f"--format={_FIELDS}")
+        """None outside git."""
         if not is_repository(root):
             return None
+        options = ("--sort=-committerdate", f"--format={_FORMAT}")
         return cls(root, git(root, "for-each-ref", *options, _LOCAL, _REMOTE))
 
     @property
     def local(self) -> list[str]:
+        """Those with the latest commits come first."""
         return [name.removeprefix(_LOCAL) for name in self._refs if name.startswith(_LOCAL)]
 
     @cached_property
     def trunk(self) -> str | None:
         """The branch that others are merged into. Without a usual name, it is the oldest."""
-        default = self._refs.get(f"{_REMOTE}origin/HEAD")
-        named = default.points_to.removeprefix(f"{_REMOTE}origin/") if default else ""
-        return next((name for name in (named, *TRUNKS, *self.local[::-1]) if self.tip(name)), None)
+        candidates = [*TRUNKS, *reversed(self.local)]
+        if default := self._refs.get(f"{_REMOTE}origin/HEAD"):
+            candidates.insert(0, default.points_to.removeprefix(f"{_REMOTE}origin/"))
+        return next((name for name in candidates if self.tip(name)), None)
+
+    @property
+    def trunk_tip(self) -> str | None:
+        return self.tip(self.trunk) if self.trunk else None
 
     def tip(self, branch: str) -> str | None:
-        """Somebody who only ever fetches a branch is held to what they fetched."""
-        if (ref := self._refs.get(_LOCAL + branch)) is None:
-            return self._remote.get(branch)
-        is_left_behind = ref.standing == "<" and ref.head != "*" and ref.upstream in self._refs
-        return self._refs[ref.upstream].commit if is_left_behind else ref.commit
+        """A branch's latest commit. For one that is fetched but never pulled, the fetched one."""
+        ref = self._refs.get(_LOCAL + branch)
+        if ref is None:
+            return self._remote_tips.get(branch)
+        if ref.is_behind_upstream and not ref.is_checked_out and ref.upstream in self._refs:
+            return self._refs[ref.upstream].commit
+        return ref.commit
 
     def is_merged(self, branch: str) -> bool:
-        """A new branch is all in the trunk too, so it must have had commits of its own."""
-        if branch in (self.trunk, *TRUNKS):
+        tip = self.tip(branch)
+        trunk_tip = self.trunk_tip
+        if branch in (self.trunk, *TRUNKS) or tip is None or trunk_tip is None:
             return False
-        if self.tip(branch) not in self._in_trunk:
-            return self._is_squashed(self.tip(branch), self.tip(self.trunk or ""))
+        if tip not in self._tips_in_trunk:
+            return self._is_squashed(tip, trunk_tip)
         if branch not in self.local:
             return True
-        moves = git(self.root, "log", "--walk-reflogs", "--format=%gs", _LOCAL + branch, "--")
-        return not moves or any(move.startswith("commit") for move in moves.splitlines())
+        # A new branch is contained in the trunk too, so it must have had commits of its own.
+        reflog = git(self.root, "log", "--walk-reflogs", "--format=%gs", _LOCAL + branch, "--")
+        return not reflog or any(entry.startswith("commit") for entry in reflog.splitlines())
 
-    def _is_squashed(self, tip: str | None, trunk: str | None) -> bool:
-        """Whether the trunk has since had every file just as the branch leaves it."""
-
-        def outcomes(*command: str) -> set[tuple[str, str]]:
-            listed = git(self.root, *command, "--raw", "--no-abbrev", "--no-renames")
-            return set(re.findall(r"(?m)^:\d+ \d+ \w+ (\w+) \w\t(.*)$", listed))
-
-        if git_or_none(self.root, "merge-base", str(trunk), str(tip)) is None:
+    def _is_squashed(self, tip: str, trunk_tip: str) -> bool:
+        """Whether every file that the branch changed has since been in the trunk in that state."""
+        if git_or_none(self.root, "merge-base", trunk_tip, tip) is None:
             return False
-        own = outcomes("diff", f"{trunk}...{tip}")
-        return bool(own) and own <= outcomes("log", "--format=", f"{tip}..{trunk}")
+        on_branch = self._changed_files("diff", f"{trunk_tip}...{tip}")
+        if not on_branch:
+            return False
+        return on_branch <= self._changed_files("log", "--format=", f"{tip}..{trunk_tip}")
+
+    def _changed_files(self, *command: str) -> set[tuple[str, str]]:
+        listing = git(self.root, *command, "--raw", "--no-abbrev", "--no-renames")
+        return set(_RAW_CHANGE.findall(listing))
 
     @cached_property
-    def _in_trunk(self) -> set[str]:
-        merged = f"--merged={self.tip(self.trunk or '')}"
-        listed = git(self.root, "for-each-ref", merged, "--format=%(objectname)", _LOCAL, _REMOTE)
-        return set(listed.split())
+    def _tips_in_trunk(self) -> set[str]:
+        options = (f"--merged={self.trunk_tip}", "--format=%(objectname)")
+        return set(git(self.root, "for-each-ref", *options, _LOCAL, _REMOTE).split())

@@ -2,11 +2,11 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Container, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
-from curator.base import files
+from curator.base import files, log
 from curator.base.errors import GitError, RefusedError, WriteError
 from curator.base.hashing import digest
 from curator.checks import repository
@@ -23,99 +23,123 @@ class Checked:
     memories: int = 0
     newly_in_doubt: list[Memory] = field(default_factory=list)
     passed_over: dict[str, str] = field(default_factory=dict)
-    """Why, by the project's name. Its memories keep what an earlier check found."""
+    """Why a project was not checked, by its name. Its memories keep their earlier findings."""
 
 
 def check(curator: Curator, places: Container[Place] | None = None, again: bool = True) -> Checked:
-    """Unless `again`, only memories that have changed, or whose branches have, since last time."""
-    snapshot, checked, log = curator.store.read(), Checked(), _Log(curator)
-    live: dict[str, list[Memory]] = defaultdict(list)
+    """Unless `again`, skip what was checked before and has not changed, nor have its branches."""
+    snapshot = curator.store.read()
+    by_project: dict[str, list[Memory]] = defaultdict(list)
     for memory in snapshot.memories.values():
         if memory.project_id and memory.status in (Status.PENDING, Status.APPROVED):
-            live[memory.project_id].append(memory)
-    for place, memories in live.items():
-        if (project := snapshot.projects.get(place)) and (places is None or place in places):
+            by_project[memory.project_id].append(memory)
+
+    checked = Checked()
+    cache = None if again else _CheckCache(curator.home.checked)
+    for project_id, memories in by_project.items():
+        project = snapshot.projects.get(project_id)
+        if project and (places is None or project_id in places):
             try:
-                _check_project(curator, project, memories, checked, None if again else log)
+                _check_project(curator, project, memories, checked, cache)
             except (RefusedError, GitError) as error:
                 checked.passed_over[project.name] = str(error).rstrip(".")
     return checked
 
 
 def _check_project(
-    curator: Curator, project: Project, memories: list[Memory], checked: Checked, log: "_Log | None"
+    curator: Curator,
+    project: Project,
+    memories: list[Memory],
+    checked: Checked,
+    cache: "_CheckCache | None",
 ) -> None:
     roots = checkouts_of(curator.home, project) if project.paths else []
     if not roots:
         raise RefusedError("no checkout of it was found")
-    if (branches := Branches.of(roots[0])) is None:
+    branches = Branches.of(roots[0])
+    if branches is None:
         raise RefusedError("it is not a git repository")
-    due = log.unchecked(project.id, branches.listing, memories) if log else memories
+    due = cache.unchecked(project.id, branches, memories) if cache else memories
     if not due:
         return
-    found = repository.examine(branches, due, roots)
+
+    revised = _store_findings(curator, due, repository.examine(branches, due, roots))
     checked.memories += len(due)
-    revised = _keep(curator, due, found)
-    checked.newly_in_doubt += (m for m, before in revised if m.doubts and not before.doubts)
-    if log:
-        present = {memory.id: memory for memory in (*memories, *(m for m, _ in revised))}
-        log.note(project.id, branches.listing, list(present.values()))
+    for memory in due:
+        if memory.id in revised and revised[memory.id].doubts and not memory.doubts:
+            checked.newly_in_doubt.append(revised[memory.id])
+    if cache:
+        cache.record(project.id, branches, [revised.get(memory.id, memory) for memory in memories])
 
 
-def _keep(
-    curator: Curator, examined: Sequence[Memory], found: Mapping[str, list[Concern]]
-) -> list[tuple[Memory, Memory]]:
-    """Store the findings that are new. Returns each revision, with the memory as it was."""
+def _store_findings(
+    curator: Curator, examined: Sequence[Memory], findings: Mapping[str, list[Concern]]
+) -> dict[str, Memory]:
+    """Returns the memories whose findings have changed, by id."""
+    changes = [
+        (memory, [_masked(curator, concern) for concern in findings[memory.id]])
+        for memory in examined
+        if _summary(_from_git(memory)) != _summary(findings[memory.id])
+    ]
+    if not changes:
+        return {}
 
-    def masked(concern: Concern) -> Concern:  # A commit's title is one more way in.
-        moved_to = concern.moved_to and curator.mask(concern.moved_to)
-        return concern.replace(sentence=curator.mask(concern.sentence), moved_to=moved_to)
+    revised = {}
+    with curator.change() as transaction:
+        for memory, concerns in changes:
+            latest = transaction.memories.get(memory.id)
+            if latest is None or _inputs(latest) != _inputs(memory):
+                continue  # It was edited or judged while the check ran.
+            others = [concern for concern in latest.concerns if not concern.cause.is_from_git]
+            ordered = sorted(concerns + others, key=lambda concern: concern.cause.rank)
+            revised[memory.id] = latest.replace(concerns=tuple(ordered))
+            transaction.memories[memory.id] = revised[memory.id]
+    return revised
 
-    def revised(memory: Memory, concerns: Sequence[Concern]) -> Memory:
-        others = [concern for concern in memory.concerns if not concern.cause.is_from_git]
-        ordered = sorted((*concerns, *others), key=lambda concern: concern.cause.rank)
-        return memory.replace(concerns=tuple(ordered))
 
-    def is_news(memory: Memory) -> bool:
-        had = {(c.key, c.moved_to) for c in memory.concerns if c.cause.is_from_git}
-        return had != {(concern.key, concern.moved_to) for concern in found[memory.id]}
+def _masked(curator: Curator, concern: Concern) -> Concern:
+    """A commit's title or a file's new name may hold a secret."""
+    moved_to = curator.mask(concern.moved_to) if concern.moved_to else None
+    return concern.replace(sentence=curator.mask(concern.sentence), moved_to=moved_to)
 
-    news = [(m, list(map(masked, found[m.id]))) for m in examined if is_news(m)]
-    revisions = []
-    if news:
-        with curator.change() as transaction:
-            for shown, concerns in news:
-                now = transaction.memories.get(shown.id)
-                # Otherwise a verdict has overtaken the check.
-                if now and _inputs(now) == _inputs(shown):
-                    transaction.memories[now.id] = revised(now, concerns)
-                    revisions.append((transaction.memories[now.id], now))
-    return revisions
+
+def _from_git(memory: Memory) -> list[Concern]:
+    return [concern for concern in memory.concerns if concern.cause.is_from_git]
+
+
+def _summary(concerns: Iterable[Concern]) -> set[tuple[object, str | None]]:
+    return {(concern.key, concern.moved_to) for concern in concerns}
 
 
 def _inputs(memory: Memory) -> tuple[object, ...]:
+    """Everything about a memory that a check's result depends on."""
     return memory.id, memory.substance, memory.commit, memory.branch, memory.waived
 
 
-class _Log:
-    """Digests of what has been checked, so that looking often is cheap."""
+class _CheckCache:
+    """For each project, digests of the branches and the memories as they were last checked."""
 
-    def __init__(self, curator: Curator) -> None:
-        self._path = curator.home.checked
-        self._done: dict[str, list[str]] = {}
-        with suppress(OSError, ValueError, TypeError, AttributeError):
-            self._done = {k: list(v) for k, v in json.loads(self._path.read_bytes()).items()}
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        stored = None
+        with log.ignoring(OSError, ValueError, RecursionError, because="all can be checked again"):
+            stored = json.loads(files.read_if_present(path) or b"{}")
+        self._digests: dict[str, object] = stored if isinstance(stored, dict) else {}
 
-    def unchecked(self, place: Place, branches: str, memories: Sequence[Memory]) -> list[Memory]:
-        if digest(branches) not in (done := set(self._done.get(place, ()))):
+    def unchecked(
+        self, project_id: str, branches: Branches, memories: Sequence[Memory]
+    ) -> list[Memory]:
+        stored = self._digests.get(project_id)
+        if not isinstance(stored, list) or digest(branches.listing) not in stored:
             return list(memories)
-        return [memory for memory in memories if _mark(memory) not in done]
+        done = set(map(str, stored))
+        return [memory for memory in memories if _memory_digest(memory) not in done]
 
-    def note(self, place: Place, branches: str, memories: Sequence[Memory]) -> None:
-        self._done[place] = [digest(branches), *map(_mark, memories)]
-        with suppress(WriteError):
-            files.write_unsynced(self._path, json.dumps(self._done).encode())
+    def record(self, project_id: str, branches: Branches, memories: Sequence[Memory]) -> None:
+        self._digests[project_id] = [digest(branches.listing), *map(_memory_digest, memories)]
+        with log.ignoring(WriteError, because="all can be checked again"):
+            files.write_unsynced(self._path, json.dumps(self._digests).encode())
 
 
-def _mark(memory: Memory) -> str:
-    return digest((_inputs(memory), [c.subject for c in memory.concerns if c.cause.is_from_git]))
+def _memory_digest(memory: Memory) -> str:
+    return digest((_inputs(memory), [concern.subject for concern in _from_git(memory)]))

@@ -1,4 +1,4 @@
-"""Holds approved memories against one branch, and says what has gone from under them."""
+"""Compares approved memories with one branch, and reports what they name that has since gone."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -7,197 +7,239 @@ from typing import NamedTuple
 
 from curator.base import globs
 from curator.base.words import shorten
-from curator.checks import rewrites, tasks, tree
-from curator.checks.anchors import Anchors
+from curator.checks import rewrites, tasks
+from curator.checks.anchors import Anchors, CitedPath
 from curator.checks.removals import Removal, Removals
-from curator.checks.tree import Paths, Tree
+from curator.checks.rewrites import FileVersion, Loss
+from curator.checks.tasks import Task
+from curator.checks.tree import Paths, Tree, ignored, objects
 from curator.memory.concern import Cause, Concern
 
-_TITLES = {"script": "The package script", "target": "The target"}
+_RUNNER_TITLES = {"script": "The package script", "target": "The target"}
+_MAX_TITLE_CHARACTERS = 60
+
+Definitions = Mapping[Task, set[str]]
 
 
 class Claim(NamedTuple):
+    """What one memory says is in the repository."""
+
     id: str
     baseline: str
     """The commit at which it was last known to hold."""
     anchors: Anchors
-    is_away: bool = False
-    """Whether the baseline is on another branch, which this one may yet catch up with."""
+    is_from_other_branch: bool = False
+    """Whether the baseline is on another branch, whose files may not have been merged yet."""
 
 
-class Missing(NamedTuple):
-    """What a memory names and the tip lacks. Most of it never was in the repository."""
+class _Missing(NamedTuple):
+    """What a memory names and the tree lacks. Most of it never was in the repository."""
 
-    paths: list[tuple[str, bool]]
-    """Each with whether it may be the end of a longer path."""
+    paths: list[CitedPath]
     names: list[str]
-    tasks: list[tuple[tasks.Runner, str]]
+    tasks: list[Task]
 
 
-def concerns(at: Tree, claims: Sequence[Claim]) -> dict[str, list[Concern]]:
-    claims = [claim for claim in claims if claim.baseline != at.commit]
-    cited = {c.id: [(c.baseline, path) for path in _cited(at, c.anchors)] for c in claims}
-    with ThreadPoolExecutor(max_workers=1) as beside:  # The search takes as long as all the rest.
-        search = beside.submit(at.lacking, {name for c in claims for name in c.anchors.names})
-        lost = rewrites.rewritten(at, {key for keys in cited.values() for key in keys})
-        has_tasks = any(claim.anchors.scripts or claim.anchors.targets for claim in claims)
-        defined = tasks.definitions(at) if has_tasks else {}
-        lacking = search.result()
-    missing = {claim.id: _missing(at, claim.anchors, lacking, defined) for claim in claims}
-    suspects = [c for c in claims if any(missing[c.id]) or any(key in lost for key in cited[c.id])]
+def concerns(tree: Tree, claims: Sequence[Claim]) -> dict[str, list[Concern]]:
+    """By the claim's id. Only what git shows to have been there, and to have gone, is reported."""
+    claims = [claim for claim in claims if claim.baseline != tree.commit]
+    cited = {claim.id: _cited_versions(tree, claim) for claim in claims}
+    names = {name for claim in claims for name in claim.anchors.names}
+    # The search for names takes as long as all the rest, so it runs at the same time.
+    with ThreadPoolExecutor(max_workers=1) as executor:
+        search = executor.submit(tree.absent_names, names)
+        losses = rewrites.rewritten(tree, set().union(*cited.values()))
+        has_tasks = any(claim.anchors.tasks for claim in claims)
+        defined = tasks.definitions(tree) if has_tasks else {}
+        absent_names = search.result()
+
+    missing = {claim.id: _missing(tree, claim.anchors, absent_names, defined) for claim in claims}
+    suspects = [
+        claim for claim in claims if any(missing[claim.id]) or cited[claim.id] & losses.keys()
+    ]
     if not suspects:
         return {}
-    needs_lines = lost or lacking or any(missing[claim.id].tasks for claim in suspects)
+
+    read_lines = bool(losses or absent_names) or any(missing[claim.id].tasks for claim in suspects)
     baselines = {claim.baseline for claim in suspects}
-    past = _Past(
-        at, Removals(at.root, at.commit, baselines, lacking if needs_lines else None), defined
+    removals = Removals(tree.root, tree.commit, baselines, absent_names, read_lines)
+    history = _History(tree, removals, defined)
+    by_claim = {}
+    for claim in suspects:
+        by_claim[claim.id] = list(history.explain_missing(claim, missing[claim.id]))
+        for version in sorted(cited[claim.id] & losses.keys()):
+            if concern := history.explain_rewrite(version, losses[version]):
+                by_claim[claim.id].append(concern)
+    _add_vanished_paths(tree, suspects, missing, by_claim)
+    return _without_ignored_files(tree, by_claim)
+
+
+def _cited_versions(tree: Tree, claim: Claim) -> set[FileVersion]:
+    """The files that it names and the tree still has, as they were at its baseline."""
+    paths = set(claim.anchors.files)
+    for mention in claim.anchors.mentions:
+        completions = tree.paths.completions(mention)
+        if len(completions) == 1:
+            paths.update(completions)
+    return {FileVersion(claim.baseline, path) for path in paths if path in tree.blobs}
+
+
+def _missing(
+    tree: Tree, anchors: Anchors, absent_names: set[str], defined: Definitions
+) -> _Missing:
+    paths = anchors.paths
+    present = [cited.path for cited in paths if tree.paths.has(*cited)]
+    return _Missing(
+        paths=[cited for cited in paths if cited.path not in present],
+        names=[
+            name
+            for name in anchors.names
+            if name in absent_names and not any(name in path for path in present)
+        ],
+        tasks=[task for task in anchors.tasks if "" not in defined.get(task, ())],
     )
-    found = {
-        claim.id: [
-            *past.explain(claim, missing[claim.id]),
-            *(c for key in cited[claim.id] if key in lost for c in past.rewriting(*key, lost[key])),
-        ]
-        for claim in suspects
-    }
-    for key, concern in _vanished(at, suspects, missing, found):
-        found[key].append(concern)
-    # What has only been taken out of git, and is still built, is no loss.
-    deleted = {c.subject for each in found.values() for c in each if c.cause is Cause.DELETED}
-    built = tree.ignored(at.root, deleted)
-    return {key: [c for c in each if c.subject not in built] for key, each in found.items()}
 
 
-Definitions = Mapping[tuple[tasks.Runner, str], set[str]]
-
-
-def _missing(at: Tree, anchors: Anchors, lacking: set[str], defined: Definitions) -> Missing:
-    paths = [*((path, False) for path in anchors.files), *((p, True) for p in anchors.mentions)]
-    present = [path for path, anywhere in paths if at.paths.has(path, anywhere)]
-    wanted: list[tuple[tasks.Runner, str]] = [("script", name) for name in anchors.scripts]
-    wanted += (("target", name) for name in anchors.targets)
-    return Missing(
-        paths=[(path, anywhere) for path, anywhere in paths if path not in present],
-        names=[n for n in anchors.names if n in lacking and not any(n in p for p in present)],
-        tasks=[task for task in wanted if "" not in defined.get(task, ())],
-    )
-
-
-def _vanished(
-    at: Tree,
+def _add_vanished_paths(
+    tree: Tree,
     claims: Sequence[Claim],
-    missing: Mapping[str, Missing],
-    found: Mapping[str, list[Concern]],
-) -> list[tuple[str, Concern]]:
-    """Paths that went with no commit to show for it: by a squash, an amend or a shallow fetch."""
-    unexplained = [
-        (claim, path)
-        for claim in claims
-        for path, _ in missing[claim.id].paths
-        if not claim.is_away and all(path != concern.subject for concern in found[claim.id])
-    ]
-    were_there = tree.objects(at.root, {f"{claim.baseline}:{path}" for claim, path in unexplained})
-    return [
-        (
-            claim.id,
-            Concern(
-                cause=Cause.DELETED,
-                subject=path,
-                sentence=f"{path} was there at {claim.baseline[:8]}, but not at {at.commit[:8]}.",
-            ),
-        )
-        for claim, path in unexplained
-        if f"{claim.baseline}:{path}" in were_there
-    ]
+    missing: Mapping[str, _Missing],
+    by_claim: Mapping[str, list[Concern]],
+) -> None:
+    """Report paths that no commit deleted, as after a squash, an amend or a shallow fetch."""
+    unexplained = []
+    for claim in claims:
+        if not claim.is_from_other_branch:
+            explained = {concern.subject for concern in by_claim[claim.id]}
+            paths = [cited.path for cited in missing[claim.id].paths]
+            unexplained += [(claim, path) for path in paths if path not in explained]
+    existed = objects(tree.root, {f"{claim.baseline}:{path}" for claim, path in unexplained})
+    for claim, path in unexplained:
+        if f"{claim.baseline}:{path}" in existed:
+            sentence = f"{path} was there at {claim.baseline[:8]}, but not at {tree.commit[:8]}."
+            by_claim[claim.id].append(Concern(cause=Cause.DELETED, subject=path, sentence=sentence))
 
 
-def _cited(at: Tree, anchors: Anchors) -> set[str]:
-    meant = (at.paths.whole(mention) for mention in anchors.mentions)
-    return at.blobs.keys() & {*anchors.files, *(paths[0] for paths in meant if len(paths) == 1)}
+def _without_ignored_files(
+    tree: Tree, by_claim: Mapping[str, list[Concern]]
+) -> dict[str, list[Concern]]:
+    """A deleted file that git now ignores is probably build output, and still gets made."""
+    deleted = {
+        concern.subject
+        for claim_concerns in by_claim.values()
+        for concern in claim_concerns
+        if concern.cause is Cause.DELETED
+    }
+    ignored_paths = ignored(tree.root, deleted)
+    return {
+        claim_id: [concern for concern in claim_concerns if concern.subject not in ignored_paths]
+        for claim_id, claim_concerns in by_claim.items()
+    }
 
 
-class _Past:
-    def __init__(self, at: Tree, removals: Removals, defined: Definitions) -> None:
-        self._at, self._removals, self._defined = at, removals, defined
-        self._gone = Paths(removals.files)
+class _History:
+    """Finds the commit that removed a thing, and words the concern."""
 
-    def explain(self, claim: Claim, missing: Missing) -> Iterator[Concern]:
-        said: list[str] = []
-        for path, anywhere in missing.paths:
-            for whole in self._gone.whole(path) if anywhere else [path]:
-                if concern := self._path(path, whole, claim.baseline):
-                    said.append(path)
+    def __init__(self, tree: Tree, removals: Removals, defined: Definitions) -> None:
+        self._tree = tree
+        self._removals = removals
+        self._defined = defined
+        self._removed_paths = Paths(removals.files)
+
+    def explain_missing(self, claim: Claim, missing: _Missing) -> Iterator[Concern]:
+        reported_paths = []
+        for path, is_partial in missing.paths:
+            candidates = self._removed_paths.completions(path) if is_partial else [path]
+            for full_path in candidates:
+                if concern := self._explain_path(path, full_path, claim.baseline):
+                    reported_paths.append(path)
                     yield concern
                     break
         for name in missing.names:
             removed = self._removals.since(self._removals.names.get(name, ()), claim.baseline)
-            if removed and not any(name in path for path in said):
-                yield self._concern(
-                    Cause.NAME_GONE, name, f"`{name}` was removed", removed[0].commit
-                )
-        for runner, name in missing.tasks:
-            removed = self._removals.since(
-                self._removals.names.get((runner, name), ()), claim.baseline
-            )
-            folders = self._defined.get((runner, name), set())
-            for each in removed:
-                # Another package may have a script of this name, and that may be the one meant.
-                if not folders or _is_meant(tasks.folder_of(each.path), folders, claim.anchors):
-                    words = f"{_TITLES[runner]} `{name}` was removed from {each.path}"
-                    yield self._concern(Cause.NAME_GONE, name, words, each.commit)
-                    break
+            if removed and not any(name in path for path in reported_paths):
+                words = f"`{name}` was removed"
+                yield self._concern(Cause.NAME_GONE, name, words, removed[0].commit)
+        for task in missing.tasks:
+            if concern := self._explain_task(task, claim):
+                yield concern
 
-    def rewriting(self, baseline: str, path: str, loss: rewrites.Loss) -> Iterator[Concern]:
-        """Nothing if the difference comes from the baseline's own branch being ahead."""
-        changes = self._removals.lines[path].most_common()
-        since = [(commit, n) for commit, n in changes if self._removals.is_since(commit, baseline)]
-        if since and 2 * sum(lines for _, lines in since) >= loss.lines:
-            words = f"{path} was largely rewritten ({loss.share:.0%} of its lines)"
-            yield self._concern(Cause.REWRITTEN, path, words, since[0][0])
+    def explain_rewrite(self, version: FileVersion, loss: Loss) -> Concern | None:
+        """None if the difference comes from the baseline's own branch being ahead."""
+        counts = {
+            commit: lines
+            for commit, lines in self._removals.line_counts[version.path].items()
+            if self._removals.is_since(commit, version.commit)
+        }
+        if not counts or sum(counts.values()) < loss.lines / 2:
+            return None
+        words = f"{version.path} was largely rewritten ({loss.share:.0%} of its lines)"
+        largest_commit = max(counts, key=counts.__getitem__)
+        return self._concern(Cause.REWRITTEN, version.path, words, largest_commit)
 
-    def _path(self, cited: str, whole: str, baseline: str) -> Concern | None:
-        each_file = (self._removals.files[file] for file in self._gone.matching(whole))
-        removed = [since[0] for its in each_file if (since := self._removals.since(its, baseline))]
+    def _explain_task(self, task: Task, claim: Claim) -> Concern | None:
+        remaining = self._defined.get(task, set())
+        for removal in self._removals.since(self._removals.tasks.get(task, ()), claim.baseline):
+            # Another package may have a script of this name, and that may be the one meant.
+            if not remaining or _is_about(claim.anchors, tasks.folder_of(removal.path), remaining):
+                title = _RUNNER_TITLES[task.runner]
+                words = f"{title} `{task.name}` was removed from {removal.path}"
+                return self._concern(Cause.NAME_GONE, task.name, words, removal.commit)
+        return None
+
+    def _explain_path(self, cited: str, full_path: str, baseline: str) -> Concern | None:
+        removed = []
+        for file in self._removed_paths.matching(full_path):
+            removed += self._removals.since(self._removals.files[file], baseline)[:1]
         if not removed:
             return None
-        order = list(self._removals.subjects) if len(removed) > 1 else [removed[0].commit]
-        commit = min((each.commit for each in removed), key=order.index)
-        stem = globs.stem(whole)
-        moves = Counter(_moved(stem, each.path, self._final(each)) for each in removed)
-        (new_stem, votes), *_ = moves.most_common()
-        if new_stem is None or 2 * votes <= len(removed):
-            words = (
-                f"Every file of {cited} was deleted"
-                if globs.is_glob(cited)
-                else f"{whole} was deleted"
-            )
-            return self._concern(Cause.DELETED, cited, words, commit)
-        new = new_stem + whole[len(stem) :]
-        concern = self._concern(Cause.RENAMED, cited, f"{whole} was renamed to {new}", commit)
-        return concern.replace(moved_to=new)
+        commits = {removal.commit for removal in removed}
+        latest = next(commit for commit in self._removals.titles if commit in commits)
 
-    def _final(self, removal: Removal) -> str | None:
+        # A folder counts as renamed if most of its files went to the same new folder.
+        stem = globs.stem(full_path)
+        new_stems = Counter(
+            _new_stem(stem, removal.path, self._current_path(removal)) for removal in removed
+        )
+        new_stem, files_moved = new_stems.most_common(1)[0]
+        if new_stem is not None and files_moved > len(removed) / 2:
+            new_path = new_stem + full_path[len(stem) :]
+            words = f"{full_path} was renamed to {new_path}"
+            return self._concern(Cause.RENAMED, cited, words, latest).replace(moved_to=new_path)
+        what = f"Every file of {cited}" if globs.is_glob(cited) else full_path
+        return self._concern(Cause.DELETED, cited, f"{what} was deleted", latest)
+
+    def _current_path(self, removal: Removal) -> str | None:
         """Where a file is now, however often it has been moved."""
-        path, seen = removal.detail, set()
-        while path and path not in self._at.blobs and path not in seen:
+        path = removal.detail
+        seen = set()
+        while path and path not in self._tree.blobs and path not in seen:
             seen.add(path)
             later = self._removals.files.get(path)
             path = later[0].detail if later else ""
-        return path if path in self._at.blobs else None
+        return path if path in self._tree.blobs else None
 
     def _concern(self, cause: Cause, subject: str, words: str, commit: str) -> Concern:
-        title = shorten(self._removals.subjects.get(commit, ""), 60)
-        sentence = f"{words} in {commit[:8]}" + (f' ("{title}").' if title else ".")
-        return Concern(cause=cause, sentence=sentence, subject=subject, commit=commit)
+        sentence = f"{words} in {commit[:8]}"
+        if title := shorten(self._removals.titles.get(commit, ""), _MAX_TITLE_CHARACTERS):
+            sentence += f' ("{title}")'
+        return Concern(cause=cause, sentence=f"{sentence}.", subject=subject, commit=commit)
 
 
-def _moved(stem: str, old: str, new: str | None) -> str | None:
-    """What a file or folder has become, if a file in it went from `old` to `new`."""
-    inside = old[len(stem) :]
-    return new[: len(new) - len(inside)] or None if new and stem and new.endswith(inside) else None
+def _new_stem(stem: str, old: str, new: str | None) -> str | None:
+    """What a file or folder is called now, given that a file in it went from `old` to `new`."""
+    rest = old[len(stem) :]
+    if not (stem and new and new.endswith(rest)):
+        return None
+    return new.removesuffix(rest) or None
 
 
-def _is_meant(folder: str, others: set[str], anchors: Anchors) -> bool:
-    def holds(each: str) -> bool:
-        return any(globs.matches(each, path) for path in (*anchors.files, *anchors.mentions))
+def _is_about(anchors: Anchors, folder: str, other_folders: set[str]) -> bool:
+    """Whether a memory's paths point to one package's folder, and to none of the others."""
 
-    return folder not in others and (not folder or holds(folder)) and not any(map(holds, others))
+    def names_a_path_in(package: str) -> bool:
+        return any(globs.matches(package, cited.path) for cited in anchors.paths)
+
+    if folder in other_folders or any(map(names_a_path_in, other_folders)):
+        return False
+    return folder == "" or names_a_path_in(folder)

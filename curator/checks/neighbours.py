@@ -3,11 +3,11 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from contextlib import suppress
 from functools import cache, partial
 from heapq import nlargest
 from typing import NamedTuple
 
+from curator.base import log
 from curator.base.errors import InputError
 from curator.base.home import Home
 from curator.checks import conflicts
@@ -17,15 +17,16 @@ from curator.search import keywords, model_files
 from curator.search.similarity import SimilarityIndex, words_of
 from curator.search.stopwords import STOPWORDS
 
-MOST = 2
-_SHORTLIST = 30
-_MOST_REMEMBERED = 64
-_CLOSE_BY_WORDS = 0.25
-_CLOSE_BY_MEANING = 0.52
-_RUNNER_UP = 0.8
-_EVERYDAY = 0.3
-_MOST_UNREAD = 0.3
-"""The share of a text that may be in a script which the model cannot read."""
+_MAX_SHOWN = 2
+_MAX_CANDIDATES = 30
+_MAX_CACHED_ANSWERS = 64
+# From these cosines on, two texts count as close.
+_MIN_COSINE_BY_WORDS = 0.25
+_MIN_COSINE_BY_MEANING = 0.52
+_MIN_SHARE_OF_BEST_SCORE = 0.8
+_STOPWORD_WEIGHT = 0.3
+_MAX_NON_LATIN_SHARE = 0.3
+"""The model reads only the Latin script."""
 
 
 class Neighbour(NamedTuple):
@@ -35,14 +36,15 @@ class Neighbour(NamedTuple):
 
 
 class Neighbours:
-    """Remembers its work, so that it is cheap to ask again. For one thread."""
+    """Caches its work, so that it is cheap to ask again. Not safe to share between threads."""
 
     def __init__(self, home: Home, pause: Callable[[], None] = lambda: None) -> None:
         """`pause` is called often during long work, and may hold it up for a moment."""
-        self._home, self._pause = home, pause
+        self._home = home
+        self._pause = pause
         self._indexes: dict[Place, SimilarityIndex] = {}
-        self._indexed: dict[Place, object] = {}
-        self._found: dict[Hashable, list[str]] = {}
+        self._indexed_memories: dict[Place, object] = {}
+        self._answers: dict[Hashable, list[str]] = {}
 
     def of(self, proposal: Memory, memories: Mapping[str, Memory]) -> list[Neighbour]:
         """Closest first. Progress notes have none: a new one takes the place of the last."""
@@ -50,88 +52,102 @@ class Neighbours:
             return []
         places = dict.fromkeys((proposal.place, Scope.GLOBAL))
         indexes = [self._index_of(place, memories) for place in places]
-        close = [memories[key] for key in self._close_to(proposal, indexes)]
-        # What agents are being told matters more than another proposal that says it too.
-        served = [other for other in close if other.status is Status.APPROVED]
-        shown = close[:MOST] if not served or served[0] in close[:MOST] else [close[0], served[0]]
+        close = [memories[memory_id] for memory_id in self._close_to(proposal, indexes)]
+        shown = close[:_MAX_SHOWN]
+        # The closest approved memory is always shown, because agents are being told that one.
+        approved = next((other for other in close if other.status is Status.APPROVED), None)
+        if approved and approved not in shown:
+            shown[-1] = approved
         return [Neighbour(other, conflicts.hint(other.text, proposal.text)) for other in shown]
 
     def _index_of(self, place: Place, memories: Mapping[str, Memory]) -> SimilarityIndex:
         if place not in self._indexes:
-            self._indexes[place] = SimilarityIndex(
-                partial(vectors.stored, self._home, place), self._pause
-            )
-        if self._indexed.get(place) is not memories:
-            there = [m for m in memories.values() if (m.project_id or m.scope) == place]
-            self._indexes[place].update({m.id: m for m in there if _is_comparable(m)})
-            self._indexed[place] = memories
+            stored_vectors = partial(vectors.stored, self._home, place)
+            self._indexes[place] = SimilarityIndex(stored_vectors, self._pause)
+        if self._indexed_memories.get(place) is not memories:
+            comparable = {
+                memory.id: memory
+                for memory in memories.values()
+                if (memory.project_id or memory.scope) == place and _is_comparable(memory)
+            }
+            self._indexes[place].update(comparable)
+            self._indexed_memories[place] = memories
         return self._indexes[place]
 
     def _close_to(self, proposal: Memory, indexes: Sequence[SimilarityIndex]) -> list[str]:
         has_model = model_files.is_present(self._home.model)
-        states = tuple((index, index.revision) for index in indexes)
-        if (question := (proposal.id, proposal.text, has_model, states)) not in self._found:
-            if len(self._found) >= _MOST_REMEMBERED:
-                self._found.clear()
-            own = frozenset(words_of(proposal))
-            by_words = _by_words(own, indexes)
-            is_readable = has_model and keywords.non_latin_share(own) <= _MOST_UNREAD
-            by_meaning = self._by_meaning(proposal, indexes, by_words) if is_readable else {}
-            self._found[question] = _closest(proposal, by_words, by_meaning)
-        return self._found[question]
+        revisions = tuple((index, index.revision) for index in indexes)
+        question = (proposal.id, proposal.text, has_model, revisions)
+        if question in self._answers:
+            return self._answers[question]
+        if len(self._answers) >= _MAX_CACHED_ANSWERS:
+            self._answers.clear()
+
+        words = frozenset(words_of(proposal))
+        by_words = _by_words(words, indexes)
+        by_meaning = {}
+        if has_model and keywords.non_latin_share(words) <= _MAX_NON_LATIN_SHARE:
+            with log.ignoring(InputError, ImportError, because="words do without the model"):
+                by_meaning = self._by_meaning(proposal, indexes, by_words)
+        self._answers[question] = _closest(proposal, by_words, by_meaning)
+        return self._answers[question]
 
     def _by_meaning(
         self, proposal: Memory, indexes: Sequence[SimilarityIndex], likeliest: Iterable[str]
     ) -> dict[str, float]:
-        """Empty if the model does not load."""
-        with suppress(InputError, ImportError):
-            from curator.search import embedder
+        from curator.search import embedder
 
-            loaded, known = embedder.load(self._home.model), dict[str, bytes]()
-            for index in indexes:
-                index.embed(loaded.packed, (proposal.id, *likeliest))
-                known |= index.vectors
-            own = known.get(proposal.id) or loaded.packed(keywords.subject(vars(proposal)))
-            cosines = embedder.unpacked(list(known.values())) @ embedder.unpacked([own])[0]
-            return dict(zip(known, cosines.tolist(), strict=True))
-        return {}
+        model = embedder.load(self._home.model)
+        known: dict[str, bytes] = {}
+        for index in indexes:
+            index.embed(model.packed, (proposal.id, *likeliest))
+            known |= index.vectors
+        own = known.get(proposal.id) or model.packed(keywords.subject(vars(proposal)))
+        cosines = embedder.unpacked(list(known.values())) @ embedder.unpacked([own])[0]
+        return dict(zip(known, cosines.tolist(), strict=True))
 
 
 def _closest(
     proposal: Memory, by_words: Mapping[str, float], by_meaning: Mapping[str, float]
 ) -> list[str]:
-    def closeness(key: str) -> float:
-        words = by_words.get(key, 0) / _CLOSE_BY_WORDS
-        meaning = by_meaning[key] / _CLOSE_BY_MEANING if key in by_meaning else words
-        return (words + 3 * meaning) / 4
+    """The ids of those that are close, and not far behind the closest."""
+    candidates = {*by_words, *nlargest(_MAX_CANDIDATES, by_meaning, key=by_meaning.__getitem__)}
+    scores = {}  # 1 is just close enough.
+    for memory_id in candidates - {proposal.id}:
+        word_score = by_words.get(memory_id, 0) / _MIN_COSINE_BY_WORDS
+        meaning_score = word_score
+        if memory_id in by_meaning:
+            meaning_score = by_meaning[memory_id] / _MIN_COSINE_BY_MEANING
+        scores[memory_id] = (word_score + 3 * meaning_score) / 4
+    threshold = max(1, _MIN_SHARE_OF_BEST_SCORE * max(scores.values(), default=0))
+    close = [memory_id for memory_id, score in scores.items() if score >= threshold]
+    return sorted(close, key=lambda memory_id: (-scores[memory_id], memory_id))
 
-    likely = {*by_words, *nlargest(_SHORTLIST, by_meaning, key=by_meaning.__getitem__)}
-    ranked = sorted(likely - {proposal.id}, key=lambda key: (-closeness(key), key))
-    least = max(1, _RUNNER_UP * closeness(ranked[0])) if ranked else 1
-    return [key for key in ranked if closeness(key) >= least]
 
-
-def _by_words(own: frozenset[str], indexes: Sequence[SimilarityIndex]) -> dict[str, float]:
-    """Cosines of the texts' keywords, of which the rare ones weigh more. The likeliest first."""
+def _by_words(words: frozenset[str], indexes: Sequence[SimilarityIndex]) -> dict[str, float]:
+    """Cosines of the texts' keywords, of which the rare ones weigh more. The highest first."""
     total = sum(len(index.words) for index in indexes)
 
     @cache
     def weight(word: str) -> float:
-        others = sum(len(index.holders.get(word, ())) for index in indexes) - (word in own)
-        return keywords.rarity(others, total) * (_EVERYDAY if word in STOPWORDS else 1)
+        holders = sum(len(index.holders.get(word, ())) for index in indexes)
+        if word in words:
+            holders -= 1  # The proposal itself.
+        return keywords.rarity(holders, total) * (_STOPWORD_WEIGHT if word in STOPWORDS else 1)
 
-    cosines, own_size = {}, sum(map(weight, own))
+    own_weight = sum(map(weight, words))
+    cosines = {}
     for index in indexes:
-        shared = Counter[str]()
-        for word in own:
-            shared.update(index.holders.get(word, ()))
-        for key, _ in shared.most_common(3 * _SHORTLIST):
-            words = index.words[key]
-            common, size = (sum(map(weight, each)) for each in (own.intersection(words), words))
-            cosines[key] = common / math.sqrt(own_size * size)
+        shared_counts = Counter[str]()
+        for word in words:
+            shared_counts.update(index.holders.get(word, ()))
+        for memory_id, _ in shared_counts.most_common(3 * _MAX_CANDIDATES):
+            other_words = index.words[memory_id]
+            shared_weight = sum(map(weight, words.intersection(other_words)))
+            other_weight = sum(map(weight, other_words))
+            cosines[memory_id] = shared_weight / math.sqrt(own_weight * other_weight)
     return dict(sorted(cosines.items(), key=lambda pair: -pair[1]))
 
 
 def _is_comparable(memory: Memory) -> bool:
-    """An expired memory has had its say."""
     return not (memory.status is Status.EXPIRED or memory.kind is Kind.PROGRESS or memory.retires)

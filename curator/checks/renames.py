@@ -11,24 +11,30 @@ from curator.review.verdicts import Edit
 def following(memory: Memory) -> Edit | None:
     """The edit that follows each rename which a check has found, if there is any."""
     moves = {
-        c.subject: c.moved_to for c in memory.doubts if c.cause is Cause.RENAMED and c.moved_to
+        concern.subject: concern.moved_to
+        for concern in memory.doubts
+        if concern.cause is Cause.RENAMED and concern.moved_to
     }
     if not moves:
         return None
-    text, files = memory.text, memory.files
+    text = memory.text
+    files = memory.files
     for old, new in moves.items():
-        is_cited = (old in (path, *globs.stems(path)) for path in map(globs.bare, files))
-        files = tuple(
-            f.replace(old, new, 1) if cited else f for f, cited in zip(files, is_cited, strict=True)
-        )
-        text = _respelled(text, old, new)
+        text = _renamed_in_text(text, old, new)
+        files = tuple(_renamed_file(file, old, new) for file in files)
     return Edit(text=text, files=files)
 
 
-def _respelled(text: str, old: str, new: str) -> str:
-    """A folder called `test` is only replaced where a slash shows that the folder is meant."""
-    is_a_word = re.fullmatch(r"[a-z]+", old) is not None
-    cited = rf"(?<![\w/.-])(\./)?{re.escape(old)}" + ("(?=/)" if is_a_word else r"(?![\w-]|\.\w)")
-    if "/" not in old and "." in old and new.rpartition("/")[2] != old:
-        new = new.rpartition("/")[2]  # It gave only the file's name, and goes on doing so.
-    return re.sub(cited, lambda found: (found[1] or "") + new, text)
+def _renamed_file(file: str, old: str, new: str) -> str:
+    is_affected = old in globs.stems(globs.bare(file))
+    return file.replace(old, new, 1) if is_affected else file
+
+
+def _renamed_in_text(text: str, old: str, new: str) -> str:
+    # A folder called `test` is only replaced where a slash shows that the folder is meant.
+    end = "(?=/)" if re.fullmatch(r"[a-z]+", old) else r"(?![\w-]|\.\w)"
+    new_name = new.rpartition("/")[2]
+    if "/" not in old and "." in old and new_name != old:
+        new = new_name  # The text gave only the file's name, so it gets only the new name.
+    cited = rf"(?<![\w/.-])(\./)?{re.escape(old)}{end}"
+    return re.sub(cited, lambda match: (match[1] or "") + new, text)

@@ -3,124 +3,156 @@
 import os
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache, partial
 from pathlib import Path
 
 from curator.base import globs, log
 from curator.base.errors import GitTimeoutError
 from curator.base.git import Git, git, head_commit
-from curator.checks import anchors, drift, tree
+from curator.checks import anchors, drift
+from curator.checks.anchors import CitedPath
 from curator.checks.branches import Branches
 from curator.checks.drift import Claim
-from curator.checks.tree import Paths, Tree
+from curator.checks.tree import Paths, Tree, ignored, objects
 from curator.memory.concern import Cause, Concern
 from curator.memory.model import Kind, Memory, Status
 
-_MOST_BRANCHES = 3
-_MOST_CONCERNS = 6
-_TIMEOUT_SECONDS = 10
+_MAX_BRANCHES = 3
+_MAX_CONCERNS_PER_MEMORY = 6
+_HISTORY_TIMEOUT_SECONDS = 10
 
 
 def examine(
     branches: Branches, memories: Sequence[Memory], checkouts: Sequence[Path] = ()
 ) -> dict[str, list[Concern]]:
-    """Each memory's concerns. Raises GitError if git fails.
+    """Each memory's concerns, by its id. Raises GitError if git fails.
 
-    Memories are held against the trunk, and against the branch that they were approved on. So
+    Memories are compared with the trunk, and with the branch that they were approved on. So
     whatever else is checked out, or not yet committed, makes no difference.
     """
-    found: dict[str, list[Concern]] = {memory.id: [] for memory in memories}
-    if (trunk := branches.tip(branches.trunk or "")) is None:
-        return found
-    tree_at = cache(lambda commit: Tree(branches.root, commit))
+    concerns: dict[str, list[Concern]] = {memory.id: [] for memory in memories}
+    trunk_tip = branches.trunk_tip
+    if trunk_tip is None:
+        return concerns
+    tree_at = cache(partial(Tree, branches.root))
     approved = [memory for memory in memories if memory.status is Status.APPROVED]
-    # A progress note tells of what is changing, so only the end of its branch outdates it.
-    claims = _claims(branches.root, trunk, [m for m in approved if m.kind is not Kind.PROGRESS])
-    for tip, held in _by_tip(branches, trunk, approved, claims).items():
-        for key, concerns in drift.concerns(tree_at(tip), held).items():
-            found[key] += (c for c in concerns if all(c.subject != k.subject for k in found[key]))
-    ended = cache(lambda branch: _ending(branches, branch, trunk))
+    pending = [memory for memory in memories if memory.status is Status.PENDING]
+
+    # A progress note describes files that are changing, so only the end of its branch outdates it.
+    lasting = [memory for memory in approved if memory.kind is not Kind.PROGRESS]
+    for tip, claims in _claims_by_tip(branches, trunk_tip, lasting).items():
+        for memory_id, new_concerns in drift.concerns(tree_at(tip), claims).items():
+            _add_new_subjects(concerns[memory_id], new_concerns)
+
+    branch_ending = cache(partial(_branch_ending, branches, trunk_tip))
     for memory in approved:
-        if memory.kind is Kind.PROGRESS and memory.branch and (concern := ended(memory.branch)):
-            found[memory.id].append(concern)
-    if pending := [memory for memory in memories if memory.status is Status.PENDING]:
-        for key, concern in _unknown_paths(tree_at(trunk), pending, checkouts or [branches.root]):
-            found[key].append(concern)
-    return {
-        m.id: [c for c in found[m.id] if c.key not in m.waived][:_MOST_CONCERNS] for m in memories
-    }
+        is_about_branch = memory.kind is Kind.PROGRESS and memory.branch
+        if is_about_branch and (concern := branch_ending(memory.branch)):
+            concerns[memory.id].append(concern)
+
+    if pending:
+        roots = checkouts or [branches.root]
+        for memory_id, concern in _unknown_paths(tree_at(trunk_tip), pending, roots):
+            concerns[memory_id].append(concern)
+
+    for memory in memories:
+        unwaived = [concern for concern in concerns[memory.id] if concern.key not in memory.waived]
+        concerns[memory.id] = unwaived[:_MAX_CONCERNS_PER_MEMORY]
+    return concerns
 
 
 def examine_head(
     root: Path, shared: Sequence[tuple[Memory, str | None]]
 ) -> tuple[dict[str, list[Concern]], bool]:
-    """Hold a team's memories against what is checked out. Each comes with its file's last commit.
+    """Compare a team's memories with what is checked out. Each comes with its file's last commit.
 
-    Also returns whether the history was there. Without it, only missing files can be told.
+    Also returns whether the history was there. Without it, only missing files can be reported.
     """
-    found: dict[str, list[Concern]] = {memory.id: [] for memory, _ in shared}
-    if not (head := head_commit(root)):
-        return found, False
-    at, lasting = Tree(root, head), [pair for pair in shared if pair[0].kind is not Kind.PROGRESS]
-    known = tree.objects(root, {m.commit for m, _ in lasting if m.commit and m.commit.isalnum()})
-    claims = [
-        Claim(
-            memory.id,
-            known[memory.commit][0] if memory.commit in known else touched or head,
-            anchors.of(memory, root),
-        )
-        for memory, touched in lasting
-    ]
-    found |= drift.concerns(at, claims)
-    if is_shallow := git(root, "rev-parse", "--is-shallow-repository") == "true":
-        for key, concern in _unknown_paths(at, [memory for memory, _ in lasting], [root]):
-            if all(concern.subject != other.subject for other in found[key]):
-                found[key].append(concern.replace(cause=Cause.DELETED))
-    return found, not is_shallow
+    concerns: dict[str, list[Concern]] = {memory.id: [] for memory, _ in shared}
+    head = head_commit(root)
+    if head is None:
+        return concerns, False
+    tree = Tree(root, head)
+    file_commits = {memory.id: commit for memory, commit in shared}
+    lasting = [memory for memory, _ in shared if memory.kind is not Kind.PROGRESS]
+    recorded = _recorded_commits(root, lasting)
+    claims = []
+    for memory in lasting:
+        baseline = recorded.get(memory.id) or file_commits[memory.id] or head
+        claims.append(Claim(memory.id, baseline, anchors.of(memory, root)))
+    concerns |= drift.concerns(tree, claims)
+
+    is_shallow = _is_shallow(root)
+    if is_shallow:
+        for memory_id, concern in _unknown_paths(tree, lasting, [root]):
+            _add_new_subjects(concerns[memory_id], [concern.replace(cause=Cause.DELETED)])
+    return concerns, not is_shallow
 
 
-def _claims(root: Path, trunk: str, memories: Sequence[Memory]) -> dict[str, Claim]:
-    known = tree.objects(root, {m.commit for m in memories if m.commit and m.commit.isalnum()})
-    at_the_time = cache(lambda: _timeline(root, trunk))
-    claims = {}
-    for memory in memories:
-        commit, kind, _ = known.get(memory.commit or "", ("", "", 0))
-        if kind != "commit":  # It was never recorded, or has been rewritten and collected since.
-            commit = at_the_time()((memory.confirmed_at or memory.created_at).timestamp())
-        claims[memory.id] = Claim(memory.id, commit, anchors.of(memory, root))
-    return claims
+def _add_new_subjects(concerns: list[Concern], more: Iterable[Concern]) -> None:
+    for concern in more:
+        if all(concern.subject != known.subject for known in concerns):
+            concerns.append(concern)
 
 
-def _timeline(root: Path, trunk: str) -> Callable[[float], str]:
-    listed = git(root, "rev-list", "--first-parent", "--timestamp", "--reverse", trunk)
-    commits = [(int(time), commit) for time, commit in map(str.split, listed.splitlines())]
-    return lambda moment: commits[max(0, bisect_right(commits, moment, key=lambda c: c[0]) - 1)][1]
-
-
-def _by_tip(
-    branches: Branches, trunk: str, memories: Sequence[Memory], claims: dict[str, Claim]
+def _claims_by_tip(
+    branches: Branches, trunk_tip: str, memories: Sequence[Memory]
 ) -> dict[str, list[Claim]]:
-    own: dict[str | None, list[Claim]] = defaultdict(list)
+    """Every claim is checked on the trunk. Those of the latest branches are checked there too."""
+    baselines = _baselines(branches.root, trunk_tip, memories)
+    by_tip = defaultdict(list)
+    by_branch = defaultdict(list)
     for memory in memories:
-        own[memory.branch] += [claims[memory.id]] if memory.id in claims else []
-    busiest = [name for name in branches.local if own[name] and branches.tip(name) != trunk]
-    # What was approved on a branch that is still there may rightly not have reached the trunk.
-    away = {
-        claim.id
-        for name, its in own.items()
-        if name is None or (name != branches.trunk and branches.tip(name))
-        for claim in its
+        claim = Claim(memory.id, baselines[memory.id], anchors.of(memory, branches.root))
+        by_branch[memory.branch].append(claim)
+        # What was approved on a branch that still exists may rightly not be in the trunk yet.
+        if memory.branch is None or (
+            memory.branch != branches.trunk and branches.tip(memory.branch)
+        ):
+            claim = claim._replace(is_from_other_branch=True)
+        by_tip[trunk_tip].append(claim)
+    active = [
+        name for name in branches.local if by_branch[name] and branches.tip(name) != trunk_tip
+    ]
+    for name in active[:_MAX_BRANCHES]:
+        by_tip[branches.tip(name) or trunk_tip] += by_branch[name]
+    return by_tip
+
+
+def _baselines(root: Path, trunk_tip: str, memories: Sequence[Memory]) -> Mapping[str, str]:
+    """The commit at which each memory was approved, by its id.
+
+    If that was never recorded or no longer exists, the trunk's commit of that date stands in.
+    """
+    baselines = _recorded_commits(root, memories)
+    undated = [memory for memory in memories if memory.id not in baselines]
+    if undated:
+        listing = git(root, "rev-list", "--first-parent", "--timestamp", "--reverse", trunk_tip)
+        fields = listing.split()
+        times = list(map(int, fields[0::2]))
+        commits = fields[1::2]
+        for memory in undated:
+            approved_at = (memory.confirmed_at or memory.created_at).timestamp()
+            baselines[memory.id] = commits[max(0, bisect_right(times, approved_at) - 1)]
+    return baselines
+
+
+def _recorded_commits(root: Path, memories: Sequence[Memory]) -> dict[str, str]:
+    """The full id of each memory's commit, if the repository has it."""
+    names = {memory.commit for memory in memories if memory.commit and memory.commit.isalnum()}
+    existing = objects(root, names)
+    return {
+        memory.id: existing[memory.commit].id
+        for memory in memories
+        if memory.commit in existing and existing[memory.commit].type == "commit"
     }
-    held = {trunk: [c._replace(is_away=c.id in away) for c in claims.values()]} if claims else {}
-    for name in busiest[:_MOST_BRANCHES]:
-        held.setdefault(branches.tip(name) or trunk, []).extend(own[name])
-    return held
 
 
-def _ending(branches: Branches, branch: str, trunk: str) -> Concern | None:
-    if (tip := branches.tip(branch)) is None:
-        sentence = f"Its branch, {branch}, is gone; {branches.trunk} is at {trunk[:8]}."
+def _branch_ending(branches: Branches, trunk_tip: str, branch: str) -> Concern | None:
+    tip = branches.tip(branch)
+    if tip is None:
+        sentence = f"Its branch, {branch}, is gone; {branches.trunk} is at {trunk_tip[:8]}."
     elif branches.is_merged(branch):
         sentence = f"Its branch, {branch}, was merged into {branches.trunk} at {tip[:8]}."
     else:
@@ -129,45 +161,64 @@ def _ending(branches: Branches, branch: str, trunk: str) -> Concern | None:
 
 
 def _unknown_paths(
-    at: Tree, proposals: Sequence[Memory], checkouts: Sequence[Path]
+    tree: Tree, memories: Sequence[Memory], checkouts: Sequence[Path]
 ) -> Iterator[tuple[str, Concern]]:
-    def is_there(path: str, anywhere: bool) -> bool:
-        stem = globs.stem(path)
-        return at.paths.has(path, anywhere) or any(os.path.lexists(c / stem) for c in checkouts)
+    """Paths that are neither in the tree nor in a checkout, each with its memory's id."""
 
-    missing: list[tuple[str, str, bool]] = []
-    for memory in proposals:
-        named = anchors.of(memory, at.root)
-        # In prose only `folder/file.ext` is surely a path: `Node.js` and `and/or` are not.
-        sure = (
-            p
-            for p in named.mentions
-            if "/" in p
-            and " " not in p
-            and anchors.has_extension(p)
-            and "." not in p.partition("/")[0][1:]
-        )
-        cited = (*((path, False) for path in named.files), *((path, True) for path in sure))
-        missing += ((memory.id, *each) for each in cited if not is_there(*each))
-    built = tree.ignored(at.root, {path for _, path, _ in missing})
-    if not (missing := [each for each in missing if each[1] not in built]):
+    def exists(cited: CitedPath) -> bool:
+        if tree.paths.has(*cited):
+            return True
+        return any(os.path.lexists(root / globs.stem(cited.path)) for root in checkouts)
+
+    missing = [
+        (memory.id, cited)
+        for memory in memories
+        for cited in anchors.of(memory, tree.root).paths
+        if _is_surely_a_path(cited) and not exists(cited)
+    ]
+    ignored_paths = ignored(tree.root, {cited.path for _, cited in missing})
+    missing = [
+        (memory_id, cited) for memory_id, cited in missing if cited.path not in ignored_paths
+    ]
+    if not missing:
         return
-    uncommitted = (git(c, "ls-files", "-z", "-co", "--exclude-standard") for c in checkouts)
-    present = Paths("\0".join(uncommitted).split("\0"))
-    options = ("--all", "--format=", "--name-only", "--no-renames", "--diff-filter=A", "-z")
-    history = None
-    with log.ignoring(GitTimeoutError, because="the history may be too long to read"):
-        history = Git(at.root, "log", "--no-show-signature", *options).text(_TIMEOUT_SECONDS)
-    ever = Paths(path.strip("\n") for path in (history or "").split("\0"))
-    is_whole = (
-        history is not None and git(at.root, "rev-parse", "--is-shallow-repository") == "false"
+
+    working_files = []
+    for root in checkouts:
+        working_files += git(root, "ls-files", "-z", "-co", "--exclude-standard").split("\0")
+    in_checkouts = Paths(working_files)
+    in_history = _every_path_in_history(tree.root)
+    for memory_id, cited in missing:
+        if in_checkouts.has(*cited):
+            continue
+        if in_history is not None and not in_history.has(*cited):
+            sentence = f"{cited.path} has never existed in this repository."
+        else:
+            sentence = f"{cited.path} is not in the checkout now."
+        yield memory_id, Concern(cause=Cause.NO_SUCH_PATH, sentence=sentence, subject=cited.path)
+
+
+def _is_surely_a_path(cited: CitedPath) -> bool:
+    """In prose only `folder/file.ext` is. `Node.js`, `and/or` and `example.com/a.html` are not."""
+    if not cited.is_partial:
+        return True
+    folder, slash, _ = cited.path.partition("/")
+    is_host = "." in folder[1:]
+    return (
+        bool(slash) and not is_host and " " not in cited.path and anchors.has_extension(cited.path)
     )
-    for key, path, anywhere in missing:
-        if not present.has(path, anywhere):
-            is_invented = is_whole and not ever.has(path, anywhere)
-            words = (
-                "has never existed in this repository"
-                if is_invented
-                else "is not in the checkout now"
-            )
-            yield key, Concern(cause=Cause.NO_SUCH_PATH, sentence=f"{path} {words}.", subject=path)
+
+
+def _every_path_in_history(root: Path) -> Paths | None:
+    """None if the history is incomplete, or too long to read."""
+    if _is_shallow(root):
+        return None
+    options = ("--all", "--format=", "--name-only", "--no-renames", "--diff-filter=A", "-z")
+    with log.ignoring(GitTimeoutError, because="the history may be too long to read"):
+        listing = Git(root, "log", "--no-show-signature", *options).text(_HISTORY_TIMEOUT_SECONDS)
+        return Paths(path.strip("\n") for path in listing.split("\0"))
+    return None
+
+
+def _is_shallow(root: Path) -> bool:
+    return git(root, "rev-parse", "--is-shallow-repository") == "true"

@@ -2,62 +2,77 @@
 
 import re
 from collections.abc import Collection
-from functools import cache
 from typing import NamedTuple
 
-from curator.checks import tree
-from curator.checks.tree import Tree
+from curator.checks.tree import Tree, contents, objects
 
 _WORD = re.compile(rb"\w+")
 _GENERATED = re.compile(r"(?:\.lock|-lock\.\w+|\.sum|\.snap|\.min\.\w+|\.svg|\.ipynb)$")
-_LARGEST = 500_000
-_FEWEST_LINES = 4
-_LINES_LEFT = 0.4
-_SURELY_KEPT = 0.8
-_PHRASES_LEFT = 0.5
+_MAX_FILE_BYTES = 500_000
+_MIN_LINES = 4
+# A file counts as rewritten if less than these shares of it are left.
+_MAX_IDENTICAL_LINES_SHARE = 0.8
+_MAX_LINES_LEFT_SHARE = 0.4
+_MAX_PHRASES_LEFT_SHARE = 0.5
+
+
+class FileVersion(NamedTuple):
+    commit: str
+    path: str
 
 
 class Loss(NamedTuple):
+    """How much of a file's lines were replaced."""
+
     share: float
     lines: int
 
 
-def rewritten(at: Tree, cited: Collection[tuple[str, str]]) -> dict[tuple[str, str], Loss]:
-    """Of some baselines and paths, those that were rewritten, with how much went."""
-    names = {
-        f"{c}:{path}": (c, path)
-        for c, path in cited
-        if c != at.commit and not _GENERATED.search(path)
+def rewritten(tree: Tree, versions: Collection[FileVersion]) -> dict[FileVersion, Loss]:
+    """Those earlier versions of the tree's files that have since been largely rewritten."""
+    by_name = {
+        f"{version.commit}:{version.path}": version
+        for version in versions
+        if version.commit != tree.commit and not _GENERATED.search(version.path)
     }
-    pairs = {
-        names[name]: (blob, at.blobs[names[name][1]])
-        for name, (blob, kind, size) in tree.objects(at.root, names).items()
-        if kind == "blob" and size <= _LARGEST and blob != at.blobs[names[name][1]]
-    }
-    texts = tree.contents(at.root, {blob for pair in pairs.values() for blob in pair})
-    loss = cache(lambda old, new: _loss(texts[old], texts[new]))
-    return {key: lost for key, pair in pairs.items() if (lost := loss(*pair))}
+    changed: dict[tuple[str, str], list[FileVersion]] = {}  # By the old and the new blob.
+    for name, old in objects(tree.root, by_name).items():
+        version = by_name[name]
+        new_id = tree.blobs[version.path]
+        if old.type == "blob" and old.size <= _MAX_FILE_BYTES and old.id != new_id:
+            changed.setdefault((old.id, new_id), []).append(version)
+
+    blobs = contents(tree.root, {blob for pair in changed for blob in pair})
+    losses = {}
+    for (old_id, new_id), same_versions in changed.items():
+        if old_id in blobs and new_id in blobs and (loss := _loss(blobs[old_id], blobs[new_id])):
+            losses.update(dict.fromkeys(same_versions, loss))
+    return losses
 
 
 def _loss(old: bytes, new: bytes) -> Loss | None:
-    untouched = set(old.splitlines())
-    if len(untouched.intersection(new.splitlines())) > _SURELY_KEPT * len(untouched):
-        return None  # As most files are, and this is far quicker to tell.
-    before = _lines(old)
-    if len(before) < _FEWEST_LINES or b"\0" in old:
+    exact_lines = set(old.splitlines())
+    identical = exact_lines.intersection(new.splitlines())
+    if len(identical) > _MAX_IDENTICAL_LINES_SHARE * len(exact_lines):
+        return None  # The usual case, and far quicker to tell than what follows.
+    old_lines = _words_by_line(old)
+    if len(old_lines) < _MIN_LINES or b"\0" in old:
         return None
-    left = len(before & _lines(new)) / len(before)
-    if left >= _LINES_LEFT:
+    share_left = len(old_lines & _words_by_line(new)) / len(old_lines)
+    if share_left >= _MAX_LINES_LEFT_SHARE:
         return None
-    phrases = _phrases(old)  # Wrapping lines anew changes the lines, but not the run of words.
-    is_reworded = len(phrases & _phrases(new)) < _PHRASES_LEFT * len(phrases)
-    return Loss(1 - left, round((1 - left) * len(before))) if is_reworded else None
+    # Wrapping the text differently changes every line, but not the order of the words.
+    old_phrases = _phrases(old)
+    if len(old_phrases & _phrases(new)) >= _MAX_PHRASES_LEFT_SHARE * len(old_phrases):
+        return None
+    return Loss(1 - share_left, round((1 - share_left) * len(old_lines)))
 
 
-def _lines(text: bytes) -> set[tuple[bytes, ...]]:
+def _words_by_line(text: bytes) -> set[tuple[bytes, ...]]:
     return {tuple(_WORD.findall(line)) for line in text.splitlines()} - {()}
 
 
 def _phrases(text: bytes) -> set[tuple[bytes, ...]]:
+    """Every run of three words."""
     words = _WORD.findall(text)
     return set(zip(words, words[1:], words[2:], strict=False))

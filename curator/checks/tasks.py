@@ -1,20 +1,24 @@
-"""Package scripts and make targets: which files define them, and in which lines."""
+"""Package scripts and make targets: which files define them."""
 
 import json
 import re
-from collections.abc import Iterator
-from contextlib import suppress
-from typing import Literal
+from collections import defaultdict
+from typing import Literal, NamedTuple
 
+from curator.base import log
 from curator.base.decoding import encoding_of
-from curator.checks import tree
-from curator.checks.tree import Tree
+from curator.checks.tree import Tree, contents
 
 Runner = Literal["script", "target"]
 
 _MAKEFILE = re.compile(r"(?i)(?:^|/)(?:(?:gnu)?makefile(?:\.\w+)?|\.?justfile)$|\.mk$")
-_KEY = re.compile(r'"([^"\n]+)"\s*:\s*"')
-_RULE = re.compile(r"(?m)^@?([\w./-][^\n:=#]*)(?:=[^\n:#]*)?::?(?![:=])")
+_JSON_KEY = re.compile(r'"([^"\n]+)"\s*:\s*"')
+_MAKE_RULE = re.compile(r"(?m)^@?([\w./-][^\n:=#]*)(?:=[^\n:#]*)?::?(?![:=])")
+
+
+class Task(NamedTuple):
+    runner: Runner
+    name: str
 
 
 def runner_of(path: str) -> Runner | None:
@@ -23,28 +27,35 @@ def runner_of(path: str) -> Runner | None:
     return "target" if _MAKEFILE.search(path) else None
 
 
-def defined_in(runner: Runner, text: str) -> Iterator[str]:
-    """What some lines may define."""
+def defined_in(runner: Runner, text: str) -> list[str]:
+    """The names that some lines of a manifest may define."""
     if runner == "script":
-        yield from _KEY.findall(text)
-    else:
-        yield from (name for rule in _RULE.findall(text) for name in rule.split())
+        return _JSON_KEY.findall(text)
+    return [name for rule in _MAKE_RULE.findall(text) for name in rule.split()]
 
 
-def definitions(at: Tree) -> dict[tuple[Runner, str], set[str]]:
-    """The folders in which each script and target can be run."""
-    manifests = {path: runner for path in at.blobs if (runner := runner_of(path))}
-    texts = tree.contents(at.root, {at.blobs[path] for path in manifests})
-    found: dict[tuple[Runner, str], set[str]] = {}
+def definitions(tree: Tree) -> dict[Task, set[str]]:
+    """The folders in which each script and target can be run. The root is the empty string."""
+    manifests = {path: runner for path in tree.blobs if (runner := runner_of(path))}
+    blobs = contents(tree.root, {tree.blobs[path] for path in manifests})
+    folders = defaultdict(set)
     for path, runner in manifests.items():
-        content = texts[at.blobs[path]]
+        content = blobs.get(tree.blobs[path], b"")
         text = content.decode(encoding_of(content), "replace")
-        names = list(defined_in(runner, text))
-        with suppress(ValueError, AttributeError, TypeError, RecursionError):
-            names = list(json.loads(text).get("scripts", ())) if runner == "script" else names
+        names = _package_scripts(text) if runner == "script" else defined_in(runner, text)
         for name in names:
-            found.setdefault((runner, name), set()).add(folder_of(path))
-    return found
+            folders[Task(runner, name)].add(folder_of(path))
+    return dict(folders)
+
+
+def _package_scripts(text: str) -> list[str]:
+    """In a malformed `package.json` any key may be a script, so that none is reported as gone."""
+    with log.ignoring(ValueError, RecursionError, because="a package.json may be malformed"):
+        package = json.loads(text)
+        scripts = package.get("scripts", {}) if isinstance(package, dict) else None
+        if isinstance(scripts, dict):
+            return list(scripts)
+    return defined_in("script", text)
 
 
 def folder_of(manifest: str) -> str:

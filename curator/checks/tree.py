@@ -1,20 +1,29 @@
-"""What a repository holds at one commit. Each question is one git process, however much it asks."""
+"""What a repository holds at one commit. Each function asks git about many things in one call."""
 
+import io
 import os
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from functools import cached_property
 from itertools import groupby
-from pathlib import Path
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
-from curator.base import globs
+from curator.base import globs, log
 from curator.base.errors import GitError, GitTimeoutError
-from curator.base.git import FATAL, SAID_NO, Git, git, git_or_none
+from curator.base.git import SAID_NO, Git, git, git_or_none
 
-PROSE = (".md", ".mdx", ".mdc", ".rst", ".adoc", "CHANGELOG", "CHANGES", "NEWS")
-"""A name that lives on only in such a file, an export of ours for one, is gone all the same."""
-_NAMES_AT_ONCE = 2500
+PROSE_ENDINGS = (".md", ".mdx", ".mdc", ".rst", ".adoc", "CHANGELOG", "CHANGES", "NEWS")
+"""A name that is left only in such files, as in an export of ours, counts as gone."""
+_MAX_NAMES_PER_SEARCH = 2500
+_OBJECT_HEADER = re.compile(r"([0-9a-f]+) (\w+) (\d+)")
+
+
+class GitObject(NamedTuple):
+    id: str
+    type: str
+    size: int
 
 
 class Paths:
@@ -24,107 +33,143 @@ class Paths:
         self._files = set(files)
 
     @cached_property
-    def _under(self) -> dict[str, list[str]]:
-        under = defaultdict(list)
+    def _files_by_folder(self) -> dict[str, list[str]]:
+        """Each folder's files, at any depth. The root is the empty string."""
+        by_folder = defaultdict(list)
         for file in self._files:
             folder = file
             while folder:
-                under[folder := folder.rpartition("/")[0]].append(file)
-        return under
+                folder = folder.rpartition("/")[0]
+                by_folder[folder].append(file)
+        return by_folder
 
     @cached_property
-    def _by_name(self) -> dict[str, list[str]]:
-        named = defaultdict(list)
-        for path in (*self._files, *self._under):
-            named[path.rpartition("/")[2]].append(path)
-        return named
+    def _paths_by_name(self) -> dict[str, list[str]]:
+        by_name = defaultdict(list)
+        for path in (*self._files, *self._files_by_folder):
+            by_name[path.rpartition("/")[2]].append(path)
+        return by_name
 
-    def whole(self, path: str) -> list[str]:
+    def completions(self, path: str) -> list[str]:
         """The files and folders that the end of a path may stand for."""
-        if path in self._files or path in self._under or globs.is_glob(path):
+        if path in self._files or path in self._files_by_folder or globs.is_glob(path):
             return [path]
-        return [p for p in self._by_name.get(path.rpartition("/")[2], ()) if p.endswith(f"/{path}")]
+        same_name = self._paths_by_name.get(path.rpartition("/")[2], ())
+        return [candidate for candidate in same_name if candidate.endswith(f"/{path}")]
 
     def matching(self, path: str) -> Iterable[str]:
+        """The file itself, the files in a folder, or those that fit a glob."""
         if path in self._files:
             return [path]
-        inside = self._under.get(globs.stem(path), ())
-        return (f for f in inside if globs.matches(path, f)) if globs.is_glob(path) else inside
+        inside = self._files_by_folder.get(globs.stem(path), ())
+        if globs.is_glob(path):
+            return (file for file in inside if globs.matches(path, file))
+        return inside
 
-    def has(self, path: str, anywhere: bool) -> bool:
-        return any(any(self.matching(each)) for each in (self.whole(path) if anywhere else [path]))
+    def has(self, path: str, is_partial: bool) -> bool:
+        """`is_partial` says that the path may be only the end of a longer one."""
+        candidates = self.completions(path) if is_partial else [path]
+        return any(any(self.matching(candidate)) for candidate in candidates)
 
 
 class Tree:
     def __init__(self, root: Path, commit: str) -> None:
-        self.root, self.commit = root, commit
-        listing = git(root, "ls-tree", "-r", "-z", "--full-tree", commit)
-        entries = (line.partition("\t") for line in listing.split("\0") if line)
-        self.blobs = {path: about.rpartition(" ")[2] for about, _, path in entries}
+        self.root = root
+        self.commit = commit
+        self.blobs: dict[str, str] = {}
+        """Each file's object id, by its path."""
+        for entry in git(root, "ls-tree", "-r", "-z", "--full-tree", commit).split("\0"):
+            if entry:
+                details, _, path = entry.partition("\t")
+                self.blobs[path] = details.rpartition(" ")[2]
         self.paths = Paths(self.blobs)
 
-    def lacking(self, names: Collection[str]) -> set[str]:
-        """Those of the names that no file but prose has as a whole word."""
-        missing, ordered = set(names), sorted(names)
-        places = (self.commit, "--", ".", *(f":(exclude)*{ending}" for ending in PROSE))
-        for start in range(0, len(ordered), _NAMES_AT_ONCE):
-            some = ordered[start : start + _NAMES_AT_ONCE]
-            grep = ("grep", "-I", "-h", "-o", "--no-color", "--no-line-number", "--no-column")
-            # Git tries separate patterns one by one, and a tree of their letters all at once.
-            pattern = rf"\b{_tree_of(some)}\b"
+    def absent_names(self, names: Collection[str]) -> set[str]:
+        """Those of the names that no file has as a whole word, apart from prose."""
+        absent = set(names)
+        ordered = sorted(names)
+        for start in range(0, len(ordered), _MAX_NAMES_PER_SEARCH):
+            pattern = _prefix_tree_pattern(ordered[start : start + _MAX_NAMES_PER_SEARCH])
             try:
-                found = git_or_none(self.root, *grep, "-P", "-e", pattern, *places)
+                absent.difference_update(self._grep("-P", "-e", rf"\b{pattern}\b"))
             except GitTimeoutError:
                 raise
-            except GitError:  # Git can be built without Perl's expressions.
-                slower = ("-w", "-E", "-e", _tree_of(some).replace("(?:", "("))
-                found = git_or_none(self.root, *grep, *slower, *places)
-            missing.difference_update((found or "").split())
-        return missing
+            except GitError as error:  # Any other cause makes the slower search fail too.
+                log.debug("git may have been built without Perl's expressions", error)
+                absent.difference_update(self._grep("-w", "-E", "-e", pattern.replace("(?:", "(")))
+        return absent
+
+    def _grep(self, *pattern: str) -> list[str]:
+        only_matches = ("-I", "-h", "-o", "--no-color", "--no-line-number", "--no-column")
+        files = (self.commit, "--", ".", *(f":(exclude)*{ending}" for ending in PROSE_ENDINGS))
+        return (git_or_none(self.root, "grep", *only_matches, *pattern, *files) or "").split()
 
 
-def objects(root: Path, names: Collection[str]) -> dict[str, tuple[str, str, int]]:
-    """The id, type and size of each object that exists. A name may be `commit:path`."""
+def objects(root: Path, names: Collection[str]) -> dict[str, GitObject]:
+    """The objects that exist, by the name that was given. A name may be `commit:path`."""
     names = [name for name in names if name.isprintable()]
     if not names:
         return {}
-    given = os.fsencode("".join(f"{name}\n" for name in names))
-    lines = Git(root, "cat-file", "--batch-check", stdin=given).text().splitlines()
-    found = (re.fullmatch(r"([0-9a-f]+) (\w+) (\d+)", line) for line in lines)
-    return {n: (f[1], f[2], int(f[3])) for n, f in zip(names, found, strict=False) if f}
+    answers = Git(root, "cat-file", "--batch-check", stdin=_as_lines(names)).text().splitlines()
+    existing = {}
+    for name, answer in zip(names, answers, strict=False):
+        if header := _OBJECT_HEADER.fullmatch(answer):
+            existing[name] = GitObject(header[1], header[2], int(header[3]))
+    return existing
 
 
 def contents(root: Path, blobs: Collection[str]) -> dict[str, bytes]:
-    given = "".join(f"{blob}\n" for blob in blobs).encode()
-    output = (Git(root, "cat-file", "--batch", stdin=given).output() if blobs else None) or b""
-    found, at = {}, 0
-    while at < len(output):
-        start = output.index(b"\n", at) + 1
-        blob, *about = output[at:start].decode().split()
-        size = int(about[1]) if len(about) == 2 else -1
-        found[blob], at = output[start : start + max(0, size)], start + size + 1
-    return found
+    """Each blob's content, by its id. Those that a partial clone has not fetched are left out."""
+    if not blobs:
+        return {}
+    output = io.BytesIO(Git(root, "cat-file", "--batch", stdin=_as_lines(blobs)).output() or b"")
+    by_id = {}
+    while line := output.readline():
+        if header := _OBJECT_HEADER.fullmatch(line.decode().rstrip()):
+            by_id[header[1]] = output.read(int(header[3]))
+            output.readline()  # Git adds a line end after the content.
+    return by_id
 
 
 def ignored(root: Path, paths: Collection[str]) -> set[str]:
-    """Whether as a file or as a folder."""
-    given = os.fsencode("".join(f"./{path}\0./{path}/\0" for path in paths))
-    options = ("--no-index", "-z", "--stdin")
-    output = (
-        Git(root, "check-ignore", *options, stdin=given).output(no=(SAID_NO, FATAL))
-        if paths
-        else b""
+    """Those of the paths that git ignores, as a file or as a folder."""
+    questions = []
+    for path in paths:
+        if _can_be_asked_about(root, path):
+            questions.append(f"./{path}\0")
+            if not os.path.islink(root / path):  # noqa: PTH114
+                questions.append(f"./{path}/\0")
+    if not questions:
+        return set()
+    stdin = os.fsencode("".join(questions))
+    output = Git(root, "check-ignore", "--no-index", "-z", "--stdin", stdin=stdin).output(
+        no=(SAID_NO,)
     )
     return {globs.bare(path) for path in os.fsdecode(output or b"").split("\0")}
 
 
-def _tree_of(words: list[str]) -> str:
-    """An expression for some sorted words, in which each shared start is written once."""
+def _can_be_asked_about(root: Path, path: str) -> bool:
+    """`git check-ignore` gives up at a path that leaves the checkout or goes through a link."""
+    relative = PurePosixPath(path)
+    if "\0" in path or ".." in relative.parts:
+        return False
+    return not any(os.path.islink(root / folder) for folder in relative.parents[:-1])  # noqa: PTH114
+
+
+def _as_lines(names: Iterable[str]) -> bytes:
+    return os.fsencode("".join(f"{name}\n" for name in names))
+
+
+def _prefix_tree_pattern(words: list[str]) -> str:
+    """An expression for some sorted words, in which each shared start is written once.
+
+    Git searches for that far faster than for the words one by one.
+    """
     if len(words) == 1:
         return words[0]
-    rests = groupby(filter(None, words), key=lambda word: word[0])
-    branches: list[str] = [first + _tree_of([word[1:] for word in group]) for first, group in rests]
-    is_optional = words[0] == ""
-    if len(branches) == 1 and not is_optional:
-        return branches[0]
-    return f"(?:{'|'.join(branches)}){'?' * is_optional}"
+    branches = []
+    for first, group in groupby(filter(None, words), key=lambda word: word[0]):
+        branches.append(first + _prefix_tree_pattern([word[1:] for word in group]))
+    if words[0] == "":
+        return f"(?:{'|'.join(branches)})?"
+    return branches[0] if len(branches) == 1 else f"(?:{'|'.join(branches)})"

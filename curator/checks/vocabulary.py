@@ -8,6 +8,7 @@ NUMBERS = {
         "zero one two three four five six seven eight nine ten eleven twelve".split()
     )
 } | {"fifteen": 15, "twenty": 20, "thirty": 30, "fifty": 50, "sixty": 60, "ninety": 90}
+# What is measured, the factor to its base unit (for a clock, the hours to add), and the spellings.
 _MEASURES = (
     ("s", 0.001, "ms millisecond"),
     ("s", 1, "s sec second"),
@@ -43,7 +44,7 @@ TOOLS = frozenset(
     tabs spaces rebase squash zap logrus slog moment dayjs lodash pandas polars
     """.split()
 )
-OF_CHANGE = frozenset(
+CHANGE_WORDS = frozenset(
     terms("switched moved migrated changed replaced longer anymore currently must required")
 )
 _OPPOSITES = [
@@ -63,25 +64,22 @@ def quantity(number: str, unit: str | None) -> str:
     """One spelling for an amount: `60 minutes` and `1 hour` have the same."""
     measure, factor = UNITS.get(unit or "", ("", 1))
     hour, _, minutes = number.partition(":")
+    plain = number.replace(",", "")
     try:
-        if measure == "clock" or minutes:
-            return (
-                f"{int(hour) % 12 + factor if measure == 'clock' else int(hour)}:{minutes or '00'}"
-            )
-        return (
-            f"{float(number.replace(',', '')) * factor:.10g}{measure}"
-            if measure
-            else number.replace(",", "")
-        )
-    except ValueError:
+        if measure == "clock":
+            return f"{int(hour) % 12 + factor}:{minutes or '00'}"
+        if minutes:
+            return f"{int(hour)}:{minutes}"
+        return f"{float(plain) * factor:.10g}{measure}" if measure else plain
+    except ValueError:  # Not an amount, but something like the version 1.2.3.
         return number
 
 
-def opposed(these: set[str], those: set[str]) -> set[str]:
+def opposed(old: set[str], new: set[str]) -> set[str]:
     """The stems, on either side, whose opposite is on the other."""
-    found: set[str] = set()
-    for one, other in _OPPOSITES:
-        for first, second in ((one, other), (other, one)):
-            if first & these and second & those:
-                found |= (first & these) | (second & those)
-    return found
+    stems: set[str] = set()
+    for positive, negative in _OPPOSITES:
+        for before, after in ((positive, negative), (negative, positive)):
+            if before & old and after & new:
+                stems |= (before & old) | (after & new)
+    return stems

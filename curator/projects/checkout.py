@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from curator.base import files, log
 from curator.base.errors import GitError, GitTimeoutError
-from curator.base.git import FATAL, SAID_NO, git, git_or_none, head_commit, is_repository
+from curator.base.git import git, git_or_none, head_commit, is_repository
 from curator.base.words import REDACTED
 
 _MAX_CLONE_HOPS = 4
@@ -63,9 +63,8 @@ class Checkout:
             return True
         if self.commit is None:
             return False
-        question = ("cat-file", "-e", "--end-of-options", commit)
-        # Git calls it fatal if a hand edit has left something that is not a commit's name.
-        return git_or_none(self.root, *question, no=(SAID_NO, FATAL)) is not None
+        question = ("rev-parse", "--quiet", "--verify", "--end-of-options", f"{commit}^{{commit}}")
+        return git_or_none(self.root, *question) is not None
 
     def relative(self, file: str, cwd: Path) -> str:
         """A path given from `cwd`, as seen from the root. One outside the root is kept as it is."""

@@ -23,28 +23,33 @@ Positions = dict[str | None, Position]
 
 def current_positions(curator: Curator, places: Iterable[str | None]) -> Positions:
     """Where each project stands today. Call it before the store is locked, as it runs git."""
-    known, found = curator.store.read().projects, Positions()
-    for project in filter(None, (known.get(place or "") for place in set(places))):
-        for root in checkouts_of(curator.home, project)[:1]:
-            with log.ignoring(GitError, because="a verdict must not depend on git"):
-                if commit := head_commit(root):
-                    branch = locate(curator.home, root).branch
-                    redactions = curator.store.read().redactions.values()
-                    found[project.id] = Position(
-                        commit, branch and redaction.remove(branch, redactions)
-                    )
-    return found
+    snapshot = curator.store.read()
+    positions = Positions()
+    for place in set(places):
+        project = snapshot.projects.get(place) if place else None
+        if project is None:
+            continue
+        with log.ignoring(GitError, because="a verdict must not depend on git"):
+            roots = checkouts_of(curator.home, project)
+            commit = head_commit(roots[0]) if roots else None
+            if commit:
+                branch = locate(curator.home, roots[0]).branch
+                if branch:
+                    branch = redaction.remove(branch, snapshot.redactions.values())
+                positions[project.id] = Position(commit, branch)
+    return positions
 
 
 def with_position(memory: Memory, today: Positions) -> Memory:
-    """An approved memory with the commit at which the user vouched for it.
+    """An approved memory with the commit at which the user approved it.
 
-    A progress note keeps its own, which says how far the work had come.
+    A progress note keeps its own commit, which says how far the work had come.
     """
     position = today.get(memory.project_id)
     if position is None or memory.status is not Status.APPROVED:
         return memory
-    if memory.kind is Kind.PROGRESS:
-        is_its_branch = memory.branch in (None, position.branch)
-        return memory.replace(commit=memory.commit or (position.commit if is_its_branch else None))
-    return memory.replace(commit=position.commit, branch=position.branch)
+    if memory.kind is not Kind.PROGRESS:
+        return memory.replace(commit=position.commit, branch=position.branch)
+    if not memory.commit and memory.branch in (None, position.branch):
+        return memory.replace(commit=position.commit)
+    return memory

@@ -323,3 +323,76 @@ def test_bulk_expiry_groups_by_reason_and_takes_a_directive_in_doubt(
     lines = run("expire", "--stale", "--yes").output.splitlines()
     assert lines[0:4:2] == ["A file was deleted:", "A file was renamed:"]
     assert {memory.status for memory in curator.read().memories.values()} == {Status.EXPIRED}
+
+
+@pytest.fixture
+def break_git(tmp_path, monkeypatch):
+    """Puts a git on the path that does something else for one of its commands."""
+
+    def break_git(command, failure):
+        script = tmp_path / "bin" / "git"
+        script.parent.mkdir()
+        script.write_text(
+            f'#!/bin/sh\nfor word; do [ "$word" = {command} ] && {{ {failure}; }}; done\n'
+            f'exec "{shutil.which("git")}" "$@"\n'
+        )
+        script.chmod(0o755)
+        monkeypatch.setenv("PATH", str(script.parent))
+
+    return break_git
+
+
+@pytest.mark.parametrize(
+    ("command", "failure"),
+    [
+        *(
+            (command, "echo 'fatal: broken' >&2; exit 128")
+            for command in (
+                "rev-parse for-each-ref ls-tree cat-file grep merge-base log rev-list check-ignore"
+            ).split()
+        ),
+        ("log", "kill -KILL $$"),
+    ],
+)
+def test_a_failing_git_is_reported_and_earlier_findings_stay(
+    work, approved, propose, said, curator, break_git, command, failure
+):
+    work.commit({"src/cart.py": module("cart"), "src/api.py": module("api", "fetch_orders")})
+    memory = approved("Call `fetch_orders` from src/cart.py.", cwd=work.root)
+    propose("See src/invented.py.", cwd=work.root)
+    work.commit({"src/cart.py": None, "src/api.py": module("api")})
+    before = said(memory)
+    assert "`fetch_orders` was removed" in before
+    break_git(command, failure)
+    checked = checking.check(curator)
+    assert checked.memories == 0
+    assert checked.passed_over["shop"].startswith("Git failed")
+    assert said(memory) == before
+
+
+def test_a_missing_git_is_reported_and_stops_no_verdict(
+    work, cited, propose, run, home, curator, monkeypatch, tmp_path
+):
+    proposal = propose("Another.", cwd=work.root)
+    home.checkouts.unlink()
+    monkeypatch.setenv("PATH", str(tmp_path / "nowhere"))
+    assert "Could not run git" in run("check").stderr
+    run("approve", proposal.id)
+    assert curator.read().memories[proposal.id].status is Status.APPROVED
+
+
+def test_a_path_that_git_cannot_be_asked_about_hides_no_ignored_one(work, propose, said):
+    work.commit({".gitignore": "out/", "real/a.py": "x"})
+    (work.root / "link").symlink_to("real")
+    (work.root / "dangling").symlink_to("nowhere")
+    work.commit({})
+    files = ["link/b.py", "dangling/c.py", "real/../../d.py", "out/bundle.js"]
+    sentences = said(propose("Built.", cwd=work.root, files=files))
+    assert "link/b.py has never existed" in sentences
+    assert "bundle" not in sentences
+
+
+@pytest.mark.parametrize("content", ["[", "[]", '{"a": 1}'])
+def test_a_damaged_record_of_past_checks_only_means_checking_again(cited, curator, home, content):
+    home.checked.write_text(content.replace('"a"', f'"{cited.project_id}"'))
+    assert checking.check(curator, again=False).memories == 1
