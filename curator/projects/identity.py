@@ -201,7 +201,9 @@ def widen_to_project(projects: Collection[ProjectKeys], checkout: Checkout) -> C
     }
     for folder in (checkout.root, *checkout.root.parents):
         if digest(folder) in plain_folders:
-            return Checkout(folder, folder) if holds_its_subfolders(folder) else checkout
+            if folder != checkout.root and holds_its_subfolders(folder):
+                return Checkout(folder, folder)
+            break
         if any(os.path.lexists(folder / name) for name in _PROJECT_FILES):
             break
     return checkout

@@ -42,9 +42,10 @@ def register(
         )
     sighting = identity.last_sighting(_keys(projects.values()), checkout)
     path = redaction.remove(str(checkout.root), redactions)
+    taken = {digest(key) for key in (checkout.main, checkout.root, checkout.remote) if key}
     for other in list(projects.values()):
         if other.id != project.id:
-            projects[other.id] = _without_checkout(other, checkout, path, sighting)
+            projects[other.id] = _without_checkout(other, taken, path, sighting)
     projects[project.id] = _with_checkout(project, checkout, path, sighting)
     return project.id
 
@@ -86,12 +87,9 @@ def _with_checkout(
 
 
 def _without_checkout(
-    project: Project, checkout: Checkout, path: str, sighting: identity.Sighting | None
+    project: Project, taken: set[str], path: str, sighting: identity.Sighting | None
 ) -> Project:
-    """Another project, once it has given up the checkout's folder and remote."""
-    taken = {digest(checkout.main), digest(checkout.root)}
-    if checkout.remote:
-        taken.add(digest(checkout.remote))
+    """Another project, without the checkout. `taken` has the digests of its folders and remote."""
     has_left = sighting is not None and sighting.project.id == project.id
     if not has_left and taken.isdisjoint(project.folders + project.remotes):
         return project
