@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from curator.guard.hidden import COLOUR_CODE
 from curator.memory.text import keyword
 from curator.transcripts.harness import user_turns
 from curator.transcripts.reader import Reader
@@ -55,7 +56,7 @@ def read_chat(lines: Iterable[str]) -> Iterator[Turn]:
     said: list[str] = []
     role, size, in_code, has_names = None, 0, False, False
     for raw in lines:
-        line = raw.rstrip("\r\n").replace("\u00a0", " ")
+        line = COLOUR_CODE.sub("", raw).rstrip("\r\n").replace("\u00a0", " ")
         label = None if in_code else _LABEL.match(line)
         name = label and (label[1] or label[2] or label[3])
         has_names |= bool(name)

@@ -252,6 +252,7 @@ MESSAGES = [
         lines(MESSAGES),
         json.dumps(MESSAGES, indent=1).replace('"\n }', '", // typed by hand\n }'),
         "Saved chat\n\nSystem: Be brief\nUser: Hi\n> quoted\n\nAssistant: Hello\n",
+        "System: Be brief\n\x1b[32mUser:\x1b[0m Hi\n> quoted\n\n\x1b[1mAssistant: Hello\x1b[0m",
         "## System\nBe brief\n\n**You:** Hi\n> quoted\n\nChatGPT said:\nHello",
     ],
 )
