@@ -12,8 +12,8 @@ from curator.memory.model import Memory, Place, Status
 from curator.review import query
 from curator.review.curator import Snapshot
 
-_REBUILD_ABOVE = 200
-_REBUILD_EVERY = timedelta(hours=1)
+_MAX_CHANGES_IN_PLACE = 200
+_REBUILD_INTERVAL = timedelta(hours=1)
 
 
 class View(Enum):
@@ -44,7 +44,7 @@ class ListState:
         self.place: Place | None = None
         self.filter_text = ""
         self.prompt = ""
-        """What is being tried in the Briefing view."""
+        """The prompt that is being tried in the Briefing view."""
         self.marks: set[str] = set()
         self.range_start: str | None = None
         self.unseen: set[str] = set()
@@ -69,7 +69,7 @@ class ListState:
 
     @property
     def typed(self) -> str:
-        """What the one line for typing holds in this view."""
+        """What the filter line holds in this view: the filter, or the prompt."""
         return self.prompt if self.view is View.BRIEFING else self.filter_text
 
     def type(self, text: str) -> None:
@@ -83,7 +83,11 @@ class ListState:
         span = self._range()
         if not (self.marks or span):
             return []
-        return [m for at, m in enumerate(self.shown) if m.id in self.marks or at in span]
+        return [
+            memory
+            for row, memory in enumerate(self.shown)
+            if memory.id in self.marks or row in span
+        ]
 
     def is_marked(self, row: int) -> bool:
         if not (self.marks or self.range_start):
@@ -92,16 +96,17 @@ class ListState:
 
     def move_to(self, row: int) -> None:
         self._cursors[self.view] = max(0, min(row, len(self.shown) - 1))
-        self._visit()
+        self._note_seen()
 
     def open(self, view: View) -> None:
         self.view = view
         self.clear_marks()
-        self._visit()
+        self._note_seen()
 
     def reveal(self, memory_id: str) -> None:
         """Put the cursor on a memory, changing the view and dropping filters as far as needed."""
-        if (memory := self._memories.get(memory_id)) is None:
+        memory = self._memories.get(memory_id)
+        if memory is None:
             return
         if not self._views_of(memory):
             self.narrow("", self.place if self.place == memory.place else None)
@@ -114,7 +119,8 @@ class ListState:
         """Show only what matches. Raises InputError, and changes nothing, for a bad term."""
         text = filter_text.strip()
         self._matches = query.parse_filter(text, self.snapshot, self.now) if text else None
-        self.filter_text, self.place = filter_text, place
+        self.filter_text = filter_text
+        self.place = place
         with self._keeping_cursors(fall_to_top=True):
             self._rebuild()
 
@@ -145,16 +151,19 @@ class ListState:
     def toggle_range(self) -> None:
         """Start marking from the cursor, or keep the range that is open."""
         if self.range_start:
-            self.marks, self.range_start = {memory.id for memory in self.marked()}, None
+            self.marks = {memory.id for memory in self.marked()}
+            self.range_start = None
         elif self.current:
             self.range_start = self.current.id
 
     def toggle_all(self) -> None:
         everything = {memory.id for memory in self.shown}
-        self.marks, self.range_start = set() if everything <= self.marks else everything, None
+        self.marks = set() if everything <= self.marks else everything
+        self.range_start = None
 
     def clear_marks(self) -> None:
-        self.marks, self.range_start = set(), None
+        self.marks = set()
+        self.range_start = None
 
     def anticipate(self, judged: Sequence[Memory]) -> None:
         """Show a verdict's result while it is being saved."""
@@ -163,38 +172,49 @@ class ListState:
             self._replace(judged)
 
     def update(self, snapshot: Snapshot, now: datetime, settled: Iterable[Memory] = ()) -> None:
-        """Take on the stored state. `settled` are anticipated results that it now speaks for."""
-        dropped = [self._unsaved.pop(m.id) for m in settled if self._unsaved.get(m.id) is m]
-        previous, self.snapshot, self.now = self.snapshot, snapshot, now
-        is_old = now - self._built_at > _REBUILD_EVERY  # Memories fall due as time passes.
-        if snapshot is previous and not dropped and not is_old:
+        """Show the stored state. `settled` are anticipated results whose writes have finished."""
+        has_settled = False
+        for memory in settled:
+            if self._unsaved.get(memory.id) is memory:
+                del self._unsaved[memory.id]
+                has_settled = True
+        previous = self.snapshot
+        self.snapshot = snapshot
+        self.now = now
+        must_rebuild = now - self._built_at > _REBUILD_INTERVAL  # Memories go stale with time.
+        if snapshot is previous and not has_settled and not must_rebuild:
             return
-        wanted, known = {**snapshot.memories, **self._unsaved}, self._memories
-        changed = [memory for key, memory in wanted.items() if known.get(key) is not memory]
+        latest = {**snapshot.memories, **self._unsaved}
+        known = self._memories
+        changed = [memory for key, memory in latest.items() if known.get(key) is not memory]
         arrived = {memory.id for memory in changed if memory.id not in known}
-        has_lost_some = len(known) + len(arrived) > len(wanted)
-        unseen = (key for key in self.unseen | arrived if key in wanted)
-        self.unseen = {key for key in unseen if wanted[key].status is Status.PENDING}
+        has_lost_some = len(known) + len(arrived) > len(latest)
+        self.unseen = {
+            key
+            for key in self.unseen | arrived
+            if key in latest and latest[key].status is Status.PENDING
+        }
         if self.place in previous.projects and self.place not in snapshot.projects:
-            self.place, is_old = None, True
+            self.place = None
+            must_rebuild = True
         if self.filter_text.strip():
             self._matches = query.parse_filter(self.filter_text, snapshot, self._built_at)
         with self._keeping_cursors():
-            if is_old or has_lost_some or snapshot.projects != previous.projects:
+            if must_rebuild or has_lost_some or snapshot.projects != previous.projects:
                 self._rebuild()
             else:
                 self._replace(changed)
 
     def _replace(self, changed: Sequence[Memory]) -> None:
-        if len(changed) > _REBUILD_ABOVE:
+        if len(changed) > _MAX_CHANGES_IN_PLACE:
             self._rebuild()
             return
         for memory in changed:
-            self._positions.setdefault(memory.id, len(self._positions))
-            if old := self._memories.get(memory.id):
-                for view, rows in self.rows.items():
-                    if (row := self._find(view, old)) is not None:
-                        del rows[row]
+            self._store_order.setdefault(memory.id, len(self._store_order))
+            for view, rows in self.rows.items():
+                row = self._find(view, self._memories.get(memory.id))
+                if row is not None:
+                    del rows[row]
             self._memories[memory.id] = memory
             for view in self._views_of(memory):
                 insort(self.rows[view], memory, key=self._order(view))
@@ -202,7 +222,7 @@ class ListState:
     def _rebuild(self) -> None:
         self._built_at = self.now
         self._memories = {**self.snapshot.memories, **self._unsaved}
-        self._positions = {key: at for at, key in enumerate(self._memories)}
+        self._store_order = {key: index for index, key in enumerate(self._memories)}
         self.rows = {view: [] for view in View}
         for memory in self._memories.values():
             for view in self._views_of(memory):
@@ -211,20 +231,30 @@ class ListState:
             rows.sort(key=self._order(view))
 
     def _views_of(self, memory: Memory) -> tuple[View, ...]:
-        if self.place not in (None, memory.place) or (self._matches and not self._matches(memory)):
+        if self.place not in (None, memory.place):
             return ()
-        if memory.status is Status.APPROVED:
-            is_stale = lifecycle.stale_reasons(memory, self._built_at)
-            return (View.APPROVED, View.STALE) if is_stale else (View.APPROVED,)
-        return (View.PENDING,) if memory.status is Status.PENDING else (View.ARCHIVE,)
+        if self._matches and not self._matches(memory):
+            return ()
+        if memory.status is Status.PENDING:
+            return (View.PENDING,)
+        if memory.status is not Status.APPROVED:
+            return (View.ARCHIVE,)
+        if lifecycle.stale_reasons(memory, self._built_at):
+            return (View.APPROVED, View.STALE)
+        return (View.APPROVED,)
 
     def _order(self, view: View) -> Callable[[Memory], tuple[float, float, int]]:
         """Newest first, and otherwise as they stood in their file."""
 
         def key(memory: Memory) -> tuple[float, float, int]:
-            archived = view is View.ARCHIVE and memory.verdict
-            entered = archived.at if archived else memory.received_at
-            return -entered.timestamp(), -memory.created_at.timestamp(), self._positions[memory.id]
+            entered = memory.received_at
+            if view is View.ARCHIVE and memory.verdict:
+                entered = memory.verdict.at
+            return (
+                -entered.timestamp(),
+                -memory.created_at.timestamp(),
+                self._store_order[memory.id],
+            )
 
         return key
 
@@ -235,31 +265,38 @@ class ListState:
     def _find(self, view: View, memory: Memory | None) -> int | None:
         if memory is None:
             return None
-        row, rows = self._row_of(view, memory), self.rows[view]
+        rows = self.rows[view]
+        row = self._row_of(view, memory)
         return row if row < len(rows) and rows[row] is memory else None
 
     def _range(self) -> range:
-        start = (
-            self._find(self.view, self._memories.get(self.range_start))
-            if self.range_start
-            else None
-        )
+        if not self.range_start:
+            return range(0)
+        start = self._find(self.view, self._memories.get(self.range_start))
         if start is None:
             return range(0)
         return range(min(start, self.cursor), max(start, self.cursor) + 1)
 
     @contextmanager
     def _keeping_cursors(self, fall_to_top: bool = False) -> Iterator[None]:
-        """Each cursor stays on its memory, or else goes to the one that came after it."""
-        ahead = {view: rows[self._cursors[view] :] for view, rows in self.rows.items()}
+        """Each cursor stays on its memory. If that has gone, it goes to the next, or to the top."""
+        from_cursor = {view: rows[self._cursors[view] :] for view, rows in self.rows.items()}
         yield
-        for view, memories in ahead.items():
-            anchors = memories[:1] if fall_to_top else memories
-            rows = (self._find(view, self._memories.get(memory.id)) for memory in anchors)
-            otherwise = 0 if fall_to_top or not anchors else max(0, len(self.rows[view]) - 1)
-            self._cursors[view] = next((row for row in rows if row is not None), otherwise)
-        self._visit()
+        for view, memories in from_cursor.items():
+            if fall_to_top or not memories:
+                self._cursors[view] = self._first_row_among(view, memories[:1], default=0)
+            else:
+                last_row = max(0, len(self.rows[view]) - 1)
+                self._cursors[view] = self._first_row_among(view, memories, default=last_row)
+        self._note_seen()
 
-    def _visit(self) -> None:
+    def _first_row_among(self, view: View, memories: Sequence[Memory], default: int) -> int:
+        for memory in memories:
+            row = self._find(view, self._memories.get(memory.id))
+            if row is not None:
+                return row
+        return default
+
+    def _note_seen(self) -> None:
         if self.current:
             self.unseen.discard(self.current.id)

@@ -62,7 +62,8 @@ def empty_view(state: ListState, keymap: Keymap, home: Home, width: int) -> list
 
 
 def _why_empty(state: ListState, keymap: Keymap, home: Home) -> tuple[str, str]:
-    key, view = keymap.key, state.view.value
+    key = keymap.key
+    view = state.view.value
     if state.filter_text.strip():
         return f"Nothing in {view} matches", f"Press {key('back')} to clear the filter."
     if state.place:
@@ -85,13 +86,12 @@ def _why_empty(state: ListState, keymap: Keymap, home: Home) -> tuple[str, str]:
 
 
 def manual(keymap: Keymap, width: int) -> list[Content]:
-    sections = {
-        title: [
-            (" ".join(keymap.keys(a.id)) or f"via {keymap.key('palette')}", a.description)
-            for a in actions
-        ]
-        for title, actions in keymap.groups.items()
-    }
+    sections: dict[str, list[tuple[str, str]]] = {}
+    for title, actions in keymap.groups.items():
+        sections[title] = []
+        for action in actions:
+            keys = " ".join(keymap.keys(action.id)) or f"via {keymap.key('palette')}"
+            sections[title].append((keys, action.description))
     sections["Filter terms"] = list(_FILTER_TERMS.items())
     sections["In the list"] = [
         *_SIGNS.items(),

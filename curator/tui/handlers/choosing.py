@@ -11,36 +11,37 @@ from curator.memory.model import Memory, Place, Scope, Status
 from curator.projects.checkout import existing_folder
 from curator.review import describe
 from curator.tui import pages
+from curator.tui.dialogs.page import Page
+from curator.tui.dialogs.picker import Option, Picker
 from curator.tui.pane import Pane
 
-_ALL = ""
+_ALL_PROJECTS = ""
 
 
 def place_names(pane: Pane, including: Place = Scope.GLOBAL) -> list[tuple[str, Place]]:
     """Global and every project, with the folder where a name alone would not tell two apart."""
     snapshot = pane.state.snapshot
     projects = sorted(snapshot.projects.values(), key=lambda project: project.name.casefold())
-    uses = Counter(project.name for project in projects)
+    name_counts = Counter(project.name for project in projects)
     names: dict[Place, str] = {Scope.GLOBAL: "global"}
     for project in projects:
-        where = abbreviate(project.paths[0]) if project.paths else project.id
-        names[project.id] = project.name if uses[project.name] == 1 else f"{project.name} ({where})"
+        names[project.id] = project.name
+        if name_counts[project.name] > 1:
+            where = abbreviate(project.paths[0]) if project.paths else project.id
+            names[project.id] += f" ({where})"
     names.setdefault(including, snapshot.place_name(including))
     return [(name, place) for place, name in names.items()]
 
 
 async def project(pane: Pane) -> None:
-    from curator.tui.dialogs.picker import Option, Picker
-
     state = pane.state
     tally = Counter((memory.place, memory.status) for memory in state.snapshot.memories.values())
     has_unassigned = any(place == Scope.UNASSIGNED for place, _ in tally)
-    options = [Option("All projects", _ALL)]
+    options = [Option("All projects", _ALL_PROJECTS)]
     for name, place in place_names(pane, Scope.UNASSIGNED if has_unassigned else Scope.GLOBAL):
-        numbers = ((tally[place, status], status) for status in (Status.PENDING, Status.APPROVED))
-        options.append(
-            Option(name, place, ", ".join(f"{n} {status}" for n, status in numbers if n))
-        )
+        statuses = [status for status in (Status.PENDING, Status.APPROVED) if tally[place, status]]
+        note = ", ".join(f"{tally[place, status]} {status}" for status in statuses)
+        options.append(Option(name, place, note))
 
     def narrow(place: Place) -> None:
         state.clear_marks()
@@ -52,7 +53,6 @@ async def project(pane: Pane) -> None:
 async def scope(pane: Pane, unassigned: Sequence[Memory], then: Callable[[Place], None]) -> None:
     """Ask where unassigned memories apply."""
     from curator.review import projects
-    from curator.tui.dialogs.picker import Option, Picker
 
     snapshot = pane.state.snapshot
     options = [
@@ -60,23 +60,23 @@ async def scope(pane: Pane, unassigned: Sequence[Memory], then: Callable[[Place]
         for name, place in place_names(pane)
     ]
     named = unassigned[0].source.project or ""
-    likely = next((p.id for p in snapshot.projects.values() if p.is_called(named)), None)
+    namesakes = (known.id for known in snapshot.projects.values() if known.is_called(named))
+    likely = next(namesakes, None)
     folder = existing_folder(".")
     here = await asyncio.to_thread(projects.current, snapshot)
     if folder and not here:
         options.append(Option(f"{folder.name or folder}", str(folder), "this folder"))
 
-    async def settle(answer: Place) -> None:
-        is_new = folder is not None and answer == str(folder)
-        then(await pane.write(partial(projects.register, reference=answer)) if is_new else answer)
+    async def use_answer(answer: Place) -> None:
+        if folder and answer == str(folder):
+            answer = await pane.write(partial(projects.register, reference=answer))
+        then(answer)
 
     subject = describe.subject(unassigned, 26)
-    await pane.ask(Picker(f"Scope for {subject}", options, start=likely or here), settle)
+    await pane.ask(Picker(f"Scope for {subject}", options, start=likely or here), use_answer)
 
 
 async def palette(pane: Pane) -> None:
-    from curator.tui.dialogs.picker import Option, Picker
-
     keymap = pane.keymap
     options = [
         Option(action.description, action.id, keymap.key(action.id), keywords=action.id)
@@ -88,11 +88,12 @@ async def palette(pane: Pane) -> None:
 
 
 async def theme(pane: Pane) -> None:
-    from curator.tui.dialogs.picker import Option, Picker
-
-    app, before = pane.app, pane.app.theme
+    app = pane.app
+    before = app.theme
     names = sorted(app.available_themes, key=lambda name: (not name.startswith("memcurator"), name))
-    options = [Option(n, n, "dark" if app.available_themes[n].dark else "light") for n in names]
+    options = [
+        Option(name, name, "dark" if app.available_themes[name].dark else "light") for name in names
+    ]
 
     def show(name: str) -> None:
         app.theme = name
@@ -106,19 +107,13 @@ async def theme(pane: Pane) -> None:
 
 
 async def show_help(pane: Pane) -> None:
-    from curator.tui.dialogs.page import Page
-
     await pane.ask(Page("Help", partial(pages.manual, pane.keymap)))
 
 
 async def welcome(pane: Pane) -> None:
-    from curator.tui.dialogs.page import Page
-
     await pane.ask(Page("Getting started", partial(pages.welcome, pane.keymap, pane.curator.home)))
 
 
 async def unreadable(pane: Pane) -> None:
-    from curator.tui.dialogs.page import Page
-
-    write = partial(pages.unreadable, list(pane.unreadable), pane.curator.home)
-    await pane.ask(Page("Unreadable files and queued sessions", write))
+    layout = partial(pages.unreadable, list(pane.unreadable), pane.curator.home)
+    await pane.ask(Page("Unreadable files and queued sessions", layout))

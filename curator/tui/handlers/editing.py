@@ -15,6 +15,7 @@ from curator.memory.dates import Expiry
 from curator.memory.model import Memory, Scope, Status
 from curator.review import describe
 from curator.tui import themes
+from curator.tui.dialogs.picker import Option, Picker
 from curator.tui.handlers import choosing
 from curator.tui.handlers.judging import acknowledge, targets
 from curator.tui.pane import Pane
@@ -22,23 +23,24 @@ from curator.tui.pane import Pane
 if TYPE_CHECKING:
     from curator.review.verdicts import Edit
 
-_PRESETS = {"1 week": 7, "1 month": 30, "3 months": 90, "6 months": 180, "1 year": 365}
+_PRESET_DAYS = {"1 week": 7, "1 month": 30, "3 months": 90, "6 months": 180, "1 year": 365}
 
 
 async def edit(pane: Pane) -> None:
-    if memory := pane.state.current:
-        await _open_form(pane, memory)
+    if pane.state.current:
+        await _open_form(pane, pane.state.current)
 
 
 async def edit_outside(pane: Pane) -> None:
     from curator.base import editor
     from curator.review.verdicts import Edit
 
-    if not (memory := pane.state.current):
+    memory = pane.state.current
+    if memory is None:
         return
     outcome: str | CuratorError
     try:
-        with pane.app.suspend():  # It never resumes if an exception leaves the block.
+        with pane.app.suspend():  # Textual never resumes if an exception leaves this block.
             try:
                 outcome = editor.edit(memory.text)
             except CuratorError as error:
@@ -49,7 +51,7 @@ async def edit_outside(pane: Pane) -> None:
     if isinstance(outcome, CuratorError):
         raise outcome
     try:
-        await _save(pane, [memory], Edit(text=outcome))
+        await _save(pane, memory, Edit(text=outcome))
     except CuratorError as error:
         if not outcome.strip():
             raise
@@ -58,7 +60,7 @@ async def edit_outside(pane: Pane) -> None:
 
 
 async def new(pane: Pane) -> None:
-    from curator.review import projects
+    from curator.review import projects, verdicts
     from curator.tui.dialogs.form import Form
 
     here = pane.state.place or await asyncio.to_thread(projects.current, pane.state.snapshot)
@@ -67,8 +69,6 @@ async def new(pane: Pane) -> None:
     places = choosing.place_names(pane, blank.place)
 
     async def save(changes: "Edit") -> None:
-        from curator.review import verdicts
-
         written = await pane.write(
             partial(verdicts.write, changes=replace(changes, place=changes.place or blank.place))
         )
@@ -83,13 +83,18 @@ async def new(pane: Pane) -> None:
 async def set_expiry(pane: Pane) -> None:
     from curator.review import verdicts
     from curator.review.verdicts import Edit, check_expiry
-    from curator.tui.dialogs.picker import Option, Picker
 
-    if not (memories := targets(pane)):
+    memories = targets(pane)
+    if not memories:
         return
     now = pane.curator.now()
-    life = count(lifecycle.default_life(memories[0].kind).days, "day") if len(memories) == 1 else ""
-    presets = {label: now + timedelta(days=days) for label, days in _PRESETS.items()}
+    if len(memories) == 1:
+        heading = "Expires in"
+        life = count(lifecycle.default_life(memories[0].kind).days, "day")
+    else:
+        heading = f"{count(len(memories))} expire in"
+        life = ""
+    presets = {label: now + timedelta(days=days) for label, days in _PRESET_DAYS.items()}
     options: list[Option[Expiry]] = [
         *(Option[Expiry](label, date, dates.day(date)) for label, date in presets.items()),
         Option("Pinned: never expires", dates.NEVER),
@@ -114,7 +119,6 @@ async def set_expiry(pane: Pane) -> None:
             )
             pane.status.say(message, hint=f" {pane.keymap.key('undo')} undoes")
 
-    heading = "Expires in" if len(memories) == 1 else f"{count(len(memories))} expire in"
     placeholder = "Or type a span or a date: 45d, 2027-03-01"
     await pane.ask(Picker(heading, options, placeholder=placeholder, interpret=interpret), save)
 
@@ -123,13 +127,14 @@ async def _open_form(pane: Pane, memory: Memory, unsaved: tuple[str, str] | None
     from curator.tui.dialogs.form import Form
 
     places = choosing.place_names(pane, memory.place)
-    shown = [memory]
+    shown = memory
 
     async def save(changes: "Edit") -> None:
+        nonlocal shown
         try:
             await _save(pane, shown, changes)
         except ChangedError as error:
-            shown[:] = [pane.state.snapshot.memories.get(memory.id, memory)]
+            shown = pane.state.snapshot.memories.get(memory.id, memory)
             raise RefusedError(_explained(error)) from None
 
     form = Form("Edit", memory, places, pane.curator.now, save)
@@ -139,15 +144,16 @@ async def _open_form(pane: Pane, memory: Memory, unsaved: tuple[str, str] | None
 
 
 def _explained(error: CuratorError) -> str:
-    is_conflict = isinstance(error, ChangedError)
-    return f"{error} Saving again writes your changes over it." if is_conflict else str(error)
+    if isinstance(error, ChangedError):
+        return f"{error} Saving again writes your changes over it."
+    return str(error)
 
 
-async def _save(pane: Pane, shown: list[Memory], changes: "Edit") -> None:
+async def _save(pane: Pane, shown: Memory, changes: "Edit") -> None:
     from curator.review import verdicts
 
-    if edited := await pane.write(partial(verdicts.edit, shown=shown, changes=changes)):
-        before = next(memory for memory in shown if memory.id == edited[0].id)
-        acknowledge(pane, edited, describe.guard_note(before, edited[0]))
+    edited = await pane.write(partial(verdicts.edit, shown=[shown], changes=changes))
+    if edited:
+        acknowledge(pane, edited, describe.guard_note(shown, edited[0]))
     else:
         pane.status.say("Nothing changed.", themes.MUTED)

@@ -3,7 +3,7 @@
 from curator.tui.list_state import View
 from curator.tui.pane import Pane
 
-_FAR = 1_000_000
+_FAR_ROWS = 1_000_000
 
 
 def step(pane: Pane, rows: int) -> None:
@@ -14,15 +14,16 @@ def step(pane: Pane, rows: int) -> None:
 
 
 def page(pane: Pane, pages: int) -> None:
-    step(pane, pages * (pane.memory_list.page if pane.state.shown else pane.card.size.height - 4))
+    rows = pane.memory_list.page if pane.state.shown else pane.card.size.height - 4
+    step(pane, pages * rows)
 
 
 def first(pane: Pane) -> None:
-    step(pane, -_FAR)
+    step(pane, -_FAR_ROWS)
 
 
 def last(pane: Pane) -> None:
-    step(pane, _FAR)
+    step(pane, _FAR_ROWS)
 
 
 def scroll_card(pane: Pane, lines: int) -> None:

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from textual.content import Content
 
 from curator.base.words import count
-from curator.memory import kinds
 from curator.memory.model import Scope
 from curator.projects.checkout import existing_folder
 from curator.recall import preview as serving
@@ -15,41 +14,56 @@ from curator.recall.preview import Preview
 from curator.review.curator import Curator, Snapshot
 from curator.tui import themes
 from curator.tui.list_state import ListState
-from curator.tui.widgets.text import BLANK, fitted, highlighted, joined, meter, plain, wrapped
+from curator.tui.widgets.text import (
+    BLANK,
+    fitted,
+    highlighted,
+    joined,
+    kind_label,
+    meter,
+    plain,
+    wrapped,
+)
 
-_WIDEST_METER = 30
-_MOST_LISTED = 50
+_MAX_METER_WIDTH = 30
+_MAX_LISTED = 50
 
 
 def look_up(curator: Curator, snapshot: Snapshot, place: str | None, prompt: str) -> Preview:
     """For the chosen project, else the one that the pane runs in, else the busiest."""
-    home, folder = curator.home, existing_folder(".")
+    home = curator.home
+    folder = existing_folder(".")
     place = place or serving.locate_project(home, folder).project_id
     if place is None:
-        tally = Counter(m.project_id for m in snapshot.memories.values() if m.project_id)
+        tally = Counter(
+            memory.project_id for memory in snapshot.memories.values() if memory.project_id
+        )
         place = max(tally, key=tally.__getitem__, default=Scope.GLOBAL)
     where = serving.locate_project(home, folder, snapshot.projects.get(place) or Scope.GLOBAL)
     return serving.compose(home, where, prompt, curator.now().timestamp())
 
 
 def heading(preview: Preview, state: ListState, width: int) -> list[Content]:
-    where, delivery = preview.location, preview.delivery
+    where = preview.location
+    delivery = preview.delivery
     moment = "With this prompt" if preview.prompt else "At session start"
     place = state.snapshot.place_name(where.project_id or Scope.GLOBAL)
     facts = (plain(text, themes.MUTED) for text in (place, where.branch) if text)
     used = size(delivery.text)
-    tally = [plain(f" {used:,} of {BUDGET:,} bytes", themes.MUTED)]
-    tally.append(plain(count(len(delivery.given)), themes.MUTED))
     if delivery.left_out:
-        tally[1:] = [plain(f"{len(delivery.left_out):,} left out", themes.WARNING)]
-    figures = joined(tally)
-    length = max(4, min(_WIDEST_METER, width - figures.cell_length))
+        tally = plain(f"{len(delivery.left_out):,} left out", themes.WARNING)
+    else:
+        tally = plain(count(len(delivery.given)), themes.MUTED)
+    figures = joined((plain(f" {used:,} of {BUDGET:,} bytes", themes.MUTED), tally))
+    length = max(4, min(_MAX_METER_WIDTH, width - figures.cell_length))
     bar = meter(used / BUDGET, length, themes.WARNING if delivery.left_out else themes.GOOD)
     return [joined((plain(moment, themes.HEADING), *facts)), bar + figures, BLANK]
 
 
 def body(preview: Preview, state: ListState, width: int) -> list[Content]:
-    lines = [line for t in preview.warnings for line in wrapped(plain(t, themes.BAD), width)]
+    lines: list[Content] = []
+    for warning in preview.warnings:
+        lines += wrapped(plain(warning, themes.BAD), width)
     for line in preview.delivery.text.splitlines():
         lines += wrapped(_styled(line), width)
     if not preview.delivery.text:
@@ -77,10 +91,10 @@ def _listed(
 ) -> Iterator[Content]:
     if rows:
         yield from (BLANK, plain(title, themes.HEADING))
-    for key, figure in rows[:_MOST_LISTED]:
-        if memory := state.snapshot.memories.get(key):
+    for key, figure in rows[:_MAX_LISTED]:
+        memory = state.snapshot.memories.get(key)
+        if memory:
             start = plain(f"{figure:>4} " if figure else "", themes.MUTED)
-            kind = plain(f"{kinds.SHORT_NAMES[memory.kind]:<5}", themes.KINDS[memory.kind])
-            yield fitted(start + kind + plain(memory.title), width)
-    if len(rows) > _MOST_LISTED:
-        yield plain(f"and {len(rows) - _MOST_LISTED:,} more", themes.MUTED)
+            yield fitted(start + kind_label(memory.kind) + plain(memory.title), width)
+    if len(rows) > _MAX_LISTED:
+        yield plain(f"and {len(rows) - _MAX_LISTED:,} more", themes.MUTED)

@@ -60,7 +60,7 @@ class Card(Canvas):
 
         sections = self._sections(memory, width)
         statement = [*card_text.heading(memory, state, width), *sections.statement]
-        everything = [*statement, *sections.source.lines, *sections.particulars]
+        everything = [*statement, *sections.source.lines, *sections.details]
         shown = self._window(everything, height)
         is_quote_in_view = len(statement) + sections.source.cited_end < self._top + height
         if len(everything) <= height or is_quote_in_view:
@@ -135,7 +135,7 @@ class Card(Canvas):
         if self.inner_width <= 0 or following >= len(self._state.shown):
             return
         sections = self._sections(self._state.shown[following], self.inner_width)
-        lines = [*sections.statement, *sections.source.lines, *sections.particulars]
+        lines = [*sections.statement, *sections.source.lines, *sections.details]
         self.prerender(lines[: self.outer_size.height])
 
     def _sections(self, memory: Memory, width: int) -> card_text.Sections:

@@ -1,7 +1,7 @@
 """The part of a proposal's card that compares it with the memories closest to it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from difflib import SequenceMatcher
 
 from textual.content import Content
@@ -11,16 +11,17 @@ from curator.checks.neighbours import Neighbour
 from curator.memory.model import Memory, Status
 from curator.tui import themes
 from curator.tui.keymap import Keymap
-from curator.tui.widgets.text import BLANK, key_hints, plain, spread, wrapped
+from curator.tui.widgets.text import BLANK, key_hints, plain, spread, warning_lines, wrapped
 
+# Short code spans, single CJK characters, words with their inner punctuation, and the rest.
 _WORD = re.compile(
     r"`[^`\n]{1,30}`|[\u3040-\u9fff]|[^\W\u3040-\u9fff]+(?:[./'-]\w+)*|\s+|.", re.DOTALL
 )
-_LONGEST = 1500
-_CONTEXT = 40
-_MOST_LINES = 5
-_LEAST_ALIKE = 0.45
-_GONE = f"strike {themes.BAD}"
+_MAX_DIFF_CHARACTERS = 1500
+_CONTEXT_CHARACTERS = 40
+_MAX_LINES = 5
+_MIN_SIMILARITY = 0.45
+_REMOVED = f"strike {themes.BAD}"
 _TITLES = {
     Status.APPROVED: "Close to an approved memory",
     Status.REJECTED: "Close to one you rejected",
@@ -35,77 +36,96 @@ def lines(
     keymap: Keymap,
     width: int,
 ) -> list[Content]:
-    found: list[Content] = []
+    section: list[Content] = []
     for old in displaced:
-        title = "Corrects" if old.id == proposal.replaces else "Replaces"
-        hint = key_hints((keymap.key("keep_both"), "keeps both"))
-        if proposal.retires:
-            title, hint = "Archives", key_hints((keymap.key("reject"), "keeps it"))
-        found += BLANK, spread(plain(f"{title} an approved memory", themes.HEADING), hint, width)
-        if old.renewed_at and old.renewed_at >= proposal.received_at:
-            later = plain(
-                "You have confirmed or edited it since this was proposed.", themes.WARNING
-            )
-            found += wrapped(later, width, plain("! ", f"bold {themes.WARNING}"))
-        found += _compared(old, old if proposal.retires else proposal, width)
+        section += _displaced(old, proposal, keymap, width)
     if proposal.observed and proposal.observed != proposal.text:
-        found += wrapped(
-            plain(shorten(proposal.observed, 400)), width, plain("  Observed: ", themes.MUTED)
-        )
+        observed = plain(shorten(proposal.observed, 400))
+        section += wrapped(observed, width, plain("  Observed: ", themes.MUTED))
     for other, conflict in neighbours:
-        if other not in displaced and other.status in _TITLES:
-            offer = (keymap.key("replace"), "replaces it")
-            hint = key_hints(offer) if other.status is Status.APPROVED else BLANK
-            found += BLANK, spread(plain(_TITLES[other.status], themes.HEADING), hint, width)
-            if conflict:
-                warning = plain(f"Likely conflict: {conflict}", themes.WARNING)
-                found += wrapped(warning, width, plain("! ", f"bold {themes.WARNING}"))
-            found += _compared(other, proposal, width)
-    return found
+        if other in displaced or other.status not in _TITLES:
+            continue
+        hint = BLANK
+        if other.status is Status.APPROVED:
+            hint = key_hints((keymap.key("replace"), "replaces it"))
+        section += BLANK, spread(plain(_TITLES[other.status], themes.HEADING), hint, width)
+        if conflict:
+            section += warning_lines(f"Likely conflict: {conflict}", width)
+        section += _compared(other, proposal, width)
+    return section
+
+
+def _displaced(old: Memory, proposal: Memory, keymap: Keymap, width: int) -> list[Content]:
+    if proposal.retires:
+        verb = "Archives"
+        hint = key_hints((keymap.key("reject"), "keeps it"))
+    else:
+        verb = "Corrects" if old.id == proposal.replaces else "Replaces"
+        hint = key_hints((keymap.key("keep_both"), "keeps both"))
+    section = [BLANK, spread(plain(f"{verb} an approved memory", themes.HEADING), hint, width)]
+    if old.renewed_at and old.renewed_at >= proposal.received_at:
+        section += warning_lines("You have confirmed or edited it since this was proposed.", width)
+    return section + _compared(old, old if proposal.retires else proposal, width)
 
 
 def _compared(old: Memory, new: Memory, width: int) -> list[Content]:
     drawn = wrapped(diff(old.text, new.text), width, plain("  "))
-    if len(drawn) > _MOST_LINES:
-        drawn[_MOST_LINES - 1 :] = [drawn[_MOST_LINES - 1].truncate(width - 1) + "…"]
+    if len(drawn) > _MAX_LINES:
+        drawn[_MAX_LINES - 1 :] = [drawn[_MAX_LINES - 1].truncate(width - 1) + "…"]
     return drawn
 
 
 def diff(old: str, new: str) -> Content:
     """The old text with each change in brackets, or by itself where it shares too few words."""
-    before, after = (_WORD.findall(shorten(text, _LONGEST)) for text in (old, new))
-    was, now = ([word.casefold() for word in words if word.strip()] for words in (before, after))
-    matcher = SequenceMatcher(None, was, now, autojunk=False)
-    if matcher.ratio() < _LEAST_ALIKE:
-        return plain("".join(before))
-    return Content.assemble(*_pieces(matcher, _spaced(before), _spaced(after)))
-
-
-def _spaced(words: list[str]) -> list[str]:
-    """Each word with the space that follows it."""
-    following = (*words[1:], "")
-    return [
-        w + (" " if n.isspace() else "") for w, n in zip(words, following, strict=True) if w.strip()
-    ]
-
-
-def _pieces(
-    matcher: SequenceMatcher[str], before: list[str], after: list[str]
-) -> Iterator[Content]:
+    old_words = _words(old)
+    new_words = _words(new)
+    matcher = SequenceMatcher(None, _folded(old_words), _folded(new_words), autojunk=False)
+    if matcher.ratio() < _MIN_SIMILARITY:
+        return plain(shorten(old, _MAX_DIFF_CHARACTERS))
+    pieces = []
     for action, start, end, new_start, new_end in matcher.get_opcodes():
-        was, now = "".join(before[start:end]), "".join(after[new_start:new_end])
+        removed = "".join(old_words[start:end])
+        added = "".join(new_words[new_start:new_end])
         if action == "equal":
-            is_long = len(was) > 3 * _CONTEXT
-            yield plain(f"{was[:_CONTEXT]}…{was[-_CONTEXT:]}" if is_long else was)
+            pieces.append(plain(_abridged(removed)))
             continue
-        gone, come = plain(was.rstrip(), _GONE), plain(now.rstrip(), themes.GOOD)
-        if not was:
-            is_tight = (
-                start and not before[start - 1].endswith(" ") and after[new_start - 1].endswith(" ")
-            )
-            opening, middle = " [+" if is_tight else "[+", ""
-        else:
-            opening, middle = ("[", " → ") if now else ("[−", "")
-        closing = "] " if (was or now).endswith(" ") else "]"
-        yield from (plain(opening, themes.MUTED), gone, plain(middle, themes.MUTED), come)
-        yield plain(closing, themes.MUTED)
+        if action == "insert" and start:
+            # The old text may have had no space here, as before a full stop.
+            had_space = old_words[start - 1].endswith(" ")
+            if not had_space and new_words[new_start - 1].endswith(" "):
+                pieces.append(plain(" "))
+        pieces.append(_change(removed, added))
+    return Content.assemble(*pieces)
+
+
+def _words(text: str) -> list[str]:
+    """Each word, with a space at its end if one follows it."""
+    words: list[str] = []
+    for token in _WORD.findall(shorten(text, _MAX_DIFF_CHARACTERS)):
+        if not token.isspace():
+            words.append(token)
+        elif words:
+            words[-1] += " "
+    return words
+
+
+def _folded(words: list[str]) -> list[str]:
+    return [word.rstrip().casefold() for word in words]
+
+
+def _abridged(text: str) -> str:
+    if len(text) <= 3 * _CONTEXT_CHARACTERS:
+        return text
+    return f"{text[:_CONTEXT_CHARACTERS]}…{text[-_CONTEXT_CHARACTERS:]}"
+
+
+def _change(removed: str, added: str) -> Content:
+    """`[old → new]`, `[+new]` or `[−old]`."""
+    old = plain(removed.rstrip(), _REMOVED)
+    new = plain(added.rstrip(), themes.GOOD)
+    closing = plain("] " if (removed or added).endswith(" ") else "]", themes.MUTED)
+    if not removed:
+        return plain("[+", themes.MUTED) + new + closing
+    if not added:
+        return plain("[−", themes.MUTED) + old + closing
+    return plain("[", themes.MUTED) + old + plain(" → ", themes.MUTED) + new + closing

@@ -13,7 +13,7 @@ from curator.memory.model import Memory, Source
 from curator.review import describe
 from curator.tui import themes
 from curator.tui.widgets.text import BLANK, highlighted, joined, plain, wrapped
-from curator.tui.widgets.turns import GUTTER, QUOTE, turn_lines, with_quote
+from curator.tui.widgets.turns import GUTTER, QUOTE, first_line_with, turn_lines, with_quote
 
 _ASIDE = f"italic {themes.MUTED}"
 _CITED_LINES = 2
@@ -24,13 +24,14 @@ class Evidence(NamedTuple):
     gist: list[Content]
     """What to show where there is no room for the rest: the heading, and the cited words."""
     cited_end: int
-    """How many of the lines it takes to reach those words."""
+    """The number of lines up to the end of the cited words."""
 
 
 def evidence(memory: Memory, excerpt: Excerpt | None, now: datetime, width: int) -> Evidence:
     first = _source("Source", memory.source, excerpt, now, width)
-    others = (_source("Also", other, None, now, width) for other in reversed(memory.other_sources))
-    lines = [BLANK, *first.lines, *(line for other in others for line in other.lines)]
+    lines = [BLANK, *first.lines]
+    for other in reversed(memory.other_sources):
+        lines += _source("Also", other, None, now, width).lines
     return Evidence(lines, first.gist, first.cited_end + 1)
 
 
@@ -43,12 +44,16 @@ def _source(
         parts.insert(1, plain(source.speaker))
     elif not (source.session_id or source.quote or source.transcript):
         parts.append(plain("no session given", _ASIDE))
-    # The words matter more than a session's id, which goes below them where the line is short.
-    below = [parts.pop()] if len(parts) > 2 and joined(parts).cell_length > width else []
+    below = []
+    if len(parts) > 2 and joined(parts).cell_length > width:
+        below.append(parts.pop())  # The last part, such as a session's id, moves below the quote.
     heading = wrapped(joined(parts), width)
     words = _turns(source, excerpt, width) if excerpt else _unchecked(source, width)
-    transcript = abbreviate(source.transcript) if source.transcript and not excerpt else None
-    below += (plain(part, themes.MUTED) for part in (describe.arrival(source), transcript) if part)
+    arrival = describe.arrival(source)
+    if arrival:
+        below.append(plain(arrival, themes.MUTED))
+    if source.transcript and not excerpt:
+        below.append(plain(abbreviate(source.transcript), themes.MUTED))
     footing = wrapped(joined(below), width) if below else []
     return Evidence(
         [*heading, *words.lines, *footing],
@@ -63,14 +68,12 @@ def _turns(source: Source, excerpt: Excerpt, width: int) -> Evidence:
         lines += _quoted("not found", source.quote, width)
     if excerpt.is_match:
         lines += wrapped(plain("The closest match, not a quote:", _ASIDE), width)
-    gist, cited_end = lines[-1:], 0
+    gist = lines[-1:]
+    cited_end = 0
     for passage in excerpt.passages:
         drawn = _passage(passage, None if excerpt.is_match else source.quote, width)
         if passage.is_cited:
-            quoted = (
-                y for y, line in enumerate(drawn) if any(s.style == QUOTE for s in line.spans)
-            )
-            start = next(quoted, 0)
+            start = first_line_with(QUOTE, drawn)
             gist += [drawn[0][:GUTTER] + drawn[start][GUTTER:], *drawn[start + 1 :]]
             cited_end = len(lines) + min(start + _CITED_LINES, len(drawn))
         lines += drawn
@@ -86,17 +89,13 @@ def _passage(passage: Passage, quote: str | None, width: int) -> list[Content]:
 
 
 def _unchecked(source: Source, width: int) -> Evidence:
-    """A source of which we have only its file's word."""
-    lines = (
-        _quoted(source.speaker or "unknown speaker", source.quote, width) if source.quote else []
-    )
-    if source.quote or source.session_id or source.transcript:
-        remark = (
-            "Not seen in a transcript."
-            if source.quote
-            else "No transcript was found that bears on it."
-        )
-        lines += wrapped(plain(remark, _ASIDE), width)
+    """A source that no transcript has confirmed."""
+    lines: list[Content] = []
+    if source.quote:
+        lines += _quoted(source.speaker or "unknown speaker", source.quote, width)
+        lines += wrapped(plain("Not seen in a transcript.", _ASIDE), width)
+    elif source.session_id or source.transcript:
+        lines += wrapped(plain("No transcript was found that bears on it.", _ASIDE), width)
     return Evidence(lines, lines, min(len(lines), _CITED_LINES))
 
 

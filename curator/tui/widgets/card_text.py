@@ -23,14 +23,15 @@ from curator.tui.widgets.text import (
     labelled,
     plain,
     spread,
+    warning_lines,
     wrapped,
 )
 
 if TYPE_CHECKING:
     from curator.recall.served import Use
 
-_COLUMN = 9
-_HANGING = re.compile(r" *(?:(?:[-*+]|\d{1,3}[.)]) )?")
+_LABEL_WIDTH = 9
+_LIST_MARKER = re.compile(r" *(?:(?:[-*+]|\d{1,3}[.)]) )?")
 
 
 class Sections(NamedTuple):
@@ -38,7 +39,7 @@ class Sections(NamedTuple):
 
     statement: list[Content]
     source: Evidence
-    particulars: list[Content]
+    details: list[Content]
 
 
 def heading(memory: Memory, state: ListState, width: int) -> list[Content]:
@@ -63,17 +64,19 @@ def sections(
     state: ListState,
     width: int,
 ) -> Sections:
-    now, shared = state.now, describe.shared(memory, state.snapshot.projects)
+    now = state.now
+    shared = describe.shared(memory, state.snapshot.projects)
     statement = _statement(memory, keymap, now, width)
     if memory.original:
         from curator.importing import originals
 
-        if loaded := originals.still_loaded(memory):
+        loaded = originals.still_loaded(memory)
+        if loaded:
             statement += BLANK, *wrapped(plain(loaded, themes.WARNING), width)
     return Sections(
         statement,
         evidence(memory, excerpt, now, width),
-        _particulars(memory, use, shared, now, width),
+        _details(memory, use, shared, now, width),
     )
 
 
@@ -83,15 +86,15 @@ def _statement(memory: Memory, keymap: Keymap, now: datetime, width: int) -> lis
     if memory.scope is Scope.UNASSIGNED and memory.source.project:
         warnings.append(f'Several projects are called "{memory.source.project}".')
     warnings += lifecycle.cautions(memory)
-    last_rename = next((c.sentence for c in reversed(memory.doubts) if c.moved_to), None)
+    renames = [doubt.sentence for doubt in memory.doubts if doubt.moved_to]
     for warning in (*warnings, *lifecycle.stale_reasons(memory, now)):
-        lines += labelled("!", plain(warning, themes.WARNING), width, 2, f"bold {themes.WARNING}")
-        if warning == last_rename:
+        lines += warning_lines(warning, width)
+        if renames and warning == renames[-1]:
             lines.append(key_hints((keymap.key("follow"), "follows the rename")).pad_left(2))
     return [*lines, BLANK, *_text(memory.kind, memory.text, width)]
 
 
-def _particulars(
+def _details(
     memory: Memory, use: "Use | None", shared: str | None, now: datetime, width: int
 ) -> list[Content]:
     rows = {
@@ -109,15 +112,17 @@ def _particulars(
     }
     lines = [BLANK]
     for label, value in rows.items():
-        lines += labelled(label, highlighted(value), width, _COLUMN) if value else ()
+        if value:
+            lines += labelled(label, highlighted(value), width, _LABEL_WIDTH)
     return lines
 
 
 def _text(kind: Kind, text: str, width: int) -> list[Content]:
     lines = []
     for line in text.expandtabs(4).split("\n"):
-        lead = hanging[0][: width // 2] if (hanging := _HANGING.match(line)) else ""
+        marker = _LIST_MARKER.match(line)  # Wrapped lines are indented to the end of it.
+        lead = marker[0][: width // 2] if marker else ""
         content = highlighted(line[len(lead) :])
-        label = len(line) if line.startswith("# ") else kinds.label_length(kind, line)
-        lines += wrapped(content.stylize("bold", 0, label), width, plain(lead, themes.MUTED))
+        bold_length = len(line) if line.startswith("# ") else kinds.label_length(kind, line)
+        lines += wrapped(content.stylize("bold", 0, bold_length), width, plain(lead, themes.MUTED))
     return lines

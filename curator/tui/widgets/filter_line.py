@@ -1,23 +1,19 @@
-"""The line in which a filter is typed, or a prompt to try. It stays in view while that holds."""
-
-from typing import TYPE_CHECKING
+"""The line in which a filter is typed, or a prompt to try. It shows while it holds any text."""
 
 from textual.binding import Binding
 from textual.message import Message
 from textual.widget import Widget
+from textual.widgets import Input, Static
 
 from curator.base.errors import InputError
 from curator.tui.list_state import ListState, View
-
-if TYPE_CHECKING:
-    from textual.widgets import Input
 
 
 class FilterLine(Widget):
     BINDINGS = [Binding("escape", "clear")]
 
     class Narrowed(Message):
-        """The board, or whether the line is open, has changed."""
+        """The filter, or whether the line is open, has changed."""
 
     def __init__(self, state: ListState) -> None:
         super().__init__()
@@ -31,8 +27,6 @@ class FilterLine(Widget):
 
     async def open(self) -> None:
         if self._input is None:  # Made on first use, as it would delay the first frame.
-            from textual.widgets import Input, Static
-
             self._input = Input(compact=True, select_on_focus=False)
             self._input.cursor_blink = False
             await self.mount(Static("/"), self._input)
@@ -48,14 +42,15 @@ class FilterLine(Widget):
 
     def follow_state(self) -> None:
         if self._input and not self.is_open and self.app.app_focus:
-            self._input.value, self.problem = self._state.typed, None
+            self._input.value = self._state.typed
+            self.problem = None
             self.display = bool(self._state.typed)
 
     def action_clear(self) -> None:
         self._state.type("")
         self.close()
 
-    def on_input_changed(self, event: "Input.Changed") -> None:
+    def on_input_changed(self, event: Input.Changed) -> None:
         try:
             self._state.type(event.input.value)
             self.problem = None

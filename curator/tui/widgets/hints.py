@@ -13,6 +13,13 @@ _IN_BRIEFING = (
     ("connect", "connect"),
     ("quit", "quit"),
 )
+_IN_EMPTY_VIEW = (
+    ("capture", "capture"),
+    ("new", "new"),
+    ("import", "import"),
+    ("connect", "connect"),
+)
+_GENERAL = (("undo", "undo"), ("filter", "filter"), ("project", "project"), ("quit", "quit"))
 _CHANGES = (("edit", "edit"), ("redact", "redact"), ("source", "source"), ("mark", "mark"))
 _VERDICTS = {
     View.PENDING: (("approve", "approve"), ("reject", "reject"), *_CHANGES),
@@ -30,49 +37,41 @@ _VERDICTS = {
 class Hints(ButtonBar):
     def __init__(self, state: ListState, keymap: Keymap, filter_line: FilterLine) -> None:
         super().__init__()
-        self._state, self._keymap, self._filter_line = state, keymap, filter_line
+        self._state = state
+        self._keymap = keymap
+        self._filter_line = filter_line
 
     def buttons(self, width: int) -> list[Button]:
-        if problem := self._filter_line.problem:
-            return [(plain(f" {problem}", themes.BAD), None)]
+        if self._filter_line.problem:
+            return [(plain(f" {self._filter_line.problem}", themes.BAD), None)]
         if self._filter_line.is_open:
-            keys = key_hints(("enter", "keep"), ("esc", "clear"))
-            terms = plain("  kind: tag: file: is:flagged older:90d", themes.MUTED)
-            return [(keys.pad_left(1) + ("" if self._state.view is View.BRIEFING else terms), None)]
-        buttons: list[Button] = [
-            (key_hints((key, label)).pad(1, 1), action)
-            for action, label in (*self._offered(), ("help", "help"))
-            if (key := self._keymap.key(action))
-        ]
-        if marked := len(self._state.marked()):
-            buttons.insert(0, (plain(f" {marked} marked ", "bold"), None))
+            line = key_hints(("enter", "keep"), ("esc", "clear")).pad_left(1)
+            if self._state.view is not View.BRIEFING:
+                line += plain("  kind: tag: file: is:flagged older:90d", themes.MUTED)
+            return [(line, None)]
+        buttons: list[Button] = []
+        marked = len(self._state.marked())
+        if marked:
+            buttons.append((plain(f" {marked} marked ", "bold"), None))
+        for action, label in (*self._offered(), ("help", "help")):
+            key = self._keymap.key(action)
+            if key:
+                buttons.append((key_hints((key, label)).pad(1, 1), action))
         while len(buttons) > 1 and width_of(buttons) > width:
-            del buttons[-2]
+            del buttons[-2]  # The last one is help, which always stays.
         return buttons
 
     def _offered(self) -> list[tuple[str, str]]:
+        """Actions and their labels, the most useful first."""
         state = self._state
         if state.view is View.BRIEFING:
-            clear = [("back", "session start")] if state.prompt else []
-            return [("filter", "try a prompt"), *clear, *_IN_BRIEFING]
-        offers = (
-            list(_VERDICTS[state.view])
-            if state.current
-            else [
-                ("capture", "capture"),
-                ("new", "new"),
-                ("import", "import"),
-                ("connect", "connect"),
-            ]
-        )
+            offers = [("filter", "try a prompt"), *_IN_BRIEFING]
+            if state.prompt:
+                offers.insert(1, ("back", "session start"))
+            return offers
+        offers = list(_VERDICTS[state.view] if state.current else _IN_EMPTY_VIEW)
         if state.marks or state.range_start:
             return [*offers[:2], ("back", "unmark"), ("expiry", "expiry"), ("mark", "mark")]
         if state.filter_text:
             offers.insert(2, ("back", "clear filter"))
-        return [
-            *offers,
-            ("undo", "undo"),
-            ("filter", "filter"),
-            ("project", "project"),
-            ("quit", "quit"),
-        ]
+        return [*offers, *_GENERAL]

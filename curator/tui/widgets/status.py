@@ -19,18 +19,22 @@ class StatusLine(Canvas):
     """The last thing that happened. It grows rather than cut off a failure's cause."""
 
     MARGIN = 1
-    _MOST_LINES = 6
+    _MAX_LINES = 6
     message = ""
-    _style = _hint = ""
+    _style = ""
+    _hint = ""
 
     def say(self, message: str, style: str = "", hint: str = "") -> None:
-        self.message, self._style, self._hint = message, style, hint
+        self.message = message
+        self._style = style
+        self._hint = hint
         self.redraw()
 
     def lines(self, width: int, height: int) -> list[Content]:
-        message, hint = plain(self.message, self._style), plain(self._hint, themes.MUTED)
+        message = plain(self.message, self._style)
+        hint = plain(self._hint, themes.MUTED)
         if self._style in (themes.BAD, themes.WARNING):
-            lines = wrapped(message + hint, width)[: self._MOST_LINES]
+            lines = wrapped(message + hint, width)[: self._MAX_LINES]
         else:
             lines = [message.truncate(max(0, width - hint.cell_length), ellipsis=True) + hint]
         if len(lines) != height:
@@ -39,28 +43,32 @@ class StatusLine(Canvas):
 
 
 class UnreadableFiles(Canvas):
-    """Files that could not be read, with the cause, below the queue that they are missing from."""
+    """Files that could not be read, and why. It shows below the Pending view."""
 
     MARGIN = 1
-    _MOST_LINES, _IN_A_SHORT_PANE, _SHORT = 4, 2, 32
+    _MAX_LINES = 4
+    _MAX_LINES_IN_SHORT_PANE = 2
+    _SHORT_PANE_LINES = 32
 
     def __init__(self, state: ListState, unreadable: Sequence["Unreadable"]) -> None:
         super().__init__()
-        self._state, self._unreadable = state, unreadable
+        self._state = state
+        self._unreadable = unreadable
 
     def redraw(self) -> None:
         self.display = bool(self._unreadable) and self._state.view is View.PENDING
         super().redraw()
 
     def lines(self, width: int, height: int) -> list[Content]:
-        most = self._IN_A_SHORT_PANE if self.app.size.height < self._SHORT else self._MOST_LINES
-        files = self._unreadable[: most + 1]
-        whole = [plain(file.name, themes.BAD) + plain(f": {file.cause}") for file in files]
-        lines = [line for each in whole for line in wrapped(each, width)]
-        if len(lines) > most:
+        is_short = self.app.size.height < self._SHORT_PANE_LINES
+        max_lines = self._MAX_LINES_IN_SHORT_PANE if is_short else self._MAX_LINES
+        files = self._unreadable[: max_lines + 1]
+        problems = [plain(file.name, themes.BAD) + plain(f": {file.cause}") for file in files]
+        lines = [line for problem in problems for line in wrapped(problem, width)]
+        if len(lines) > max_lines:
             total = count(len(self._unreadable), "problem")
-            cut = (fitted(each, width) for each in whole[: most - 1])
-            lines = [*cut, key_hints(("!", f"lists {total} in full"))]
+            lines = [fitted(problem, width) for problem in problems[: max_lines - 1]]
+            lines.append(key_hints(("!", f"lists {total} in full")))
         if lines and len(lines) != height:
             self.styles.height = len(lines)
         return lines

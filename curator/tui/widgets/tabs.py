@@ -1,8 +1,9 @@
 """The top line: the views with their counts, and what has arrived."""
 
 from collections.abc import Sequence
+from enum import Enum
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from textual.content import Content
 
@@ -15,9 +16,40 @@ from curator.tui.widgets.text import plain
 if TYPE_CHECKING:
     from curator.inbox.inbox import Unreadable
 
-_SHORT_VIEWS = dict(zip(View, ("Pend", "Appr", "Stale", "Arch", "Brief"), strict=True))
-_COUNTED_UNTIL = dict(zip(View, (6, 3, 4, 3, 0), strict=True))
-"""The step of brevity at which a closed tab loses its count."""
+_FULL_NAMES = {view: view.value for view in View}
+_SHORT_NAMES = dict(zip(View, ("Pend", "Appr", "Stale", "Arch", "Brief"), strict=True))
+_TWO_LETTERS = {view: view.value[:2] for view in View}
+_COUNTED = (View.PENDING, View.APPROVED, View.STALE, View.ARCHIVE)
+
+
+class _Badges(Enum):
+    """How much the right end of the line says. Each value takes less room than the one before."""
+
+    ALL = 0
+    WORDS = 1
+    SIGNS = 2
+
+
+class _Format(NamedTuple):
+    shows_keys: bool
+    names: dict[View, str]
+    counted: tuple[View, ...]
+    """The views that show their count even while they are closed."""
+    badges: _Badges
+
+
+# The first of these that fits is used.
+_FORMATS = (
+    _Format(True, _FULL_NAMES, _COUNTED, _Badges.ALL),
+    _Format(True, _FULL_NAMES, _COUNTED, _Badges.WORDS),
+    _Format(False, _FULL_NAMES, _COUNTED, _Badges.WORDS),
+    _Format(False, _FULL_NAMES, _COUNTED, _Badges.SIGNS),
+    _Format(False, _SHORT_NAMES, _COUNTED, _Badges.SIGNS),
+    _Format(False, _SHORT_NAMES, (View.PENDING, View.STALE), _Badges.SIGNS),
+    _Format(False, _SHORT_NAMES, (View.PENDING,), _Badges.SIGNS),
+    _Format(False, _TWO_LETTERS, (View.PENDING,), _Badges.SIGNS),
+)
+_MAX_PLACE_WIDTH = {_Badges.ALL: 26, _Badges.WORDS: 18, _Badges.SIGNS: 10}
 
 
 class Tabs(ButtonBar):
@@ -25,42 +57,53 @@ class Tabs(ButtonBar):
         self, state: ListState, keymap: Keymap, unreadable: Sequence["Unreadable"]
     ) -> None:
         super().__init__()
-        self._state, self._keymap, self._unreadable = state, keymap, unreadable
+        self._state = state
+        self._keymap = keymap
+        self._unreadable = unreadable
 
     def buttons(self, width: int) -> list[Button]:
-        # Words give way, step by step, until the line fits.
-        for tabs, badges in ((0, 0), (0, 1), (1, 1), (1, 2), (2, 2), (3, 2), (4, 2), (5, 2)):
-            left, right = [self._tab(view, tabs) for view in View], self._badges(badges)
-            if (gap := width - width_of(left) - width_of(right)) >= 0:
+        for line_format in _FORMATS:
+            tabs = [self._tab(view, line_format) for view in View]
+            badges = self._badges(line_format.badges)
+            gap = width - width_of(tabs) - width_of(badges)
+            if gap >= 0:
                 break
-        return [*left, (Content(" " * gap), None), *right]
+        return [*tabs, (Content(" " * gap), None), *badges]
 
-    def _tab(self, view: View, brevity: int) -> Button:
-        action, state = view.name.lower(), self._state
-        key = self._keymap.key(action) if brevity < 1 else ""
-        is_counted = brevity < _COUNTED_UNTIL[view] or (view is state.view is not View.BRIEFING)
-        number = f"{len(state.rows[view])} " if is_counted else ""
-        if view is state.view:
+    def _tab(self, view: View, line_format: _Format) -> Button:
+        action = view.name.lower()
+        key = self._keymap.key(action) if line_format.shows_keys else ""
+        is_open = view is self._state.view
+        is_counted = view in (_COUNTED if is_open else line_format.counted)
+        number = f"{len(self._state.rows[view])} " if is_counted else ""
+        if is_open:
             return _open_tab(key, view, number, self.app.no_color), action
-        return _closed_tab(key, view, number, brevity), action
+        is_alert = view is View.STALE and bool(self._state.rows[view])
+        return _closed_tab(key, line_format.names[view], number, is_alert), action
 
-    def _badges(self, brevity: int) -> list[Button]:
-        state, badges = self._state, list[Button]()
-        if number := len(state.unseen):
-            text = f" {number} new " if brevity < 2 else f"+{min(number, 99)} "
+    def _badges(self, detail: _Badges) -> list[Button]:
+        state = self._state
+        badges: list[Button] = []
+        if state.unseen:
+            new = len(state.unseen)
+            text = f"+{min(new, 99)} " if detail is _Badges.SIGNS else f" {new} new "
             badges.append((plain(text, themes.GOOD), "pending"))
-        if number := len(self._unreadable):
-            queued = sum(each.is_session for each in self._unreadable)
-            tally = {"unreadable": number - queued, "queued": queued}
-            words = ", ".join(f"{n} {what}" for what, n in tally.items() if n)
-            text = f" {words} " if brevity < 2 else f" !{number} "
-            badges.append((plain(text, themes.BAD), "unreadable"))
+        if self._unreadable:
+            text = f"!{len(self._unreadable)}" if detail is _Badges.SIGNS else self._problems()
+            badges.append((plain(f" {text} ", themes.BAD), "unreadable"))
         if state.place:
             name = plain(f" {state.snapshot.place_name(state.place)}", "bold")
-            badges.append((name.truncate(26 - 8 * brevity, ellipsis=True) + " ▾ ", "project"))
-        elif brevity < 1:
+            badges.append(
+                (name.truncate(_MAX_PLACE_WIDTH[detail], ellipsis=True) + " ▾ ", "project")
+            )
+        elif detail is _Badges.ALL:
             badges.append((plain(" all projects ▾ ", themes.MUTED), "project"))
         return badges
+
+    def _problems(self) -> str:
+        queued = sum(problem.is_session for problem in self._unreadable)
+        tally = {"unreadable": len(self._unreadable) - queued, "queued": queued}
+        return ", ".join(f"{number} {word}" for word, number in tally.items() if number)
 
 
 @lru_cache(maxsize=32)
@@ -71,7 +114,6 @@ def _open_tab(key: str, view: View, number: str, underlined: bool) -> Content:
 
 
 @lru_cache(maxsize=32)
-def _closed_tab(key: str, view: View, number: str, brevity: int) -> Content:
-    name = view.value if brevity < 2 else _SHORT_VIEWS[view] if brevity < 5 else view.value[:2]
-    style = themes.WARNING if view is View.STALE and int(number or 0) else themes.MUTED
+def _closed_tab(key: str, name: str, number: str, is_alert: bool) -> Content:
+    style = themes.WARNING if is_alert else themes.MUTED
     return Content.assemble((f" {key}".rstrip() + f" {name} ", themes.MUTED), (number, style))

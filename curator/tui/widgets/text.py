@@ -25,9 +25,9 @@ def plain(text: str, style: str = "") -> Content:
 
 
 def highlighted(text: str) -> Content:
-    """Outside text, with what the guard hid or found standing out."""
+    """Outside text, with its code spans, masks and hidden characters in colour."""
     content = plain(text).highlight_regex(_CODE, style=themes.CODE)
-    content = content.highlight_regex(MARKER, style=f"bold {themes.WARNING}")
+    content = content.highlight_regex(MARKER, style=themes.ALERT)
     return content.highlight_regex(_PLACEHOLDER, style=f"bold {themes.BAD}")
 
 
@@ -46,7 +46,7 @@ def fitted(content: Content, width: int) -> Content:
 
 
 def spread(left: Content, right: Content, width: int) -> Content:
-    """One line with something at each end. The left gives way."""
+    """One line with something at each end. The left is cut if they do not fit."""
     return fitted(left, width - right.cell_length) + right
 
 
@@ -60,13 +60,17 @@ def wrapped(
     lines = [content] if fits else content.wrap(room)
     if not first:
         return lines
-    return [(rest if at else first) + line for at, line in enumerate(lines)]
+    return [(rest if index else first) + line for index, line in enumerate(lines)]
 
 
 def labelled(
     label: str, value: Content, width: int, column: int, style: str = themes.MUTED
 ) -> list[Content]:
     return wrapped(value, width, plain(label + " " * max(1, column - cell_len(label)), style))
+
+
+def warning_lines(warning: str, width: int) -> list[Content]:
+    return wrapped(plain(warning, themes.WARNING), width, plain("! ", themes.ALERT))
 
 
 @lru_cache(maxsize=64)

@@ -11,6 +11,7 @@ from curator.tui import themes
 from curator.tui.widgets.text import highlighted, plain, wrapped
 
 QUOTE = f"bold {themes.CURSOR}"
+MATCH = "reverse"
 _LABELS = {Role.COMMAND: "run", Role.CONTEXT: "note"}
 _LABEL_WIDTH = 6
 GUTTER = _LABEL_WIDTH + 1
@@ -20,11 +21,13 @@ def turn_lines(
     role: Role, text: Content, width: int, *, failed: bool | None = None, is_cited: bool = False
 ) -> list[Content]:
     """A turn after its speaker. A bar marks the one that is cited."""
-    label = "fails" if failed and role is Role.COMMAND else _LABELS.get(role, role.value)
-    if label == "fails":
+    label = _LABELS.get(role, role.value)
+    style = "bold" if is_cited else themes.MUTED
+    if role is Role.USER:
+        style = f"bold {themes.GOOD}"
+    elif role is Role.COMMAND and failed:
+        label = "fails"
         style = themes.BAD
-    else:
-        style = f"bold {themes.GOOD}" if role is Role.USER else "bold" if is_cited else themes.MUTED
     bar = plain("▎" if is_cited else " ", themes.KEY)
     return wrapped(
         text, width, bar + plain(f"{label:<{_LABEL_WIDTH}}", style), bar + " " * _LABEL_WIDTH
@@ -39,4 +42,12 @@ def with_quote(text: str, quote: str | None) -> Content:
 
 def with_matches(content: Content, searched: str) -> Content:
     pattern = re.compile(re.escape(searched), re.IGNORECASE)
-    return content.highlight_regex(pattern, style="reverse") if searched else content
+    return content.highlight_regex(pattern, style=MATCH) if searched else content
+
+
+def first_line_with(style: str, lines: list[Content]) -> int:
+    """The index of the first line that has something in that style, or else 0."""
+    for index, line in enumerate(lines):
+        if any(span.style == style for span in line.spans):
+            return index
+    return 0
