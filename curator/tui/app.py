@@ -34,9 +34,11 @@ class CuratorApp(KeyboardApp):
         self.pane = Pane(self.background, keymap, is_demo)
         for theme in THEMES:
             self.register_theme(theme)
-        for theme in [theme for theme in self.available_themes.values() if theme.ansi]:
-            self.unregister_theme(theme.name)  # Sixteen colours cannot be blended, and we blend.
-        if (chosen := curator.settings.theme) not in self.available_themes:
+        for theme in list(self.available_themes.values()):
+            if theme.ansi:  # Our muted styles blend colours, which the sixteen ANSI ones cannot.
+                self.unregister_theme(theme.name)
+        chosen = curator.settings.theme
+        if chosen not in self.available_themes:
             hint = settings.suggest(chosen, list(self.available_themes))
             raise settings.bad_setting(
                 curator.home.config, ["theme"], f"is not a known theme{hint}"
@@ -49,7 +51,8 @@ class CuratorApp(KeyboardApp):
         return self.pane
 
     def on_ready(self) -> None:
-        gc.freeze()  # What is loaded by now stays, and collections that visit it stall a keystroke.
+        # What is loaded by now lives until exit. Scanning it for garbage would delay keys.
+        gc.freeze()
         gc.set_threshold(20_000)
 
 

@@ -1,4 +1,4 @@
-"""The main screen: it lays out the board, and runs the actions that keys ask for."""
+"""The main screen: it lays out the list and the card, and runs the actions that keys ask for."""
 
 import asyncio
 import inspect
@@ -60,13 +60,15 @@ class Pane(Screen[None]):
     def __init__(self, background: Workers, keymap: Keymap, is_demo: bool) -> None:
         super().__init__()
         self.is_demo = is_demo
-        self.background, self.curator, self.keymap = background, background.curator, keymap
+        self.background = background
+        self.curator = background.curator
+        self.keymap = keymap
         self.state = ListState(self.curator.store.read(), self.curator.now())
         self.unreadable: list[Unreadable] = []
         self.passed_over: set[int] = set()
-        """Verdicts that undo has refused once, and now goes past."""
+        """History entries that could not be undone. The next undo skips them."""
         self.card_is_unseen = False
-        """Whether something other than a key has changed the card, too lately to be seen."""
+        """Whether another writer has just changed the card, so that the user has not seen it."""
         self.memory_list = MemoryList(self.state)
         self.card = Card(self.state, keymap, background)
         self.filter_line = FilterLine(self.state)
@@ -80,7 +82,7 @@ class Pane(Screen[None]):
         self._trouble: str | None = None
         self.prose = ProseDetector()
         self.ignore_keys_before = 0.0
-        self._checkpoint = Checkpoint(self.state.position(), [self])
+        self._checkpoint = Checkpoint(self.state.position(), screens=[self])
 
     def compose(self) -> ComposeResult:
         tabs = Tabs(self.state, self.keymap, self.unreadable)
@@ -90,7 +92,7 @@ class Pane(Screen[None]):
         body = Container(Container(self.memory_list, id="list"), self.card, id="body")
         body.set_class(not self.state.shown, "-empty")
         # Textual sets this only after the first frame, which would flash the wrong layout.
-        fitting = [name for least, name in _LAYOUTS if self.app.size.width >= least]
+        fitting = [name for min_width, name in _LAYOUTS if self.app.size.width >= min_width]
         self.add_class(fitting[-1], update=False)
         yield from (tabs, body, unreadable, self.filter_line, self.status, hints)
 
@@ -105,7 +107,7 @@ class Pane(Screen[None]):
         asyncio.get_running_loop().call_later(UNTIL_PAINTED, self._prepare_next)
 
     def _prepare_next(self) -> None:
-        """Do what most keys will need, while the user reads."""
+        """Lay out the next row and card while the user reads, as most keys lead there."""
         self.card.prepare_next()
         self.memory_list.prepare_next()
 
@@ -147,7 +149,8 @@ class Pane(Screen[None]):
     async def perform(self, step: Callable[[], Awaitable[None] | None]) -> None:
         """Run something for the user, and show its result or why it failed."""
         try:
-            if inspect.isawaitable(pending := step()):
+            pending = step()
+            if inspect.isawaitable(pending):
                 await pending
         except CuratorError as error:
             self.prose.note_refusal()

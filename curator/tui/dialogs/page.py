@@ -18,9 +18,7 @@ _FRAME_LINES = 4
 
 
 class Page(Dialog[bool]):
-    DEFAULT_CSS = (
-        "Page VerticalScroll { height: auto; } Page VerticalScroll Static { padding-right: 1; }"
-    )
+    DEFAULT_CSS = "Page VerticalScroll { height: auto; & > Static { padding-right: 1; } }"
     BINDINGS = [
         Binding("q,enter,question_mark,exclamation_mark", "cancel"),
         Binding("j,J,down", "scroll_by(2)"),

@@ -12,6 +12,9 @@ from curator.capture.distillers.table import consent_notice
 from curator.memory.model import Memory, Status, Verb
 from curator.review.curator import Curator
 from curator.tui import themes
+from curator.tui.dialogs.confirm import Confirm
+from curator.tui.dialogs.page import Page
+from curator.tui.dialogs.picker import Option, Picker
 from curator.tui.handlers import judging
 from curator.tui.pane import Pane
 from curator.tui.widgets.text import BLANK, fitted, meter, plain
@@ -20,14 +23,15 @@ if TYPE_CHECKING:
     from curator.checks.stats import Bar
 
 
-_WIDEST_LABEL, _LONGEST_BAR = 32, 28
+_MAX_LABEL_WIDTH = 32
+_MAX_BAR_WIDTH = 28
 
 
 async def replace(pane: Pane) -> None:
-    """One key if the card shows one approved neighbour. Otherwise the user picks."""
-    from curator.tui.dialogs.picker import Option, Picker
-
-    proposal, snapshot, known = _proposal(pane), pane.state.snapshot, pane.card.neighbourhood
+    """Approve a proposal in place of a neighbour. Ask which, unless the card shows just one."""
+    proposal = _proposal(pane)
+    snapshot = pane.state.snapshot
+    known = pane.card.neighbourhood
     shown = known.of(proposal, snapshot)
     near = shown
     if near is None:
@@ -35,7 +39,8 @@ async def replace(pane: Pane) -> None:
             pane.background.reader.submit(known.find, proposal, snapshot)
         )
     displaced = known.displaced(proposal, snapshot)
-    close = (*displaced, *(each.memory for each in near if each.memory.status is Status.APPROVED))
+    approved = [other for other, _ in near if other.status is Status.APPROVED]
+    close = [*displaced, *approved]
     if displaced and all(memory in displaced for memory in close):
         await judging.decide(pane, Verb.APPROVED, [proposal])
         return
@@ -43,13 +48,13 @@ async def replace(pane: Pane) -> None:
     if not options:
         raise RefusedError("No approved memory is close to this one, so there is none to replace.")
 
-    async def settle(old: Memory) -> None:
+    async def approve_in_place_of(old: Memory) -> None:
         await judging.decide(pane, Verb.APPROVED, [proposal], in_place_of=[old])
 
     if len(options) == 1 and shown is not None:
-        await settle(options[0].value)
+        await approve_in_place_of(options[0].value)
     else:
-        await pane.ask(Picker("Replace which?", options), settle)
+        await pane.ask(Picker("Replace which?", options), approve_in_place_of)
 
 
 async def keep_both(pane: Pane) -> None:
@@ -60,7 +65,11 @@ async def follow_rename(pane: Pane) -> None:
     from curator.checks import renames
     from curator.review import verdicts
 
-    edits = [(m, edit) for m in judging.targets(pane) if (edit := renames.following(m))]
+    edits = []
+    for memory in judging.targets(pane):
+        edit = renames.following(memory)
+        if edit:
+            edits.append((memory, edit))
     if not edits:
         raise RefusedError("No file of this memory is known to have been renamed.")
     edited = await pane.write(partial(verdicts.edit_each, edits=edits))
@@ -70,10 +79,10 @@ async def follow_rename(pane: Pane) -> None:
 
 async def tidy(pane: Pane) -> None:
     from curator.capture import tidy as tidying
-    from curator.tui.dialogs.confirm import Confirm
 
     state = pane.state
-    if (place := state.place or (state.current.place if state.current else None)) is None:
+    place = state.place or (state.current.place if state.current else None)
+    if place is None:
         raise RefusedError(f"Choose a project first, with {pane.keymap.key('project')}.")
     request = await pane.write(partial(tidying.prepare, place=place))
     sending = consent_notice(
@@ -89,12 +98,12 @@ async def tidy(pane: Pane) -> None:
 
 async def show_stats(pane: Pane) -> None:
     from curator.checks import stats
-    from curator.tui.dialogs.page import Page
 
     state = pane.state
 
     def gather(curator: Curator) -> dict[str, list["Bar"]]:
-        memories = [m for m in curator.read().memories.values() if state.place in (None, m.place)]
+        stored = curator.read().memories.values()
+        memories = [memory for memory in stored if state.place in (None, memory.place)]
         return stats.charts(stats.gather(curator, memories))
 
     subject = state.snapshot.place_name(state.place) if state.place else "all projects"
@@ -103,18 +112,20 @@ async def show_stats(pane: Pane) -> None:
 
 def _charts(charts: dict[str, list["Bar"]], width: int) -> list[Content]:
     bars = [bar for chart in charts.values() for bar in chart]
-    figures = max((len(bar.figure) for bar in bars), default=0)
-    labels = max((plain(bar.label).cell_length for bar in bars), default=0)
-    labels = min(labels, _WIDEST_LABEL, (width - figures) * 3 // 5)
-    length = max(1, min(_LONGEST_BAR, width - labels - figures - 2))
+    figure_width = max((len(bar.figure) for bar in bars), default=0)
+    longest_label = max((plain(bar.label).cell_length for bar in bars), default=0)
+    label_width = min(longest_label, _MAX_LABEL_WIDTH, (width - figure_width) * 3 // 5)
+    bar_width = max(1, min(_MAX_BAR_WIDTH, width - label_width - figure_width - 2))
     lines: list[Content] = []
     for number, (title, chart) in enumerate(charts.items()):
         style = themes.CODE if number else themes.WARNING
-        lines += BLANK, plain(title, "bold"), *([] if chart else [plain("None", themes.MUTED)])
+        lines += BLANK, plain(title, "bold")
+        if not chart:
+            lines.append(plain("None", themes.MUTED))
         for label, share, figure in chart:
             drawn = (
-                fitted(plain(label), labels),
-                meter(share, length, style),
+                fitted(plain(label), label_width),
+                meter(share, bar_width, style),
                 plain(figure, themes.MUTED),
             )
             lines.append(plain(" ").join(drawn))

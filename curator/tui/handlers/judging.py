@@ -13,7 +13,7 @@ from curator.tui.handlers import choosing
 from curator.tui.list_state import View
 from curator.tui.pane import Pane
 
-_SHORTEST_TITLE = 10
+_MIN_TITLE_WIDTH = 10
 _IMPERATIVES = {
     Verb.APPROVED: "Approve",
     Verb.CONFIRMED: "Confirm",
@@ -25,7 +25,8 @@ _IMPERATIVES = {
 
 def targets(pane: Pane) -> list[Memory]:
     """What a verdict applies to: the marked memories, or else the one on the card."""
-    if marked := pane.state.marked():
+    marked = pane.state.marked()
+    if marked:
         return marked
     if pane.state.marks:
         raise RefusedError("The marked memories are not in view. Nothing was changed.")
@@ -35,7 +36,8 @@ def targets(pane: Pane) -> list[Memory]:
 
 
 async def approve(pane: Pane) -> None:
-    if memories := targets(pane):
+    memories = targets(pane)
+    if memories:
         await decide(pane, lifecycle.approval_verb(memories[0]), memories)
 
 
@@ -44,7 +46,9 @@ async def reject(pane: Pane) -> None:
         pane.status.say(
             f"This is the archive. {pane.keymap.key('approve')} restores.", themes.MUTED
         )
-    elif memories := targets(pane):
+        return
+    memories = targets(pane)
+    if memories:
         verb = Verb.REJECTED if pane.state.view is View.PENDING else Verb.EXPIRED
         await decide(pane, verb, memories)
 
@@ -96,14 +100,17 @@ def acknowledge(pane: Pane, judged: Sequence[Memory], note: str = "") -> None:
         pane.status.say(f"{describe.outcome(judged)}.{note}", themes.WARNING, hint)
     else:
         replaced = describe.replaced(judged, pane.state.snapshot.memories)
-        pane.status.say(_fitting(judged, replaced, pane.status.inner_width - len(hint)), hint=hint)
+        pane.status.say(
+            _outcome_that_fits(judged, replaced, pane.status.inner_width - len(hint)), hint=hint
+        )
 
 
-def _fitting(judged: Sequence[Memory], replaced: Sequence[Memory], room: int) -> str:
+def _outcome_that_fits(judged: Sequence[Memory], replaced: Sequence[Memory], room: int) -> str:
     """What a verdict did, with the titles as long as there is room for."""
-    for length in range(room, _SHORTEST_TITLE, -2):
-        if len(said := f"{describe.outcome(judged, length, replaced)}.") <= room:
-            return said
+    for length in range(room, _MIN_TITLE_WIDTH, -2):
+        message = f"{describe.outcome(judged, length, replaced)}."
+        if len(message) <= room:
+            return message
     return "Approved, and archived the old one." if replaced else f"{describe.outcome(judged)}."
 
 
