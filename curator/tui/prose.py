@@ -6,6 +6,7 @@ at once, and takes the whole run back if it turns out to be prose. A key that ca
 is held until the keyboard has gone quiet.
 """
 
+import re
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -237,6 +238,14 @@ class ProseDetector:
                 letters.add(earlier.character)
             later = earlier
         return len(letters - {"y", "n", "q"}) > MAX_COMMANDS_IN_A_ROW
+
+
+def starts_word(typed: str, text: str) -> bool:
+    """Whether a word of the text starts with what was typed. One letter is too little to tell."""
+    typed = typed.strip()
+    return len(typed) > 1 and bool(
+        re.search(rf"(?<![^\W_]){re.escape(typed)}", text, re.IGNORECASE)
+    )
 
 
 def _is_reviewing(keys: list[Keystroke]) -> bool:

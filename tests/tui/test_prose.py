@@ -218,3 +218,12 @@ async def test_an_answer_to_an_open_question_must_stand_alone(open_pane, queue):
         await user.type("yes, go on\n")
         assert ("Connect your agents?" in user.screen, "Ignored" in user.screen) == (True, True)
     assert not any((Path.home() / ".codex").iterdir())
+
+
+async def test_text_typed_ahead_into_a_dialog_is_taken_if_it_fits(open_pane, propose):
+    propose("Connect to me@db.corp.internal", project="billing-api")
+    async with open_pane() as user:
+        await user.type("papi\n")
+        assert user.state.place == user.state.current.place
+        await user.type("rdb.corp\ny")
+        assert user.state.current.text == "Connect to me@[redacted].internal"

@@ -13,7 +13,7 @@ from textual.widgets import Input, OptionList
 from curator.base.errors import InputError
 from curator.tui import themes
 from curator.tui.dialogs.dialog import Dialog
-from curator.tui.prose import Effect
+from curator.tui.prose import Effect, starts_word
 from curator.tui.widgets.lines import Menu
 from curator.tui.widgets.text import plain, spread
 
@@ -87,10 +87,10 @@ class Picker(Dialog[T]):
         self.set_focus(self._input)
 
     def effect_of(self, event: events.Key) -> Effect:
-        """Text is usable if it starts a word of some option. One letter is too little to tell."""
-        typed = self._input.value.strip().casefold()
-        starts_word = any(f" {typed}" in f" {option.searched_text}" for option in self._shown)
-        return Effect.TEXT if starts_word and len(typed) > 1 else Effect.UNUSABLE_TEXT
+        is_usable = any(
+            starts_word(self._input.value, option.searched_text) for option in self._shown
+        )
+        return Effect.TEXT if is_usable else Effect.UNUSABLE_TEXT
 
     def action_next(self) -> None:
         self._menu.action_cursor_down()

@@ -19,7 +19,7 @@ from curator.review.curator import Snapshot
 from curator.tui import themes
 from curator.tui.dialogs.dialog import Dialog
 from curator.tui.dialogs.picker import Option
-from curator.tui.prose import Effect
+from curator.tui.prose import Effect, starts_word
 from curator.tui.widgets.lines import Menu
 from curator.tui.widgets.text import highlighted, plain
 
@@ -77,8 +77,9 @@ class Redact(Dialog[RedactionTarget]):
         self.tell("")
 
     def effect_of(self, event: events.Key) -> Effect:
-        is_in_memory = f" {self._input.value.casefold()}" in f" {self._everything.casefold()}"
-        return Effect.TEXT if is_in_memory or event.is_printable else Effect.UNUSABLE_TEXT
+        if event.is_printable or starts_word(self._input.value, self._everything):
+            return Effect.TEXT
+        return Effect.UNUSABLE_TEXT
 
     def action_next_suggestion(self) -> None:
         self._menu.action_cursor_down()
