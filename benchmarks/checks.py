@@ -10,12 +10,12 @@ from pathlib import Path
 from unittest import mock
 
 from benchmarks import homes, pane
+from curator import app
 from curator.base.home import Home
 from curator.checks import checking
 from curator.memory.model import Verb, Via
 from curator.memory.proposal import Proposal
-from curator.review import ingest, verdicts
-from curator.review.curator import Curator
+from curator.review import verdicts
 from tests.support.terminal import Terminal
 
 FILES, MEMORIES, COMMITS, ROUNDS = 10_000, 1_000, 100, 7
@@ -43,7 +43,7 @@ def build(folder):
     """Memories are approved all along a history in which files are edited, moved and deleted."""
     rng = random.Random(1)
     root = homes.repository(folder / "repo", {p: source(rng, n) for n, p in enumerate(PATHS)})
-    curator = Curator(Home(folder / "home"), Via.CLI)
+    curator = app.open_home(Home(folder / "home"), Via.CLI)
     order = iter(rng.sample(range(FILES), FILES))
     for step in range(COMMITS):
         cited = [next(order) for _ in range(MEMORIES // COMMITS)]
@@ -55,9 +55,7 @@ def build(folder):
             )
             for n in cited
         ]
-        verdicts.judge(
-            curator, Verb.APPROVED, [e.memory for e in ingest.propose(curator, proposals)]
-        )
+        verdicts.judge(curator, Verb.APPROVED, [e.memory for e in curator.propose(proposals)])
         target = root / PATHS[cited[0]]
         harms = (
             target.unlink,
@@ -88,9 +86,7 @@ def add_more(curator, root, size):
         for n in numbers
     ]
     homes.git(root, "checkout", "--detach", "main~10")
-    verdicts.judge(
-        curator, Verb.APPROVED, [each.memory for each in ingest.propose(curator, proposals)]
-    )
+    verdicts.judge(curator, Verb.APPROVED, [each.memory for each in curator.propose(proposals)])
     homes.git(root, "checkout", "main")
 
 

@@ -10,11 +10,10 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from benchmarks import homes
+from curator import app
 from curator.base.home import Home
 from curator.memory.model import Status, Via
 from curator.memory.proposal import Proposal
-from curator.review import ingest
-from curator.review.curator import Curator
 from tests.support.terminal import Terminal
 
 VERDICTS, HOOKS, FILES = 40, 8, 5000
@@ -22,9 +21,9 @@ VERDICTS, HOOKS, FILES = 40, 8, 5000
 
 def panes_and_hooks(folder):
     root = homes.repository(folder / "shop", {"a.py": ""})
-    curator = Curator(Home(folder / "home"), Via.CLI)
+    curator = app.open_home(Home(folder / "home"), Via.CLI)
     texts = (f"{word} rule {n}" for word in ("Keep", "Drop") for n in range(VERDICTS))
-    ingest.propose(curator, [Proposal(text=text, cwd=root, files=("a.py",)) for text in texts])
+    curator.propose([Proposal(text=text, cwd=root, files=("a.py",)) for text in texts])
     program = [sys.executable, "-m", "curator", "--home", curator.home.root]
     events = ("SessionStart", "UserPromptSubmit", "PostToolUse", "Stop")
     outputs, is_over = [], False

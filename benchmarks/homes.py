@@ -7,12 +7,12 @@ import sys
 from datetime import timedelta
 from pathlib import Path
 
+from curator import app
 from curator.base.home import Home
 from curator.memory import dates
 from curator.memory.model import Kind, Source, Verb, Via
 from curator.memory.proposal import Proposal
-from curator.review import ingest, verdicts
-from curator.review.curator import Curator
+from curator.review import verdicts
 from curator.search import download
 
 WORDS = (
@@ -33,7 +33,7 @@ def sentence(rng, words):
 def build(folder, size):
     """A quarter of the memories are pending and the rest approved, over five projects."""
     rng, now = random.Random(size), dates.now()
-    curator = Curator(Home(folder), Via.CLI)
+    curator = app.open_home(Home(folder), Via.CLI)
     proposals = [
         Proposal(
             text=f"Note {number}: {sentence(rng, rng.randint(8, 50))}",
@@ -51,7 +51,7 @@ def build(folder, size):
         )
         for number in range(size)
     ]
-    memories = [each.memory for each in ingest.propose(curator, proposals)]
+    memories = [each.memory for each in curator.propose(proposals)]
     verdicts.judge(curator, Verb.APPROVED, memories[size // 4 :])
     return curator.home
 

@@ -12,12 +12,12 @@ import time
 from pathlib import Path
 
 from benchmarks import homes
+from curator import app
 from curator.base.home import Home
 from curator.memory.model import Kind, Verb, Via
 from curator.memory.proposal import Proposal
 from curator.recall import vectors
-from curator.review import ingest, verdicts
-from curator.review.curator import Curator
+from curator.review import verdicts
 
 ROUNDS = 15
 PATHS = [f"src/part{n % 20}/file{n}.py" for n in range(500)]
@@ -57,7 +57,7 @@ def grow(curator, root, size):
         )
         for n, m in chosen
     ]
-    admitted = ingest.propose(curator, proposals)
+    admitted = curator.propose(proposals)
     verdicts.judge(curator, Verb.APPROVED, [each.memory for each in admitted])
     vectors.add_all(curator.home)
 
@@ -89,7 +89,7 @@ def measure(home, repository, name):
 
 def main():
     with tempfile.TemporaryDirectory() as folder:
-        curator, root = Curator(Home(Path(folder, "home")), Via.CLI), checkout(Path(folder))
+        curator, root = app.open_home(Home(Path(folder, "home")), Via.CLI), checkout(Path(folder))
         homes.give_model(curator.home)
         for size in homes.sizes(1000, 2000, 10_000, 20_000):
             grow(curator, root, size)

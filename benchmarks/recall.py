@@ -7,14 +7,14 @@ from collections import Counter
 from pathlib import Path
 
 from benchmarks import homes
+from curator import app
 from curator.base.home import Home
 from curator.memory.model import Verb, Via
 from curator.memory.proposal import Proposal
 from curator.projects.location import Location
 from curator.recall import preview as serving
 from curator.recall import vectors
-from curator.review import ingest, verdicts
-from curator.review.curator import Curator
+from curator.review import verdicts
 
 DATA = Path(__file__).parent / "data"
 
@@ -25,7 +25,7 @@ def load(curator, project):
         Proposal(text=each["text"], kind=each["kind"], files=each["files"], project=project["name"])
         for each in project["memories"]
     ]
-    memories = [each.memory for each in ingest.propose(curator, proposals)]
+    memories = [each.memory for each in curator.propose(proposals)]
     verdicts.judge(curator, Verb.APPROVED, memories)
     labels = {m.id: each["id"] for m, each in zip(memories, project["memories"], strict=True)}
     return Location(memories[0].project_id), labels
@@ -56,7 +56,7 @@ def main():
     others = filter(None, os.environ.get("RETRIEVAL", "").split(os.pathsep))
     for path in (*sorted(DATA.glob("retrieval-*.json")), *map(Path, others)):
         with tempfile.TemporaryDirectory() as folder:
-            curator = Curator(Home(Path(folder)), Via.CLI)
+            curator = app.open_home(Home(Path(folder)), Via.CLI)
             listed = json.loads(path.read_bytes())["projects"]
             projects = [(load(curator, project), project["prompts"]) for project in listed]
             print(f"  {path.stem:<18}words alone:    {score(tally(curator.home, projects))}")

@@ -1,28 +1,80 @@
 """Removes a text from everything under the home, for good."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Protocol
 
 from curator import settings
-from curator.base import files
-from curator.base.decoding import encoding_of
+from curator.base import files, log
+from curator.base.decoding import decode
 from curator.base.errors import InputError, RefusedError
+from curator.base.home import Home, abbreviate
+from curator.base.words import count
+from curator.guard import redaction
 from curator.guard.redaction import RedactionTarget
 from curator.inbox import scanning
 from curator.inbox.inbox import Inbox
-from curator.instructions import export_roots
+from curator.instructions import export_roots, exporting
 from curator.memory import traversal
-from curator.memory.model import Memory, Verb
+from curator.memory.model import Memory, Redaction, Verb
 from curator.projects.folders import checkouts_and_worktrees
-from curator.projects.project import TEAM_FOLDER
-from curator.review.curator import Curator, Snapshot
+from curator.projects.project import TEAM_FOLDER, Project
+from curator.review import curated_set
+from curator.review.curator import Curator
 from curator.review.transaction import Transaction
 from curator.store import history
 from curator.store.history import Change
+from curator.store.snapshot import Snapshot
 
-_MOST_NAMED = 8
+_MAX_SPARED_WORDS = 8
+
+
+class _Eraser(Protocol):
+    def remove_from(self, text: str) -> str: ...
+
+    def remove_from_file(self, content: bytes) -> bytes: ...
+
+
+@dataclass(frozen=True)
+class _RecordedEraser:
+    """Finds text by the hashes that earlier redactions left."""
+
+    records: Collection[Redaction]
+
+    def remove_from(self, text: str) -> str:
+        return redaction.remove(text, self.records)
+
+    def remove_from_file(self, content: bytes) -> bytes:
+        text = content.decode(errors="surrogateescape")
+        return self.remove_from(text).encode(errors="surrogateescape")
+
+
+@dataclass
+class _Findings:
+    """Where under the home a text is, and what those places become without it."""
+
+    memories: list[Memory] = field(default_factory=list)
+    """As they are now."""
+    projects: dict[str, Project] = field(default_factory=dict)
+    excerpts: dict[Path, bytes] = field(default_factory=dict)
+    other_files: dict[Path, bytes] = field(default_factory=dict)
+    unchangeable: list[Path] = field(default_factory=list)
+    is_in_history: bool = False
+
+    @property
+    def is_empty(self) -> bool:
+        return not any(vars(self).values())
+
+
+@dataclass(frozen=True)
+class Preview:
+    memories: Sequence[Memory]
+    changes: Sequence[str]
+    """A line for each kind of place that will change."""
+    stays: Sequence[str]
+    """A line for each file under the home, and for the longer words, that will not."""
 
 
 @dataclass(frozen=True)
@@ -34,158 +86,247 @@ class Redacted:
     """Longer words that have it inside them."""
 
 
-def holders(snapshot: Snapshot, target: RedactionTarget) -> list[Memory]:
-    return [m for m in snapshot.memories.values() if target.is_in(traversal.all_text(m))]
+def holders(snapshot: Snapshot, eraser: _Eraser) -> list[Memory]:
+    memories = snapshot.memories.values()
+    return [memory for memory in memories if _is_in(traversal.all_text(memory), eraser)]
+
+
+def preview(curator: Curator, target: RedactionTarget) -> Preview:
+    """What `redact` would do. Nothing is changed."""
+    snapshot = curator.read()
+    findings = _find(curator, snapshot, target)
+    changes = list(_describe(findings, snapshot, target))
+    stays = [f"{abbreviate(path)}: edit it yourself" for path in findings.unchangeable]
+    if spared := _spared_words(curator, snapshot, target):
+        stays.append(f"longer words: {', '.join(spared)}")
+    return Preview(findings.memories, changes, stays)
 
 
 def redact(curator: Curator, target: RedactionTarget) -> Redacted:
-    rewrite = target.remove_from
-    Inbox(curator).take_in()  # A file is better cleaned as the memory that it becomes.
+    Inbox(curator).take_in()  # A dropped file is better cleaned as the memory that it becomes.
     with curator.change() as transaction:
-        held = holders(transaction.snapshot(), target)
-        spared = _spared(curator, transaction.snapshot(), target)
-        past = list(curator.store.history.newest_first(transaction.base.last_entry))[::-1]
-        cleaned_past = [entry.rewritten(rewrite) for entry in past]
-        _clean_projects(transaction, target)
-        quoting = _clean_excerpts(curator, transaction, target)
-        stubborn = _clean_other_files(curator, transaction, target)
-        if not (held or stubborn or transaction.other_files or _is_in_the_record(curator, target)):
+        snapshot = transaction.snapshot()
+        findings = _find(curator, snapshot, target)
+        spared = _spared_words(curator, snapshot, target)
+        if findings.is_empty:
             inside = f" It is only a part of {', '.join(spared)}." if spared else ""
             raise RefusedError(
                 f"Nothing under the home holds that text, so nothing was redacted.{inside}"
             )
-        cleaned = [traversal.rewritten(memory, rewrite) for memory in held]
-        transaction.memories.update((memory.id, memory) for memory in cleaned)
+        cleaned = _erase(curator, transaction, findings, target)
         record = target.record()
         transaction.redactions[record.id] = record
-        transaction.log(Verb.REDACTED, curator.via, [Change(id=memory.id) for memory in cleaned])
-        transaction.other_files[curator.home.history] = history.encode(
-            [*cleaned_past, *transaction.entries]
-        )
-    transcripts = (s.transcript for m in (*held, *quoting) for s in (m.source, *m.other_sources))
-    originals = (memory.original.path for memory in held if memory.original)
+    quoting = (snapshot.memories.get(path.stem) for path in findings.excerpts)
     elsewhere = (
-        *stubborn,
-        *filter(None, transcripts),
-        *originals,
+        *map(str, findings.unchangeable),
+        *_sources_of([*findings.memories, *filter(None, quoting)]),
         *_watched_holders(curator, target),
-        *_written_out(curator, held, target),
+        *_copies_in_repositories(curator, findings.memories, target),
     )
-    return Redacted(cleaned, list(dict.fromkeys(map(str, elsewhere))), spared)
+    return Redacted(cleaned, list(dict.fromkeys(elsewhere)), spared)
 
 
-def _spared(curator: Curator, snapshot: Snapshot, target: RedactionTarget) -> list[str]:
-    texts = (
-        *map(traversal.all_text, snapshot.memories.values()),
-        *(text for p in snapshot.projects.values() for text in (p.name, *p.paths)),
-        *(p.text for _, excerpt in curator.store.excerpts.all() for p in excerpt.passages),
-    )
-    words = sorted({word for text in texts for word in target.spared_in(text)})
-    return words if len(words) <= _MOST_NAMED else [*words[:_MOST_NAMED], "…"]
+def apply_recorded(curator: Curator, records: Collection[Redaction]) -> None:
+    """Erase what another home has redacted. The caller stores the records."""
+    known = curator.store.read().redactions
+    eraser = _RecordedEraser([record for record in records if record.id not in known])
+    if not eraser.records or not curator.home.store.exists():
+        return
+    Inbox(curator).take_in()
+    with curator.change() as transaction:
+        findings = _find(curator, transaction.snapshot(), eraser)
+        if not findings.is_empty:
+            _erase(curator, transaction, findings, eraser)
 
 
-def _is_in_the_record(curator: Curator, target: RedactionTarget) -> bool:
-    for path in (curator.store.backup, curator.home.history):
-        with files.writing(path):
-            content = files.read_if_present(path) or b""
-        if target.is_in_file(content):
-            return True
-    return False
-
-
-def _clean_excerpts(
-    curator: Curator, transaction: Transaction, target: RedactionTarget
+def _erase(
+    curator: Curator, transaction: Transaction, findings: _Findings, eraser: _Eraser
 ) -> list[Memory]:
-    """Stage clean excerpts, and return the memories that they belong to."""
-    excerpts, owners = curator.store.excerpts, []
+    cleaned = [traversal.rewritten(memory, eraser.remove_from) for memory in findings.memories]
+    for memory in cleaned:
+        transaction.put(memory)
+    transaction.projects |= findings.projects
+    transaction.log(Verb.REDACTED, curator.via, [Change(id=memory.id) for memory in cleaned])
+    past = curator.store.history.newest_first(transaction.base.last_entry)
+    lines = [history.encode([entry.rewritten(eraser.remove_from)]) for entry in past]
+    lines = [*reversed(lines), history.encode(transaction.entries)]
+    transaction.other_files |= findings.excerpts | findings.other_files
+    transaction.other_files[curator.home.history] = b"".join(lines)
+    for leftover in curator.home.root.rglob(f"*{files.STAGED_SUFFIX}"):  # From a crash.
+        with files.writing(leftover):
+            leftover.unlink(missing_ok=True)
+    return cleaned
+
+
+def _find(curator: Curator, snapshot: Snapshot, eraser: _Eraser) -> _Findings:
+    findings = _Findings(holders(snapshot, eraser))
+    for project in snapshot.projects.values():
+        cleaned_project = _cleaned_project(project, eraser)
+        if cleaned_project != project:
+            findings.projects[project.id] = cleaned_project
+    excerpts = curator.store.excerpts
+    excerpt_files: set[Path] = set()
     for memory_id, excerpt in excerpts.all():
-        if (cleaned := excerpt.rewritten(target.remove_from)) != excerpt:
-            transaction.other_files |= excerpts.file(memory_id, cleaned)
-            owners.append(transaction.memories.get(memory_id))
-    return list(filter(None, owners))
+        cleaned = excerpt.rewritten(eraser.remove_from)
+        file = excerpts.file(memory_id, cleaned)
+        excerpt_files.update(file)
+        if cleaned != excerpt:
+            findings.excerpts |= file
+    for path in sorted(set(_other_files(curator)) - excerpt_files):
+        _clean_file(findings, curator.home, path, eraser)
+    if findings.memories:
+        findings.is_in_history = True  # At least in the backup.
+    else:
+        records = (curator.home.history, curator.home.journal, curator.store.backup)
+        findings.is_in_history = any(_is_in_file(path, eraser) for path in records)
+    return findings
 
 
-def _clean_projects(transaction: Transaction, target: RedactionTarget) -> None:
-    for project in list(transaction.projects.values()):
-        transaction.projects[project.id] = project.replace(
-            name=target.remove_from(project.name),
-            paths=tuple(map(target.remove_from, project.paths)),
-            exports=tuple(e.replace(root=target.remove_from(e.root)) for e in project.exports),
-            team={name: link for name, link in project.team.items() if not target.is_in(name)},
-            former_names=tuple(name for name in project.former_names if not target.is_in(name)),
-        )
-
-
-def _clean_other_files(
-    curator: Curator, transaction: Transaction, target: RedactionTarget
-) -> list[Path]:
-    """Stage clean copies of waiting files, old backups and strays. Returns those that resist."""
-    stubborn = []
-    for path in {*_other_files(curator), *transaction.other_files}:
-        if path.parent == curator.home.excerpts and curator.store.excerpts.of(path.stem):
-            continue
-        try:
-            content = transaction.other_files.get(path) or path.read_bytes()
-            cleaned = target.remove_from_file(content)
-            if cleaned != content and path == curator.home.config:
-                settings.parse(cleaned.decode(encoding_of(cleaned)), path)
-        except FileNotFoundError:
-            continue
-        except (OSError, InputError):
-            stubborn.append(path)
-            continue
-        if (cleaned != content and path.is_symlink()) or target.is_in(path.name):
-            stubborn.append(path)
-        if cleaned != content and not path.is_symlink():
-            transaction.other_files[path] = cleaned
-    return sorted(stubborn)
+def _cleaned_project(project: Project, eraser: _Eraser) -> Project:
+    return project.replace(
+        name=eraser.remove_from(project.name),
+        paths=tuple(map(eraser.remove_from, project.paths)),
+        exports=tuple(e.replace(root=eraser.remove_from(e.root)) for e in project.exports),
+        team={name: link for name, link in project.team.items() if not _is_in(name, eraser)},
+        former_names=tuple(name for name in project.former_names if not _is_in(name, eraser)),
+    )
 
 
 def _other_files(curator: Curator) -> Iterator[Path]:
-    """Every file under the home that is not rewritten from the store anyway."""
+    """Every file under the home that may hold text, and is not written from the store anyway."""
     home = curator.home
-    rewritten = {
-        home.store,
-        home.history,
-        home.watched,
-        home.imported,
-        home.captured,
-        home.usage,
-        curator.store.backup,
-    }
+    from_the_store = {home.store, home.journal, home.history, curator.store.backup}
     for path in home.root.rglob("*"):
-        if path.name.endswith(files.STAGED_SUFFIX):  # Left by a crash.
-            with files.writing(path):
-                path.unlink(missing_ok=True)
-        elif path.is_file() and path not in rewritten and not curator.is_derived(path):
+        is_rewritten = path in from_the_store or curated_set.is_published_file(home, path)
+        is_leftover = path.name.endswith(files.STAGED_SUFFIX)
+        if path.is_file() and not (is_rewritten or is_leftover or home.is_derived(path)):
             yield path
 
 
-def _watched_holders(curator: Curator, target: RedactionTarget) -> Iterator[Path]:
-    for watched in curator.watched:
-        for dropped in scanning.scan_watched(watched):
-            with suppress(InputError):
-                if target.is_in_file(dropped.read() or b""):
-                    yield dropped.path
+def _clean_file(findings: _Findings, home: Home, path: Path, eraser: _Eraser) -> None:
+    try:
+        content = path.read_bytes()
+    except FileNotFoundError:
+        return
+    except OSError:
+        findings.unchangeable.append(path)
+        return
+    cleaned = eraser.remove_from_file(content)
+    is_changeable = not path.is_symlink()
+    if cleaned != content and path == home.config:
+        is_changeable = is_changeable and _keeps_working(path, content, cleaned)
+    if cleaned != content and is_changeable:
+        findings.other_files[path] = cleaned
+    if (cleaned != content and not is_changeable) or _is_in(path.name, eraser):
+        findings.unchangeable.append(path)
 
 
-def _written_out(
-    curator: Curator, held: Sequence[Memory], target: RedactionTarget
+def _keeps_working(path: Path, before: bytes, after: bytes) -> bool:
+    """Whether only comments and `guard.allow` differ between two versions of the settings."""
+    try:
+        old, new = (settings.parse(decode(content), path) for content in (before, after))
+    except InputError:
+        return False
+    allowed = {"guard": {"allow"}}
+    return old.model_dump(exclude=allowed) == new.model_dump(exclude=allowed)
+
+
+def _describe(findings: _Findings, snapshot: Snapshot, target: RedactionTarget) -> Iterator[str]:
+    tally = Counter(place for memory in findings.memories for place in _fields(memory, target))
+    for place, number in tally.items():
+        yield place.format(count(number))
+    if findings.excerpts:
+        yield f"the kept session excerpts of {count(len(findings.excerpts))}"
+    for project_id in findings.projects:
+        yield f"the name or folders of the project {snapshot.place_name(project_id)}"
+    for path in findings.other_files:
+        yield abbreviate(path)
+    if findings.is_in_history:
+        yield "history and backups"
+    approved = [memory for memory in findings.memories if memory.confirmed_at]
+    if approved:
+        yield "the curated set and its search index"
+    projects = [snapshot.projects.get(memory.place) for memory in approved]
+    if any(project and (project.exports or project.team) for project in projects):
+        yield "your exported and shared files, but not git's history of them"
+
+
+def _fields(memory: Memory, target: RedactionTarget) -> list[str]:
+    """The parts of a memory that hold the text, each with a slot for a number of memories."""
+    rest = memory.replace(text="", files=(), branch=None, tags=())
+    parts = {
+        "the text of {}": memory.text,
+        "the files of {}, which those paths will then no longer bring": "\0".join(memory.files),
+        "the branch name of {}": memory.branch or "",
+        "the tags of {}": "\0".join(memory.tags),
+        "the quotes and other details of {}": traversal.all_text(rest),
+    }
+    return [place for place, text in parts.items() if target.is_in(text)]
+
+
+def _spared_words(curator: Curator, snapshot: Snapshot, target: RedactionTarget) -> list[str]:
+    words = set()
+    for memory in snapshot.memories.values():
+        words |= target.spared_in(traversal.all_text(memory))
+    for project in snapshot.projects.values():
+        words |= target.spared_in("\0".join((project.name, *project.paths)))
+    for _, excerpt in curator.store.excerpts.all():
+        words |= target.spared_in("\0".join(passage.text for passage in excerpt.passages))
+    listed = sorted(words)
+    return listed if len(listed) <= _MAX_SPARED_WORDS else [*listed[:_MAX_SPARED_WORDS], "…"]
+
+
+def _sources_of(memories: Sequence[Memory]) -> Iterator[str]:
+    """The transcripts and the imported files that these memories came from."""
+    for memory in memories:
+        for source in (memory.source, *memory.other_sources):
+            if source.transcript:
+                yield source.transcript
+        if memory.original:
+            yield memory.original.path
+
+
+def _watched_holders(curator: Curator, target: RedactionTarget) -> Iterator[str]:
+    for folder in curator.watched:
+        for file in scanning.scan_watched(folder):
+            with log.ignoring(InputError, because="a file that cannot be read was not taken in"):
+                if target.is_in_file(file.read() or b""):
+                    yield str(file.path)
+
+
+def _copies_in_repositories(
+    curator: Curator, memories: Sequence[Memory], target: RedactionTarget
 ) -> Iterator[str]:
-    """Not ours to change: a teammate's file, and the copies that git has made of what we wrote."""
-    ids = {memory.id for memory in held}
+    """What is not ours to change: a teammate's file, and git's copies of what we wrote."""
+    ids = {memory.id for memory in memories}
+    served_in = {memory.project_id for memory in memories if memory.confirmed_at}
     for project in curator.store.read().projects.values():
-        names = [name for name, link in project.team.items() if ids.intersection(link.ids)]
-        was_served = any(m.project_id == project.id and m.confirmed_at for m in held)
-        exports = export_roots.current_exports(curator, project) if was_served else ()
+        team_files = [name for name, link in project.team.items() if ids.intersection(link.ids)]
+        exports = (
+            export_roots.current_exports(curator.home, project) if project.id in served_in else ()
+        )
+        if not (team_files or exports):
+            continue
         for export in exports:
             if not Path(export.root).is_dir():
                 yield f"the export {export.target} that was in {export.root}, if that was moved"
-        folders = checkouts_and_worktrees(curator.home, project) if names or exports else []
-        yield from (f"the git history of {root}, if it was committed" for root in folders[:1])
-        for root in folders:
-            exported = (file.path for each in exports for file in export_roots.files_in(root, each))
-            for path in (*exported, *(root / TEAM_FOLDER / name for name in names)):
-                with suppress(OSError):
-                    if target.is_in_file(path.read_bytes()):
-                        yield str(path)
+        roots = checkouts_and_worktrees(curator.home, project)
+        if roots:
+            yield f"the git history of {roots[0]}, if it was committed"
+        for root in roots:
+            paths = [path for export in exports for path in exporting.paths_in(root, export)]
+            paths += (root / TEAM_FOLDER / name for name in team_files)
+            yield from (str(path) for path in paths if _is_in_file(path, target))
+
+
+def _is_in(text: str, eraser: _Eraser) -> bool:
+    return eraser.remove_from(text) != text
+
+
+def _is_in_file(path: Path, eraser: _Eraser) -> bool:
+    """True too for a file that cannot be read, as it may hold the text."""
+    try:
+        content = files.read_if_present(path) or b""
+    except OSError:
+        return True
+    return eraser.remove_from_file(content) != content

@@ -15,6 +15,7 @@ import atheris
 
 from curator.agents import registry
 from curator.agents.sessions import open_transcript
+from curator.base.user_files import Rewrite, UserFile
 from curator.hooks import hook
 
 with atheris.instrument_imports(include=["curator"]):
@@ -110,7 +111,7 @@ def prose(data, folder):
     assert (
         len(managed_block.bodies(managed_block.with_block("", memory_markdown.item(memory)))) == 1
     )
-    hand_edits.in_export(folder, text, "global", {})
+    hand_edits.proposals(Rewrite(UserFile(folder, None), None, text), "global", {})
     for agent in registry.all_agents():
         agent.parse_event(hook.parse_payload(data))
 

@@ -6,9 +6,9 @@ import tempfile
 from datetime import UTC, datetime
 from pathlib import Path
 
+from curator.app import open_home
 from curator.base.home import Home
 from curator.memory.model import Via
-from curator.review.curator import Curator
 from curator.setup.demo import fill
 from curator.tui.app import CuratorApp
 
@@ -32,7 +32,7 @@ async def take(size, theme, keys):
     with tempfile.TemporaryDirectory() as folder:
         home = Home(Path(folder))
         fill(home, clock)
-        app = CuratorApp(Curator(home, Via.UI, clock=clock))
+        app = CuratorApp(open_home(home, Via.UI, clock=clock))
         app.theme = f"memcurator-{theme}"
         async with app.run_test(size=size) as pilot:
             for key in keys:

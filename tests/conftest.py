@@ -10,14 +10,14 @@ from click.testing import CliRunner
 from filelock import FileLock
 from hypothesis import HealthCheck, settings
 
+from curator import app
 from curator.base.home import Home
-from curator.capture import jobs
+from curator.capture import queue
 from curator.cli.main import memcurator
 from curator.hooks import hook as hooks
 from curator.memory.model import Scope, Verb, Via
 from curator.memory.proposal import Proposal
-from curator.review import ingest, verdicts
-from curator.review.curator import Curator
+from curator.review import verdicts
 from curator.search import download
 
 settings.register_profile(
@@ -87,7 +87,7 @@ def home(tmp_path):
 @pytest.fixture
 def reopen(home, clock):
     """Opens the home anew, as another process or a restart would."""
-    return lambda **options: Curator(home, Via.CLI, clock=clock, **options)
+    return lambda **options: app.open_home(home, Via.CLI, clock=clock, **options)
 
 
 @pytest.fixture
@@ -102,7 +102,7 @@ def propose(curator):
     def propose(text="Use pnpm.", **fields):
         if not fields.keys() & {"project", "cwd", "place"}:
             fields["place"] = Scope.GLOBAL
-        return ingest.propose(curator, [Proposal(text=text, **fields)])[0].memory
+        return curator.propose([Proposal(text=text, **fields)])[0].memory
 
     return propose
 
@@ -162,7 +162,7 @@ def shop(repository):
 def workers(monkeypatch):
     """Notes each start of a worker, instead of starting one."""
     started = []
-    monkeypatch.setattr(jobs, "start_worker", lambda home, **_: started.append(home))
+    monkeypatch.setattr(queue, "start_worker", lambda home, **_: started.append(home))
     return started
 
 

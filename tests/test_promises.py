@@ -15,7 +15,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
-from curator import redact
+from curator import app, redact
 from curator.base.errors import InputError, RefusedError, WriteError
 from curator.base.home import Home
 from curator.guard.redaction import RedactionTarget
@@ -24,8 +24,7 @@ from curator.memory.model import Kind, Scope, Source, Status, Verb, Via
 from curator.memory.proposal import Proposal
 from curator.projects.location import locate
 from curator.recall import preview
-from curator.review import corrections, ingest, projects, undo, verdicts
-from curator.review.curator import Curator
+from curator.review import corrections, projects, undo, verdicts
 from curator.team import sharing
 from tests.support.looking import contents, curated, files_holding
 
@@ -79,7 +78,7 @@ class Life(RuleBasedStateMachine):
         place = {"here": self.place, "global": Scope.GLOBAL}.get(where)
         source = Source(quote=f"my own words: {text}", session_id=str(self.time))
         proposal = Proposal(text=text, kind=kind, place=place, project=where, source=source)
-        ingest.propose(self.curator, [proposal])
+        self.curator.propose([proposal])
 
     @has_memories
     @rule(verb=VERBS, chosen=st.lists(WHICH, min_size=1, max_size=2))
@@ -149,11 +148,11 @@ class Life(RuleBasedStateMachine):
     def wait(self, days):
         self.time += timedelta(days=days)
         self.only_the_approved_are_served()  # Even before anything has run.
-        self.curator.tend()
+        self.curator.refresh()
 
     @rule()
     def restart(self):
-        self.curator = Curator(self.home, Via.CLI, clock=lambda: self.time)
+        self.curator = app.open_home(self.home, Via.CLI, clock=lambda: self.time)
 
     @rule()
     def delete_the_cache(self):
@@ -193,7 +192,8 @@ class Life(RuleBasedStateMachine):
         before, self.ids = self.ids, {memory["id"] for memory in stored}
         assert before <= self.ids
         assert (
-            Curator(self.home, Via.CLI).store.read().memories == self.curator.store.read().memories
+            app.open_home(self.home, Via.CLI).store.read().memories
+            == self.curator.store.read().memories
         )
         assert {path.stat().st_mode & 0o077 for path in contents(self.home.root)} == {0}
 

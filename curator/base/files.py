@@ -1,12 +1,13 @@
 """Private files that are replaced whole or not at all."""
 
+import errno
 import os
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from curator.base import platform
+from curator.base import log, platform
 from curator.base.errors import WriteError, cause
 
 STAGED_SUFFIX = ".staged"
@@ -68,8 +69,8 @@ def writing(path: Path) -> Iterator[None]:
 def replace(contents: Mapping[Path, bytes]) -> None:
     """Replace files durably, in order, once every one of them has been staged.
 
-    A full disk strikes while staging, and so changes none of them. Staged names are fixed, so
-    that crashes leave no growing litter; writers of one file must therefore take turns.
+    A full disk is noticed while staging, and so changes none of them. The staged names are fixed,
+    so that crashes leave no growing litter. Writers of one file must therefore hold a lock.
     """
     staged: dict[Path, Path] = {}
     try:
@@ -87,7 +88,7 @@ def replace(contents: Mapping[Path, bytes]) -> None:
                 temporary.replace(target)
     except BaseException:
         for temporary in staged.values():
-            with suppress(OSError):
+            with log.ignoring(OSError, because="the first failure is the one to report"):
                 temporary.unlink()
         raise
     for folder in {target.parent for target in staged}:
@@ -95,7 +96,7 @@ def replace(contents: Mapping[Path, bytes]) -> None:
 
 
 def write_unsynced(path: Path, content: bytes) -> None:
-    """Replace a file whole, with no lock and no wait for the disk: for what may be lost."""
+    """Replace a file whole, without a lock or a wait for the disk. A power cut may lose it."""
     temporary = path.with_name(f".{path.name}.{os.getpid()}{STAGED_SUFFIX}")
     with writing(path):
         make_folder(path.parent)
@@ -107,6 +108,22 @@ def write_unsynced(path: Path, content: bytes) -> None:
             temporary.unlink(missing_ok=True)
 
 
+def append(path: Path, content: bytes, at: int) -> None:
+    """Durably write `content` at an offset of a file, in place of whatever follows there."""
+    is_new = not path.exists()
+    with writing(path), open(path, "ab", buffering=0, opener=private) as file:
+        try:
+            file.truncate(at)
+            if file.write(content) != len(content):
+                raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+            platform.flush_to_disk(file.fileno())
+        except OSError:
+            file.truncate(at)
+            raise
+    if is_new:
+        _sync_folder(path.parent)
+
+
 def create(path: Path) -> None:
     """Make sure that a file exists, and is private, before a library opens it in its own way."""
     if not path.exists():
@@ -115,7 +132,7 @@ def create(path: Path) -> None:
 
 
 def _sync_folder(folder: Path) -> None:
-    with suppress(OSError):  # Windows and some network file systems cannot do this.
+    with log.ignoring(OSError, because="some network file systems cannot sync a folder"):
         descriptor = os.open(folder, os.O_RDONLY)
         try:
             platform.flush_to_disk(descriptor)

@@ -21,6 +21,7 @@ class Home:
         self.curated = root / "curated"
         self.project_keys = self.curated / "marks.json"
         self.store = root / "store.json"
+        self.journal = root / "journal.jsonl"
         self.history = root / "history.jsonl"
         self.watched = root / "watched.json"
         self.imported = root / "imported.json"
@@ -28,7 +29,6 @@ class Home:
         self.queue = root / "queue"
         self.captured = root / "captured.json"
         self.usage = root / "usage.json"
-        self.jobs = root / "jobs"
         self.served = root / "served.sqlite"
         self.hook_log = root / "hooks.log"
         self.backups = root / "backups"
@@ -38,6 +38,7 @@ class Home:
         self.model = self.cache / "model"
         self.checkouts = self.cache / "checkouts.json"
         self.checked = self.cache / "checked.json"
+        self.published = self.cache / "published.json"
         self.worker_lock = root / ".worker.lock"
         self.lock = root / ".lock"
         self.capture_lock = root / ".capture.lock"
@@ -51,6 +52,14 @@ class Home:
     @property
     def is_default(self) -> bool:
         return self.root == expanded(self.DEFAULT)
+
+    def is_derived(self, path: Path) -> bool:
+        """Whether a file holds only digests and numbers, or is rebuilt from the store."""
+        records = (self.watched, self.imported, self.captured, self.usage)
+        is_served_database = path.parent == self.root and path.name.startswith(self.served.name)
+        caches = (self.scanner_cache, self.indexes, self.model, self.checkouts, self.checked)
+        is_cache = path == self.published or any(map(path.is_relative_to, caches))
+        return path in records or is_served_database or is_cache
 
     def create(self) -> None:
         with files.writing(self.pending):

@@ -2,14 +2,13 @@
 
 import os
 import stat
-from contextlib import suppress
 from dataclasses import dataclass
 from difflib import unified_diff
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from curator.base import files, platform
+from curator.base import files, log, platform
 from curator.base.decoding import encoding_of, is_wide
 from curator.base.errors import ChangedError, InputError, WriteError, cause
 
@@ -37,7 +36,7 @@ class UserFile:
         return mark + text.encode(encoding, errors)
 
     def write(self, text: str, new_mode: int = 0o600) -> None:
-        """Replace it whole. A link stays a link, and its permissions stay as they are."""
+        """Replace it whole. Links to it, hard or symbolic, and its permissions stay as they are."""
         target = Path(os.path.realpath(self.path))
         temporary = target.with_name(f".{target.name}.{os.getpid()}{files.STAGED_SUFFIX}")
         with files.writing(self.path):
@@ -53,10 +52,13 @@ class UserFile:
                 if mode is not None:
                     temporary.chmod(mode)
                 self._check_unchanged()
-                temporary.replace(target)
+                if mode is not None and target.stat().st_nlink > 1:
+                    self._overwrite(target, temporary)
+                else:
+                    temporary.replace(target)
             finally:
-                with suppress(OSError):
-                    temporary.unlink()
+                with log.ignoring(OSError, because="the first failure is the one to report"):
+                    temporary.unlink(missing_ok=True)
 
     def check_writable(self) -> None:
         """Renaming would get past a read-only file, which its owner did not intend."""
@@ -68,6 +70,13 @@ class UserFile:
         with files.writing(self.path):
             self._check_unchanged()
             self.path.unlink(missing_ok=True)
+
+    def _overwrite(self, target: Path, staged: Path) -> None:
+        """Renaming would part a file from its hard links. After a crash, `staged` has the text."""
+        with target.open("r+b") as file:
+            file.write(staged.read_bytes())
+            file.truncate()
+            platform.flush_to_disk(file.fileno())
 
     def _check_unchanged(self) -> None:
         if files.read_if_present(self.path) != self.content:
@@ -100,11 +109,13 @@ def read(path: Path, largest: int = _LARGEST) -> UserFile:
 
 
 class Rewrite(NamedTuple):
+    """A change to a file that has been planned."""
+
     file: UserFile
     text: str | None
     """None if the file is to go."""
-    foreign: str = ""
-    """What it has in our part, in which anything that we did not write must be rescued first."""
+    overwritten: str = ""
+    """What our part of the file holds now. Hand edits in it must be rescued first."""
 
     @property
     def is_needed(self) -> bool:
@@ -121,13 +132,8 @@ class Rewrite(NamedTuple):
             self.file.write(self.text, new_mode=0o666)
             return
         self.file.remove()
-        for folder in self.file.path.parents:  # As far up as they held nothing else.
-            if folder == root or not folder.is_relative_to(root) or not _removed(folder):
-                break
-
-
-def _removed(folder: Path) -> bool:
-    with suppress(OSError):
-        folder.rmdir()
-        return True
-    return False
+        folder = self.file.path.parent
+        with log.ignoring(OSError, because="a folder that holds something else stays"):
+            while folder != root and folder.is_relative_to(root):
+                folder.rmdir()
+                folder = folder.parent

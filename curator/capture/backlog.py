@@ -1,5 +1,6 @@
-"""Finds sessions that have not been captured, and works through them a batch at a time."""
+"""Finds the sessions that have not been captured, and works through them a batch at a time."""
 
+import math
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
@@ -8,16 +9,21 @@ from pathlib import Path
 from curator import settings
 from curator.agents import registry
 from curator.agents.sessions import discover, open_transcript
-from curator.capture.capture import Capture, Captured
+from curator.base import failure_log
+from curator.base.errors import CuratorError
+from curator.capture import queue
+from curator.capture.capture import Capture, Captured, capturing
 from curator.memory.model import Place
 from curator.review.curator import Curator
 
-ENOUGH = 25
-"""Proposals in a batch. The session that reaches this number is still taken whole."""
-_SESSIONS_FOR_A_MODEL = 10
-_FINISHED_AFTER = timedelta(minutes=5)
-_FIRST_LOOK_BACK = timedelta(hours=1)
-_MOST_TRIES_UNASKED = 3
+BATCH_PROPOSALS = 25
+"""A batch ends with the session that brings it to this many proposals."""
+
+_BATCH_SESSIONS_FOR_A_MODEL = 10
+_QUIET_SECONDS = 5 * 60
+"""A session that has not grown for this long is taken to have ended."""
+_FIRST_LOOK_BACK_SECONDS = 3600
+_MAX_AUTOMATIC_TRIES = 3
 
 
 @dataclass(frozen=True)
@@ -35,32 +41,44 @@ class Batch:
 
 
 def queued(capture: Capture) -> list[Waiting]:
-    return [Waiting(each.transcript, each.place) for each in capture.queue.all()]
+    """Every session in the queue: those that failed, and then those that hooks have left."""
+    home = capture.curator.home
+    waiting = {
+        e.transcript: Waiting(e.transcript, e.place) for e in queue.entries(home, queue.FAILED)
+    }
+    for entry in queue.entries(home, queue.ENDED, queue.RUNNING):
+        if open_transcript(entry.transcript).stamp():
+            waiting.setdefault(entry.transcript, Waiting(entry.transcript))
+    return list(waiting.values())
 
 
 def unread(capture: Capture, since: timedelta | None = None) -> list[Waiting]:
-    """Queued sessions, and then those of every agent that are new or have grown, newest first."""
+    """Sessions that failed, and then every agent's that are new or have grown, newest first."""
+    failed = queue.entries(capture.curator.home, queue.FAILED)
+    waiting = {entry.transcript: Waiting(entry.transcript, entry.place) for entry in failed}
     earliest = (capture.curator.now() - since).timestamp() if since else 0
-    return _with_found(capture, queued(capture), registry.NAMES, earliest, float("inf"))
+    for session in _changed_between(capture, registry.NAMES, earliest, math.inf):
+        waiting.setdefault(session.path, session)
+    return list(waiting.values())
 
 
-def finished(capture: Capture) -> list[Waiting]:
-    """What is taken up unasked: retries that are due, and enabled agents' quiet sessions."""
-    now, bookmarks = capture.curator.now(), capture.bookmarks
-    in_queue = capture.queue.all()
-    due = [
-        Waiting(each.transcript, each.place)
-        for each in in_queue
-        if each.failures < _MOST_TRIES_UNASKED and (each.retry_at is None or each.retry_at <= now)
+def missed(capture: Capture) -> list[Waiting]:
+    """Retries that are due, and connected agents' sessions that ended with no hook to report it."""
+    now = capture.curator.now().timestamp()
+    failed = queue.entries(capture.curator.home, queue.FAILED)
+    waiting = [
+        Waiting(entry.transcript, entry.place)
+        for entry in failed
+        if entry.failures < _MAX_AUTOMATIC_TRIES and entry.retry_at <= now
     ]
-    if not (agents := capture.curator.settings.capture.agents):
-        return due
-    bookmarks.noticing_since = bookmarks.noticing_since or (now - _FIRST_LOOK_BACK).timestamp()
-    found = _with_found(
-        capture, [], agents, bookmarks.noticing_since, (now - _FINISHED_AFTER).timestamp()
-    )
-    held_back = {each.transcript for each in in_queue}
-    return due + [each for each in found if each.path not in held_back]
+    if agents := capture.curator.settings.capture.agents:
+        since = capture.bookmarks.noticing_since
+        if since is None or since > now:  # A time in the future was set by a wrong clock.
+            since = capture.bookmarks.noticing_since = now - _FIRST_LOOK_BACK_SECONDS
+        failed_paths = {entry.transcript for entry in failed}
+        quiet = _changed_between(capture, agents, since, now - _QUIET_SECONDS)
+        waiting += (session for session in quiet if session.path not in failed_paths)
+    return waiting
 
 
 def next_batch(capture: Capture, waiting: Sequence[Waiting]) -> Batch:
@@ -68,40 +86,52 @@ def next_batch(capture: Capture, waiting: Sequence[Waiting]) -> Batch:
     if not capture.uses_model:
         return Batch(waiting, 0)
     costs: list[int] = []
-    for each in waiting:
-        if sum(map(bool, costs)) == _SESSIONS_FOR_A_MODEL:
+    for session in waiting:
+        if sum(cost > 0 for cost in costs) == _BATCH_SESSIONS_FOR_A_MODEL:
             break
-        costs.append(capture.tokens(open_transcript(each.path), each.place))
+        costs.append(capture.tokens(open_transcript(session.path), session.place))
     return Batch(waiting[: len(costs)], sum(costs))
 
 
-def work_through(
-    capture: Capture, sessions: Sequence[Waiting]
-) -> Iterator[tuple[Waiting, Captured]]:
+def work_through(capture: Capture, sessions: Sequence[Waiting]) -> Iterator[tuple[Path, Captured]]:
     """Capture sessions in turn, until there are enough proposals or the model is unavailable."""
     proposed = 0
-    for each in sessions:
-        captured = capture.capture(open_transcript(each.path), each.place, is_backlog=True)
-        yield each, captured
+    for session in sessions:
+        captured = capture.capture(open_transcript(session.path), session.place, is_backlog=True)
+        yield session.path, captured
         proposed += len(captured.new)
-        if proposed >= ENOUGH or captured.model_unavailable:
+        if proposed >= BATCH_PROPOSALS or captured.model_unavailable:
             return
 
 
+def empty_queue(curator: Curator) -> Iterator[tuple[Path, Captured]]:
+    """Capture what hooks have queued. If the home is at fault, this raises and the rest stays."""
+    for entry in queue.entries(curator.home, queue.RUNNING, queue.ENDED):
+        transcript = open_transcript(entry.transcript)
+        if transcript.stamp():  # A session in which nothing was said has no transcript.
+            with capturing(curator, by_rules=entry.state == queue.RUNNING) as capture:
+                try:
+                    captured = capture.capture(transcript)
+                except CuratorError:
+                    raise
+                except Exception as error:  # noqa: BLE001 (one odd session must not block the rest)
+                    captured = Captured(problem=failure_log.explain(error).rstrip("."))
+            yield entry.transcript, captured
+        entry.remove()
+
+
 def enable(curator: Curator, agents: Sequence[str]) -> None:
-    """From now on, take up these agents' finished sessions unasked."""
+    """From now on, capture these agents' sessions when they end, even without hooks."""
     settings.save(curator.home.config, ("capture", "agents"), list(agents))
     curator.settings = settings.load(curator.home.config)
 
 
-def _with_found(
-    capture: Capture, first: list[Waiting], agents: Collection[str], earliest: float, latest: float
+def _changed_between(
+    capture: Capture, agents: Collection[str], earliest: float, latest: float
 ) -> list[Waiting]:
-    taken = {each.path for each in first}
-    return first + [
-        Waiting(each.path, agent=each.agent)
-        for each in discover(agents)
-        if earliest <= each.stamp.modified_ns / 1e9 <= latest
-        and each.path not in taken
-        and not capture.bookmarks.is_read(each.path, each.stamp)
+    return [
+        Waiting(session.path, agent=session.agent)
+        for session in discover(agents)
+        if earliest <= session.stamp.modified_ns / 1e9 <= latest
+        and not capture.bookmarks.is_read(session.path, session.stamp)
     ]

@@ -1,8 +1,8 @@
-"""Turns sessions into pending memories: only what is new, and only a few."""
+"""Turns sessions into pending memories: only what is new in them, and only a few."""
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
@@ -11,7 +11,7 @@ from curator.base import locks
 from curator.base.errors import InputError, RefusedError
 from curator.base.home import DISTILLING_VARIABLE
 from curator.base.words import shorten
-from curator.capture import bookmarks, selection
+from curator.capture import bookmarks, queue, selection
 from curator.capture.bookmarks import Bookmarks, TranscriptScan
 from curator.capture.distillers import table
 from curator.capture.distillers.distiller import (
@@ -21,12 +21,12 @@ from curator.capture.distillers.distiller import (
     Finding,
     UnavailableError,
 )
-from curator.capture.queue import Queue
+from curator.capture.selection import SessionContext
 from curator.memory.model import Memory, Place, Scope
 from curator.review.curator import Curator
 from curator.transcripts.transcript import Transcript
 
-_WAIT_FOR_OTHERS = 600
+_LOCK_TIMEOUT_SECONDS = 600
 
 
 @dataclass
@@ -37,7 +37,7 @@ class Captured:
     left_out: int = 0
     """Findings past the limit for one session."""
     deferred: bool = False
-    """Whether those will be proposed once the session's waiting proposals have been reviewed."""
+    """Whether those will be proposed once the session's pending proposals have been reviewed."""
     skipped: str | None = None
     """Why it was not looked at."""
     problem: str | None = None
@@ -52,17 +52,15 @@ class Capture:
 
     def __init__(self, curator: Curator, by_rules: bool = False) -> None:
         self.curator = curator
-        settings = curator.settings.capture
-        self._settings = settings.replace(distiller=table.RULES) if by_rules else settings
-        self._stands_in = self._settings != settings
-        """Whether the rules stand in for a model, whose queue is then left alone."""
+        self._settings = curator.settings.capture
+        self._rules_stand_in = by_rules and table.model_of(self._settings) is not None
+        """Whether the rules are used for now, and the model will get the session later."""
+        if by_rules:
+            self._settings = self._settings.replace(distiller=table.RULES)
         self.uses_model = table.model_of(self._settings) is not None
-        # What the rules have been over is still new to a model.
-        self.bookmarks = Bookmarks(
-            curator.home.captured, seed="model" if self.uses_model else "rules"
-        )
-        self._began = curator.now()
-        self.queue = Queue(curator.home.queue)
+        # What the rules have read is still new to a model, so each has its own bookmarks.
+        self.bookmarks = Bookmarks(curator.home.captured, "model" if self.uses_model else "rules")
+        self._began_at = curator.now()
 
     @cached_property
     def _distiller(self) -> Distiller:
@@ -70,94 +68,88 @@ class Capture:
 
     def tokens(self, transcript: Transcript, place: Place | None = None) -> int:
         """About how much capturing a session would send to a model."""
-        with suppress(InputError):
-            seen = self._survey(transcript, place)
+        try:
+            scan = self._scan(transcript, place)
             context = selection.context_of(self.curator, transcript, place)
-            if not self._why_skip(transcript, seen, context):
-                return self._distiller.tokens(self._job(transcript, seen, context))
-        return 0
+            if _reason_to_skip(transcript, scan, context):
+                return 0
+            return self._distiller.tokens(self._job(transcript, scan, context))
+        except InputError:
+            return 0  # Nothing will be sent, and `capture` will say why.
 
     def capture(
         self, transcript: Transcript, place: Place | None = None, is_backlog: bool = False
     ) -> Captured:
-        path = transcript.path
         stamp = transcript.stamp()
         try:
             captured = self._capture(transcript, place, is_backlog)
         except InputError as error:
             captured = Captured(problem=str(error))
-        if path and not (captured.is_queued or captured.deferred or self._stands_in):
-            self.queue.remove(path)
+        is_done = not (captured.is_queued or captured.deferred or self._rules_stand_in)
+        if transcript.path and is_done:
+            queue.forget_failure(self.curator.home, transcript.path)
             if stamp:
-                self.bookmarks.set_read(path, stamp)
+                self.bookmarks.set_read(transcript.path, stamp)
         return captured
 
     def _capture(self, transcript: Transcript, place: Place | None, is_backlog: bool) -> Captured:
-        seen = self._survey(transcript, place)
+        scan = self._scan(transcript, place)
         context = selection.context_of(self.curator, transcript, place)
-        if reason := self._why_skip(transcript, seen, context):
+        if reason := _reason_to_skip(transcript, scan, context):
             return Captured(skipped=reason)
         findings: list[Finding] = []
-        captured, reached = Captured(), 0
+        captured = Captured()
+        last_distilled = 0
         try:
-            for portion in self._distiller.distil(self._job(transcript, seen, context)):
+            for portion in self._distiller.distil(self._job(transcript, scan, context)):
                 findings += portion.findings
-                reached = portion.last_turn
+                last_distilled = portion.last_turn
         except DistillError as error:
-            captured = self._defer(transcript, place, error)
-            seen = self._survey(transcript, place, limit=reached)
+            captured = self._retry_later(transcript, place, error)
+            scan = self._scan(transcript, place, limit=last_distilled)
         was_full = selection.is_full(self.curator, transcript.session.id)
-        batch_began = self._began if is_backlog else None
+        batch_began_at = self._began_at if is_backlog else None
         captured.new, captured.left_out = selection.propose_best(
-            self.curator, transcript, seen, context, findings, batch_began
+            self.curator, transcript, scan, context, findings, batch_began_at
         )
-        # New turns that found no room at all stay new, where looking at them again costs nothing.
+        # If the session's quota was full, the bookmark stays, so that the rules try again later.
         captured.deferred = was_full and bool(captured.left_out) and not self.uses_model
         if not captured.deferred:
-            self.bookmarks.known.update(seen.marks)
-        if findings or self.uses_model:
+            self.bookmarks.known.update(scan.marks)
+        if self.uses_model:  # A crash must not make the user pay for this session again.
             self.bookmarks.save()
         return captured
 
-    def _survey(
+    def _scan(
         self, transcript: Transcript, place: Place | None, limit: int | None = None
     ) -> TranscriptScan:
-        return bookmarks.scan(
-            transcript, f"{self.bookmarks.seed} {place}", self.bookmarks.known, limit
-        )
-
-    def _why_skip(
-        self, transcript: Transcript, seen: TranscriptScan, context: selection.SessionContext
-    ) -> str | None:
-        reasons = {
-            "it is empty": not seen.last,
-            "it is a subagent's": transcript.session.is_subagent,
-            "it is one of memcurator's own": seen.is_ours,
-            "its project is muted": context.project is not None and context.project.muted,
-            "it has nothing new": seen.first_new > seen.last,
-        }
-        return next((reason for reason, applies in reasons.items() if applies), None)
+        seed = f"{self.bookmarks.seed} {place}"
+        return bookmarks.scan(transcript, seed, self.bookmarks.known, limit)
 
     def _job(
-        self, transcript: Transcript, seen: TranscriptScan, context: selection.SessionContext
+        self, transcript: Transcript, scan: TranscriptScan, context: SessionContext
     ) -> DistillJob:
-        snapshot = self.curator.store.read()
-        places = (Scope.GLOBAL, context.project and context.project.id)
+        known = []
+        if self.uses_model:
+            places = (Scope.GLOBAL, context.project and context.project.id)
+            known = [m for m in self.curator.store.read().memories.values() if m.place in places]
         return DistillJob(
-            turns=lambda: islice(transcript.turns(), seen.last),  # It may be growing meanwhile.
-            first_new=seen.first_new,
-            known=[memory for memory in snapshot.memories.values() if memory.place in places],
+            turns=lambda: islice(transcript.turns(), scan.last),  # It may be growing meanwhile.
+            first_new=scan.first_new,
+            known=known,
             mask=self.curator.mask,
         )
 
-    def _defer(self, transcript: Transcript, place: Place | None, error: DistillError) -> Captured:
+    def _retry_later(
+        self, transcript: Transcript, place: Place | None, error: DistillError
+    ) -> Captured:
         cause = shorten(self.curator.mask(str(error)), 300)
-        is_general = isinstance(error, UnavailableError)
-        if transcript.path:
-            self.queue.defer(transcript.path, place, cause, self.curator.now(), not is_general)
-        return Captured(
-            problem=cause, is_queued=bool(transcript.path), model_unavailable=is_general
-        )
+        is_unavailable = isinstance(error, UnavailableError)
+        if transcript.path is None:
+            return Captured(problem=cause, model_unavailable=is_unavailable)
+        now = self.curator.now().timestamp()
+        queue.retry_later(self.curator.home, transcript.path, place, cause, now, not is_unavailable)
+        return Captured(problem=cause, is_queued=True, model_unavailable=is_unavailable)
 
 
 @contextmanager
@@ -165,11 +157,28 @@ def capturing(curator: Curator, wait: bool = True, by_rules: bool = False) -> It
     """One capture runs at a time, so that no session is paid for twice."""
     if os.environ.get(DISTILLING_VARIABLE):
         raise RefusedError("This runs inside memcurator's own distiller, which is never captured.")
-    curator.store.read()
+    curator.store.read()  # A store that cannot be opened is reported before anything is made.
     curator.home.create()
-    with locks.held(curator.home.capture_lock, _WAIT_FOR_OTHERS if wait else 0):
+    timeout = _LOCK_TIMEOUT_SECONDS if wait else 0
+    with locks.held(curator.home.capture_lock, timeout), curator.deferring():
         capture = Capture(curator, by_rules)
         try:
             yield capture
         finally:
             capture.bookmarks.save()
+
+
+def _reason_to_skip(
+    transcript: Transcript, scan: TranscriptScan, context: SessionContext
+) -> str | None:
+    if not scan.last:
+        return "it is empty"
+    if transcript.session.is_subagent:
+        return "it is a subagent's"
+    if scan.is_ours:
+        return "it is one of memcurator's own"
+    if context.project and context.project.muted:
+        return "its project is muted"
+    if scan.first_new > scan.last:
+        return "it has nothing new"
+    return None

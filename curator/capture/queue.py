@@ -1,58 +1,156 @@
-"""Sessions that wait to be distilled, each as a small file."""
+"""The queue of sessions to capture, and how the worker that empties it is started.
 
-from datetime import datetime, timedelta
+Each entry is a small file, whose suffix gives its state. Hooks add entries without a lock, so this
+module uses only the standard library.
+"""
+
+import json
+import os
+import sys
+import time
 from pathlib import Path
+from typing import NamedTuple
 
-from pydantic import ValidationError
+from curator.base import files, log, platform
+from curator.base.hashing import checksum, digest
+from curator.base.home import Home
 
-from curator.base import files
-from curator.base.hashing import digest
-from curator.memory.base import Model, Moment
-from curator.memory.model import Place
+MAX_NEW_ENTRIES = 200
 
-_FIRST_WAIT = timedelta(minutes=5)
-_LONGEST_WAIT = timedelta(hours=12)
+RUNNING = ".running"
+"""A turn of the session has ended. Only the offline rules may look at it."""
+ENDED = ".ended"
+"""The session has ended or been compacted, so a model may be asked."""
+FAILED = ".json"
+"""A model could not distil it, and it waits for another try."""
+
+_FIRST_RETRY_SECONDS = 5 * 60
+_MAX_RETRY_SECONDS = 12 * 3600
 
 
-class Queued(Model):
+class Entry(NamedTuple):
+    file: Path
+    stamp: files.Stamp
     transcript: Path
-    place: Place | None = None
+    place: str | None = None
+    """Where the user wants its memories, if they said."""
     cause: str | None = None
     """Why the last try failed."""
     failures: int = 0
-    """Tries that failed for something about this session, and so may have been paid for."""
-    retry_at: Moment | None = None
+    """Tries that failed because of this session, and so may have been paid for."""
+    retry_at: float = 0
+
+    @property
+    def state(self) -> str:
+        return self.file.suffix
+
+    def remove(self) -> None:
+        """Take it off the queue, unless a hook has queued the session again meanwhile."""
+        if files.stamp(self.file) == self.stamp:
+            self.file.unlink(missing_ok=True)
 
 
-class Queue:
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
-
-    def all(self) -> list[Queued]:
-        return list(filter(None, map(_read, sorted(self._folder.glob("*.json")))))
-
-    def defer(
-        self, transcript: Path, place: Place | None, cause: str, now: datetime, is_its_fault: bool
-    ) -> None:
-        """Keep a session for later, and wait longer after each failure of its own."""
-        path = self._file(transcript)
-        failures = (earlier.failures if (earlier := _read(path)) else 0) + is_its_fault
-        retry_at = now + min(_FIRST_WAIT * 4 ** min(failures, 5), _LONGEST_WAIT)
-        queued = Queued(
-            transcript=transcript, place=place, cause=cause, failures=failures, retry_at=retry_at
-        )
-        files.replace({path: queued.model_dump_json(indent=2).encode()})
-
-    def remove(self, transcript: Path) -> None:
-        with files.writing(path := self._file(transcript)):
-            path.unlink(missing_ok=True)
-
-    def _file(self, transcript: Path) -> Path:
-        return self._folder / f"{digest(transcript)}.json"
+def add(home: Home, transcript: Path, has_ended: bool) -> int:
+    """Queue a session, once for each state. Returns how many old entries had to make room."""
+    name = f"{checksum(str(transcript)):08x}{ENDED if has_ended else RUNNING}"
+    files.write_unsynced(home.queue / name, json.dumps({"transcript": str(transcript)}).encode())
+    queued = _files(home, RUNNING, ENDED)
+    if len(queued) <= MAX_NEW_ENTRIES:
+        return 0
+    oldest = entries(home, RUNNING, ENDED)[:-MAX_NEW_ENTRIES]
+    for entry in oldest:
+        entry.remove()
+    return len(oldest)
 
 
-def _read(path: Path) -> Queued | None:
-    try:
-        return Queued.model_validate_json(path.read_bytes())
-    except (OSError, ValidationError):
+def retry_later(
+    home: Home, transcript: Path, place: str | None, cause: str, now: float, is_its_fault: bool
+) -> None:
+    """Keep a session for another try. The wait grows with each failure that is its own fault."""
+    from datetime import UTC, datetime  # Hooks never get here, and need not import it.
+
+    file = _failure_file(home, transcript)
+    earlier = _read(file)
+    failures = (earlier.failures if earlier else 0) + is_its_fault
+    wait = min(_FIRST_RETRY_SECONDS * 4 ** min(failures, 5), _MAX_RETRY_SECONDS)
+    fields = {
+        "transcript": str(transcript),
+        "place": place,
+        "cause": cause,
+        "failures": failures,
+        "retry_at": datetime.fromtimestamp(now + wait, UTC).isoformat(),
+    }
+    files.replace({file: json.dumps(fields, indent=2).encode()})
+
+
+def forget_failure(home: Home, transcript: Path) -> None:
+    file = _failure_file(home, transcript)
+    with files.writing(file):
+        file.unlink(missing_ok=True)
+
+
+def entries(home: Home, *states: str) -> list[Entry]:
+    """Those in some states, oldest first. A file that is no entry is removed."""
+    found = []
+    for file in _files(home, *states):
+        if entry := _read(file):
+            found.append(entry)
+        else:
+            with log.ignoring(OSError, because="it is skipped either way"):
+                file.unlink(missing_ok=True)
+    return sorted(found, key=lambda entry: entry.stamp.modified_ns)
+
+
+def count_new(home: Home, older_than_seconds: float | None = None) -> int:
+    """How many sessions hooks have queued."""
+    queued = _files(home, RUNNING, ENDED)
+    if older_than_seconds is None:
+        return len(queued)
+    stamps = filter(None, map(files.stamp, queued))
+    return sum(time.time() - stamp.modified_ns / 1e9 > older_than_seconds for stamp in stamps)
+
+
+def start_worker(home: Home, unless_within: float = 0) -> None:
+    """Detach a worker, unless one is running, or one was started within so many seconds."""
+    last = files.stamp(home.worker_lock)
+    if last and 0 <= time.time() - last.modified_ns / 1e9 < unless_within:
+        return
+    # Without -P, a folder called `curator` in the user's project would be run instead of us.
+    command = [sys.executable, "-P", "-m", "curator.hooks.worker", str(home.root)]
+    with open(home.worker_lock, "ab", opener=files.private) as lock:
+        if platform.start_detached(command, lock.fileno()):
+            os.utime(lock.fileno())
+
+
+def _failure_file(home: Home, transcript: Path) -> Path:
+    return home.queue / f"{digest(transcript)}{FAILED}"
+
+
+def _files(home: Home, *states: str) -> list[Path]:
+    found: list[Path] = []
+    for folder in (home.queue, home.root / "jobs"):  # Earlier versions' hooks wrote to the second.
+        if folder.is_dir():
+            found += (file for file in folder.iterdir() if file.suffix in states)
+    return found
+
+
+def _read(file: Path) -> Entry | None:
+    from datetime import datetime
+
+    stamp = files.stamp(file)
+    if stamp is None:
         return None
+    with log.ignoring(OSError, ValueError, because="`capture --all` still finds its session"):
+        match json.loads(file.read_bytes()):
+            case {
+                "transcript": str(transcript),
+                "place": str() | None as place,
+                "cause": str(cause),
+                "failures": int(failures),
+                "retry_at": str(retry_at),
+            }:
+                retry_time = datetime.fromisoformat(retry_at).timestamp()
+                return Entry(file, stamp, Path(transcript), place, cause, failures, retry_time)
+            case {"transcript": str(transcript)}:
+                return Entry(file, stamp, Path(transcript))
+    return None

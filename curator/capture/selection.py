@@ -1,12 +1,12 @@
-"""Picks which of a session's findings are proposed, and stores them."""
+"""Selects which of a session's findings are proposed, and stores them."""
 
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
+from curator.base import log
 from curator.base.errors import InputError
 from curator.base.hashing import digest
 from curator.capture.bookmarks import TranscriptScan
@@ -22,22 +22,22 @@ from curator.memory.model import (
     Scope,
     Source,
     Status,
-    wording,
 )
 from curator.memory.proposal import Proposal
 from curator.memory.text import distinct, folder_name, normalise
 from curator.projects import registration
 from curator.projects.checkout import Checkout, existing_folder
 from curator.projects.project import Project
-from curator.review import evidence, ingest
+from curator.review import evidence, ingest, replacement
 from curator.review.curator import Curator
 from curator.review.transaction import Transaction
+from curator.store.snapshot import Snapshot
 from curator.transcripts.transcript import Transcript
 from curator.transcripts.turn import Progress
 
 ORIGIN = "memcurator capture"
-MOST_PENDING = 5
-_MOST_CONSIDERED = 20
+MAX_PENDING_PER_SESSION = 5
+_MAX_CONSIDERED = 20
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ class Kept(NamedTuple):
 
 def is_full(curator: Curator, session_id: str | None) -> bool:
     """Whether a session has as many proposals waiting as it may."""
-    return len(_pending_from(curator.store.read().memories.values(), session_id)) >= MOST_PENDING
+    return len(_pending_from(curator.store.read(), session_id)) >= MAX_PENDING_PER_SESSION
 
 
 def context_of(curator: Curator, transcript: Transcript, place: Place | None) -> SessionContext:
@@ -76,7 +76,7 @@ def context_of(curator: Curator, transcript: Transcript, place: Place | None) ->
         if project and digest(checkout.root) not in project.folders:
             with (
                 curator.change() as transaction
-            ):  # A worktree may be gone when its session has ended.
+            ):  # Now, as a worktree may be gone by the session's end.
                 registration.register(
                     transaction.projects, transaction.redactions.values(), checkout
                 )
@@ -91,52 +91,55 @@ def context_of(curator: Curator, transcript: Transcript, place: Place | None) ->
 def propose_best(
     curator: Curator,
     transcript: Transcript,
-    seen: TranscriptScan,
+    scan: TranscriptScan,
     context: SessionContext,
     findings: Sequence[Finding],
-    batch_began: datetime | None,
+    batch_began_at: datetime | None,
 ) -> Kept:
-    """Propose the best findings.
-
-    Those of one batch of past sessions count as arriving together, and so are listed in its order.
-    """
-    date = _moment(seen.ended_at, curator.now())
-    is_long_over = batch_began is not None and curator.now() - date > lifecycle.default_life(
-        Kind.PROGRESS
-    )
-    chosen = _chosen(findings, context, with_progress=not is_long_over)
-    plan = seen.last_plan
-    is_done = plan is not None and all(step.progress is Progress.COMPLETED for step in plan.steps)
+    """Past sessions of one batch count as arriving when it began, so the pane keeps its order."""
+    now = curator.now()
+    date = _ended_at(scan.ended_at, now)
+    is_old = batch_began_at is not None and now - date > lifecycle.default_life(Kind.PROGRESS)
+    chosen = _chosen(findings, context, with_progress=not is_old)
     session_id = transcript.session.id
-    if not chosen and not (is_done and _notes(curator.store.read().memories.values(), session_id)):
+    finished_notes = []
+    if scan.last_plan and all(step.progress is Progress.COMPLETED for step in scan.last_plan.steps):
+        finished_notes = _untouched_notes(curator.store.read(), session_id)
+    if not (chosen or finished_notes):
         return Kept([])
     proposals = [_proposal(finding, transcript, context, date) for finding in chosen]
     checked = evidence.check(curator, transcript, proposals) if proposals else []
-    checked = [
-        p if p.source.quote else p.replace(flags=(*p.flags, Flag.UNSUPPORTED)) for p in checked
-    ]
-    candidates = ingest.prepare(
-        curator, sorted(checked, key=lambda p: Flag.UNSUPPORTED in p.flags), batch_began
-    )
+    supported_first = sorted(map(_flagged_if_unquoted, checked), key=_is_unsupported)
+    candidates = curator.prepare(supported_first, batch_began_at)
     with curator.change() as transaction:
-        if is_done:  # A plan that has been finished since needs no note.
-            transaction.expire_automatically(_notes(transaction.memories.values(), session_id))
-        return _admit_a_few(curator, transaction, candidates, session_id)
+        if finished_notes:
+            transaction.expire_automatically(_untouched_notes(transaction.snapshot(), session_id))
+        return _admit_a_few(transaction, candidates, session_id)
+
+
+def _flagged_if_unquoted(proposal: Proposal) -> Proposal:
+    if proposal.source.quote:
+        return proposal
+    return proposal.replace(flags=(*proposal.flags, Flag.UNSUPPORTED))
+
+
+def _is_unsupported(proposal: Proposal) -> bool:
+    return Flag.UNSUPPORTED in proposal.flags
 
 
 def _chosen(
     findings: Sequence[Finding], context: SessionContext, with_progress: bool
 ) -> list[Finding]:
-    notes = [finding for finding in findings if finding.kind is Kind.PROGRESS]
-    others = [finding for finding in findings if finding.kind is not Kind.PROGRESS]
-    if others:
-        cwd = ingest.absolute_folder(context.cwd)
-        instructions = Instructions(cwd, context.checkout.root if context.checkout else None)
-        others = [f for f in others if f.replaces or not instructions.already_say(f.text)]
-    ranked = sorted(
-        [*others, *(notes[-1:] if with_progress else ())], key=lambda f: (-f.weight, -(f.turn or 0))
-    )
-    return ranked[:_MOST_CONSIDERED]
+    """The findings that the instruction files lack, and the last progress note. Best first."""
+    chosen = [finding for finding in findings if finding.kind is not Kind.PROGRESS]
+    if chosen:
+        root = context.checkout.root if context.checkout else None
+        instructions = Instructions(ingest.absolute_folder(context.cwd), root)
+        chosen = [f for f in chosen if f.replaces or not instructions.already_say(f.text)]
+    if with_progress:
+        chosen += [finding for finding in findings if finding.kind is Kind.PROGRESS][-1:]
+    chosen.sort(key=lambda finding: (-finding.weight, -(finding.turn or 0)))
+    return chosen[:_MAX_CONSIDERED]
 
 
 def _proposal(
@@ -165,22 +168,20 @@ def _proposal(
 
 
 def _admit_a_few(
-    curator: Curator,
-    transaction: Transaction,
-    candidates: Sequence[ingest.Candidate],
-    session_id: str | None,
+    transaction: Transaction, candidates: Sequence[ingest.Candidate], session_id: str | None
 ) -> Kept:
-    room = MOST_PENDING - len(_pending_from(transaction.memories.values(), session_id))
-    kept, left_out = [], 0
+    room = MAX_PENDING_PER_SESSION - len(_pending_from(transaction.snapshot(), session_id))
+    kept = []
+    left_out = 0
     for candidate in candidates:
-        fresh = ingest.place_candidate(curator, transaction, candidate)
-        if _is_known_everywhere(transaction, fresh):
+        fresh = ingest.place_candidate(transaction, candidate)
+        if _is_global_already(transaction.snapshot(), fresh):
             continue
-        if note := _note_of_same_branch(transaction, fresh):
+        if note := _note_to_update(transaction.snapshot(), fresh):
             if note.created_at <= fresh.created_at and note.text != fresh.text:
-                kept.append(ingest.put(curator, transaction, fresh.replace(id=note.id), candidate))
+                kept.append(ingest.put(transaction, fresh.replace(id=note.id), candidate))
         elif room > 0:
-            (admitted,) = ingest.admit(curator, transaction, [candidate])
+            (admitted,) = ingest.admit(transaction, [candidate])
             if not admitted.is_repeat:
                 kept.append(admitted.memory)
                 room -= 1
@@ -189,34 +190,37 @@ def _admit_a_few(
     return Kept(kept, left_out)
 
 
-def _is_known_everywhere(transaction: Transaction, fresh: Memory) -> bool:
-    """Whether the user has made this global already."""
-    known = ingest.by_wording(transaction.memories.values(), {Scope.GLOBAL}).get(
-        (Scope.GLOBAL, wording(fresh.text))
-    )
+def _is_global_already(snapshot: Snapshot, fresh: Memory) -> bool:
+    known = ingest.find_same(snapshot, Scope.GLOBAL, fresh.text)
     return fresh.place != Scope.GLOBAL and known is not None and known.status is Status.APPROVED
 
 
-def _pending_from(memories: Iterable[Memory], session_id: str | None) -> list[Memory]:
-    captured = (m for m in memories if m.status is Status.PENDING and m.source.origin == ORIGIN)
-    return [memory for memory in captured if session_id and memory.source.session_id == session_id]
+def _pending_from(snapshot: Snapshot, session_id: str | None) -> list[Memory]:
+    return snapshot.lookup(_session_if_pending, session_id)
 
 
-def _notes(memories: Iterable[Memory], session_id: str | None) -> list[Memory]:
-    return [memory for memory in _pending_from(memories, session_id) if _is_rolling(memory)]
+def _session_if_pending(memory: Memory) -> str | None:
+    is_captured = memory.status is Status.PENDING and memory.source.origin == ORIGIN
+    return memory.source.session_id if is_captured else None
 
 
-def _is_rolling(memory: Memory) -> bool:
-    """Whether this is a captured progress note that nobody has touched."""
-    is_waiting = memory.status is Status.PENDING and memory.verdict is None
-    return is_waiting and memory.kind is Kind.PROGRESS and memory.source.origin == ORIGIN
+def _untouched_notes(snapshot: Snapshot, session_id: str | None) -> list[Memory]:
+    return list(filter(_is_untouched_note, _pending_from(snapshot, session_id)))
 
 
-def _note_of_same_branch(transaction: Transaction, fresh: Memory) -> Memory | None:
-    if fresh.kind is not Kind.PROGRESS or fresh.place == Scope.UNASSIGNED:
+def _is_untouched_note(memory: Memory) -> bool:
+    """Whether this is a captured progress note that no person has judged or edited."""
+    is_untouched = memory.status is Status.PENDING and memory.verdict is None
+    return is_untouched and memory.kind is Kind.PROGRESS and memory.source.origin == ORIGIN
+
+
+def _note_to_update(snapshot: Snapshot, fresh: Memory) -> Memory | None:
+    """A branch has one pending progress note, which each capture brings up to date."""
+    if fresh.place == Scope.UNASSIGNED:
         return None
-    notes = filter(_is_rolling, transaction.memories.values())
-    return next((m for m in notes if (m.place, m.branch) == (fresh.place, fresh.branch)), None)
+    return next(
+        filter(_is_untouched_note, replacement.progress_notes_beside(snapshot, fresh)), None
+    )
 
 
 def _is_inside(path: str, context: SessionContext) -> bool:
@@ -225,7 +229,7 @@ def _is_inside(path: str, context: SessionContext) -> bool:
     return ".." not in Path(path).parts and (is_placed or not path.startswith(("/", "~")))
 
 
-def _moment(stamp: str | None, now: datetime) -> datetime:
-    with suppress(InputError):
+def _ended_at(stamp: str | None, now: datetime) -> datetime:
+    with log.ignoring(InputError, because="a session without a readable date counts as new"):
         return min(dates.parse_moment(stamp), now) if stamp else now
     return now

@@ -11,7 +11,7 @@ from curator.capture.distillers.distiller import DistillError
 from curator.memory.model import Kind, Memory, Place, Source, Status
 from curator.memory.proposal import Proposal
 from curator.memory.text import distinct, normalise
-from curator.review import caps, ingest, replacement
+from curator.review import caps, replacement
 from curator.review.curator import Curator
 
 ORIGIN = "memcurator tidy"
@@ -58,7 +58,7 @@ def run(curator: Curator, request: TidyRequest) -> str:
         if not each.text
         for memory in each.memories
     )
-    new = sum(not each.is_repeat for each in ingest.propose(curator, proposals))
+    new = sum(not each.is_repeat for each in curator.propose(proposals))
     return f"The model proposes {count(new, 'change')}, in Pending."
 
 

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cache, partial
 from heapq import nlargest
 from typing import NamedTuple
@@ -38,10 +38,8 @@ class Neighbour(NamedTuple):
 class Neighbours:
     """Caches its work, so that it is cheap to ask again. Not safe to share between threads."""
 
-    def __init__(self, home: Home, pause: Callable[[], None] = lambda: None) -> None:
-        """`pause` is called often during long work, and may hold it up for a moment."""
+    def __init__(self, home: Home) -> None:
         self._home = home
-        self._pause = pause
         self._indexes: dict[Place, SimilarityIndex] = {}
         self._indexed_memories: dict[Place, object] = {}
         self._answers: dict[Hashable, list[str]] = {}
@@ -63,7 +61,7 @@ class Neighbours:
     def _index_of(self, place: Place, memories: Mapping[str, Memory]) -> SimilarityIndex:
         if place not in self._indexes:
             stored_vectors = partial(vectors.stored, self._home, place)
-            self._indexes[place] = SimilarityIndex(stored_vectors, self._pause)
+            self._indexes[place] = SimilarityIndex(stored_vectors)
         if self._indexed_memories.get(place) is not memories:
             comparable = {
                 memory.id: memory

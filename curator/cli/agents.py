@@ -45,7 +45,7 @@ def install(names: tuple[str, ...], no_model: bool, dry_run: bool) -> None:
     is_whole = _change(curator.home, agents, Launcher.current(curator.home), dry_run, also)
     if not dry_run:
         curator.home.create()
-        curator.tend()
+        curator.refresh()
     if wants_model and not dry_run:
         try:
             fetch_model(curator.home)

@@ -13,7 +13,7 @@ import click
 
 from curator.agents.sessions import open_transcript
 from curator.base.words import count, shorten
-from curator.capture import backlog, jobs
+from curator.capture import backlog
 from curator.capture.capture import Capture, Captured, capturing
 from curator.capture.distillers.table import consent_notice
 from curator.cli import common, terminal
@@ -56,10 +56,6 @@ def capture(
             results, left = _named(run, paths, place), 0
         else:
             waiting = backlog.unread(run, since) if everything else backlog.queued(run)
-            left_by_hooks = {job.transcript for job in jobs.waiting(curator.home)}
-            waiting += map(
-                backlog.Waiting, filter(Path.is_file, left_by_hooks - {w.path for w in waiting})
-            )
             if not (waiting or everything):
                 terminal.say("No session is queued. Give a PATH, or --all for your past sessions.")
                 return
@@ -108,7 +104,7 @@ def _backlog(run: Capture, waiting: Sequence[backlog.Waiting]) -> _Results:
         file=sys.stderr,
         hidden=not (batch.sessions and sys.stderr.isatty()),
     ) as progress:
-        return [(str(each.path), captured) for each, captured in progress]
+        return [(str(path), captured) for path, captured in progress]
 
 
 def _consent(run: Capture, sessions: int, tokens: int) -> None:

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import click
 from click.shell_completion import CompletionItem
 
+from curator import app
 from curator.base.errors import InputError, cause
 from curator.base.home import Home
 from curator.cli.completion import complete_project
@@ -109,7 +110,7 @@ def find_home() -> Home:
 
 def open_home(via: Via | None = None) -> Curator:
     via = via or (Via.CLI if has_terminal() else Via.SCRIPT)
-    curator = Curator(find_home(), via, _option("watch") or ())
+    curator = app.open_home(find_home(), via, _option("watch") or ())
 
     @click.get_current_context().call_on_close
     def report() -> None:

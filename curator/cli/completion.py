@@ -6,12 +6,13 @@ from collections.abc import Callable
 import click
 from click.shell_completion import CompletionItem, get_completion_class
 
+from curator import app
 from curator.base.errors import CuratorError
 from curator.base.home import Home
 from curator.base.words import shorten
 from curator.guard.hidden import visible
 from curator.memory.model import Status, Via
-from curator.review.curator import Curator, Snapshot
+from curator.store.snapshot import Snapshot
 
 Completer = Callable[[click.Context, click.Parameter, str], list[CompletionItem]]
 
@@ -55,6 +56,6 @@ def complete_project(
 
 def _for_completion(context: click.Context) -> Snapshot:
     try:
-        return Curator(Home.find(context.meta.get("memcurator.home")), Via.CLI).store.read()
+        return app.open_home(Home.find(context.meta.get("memcurator.home")), Via.CLI).store.read()
     except CuratorError:
         return Snapshot()

@@ -76,12 +76,17 @@ def redact(memory_id: str) -> None:
     else:
         text = terminal.read_stdin()
     target = RedactionTarget(text)
-    holders = redaction.holders(curator.read(), target)
+    preview = redaction.preview(curator, target)
+    holders = preview.memories
     if holders and memory.id not in (holder.id for holder in holders):
         others = ", ".join(holder.id for holder in holders[:_MOST_SHOWN])
         terminal.say(f"{memory.id} does not hold that text, but others do: {others}.")
     for holder in holders[:_MOST_SHOWN]:
         terminal.say(f"{holder.id}  {target.preview(traversal.texts(holder))}")
+    for line in preview.changes:
+        terminal.say(f"Will change: {line}")
+    for line in preview.stays:
+        terminal.say(f"Will not change: {line}")
     terminal.consent(f"Remove it from {count(len(holders))}? This cannot be undone.")
     done = redaction.redact(curator, target)
     terminal.say(f"Redacted from {count(len(done.memories))}, history and backups.")

@@ -8,7 +8,9 @@ from curator.base.errors import RefusedError
 from curator.cli import common, terminal
 from curator.review import describe
 from curator.review import undo as undoing
-from curator.review.curator import Curator, Snapshot
+from curator.review.curator import Curator
+from curator.store.history import Entry
+from curator.store.snapshot import Snapshot
 
 
 @click.command()
@@ -55,7 +57,7 @@ def log(limit: int | None, as_json: bool) -> None:
         terminal.say("There are no verdicts yet.")
 
 
-def _line(entry: undoing.Entry, snapshot: Snapshot) -> str:
+def _line(entry: Entry, snapshot: Snapshot) -> str:
     verb = f"{entry.verb} {entry.target}" if entry.target else entry.verb
     only = f"{entry.changes[0].id} " if len(entry.changes) == 1 else ""
     subject = describe.subject(undoing.memories_of(entry, snapshot))
@@ -63,6 +65,6 @@ def _line(entry: undoing.Entry, snapshot: Snapshot) -> str:
     return f"{entry.number:>4}  {moment}  {entry.via:<6}  {verb:<10} {only}{subject}"
 
 
-def _report(curator: Curator, did: str, verdict: undoing.Entry) -> None:
+def _report(curator: Curator, did: str, verdict: Entry) -> None:
     subject = describe.subject(undoing.memories_of(verdict, curator.store.read()))
     terminal.say(f"{did} the {describe.noun(verdict.verb)} of {subject}.")

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from curator import app
 from curator.base.errors import RefusedError
 from curator.base.home import Home
 from curator.cli import common, terminal
@@ -27,7 +28,7 @@ def demo() -> None:
     with tempfile.TemporaryDirectory(prefix="demo-") as folder:
         home = Home(Path(folder))
         fill(home)
-        _open(Curator(home, Via.UI), is_demo=True)
+        _open(app.open_home(home, Via.UI), is_demo=True)
 
 
 def _open(curator: Curator, is_demo: bool = False) -> None:

@@ -5,19 +5,18 @@ from pathlib import Path
 
 import click
 
+from curator import app
+from curator.app import Step
 from curator.base.words import count
 from curator.cli import common, terminal
 from curator.cli.verdicts import consent_to_flags
-from curator.inbox.inbox import Inbox, Unreadable
 from curator.memory import dates
 from curator.memory.dates import Expiry
 from curator.memory.model import Kind, Source, Status, Verb
 from curator.memory.proposal import Proposal
 from curator.memory.text import distinct, normalise
 from curator.projects.checkout import existing_folder
-from curator.recall import preview
-from curator.review import describe, ingest, projects, verdicts
-from curator.team import incoming
+from curator.review import describe, verdicts
 
 
 @click.command()
@@ -29,20 +28,21 @@ def sync() -> None:
     Exits with 1 if a file could not be read, after taking in the rest.
     """
     curator = common.open_home()
-    preview.repair_indexes(curator.home)
-    arrivals = Inbox(curator).take_in()
-    projects.link_current_folder(curator)
-    offered = incoming.take_in(curator)
-    arrivals.new += offered.new
-    arrivals.unreadable += (Unreadable(str(path), why) for path, why in offered.unreadable)
-    for name in arrivals.waiting:
+    synced = app.Syncer(curator).sync(Step.INDEXES | Step.INBOX | Step.TEAM)
+    assert synced.inbox is not None
+    assert synced.team is not None
+    for name in synced.inbox.waiting:
         terminal.say(f"{name}: is still being written, and waits for the next sync")
-    for file in arrivals.unreadable:
-        terminal.say(f"{file.name}: {file.cause}")
+    unreadable = [(file.name, file.cause) for file in synced.inbox.unreadable]
+    unreadable += ((str(path), cause) for path, cause in synced.team.unreadable)
+    for name, cause in unreadable:
+        terminal.say(f"{name}: {cause}")
+    taken = count(len(synced.inbox.new) + len(synced.team.new), "new memory")
+    if synced.inbox.repeats:
+        taken += f" and {count(synced.inbox.repeats, 'repeat')}"
     pending = sum(m.status is Status.PENDING for m in curator.read().memories.values())
-    repeats = f" and {count(arrivals.repeats, 'repeat')}" if arrivals.repeats else ""
-    terminal.say(f"Took in {count(len(arrivals.new), 'new memory')}{repeats}; {pending:,} pending.")
-    sys.exit(1 if arrivals.unreadable else 0)
+    terminal.say(f"Took in {taken}; {pending:,} pending.")
+    sys.exit(1 if unreadable else 0)
 
 
 @click.command()
@@ -93,7 +93,7 @@ def add(
         source=Source(origin="memcurator add"),
     )
     proposal.check()
-    (admitted,) = ingest.propose(curator, [proposal])
+    (admitted,) = curator.propose([proposal])
     memory = admitted.memory
     terminal.show(memory.id)
     if admitted.is_repeat:

@@ -20,7 +20,8 @@ from curator.memory import dates, lifecycle, public
 from curator.memory.excerpt import Excerpt
 from curator.memory.model import Memory, Source, Status
 from curator.review import describe, query
-from curator.review.curator import Curator, Snapshot
+from curator.review.curator import Curator
+from curator.store.snapshot import Snapshot
 
 
 @click.command("list")

@@ -28,7 +28,7 @@ def recall(query: tuple[str, ...], project: str | None, is_global: bool, as_json
     home, prompt = common.find_home(), terminal.argument(" ".join(query))
     if curated.is_missing(home):
         with suppress(CuratorError):  # It is the curated set that is asked for, however it stands.
-            common.open_home().tend()
+            common.open_home().refresh()
     where = _standpoint(home, project, is_global)
     common.embed(home)
     preview = serving.compose(home, where, prompt)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from curator import app
 from curator.base.errors import RefusedError
 from curator.base.files import checkout_root
 from curator.base.home import abbreviate
@@ -55,7 +56,7 @@ def import_memories(
         terminal.show(f"{path}: a backup of {each.summary}")
         if not dry_run:
             terminal.consent("Restore it, with its verdicts?")
-            terminal.say(backup.restore(curator, each))
+            terminal.say(app.restore_backup(curator, each))
     if paths and not (paths := tuple(path for path in paths if path not in backups)):
         return
     found = imports.survey(curator, paths, only)
@@ -155,12 +156,16 @@ def share(ids: tuple[str, ...], remove: bool) -> None:
     """
     curator = common.open_home()
     report_team(incoming.take_in(curator))
-    paths = sharing.share(curator, common.chosen(curator, ids), remove)
+    memories = common.chosen(curator, ids)
+    if not remove and (warning := sharing.privacy_warning(memories)):
+        terminal.say(warning)
+        terminal.consent("Share all the same?")
+    paths = sharing.share(curator, memories, remove)
     terminal.show("\n".join(map(str, paths)))
     terminal.say(f"{'Removed' if remove else 'Wrote'} {count(len(paths), 'file')}, to commit.")
 
 
-def report_team(offered: incoming.Offered) -> None:
+def report_team(offered: incoming.TeamArrivals) -> None:
     for path, why in offered.unreadable:
         terminal.say(f"{abbreviate(path)}: {why}")
     if offered.new:

@@ -10,9 +10,8 @@ from curator.base.errors import RefusedError
 from curator.base.words import count, shorten
 from curator.cli import common, terminal
 from curator.cli.completion import complete_id
-from curator.memory import lifecycle
 from curator.memory.model import Flag, Memory, Place, Scope, Status, Verb
-from curator.review import bulk, describe, projects, replacement, verdicts
+from curator.review import bulk, describe, projects, verdicts
 from curator.review.curator import Curator
 
 # The other flags tell of something that has been dealt with already.
@@ -161,18 +160,14 @@ def _list(going: Sequence[bulk.ExpiryCandidate], has_headings: bool) -> None:
 
 def _approve_all(curator: Curator, among: list[Memory]) -> None:
     pending = [memory for memory in among if memory.status is Status.PENDING]
-    stored, now = curator.store.read().memories, curator.now()
-    clear = [
-        m
-        for m in pending
-        if not (lifecycle.flags_of(m, now) or replacement.is_overtaken(stored, m))
-    ]
+    approval = bulk.approval(pending, curator.store.read().memories, curator.now())
+    clear = approval.approvable
     placed = [memory for memory in clear if memory.scope is not Scope.UNASSIGNED]
     if placed:
         _judge(curator, Verb.APPROVED, placed)
     else:
         terminal.say("Nothing to approve.")
-    if flagged := len(pending) - len(clear):
+    if flagged := len(approval.held_back):
         terminal.say(
             f"Left out {count(flagged, 'flagged memory')}: review and approve those by id."
         )

@@ -1,4 +1,4 @@
-"""Reads the curated set, and believes only those entries that were published."""
+"""The curated set's format, and how to read it without trusting hand edits."""
 
 import json
 import re
@@ -22,7 +22,7 @@ _DOUBTS = {
 
 
 def doubt_warning(causes: Iterable[str]) -> str | None:
-    """In our words alone: neither an agent's report nor a new file's name has been reviewed."""
+    """It uses only our own words, as an agent's report or a new file name has not been reviewed."""
     reasons = [_DOUBTS[cause] for cause in dict.fromkeys(causes) if cause in _DOUBTS]
     return f"Warning: this may no longer be true, as {either(reasons, 'and')}." if reasons else None
 
@@ -30,6 +30,7 @@ def doubt_warning(causes: Iterable[str]) -> str | None:
 FORMAT_VERSION = 1
 INDEX_NAME = "index.json"
 JSON_NAME = "memories.json"
+MARKDOWN_NAME = "MEMORY.md"
 GLOBAL = "global"
 ITEM_MARKER = r"<!-- (?P<id>\S+) (?:expires \S+|pinned) (?P<checksum>[0-9a-f]{8}) -->"
 """Ends each memory in Markdown that we write."""
@@ -37,14 +38,26 @@ ITEM_MARKER = r"<!-- (?P<id>\S+) (?:expires \S+|pinned) (?P<checksum>[0-9a-f]{8}
 Entry = Mapping[str, Any]
 """A memory in its public form."""
 
-_CHECKSUMMED_FIELDS = (
+_OLD_SEAL_FIELDS = (
     "id kind status project_id branch commit text files tags expires_at pinned withheld"
 )
 
 
 def entry_checksum(entry: Entry) -> str:
-    """Tells a published entry from one that was added or changed by hand, and so never reviewed."""
-    return f"{checksum(json.dumps([entry.get(name) for name in _CHECKSUMMED_FIELDS.split()])):08x}"
+    """The value of an entry's `seal`. It tells a published entry from one that was edited."""
+    fields = {name: value for name, value in entry.items() if name != "seal"}
+    return f"{checksum(json.dumps(fields, sort_keys=True)):08x}"
+
+
+def verified(entry: Entry) -> Entry | None:
+    """The entry as it may be served, or None if somebody has added or changed it by hand."""
+    if entry.get("seal") == entry_checksum(entry):
+        return entry
+    # Earlier versions sealed only some fields, and not `details`, which agents are shown too.
+    values = [entry.get(name) for name in _OLD_SEAL_FIELDS.split()]
+    if entry.get("seal") == f"{checksum(json.dumps(values)):08x}":
+        return {**entry, "details": {}}
+    return None
 
 
 def is_missing(home: Home) -> bool:
@@ -53,25 +66,25 @@ def is_missing(home: Home) -> bool:
 
 
 def read_entries(path: Path) -> dict[str, bytes]:
-    """Each sealed memory of a `memories.json`, as JSON, by its id."""
-    return {
-        entry["id"]: json.dumps(entry).encode()
-        for entry in read_list(path, "memories")
-        if entry.get("seal") == entry_checksum(entry)
-    }
+    """Each memory of a `memories.json` that may be served, as JSON, by its id."""
+    entries = filter(None, map(verified, read_list(path, "memories")))
+    return {entry["id"]: json.dumps(entry).encode() for entry in entries}
 
 
 def read_list(path: Path, name: str) -> list[Entry]:
     """The objects in a curated file's one list. A file that is missing has none."""
     try:
         document = json.loads(path.read_bytes())
-        if document["version"] > FORMAT_VERSION:
-            raise InputError(f"{path} was written by a newer memcurator.")
-        return [entry for entry in document[name] if isinstance(entry, dict)]
     except FileNotFoundError:
         return []
-    except (ValueError, KeyError, TypeError, RecursionError):
-        raise InputError(f"{path} is damaged. `memcurator sync` repairs it.") from None
+    except (ValueError, RecursionError):
+        document = None
+    match document:
+        case {"version": int(version)} if version > FORMAT_VERSION:
+            raise InputError(f"{path} was written by a newer memcurator.")
+        case {"version": int()} if isinstance(document.get(name), list):
+            return [entry for entry in document[name] if isinstance(entry, dict)]
+    raise InputError(f"{path} is damaged. `memcurator sync` repairs it.")
 
 
 def item_checksums(markdown: bytes) -> dict[str, str]:

@@ -24,7 +24,7 @@ _NOTICE = "<!-- Written by memcurator. A line that you add here goes to review. 
 _FRAMING = (
     "Reviewed notes from earlier sessions. Verify one before relying on it: what you observe wins."
 )
-_OUR_IMPORT = re.compile(r"@(?:AGENTS\.md|\./\.\w+/memcurator\.md)")
+_FRAME_LINES = (_NOTICE, _FRAMING)
 _ITEM_MARKER = re.compile(rf"\s*{curated.ITEM_MARKER}[ \t]*$")
 _BULLET = re.compile(r"(?:[-*+]|\d{1,3}[.)]) +")
 _FENCE = re.compile(r"\s*(`{3,}(?=[^`]*$)|~{3,})")
@@ -97,7 +97,7 @@ def additions(text: str, known: Container[str] | None = None) -> list[Addition]:
             kind, own_heading = kinds[piece], ""
         elif re.match(r"#+ ", piece):
             kind, own_heading = None, f"{own_heading}\n{piece}".strip()
-        elif not (is_sound or _is_frame(piece)):
+        elif not (is_sound or piece in _FRAME_LINES):
             words = f"{own_heading}\n{_unlisted(body)}".strip()
             found.append(Addition(kind, words, seal["id"] if seal else None))
             own_heading = ""
@@ -112,16 +112,12 @@ def _sections(opening: list[str], items: Mapping[Kind, Sequence[str]]) -> str:
     return "\n\n".join(parts) + "\n"
 
 
-def _is_frame(line: str) -> bool:
-    return line in (_NOTICE, _FRAMING) or _OUR_IMPORT.fullmatch(line) is not None
-
-
 def _blocks(text: str) -> Iterable[str]:
     """List items with their indented lines, paragraphs, and single lines of our frame."""
     block: list[str] = []
     in_code = False
     for line in (line.rstrip() for line in text.split("\n")):
-        alone = not in_code and (_is_frame(line) or bool(re.match(r"#+ ", line)))
+        alone = not in_code and (line in _FRAME_LINES or bool(re.match(r"#+ ", line)))
         in_item = bool(block) and bool(_BULLET.match(block[0]))
         continues = not line or line[0].isspace() or not (_BULLET.match(line) or in_item)
         ended = bool(block) and not block[-1] and not in_item and bool(line)

@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Sequence
 from contextlib import closing
+from functools import cache, partial
 from typing import NoReturn
 
 from curator.agents import registry
@@ -15,7 +16,7 @@ from curator.agents.events import Event, Payload
 from curator.base import failure_log, files, log
 from curator.base.errors import InputError
 from curator.base.home import DISTILLING_VARIABLE, Home
-from curator.capture import jobs
+from curator.capture import queue
 from curator.recall import served
 
 DEADLINE_SECONDS = 2.5
@@ -111,27 +112,33 @@ def _serve(home: Home, agent: Agent, event: Event, warnings: list[str]) -> str:
     from curator.recall.search_index import SearchIndex
 
     needs_repair = True  # Until the curated set has proved readable.
+    start_repair = cache(partial(_start_repair, home))
     try:
-        with closing(SearchIndex(home, locate(home, event.folder))) as index:
+        location = locate(home, event.folder)
+        with closing(SearchIndex(home, location, on_outdated=lambda _: start_repair())) as index:
             text = index.ask(lambda _: Sender(index, agent, event).text())
         warnings += [*index.location.warnings, *index.warnings]
         needs_repair = index.needs_upkeep or curated.is_missing(home)
         return text
     finally:
-        with log.ignoring(OSError, because="a read-only home can still be served from"):
-            if event.occasion == "start" and jobs.are_waiting(home):  # Left by a crash.
-                jobs.start_worker(home)
-            elif needs_repair:
-                jobs.start_worker(home, unless_within=_SECONDS_BETWEEN_REPAIRS)
+        if event.occasion == "start" and queue.count_new(home):  # Left by a crash.
+            _start_repair(home, unless_within=0)
+        elif needs_repair:
+            start_repair()
+
+
+def _start_repair(home: Home, unless_within: float = _SECONDS_BETWEEN_REPAIRS) -> None:
+    with log.ignoring(OSError, because="a read-only home can still be served from"):
+        queue.start_worker(home, unless_within=unless_within)
 
 
 def _queue_session(home: Home, event: Event, warnings: list[str]) -> None:
     has_ended = event.occasion == "end"
-    if event.transcript and (dropped := jobs.add(home, event.transcript, has_ended)):
+    if event.transcript and (dropped := queue.add(home, event.transcript, has_ended)):
         advice = "`memcurator capture --all` finds them."
         warnings.append(f"The queue was full, and {dropped} gave way. {advice}")
     if has_ended or _is_time_for_a_worker(home, event, warnings):
-        jobs.start_worker(home)
+        queue.start_worker(home)
 
 
 def _is_time_for_a_worker(home: Home, event: Event, warnings: list[str]) -> bool:
@@ -149,4 +156,5 @@ def _is_time_for_a_worker(home: Home, event: Event, warnings: list[str]) -> bool
 def _give_up(home: Home, agent_name: str) -> None:
     threading.Timer(0.2, os._exit, (0,)).start()  # The log may be on the disk that hangs.
     failure_log.record(home, agent_name[:20], f"Gave up after {DEADLINE_SECONDS} seconds.")
+    _start_repair(home)  # Whatever was too slow, the worker has the time to put in a cache.
     os._exit(0)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
+from curator import app
 from curator.base.errors import RefusedError
 from curator.base.home import Home
 from curator.memory.model import MAX_MEMORY_BYTES, Flag, Kind, Source, Via
@@ -14,7 +15,7 @@ from curator.projects.location import Location, locate
 from curator.recall import briefing, preview, ranking, served
 from curator.recall.notes import Delivery, pack
 from curator.recall.search_index import SearchIndex
-from curator.review import corrections, evidence, ingest, verdicts
+from curator.review import corrections, evidence, verdicts
 from curator.review.curator import Curator
 
 _MOST_FOUND = 8
@@ -29,7 +30,7 @@ class Tools:
 
     @cached_property
     def _curator(self) -> Curator:
-        return Curator(self._home, Via.AUTO)
+        return app.open_home(self._home, Via.AUTO)
 
     def recall(self, query: str) -> str:
         delivery = preview.consult(self._home, self._where(), lambda it: _answer(it, query.strip()))
@@ -56,7 +57,7 @@ class Tools:
         (checked,) = evidence.look_up(self._curator, [proposal])
         if kind is Kind.DIRECTIVE and not checked.source.turn:  # No sign that the user said it.
             checked = checked.replace(flags=(*checked.flags, Flag.UNSUPPORTED))
-        ingest.propose(self._curator, [checked])
+        self._curator.propose([checked])
         return _PROPOSED
 
     def worked(self, memory_id: str) -> str:

@@ -1,72 +1,42 @@
-"""The short-lived process that hooks detach: it captures queued sessions, syncs and checks."""
+"""The short-lived process that hooks detach. It empties the queue of sessions, and syncs."""
 
 import os
-import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from curator.agents.sessions import open_transcript
-from curator.base import failure_log
-from curator.base.errors import CuratorError
+from curator import app
+from curator.app import Step
+from curator.base import failure_log, platform
 from curator.base.home import Home
-from curator.capture import backlog, jobs
-from curator.capture.capture import capturing
-from curator.checks import checking
-from curator.inbox.inbox import Inbox
+from curator.capture import queue
 from curator.memory.model import Via
-from curator.recall import index_writer, vectors
-from curator.review.curator import Curator
-from curator.team import incoming
+from curator.recall import index_writer
 
-_LONGEST_LIFE = 30 * 60
+_MAX_SECONDS = 30 * 60
 
 
-def work(home: Home) -> list[jobs.Job]:
-    """One round, in which no step's failure stops the next. Returns the jobs that it saw."""
-    for place in index_writer.places(home):
-        with _logged(home):
-            index_writer.repair(home, place)
-    waiting = jobs.waiting(home)
-    with _logged(home):
-        curator = Curator(home, Via.AUTO)
-        for job in waiting:
-            _capture(curator, job)
-        if any(job.has_ended for job in waiting):
-            _catch_up(curator)
-        Inbox(curator).take_in()
-        incoming.take_in(curator)
-        checking.check(curator, again=False)
-        vectors.add_all(home)
-    return waiting
-
-
-def _capture(curator: Curator, job: jobs.Job) -> None:
-    """A job stays queued if the home is at fault, and goes if its session is."""
-    with capturing(curator, by_rules=not job.has_ended) as run:
-        if open_transcript(job.transcript).stamp():  # A session in which nothing was said has none.
-            try:
-                problem = run.capture(open_transcript(job.transcript)).problem
-            except CuratorError:
-                raise
-            except Exception as error:  # noqa: BLE001 (one odd session must not hold up the queue)
-                problem = failure_log.explain(error).rstrip(".")
-            if problem:
-                failure_log.record(curator.home, "worker", f"{job.transcript}: {problem}.")
-    job.finish()
-
-
-def _catch_up(curator: Curator) -> None:
-    """Sessions whose hooks never fired, and retries that are due."""
-    with _logged(curator.home), capturing(curator) as run:
-        for session, captured in backlog.work_through(run, backlog.finished(run)):
-            if captured.problem:
-                failure_log.record(curator.home, "worker", f"{session.path}: {captured.problem}.")
+def work(home: Home) -> list[queue.Entry]:
+    """One round, in which no step's failure stops the next. Returns the entries that it saw."""
+    with _logging_failures(home):
+        index_writer.repair_all(home)  # First, as hooks need it even if the store cannot be opened.
+    entries = queue.entries(home, queue.RUNNING, queue.ENDED)
+    steps = Step.QUEUE | Step.INBOX | Step.TEAM | Step.CHECKS | Step.VECTORS
+    if any(entry.state == queue.ENDED for entry in entries):  # Only then may a model be asked.
+        steps |= Step.MISSED_SESSIONS
+    with _logging_failures(home):
+        syncer = app.Syncer(app.open_home(home, Via.AUTO))
+        for step in steps:
+            with _logging_failures(home):
+                for path, captured in syncer.sync(step).sessions:
+                    if captured.problem:
+                        failure_log.record(home, "worker", f"{path}: {captured.problem}.")
+    return entries
 
 
 @contextmanager
-def _logged(home: Home) -> Iterator[None]:
+def _logging_failures(home: Home) -> Iterator[None]:
     try:
         yield
     except Exception as error:  # noqa: BLE001 (nobody is there to see a traceback)
@@ -75,22 +45,17 @@ def _logged(home: Home) -> Iterator[None]:
 
 def main() -> None:
     home = Home(Path(sys.argv[1]))
-    os.closerange(3, 256)  # Whatever the client left open to its hook.
+    platform.become_background_process(_MAX_SECONDS)
     os.chdir(home.root)
-    os.nice(10)
-    signal.alarm(_LONGEST_LIFE)
     seen = work(home)
-    os.close(0)  # The lock. A hook that found it held has left a job that nobody has seen.
-    os.open(os.devnull, os.O_RDONLY)
-    if any(
-        job not in seen and (job.has_ended or _is_first(job, seen)) for job in jobs.waiting(home)
-    ):
-        jobs.start_worker(home)
-
-
-def _is_first(job: jobs.Job, seen: list[jobs.Job]) -> bool:
-    """Further turns of a session that was just read wait for the hook's own throttle."""
-    return all(job.file != other.file for other in seen)
+    # A hook that ran meanwhile could not start a worker, so its entry is ours to pass on. Further
+    # turns of a session that we have just read can wait for its next hook.
+    platform.release_detached_lock()
+    seen_files = {entry.file for entry in seen}
+    for entry in queue.entries(home, queue.RUNNING, queue.ENDED):
+        if entry not in seen and (entry.state == queue.ENDED or entry.file not in seen_files):
+            queue.start_worker(home)
+            break
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ from curator.guard import redaction
 from curator.memory import lifecycle, traversal
 from curator.memory.base import Id, Model
 from curator.memory.excerpt import Excerpt
-from curator.memory.model import MAX_MEMORIES, Flag, Memory, Redaction, Scope, Status, Verb, wording
+from curator.memory.model import MAX_MEMORIES, Flag, Memory, Redaction, Scope, Status, Verb
 from curator.projects import registration
 from curator.projects.project import Project
 from curator.review import ingest
@@ -94,16 +94,14 @@ def restore(curator: Curator, backup: Backup) -> str:
                 registration.current_id(transaction.projects, project.id)
                 not in transaction.projects
             ):
-                transaction.projects[project.id] = _without_outlets(project, transaction).replace(
-                    name=mask(project.name)
-                )
-        present = ingest.by_wording(
-            transaction.memories.values(), {m.place for m in transaction.memories.values()}
-        )
+                transaction.projects[project.id] = _without_exports_or_sharing(
+                    project, transaction
+                ).replace(name=mask(project.name))
+        present = transaction.snapshot()
         restored = []
         for memory in (m for m in backup.memories if m.id not in transaction.memories):
-            screened = _screened(curator, transaction, memory)
-            if (screened.place, wording(screened.text)) not in present:
+            screened = _screened(transaction, memory)
+            if not ingest.find_same(present, screened.place, screened.text):
                 restored.append(screened)
         if len(transaction.memories) + len(restored) > MAX_MEMORIES:
             raise RefusedError(f"That would pass the limit of {MAX_MEMORIES:,} memories.")
@@ -112,9 +110,7 @@ def restore(curator: Curator, backup: Backup) -> str:
         for memory in restored:
             transaction.memories[memory.id] = memory
             if excerpt := backup.excerpts.get(memory.id):
-                transaction.other_files |= curator.store.excerpts.file(
-                    memory.id, excerpt.rewritten(mask)
-                )
+                transaction.put_excerpt(memory.id, excerpt.rewritten(mask))
         if restored:
             transaction.log(
                 Verb.IMPORTED, curator.via, [Change(id=memory.id) for memory in restored]
@@ -125,8 +121,8 @@ def restore(curator: Curator, backup: Backup) -> str:
     )
 
 
-def _screened(curator: Curator, transaction: Transaction, memory: Memory) -> Memory:
-    screened = curator.guard.screen_memory(memory, transaction.redactions.values())
+def _screened(transaction: Transaction, memory: Memory) -> Memory:
+    screened = transaction.screened(memory)
     place = registration.current_id(transaction.projects, memory.place)
     screened = screened.placed(
         place if not memory.project_id or place in transaction.projects else Scope.UNASSIGNED
@@ -137,7 +133,7 @@ def _screened(curator: Curator, transaction: Transaction, memory: Memory) -> Mem
     return screened
 
 
-def _without_outlets(project: Project, transaction: Transaction) -> Project:
+def _without_exports_or_sharing(project: Project, transaction: Transaction) -> Project:
     """Nobody has asked this home to write in a repository."""
     paths = tuple(
         p for p in project.paths if redaction.remove(p, transaction.redactions.values()) == p

@@ -21,7 +21,7 @@ from curator.memory.proposal import Proposal
 from curator.projects.checkout import existing_folder
 from curator.projects.folders import recorded_checkouts
 from curator.projects.project import TEAM_FOLDER
-from curator.review import evidence, ingest
+from curator.review import evidence
 from curator.review.curator import Curator
 from curator.store import ledger
 
@@ -109,7 +109,7 @@ def take(
     for start in range(0, len(pairs), _BATCH):
         batch = dict(pairs[start : start + _BATCH])
         proposals = [each.replace(place=place or each.place) for each in batch.values()]
-        admitted = ingest.propose(curator, evidence.look_up(curator, proposals))
+        admitted = curator.propose(evidence.look_up(curator, proposals))
         with curator.store.locked():
             ledger.Ledger(curator.home.imported).add(batch)
         new += sum(not each.is_repeat for each in admitted)

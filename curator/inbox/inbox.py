@@ -1,6 +1,5 @@
 """Takes dropped files into the store, and keeps track of those that cannot be read."""
 
-import os
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -8,8 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from curator.base.errors import InputError, RefusedError, cause
-from curator.capture.queue import Queue
-from curator.formats import pending as reader
+from curator.formats import pending
 from curator.inbox import scanning
 from curator.inbox.scanning import InboxFile
 from curator.memory.model import Memory
@@ -19,7 +17,7 @@ from curator.review import evidence, ingest
 from curator.review.curator import Curator
 from curator.store import ledger
 
-_BATCH = 1000
+_BATCH_PROPOSALS = 1000
 
 
 @dataclass(frozen=True)
@@ -39,11 +37,10 @@ class Arrivals:
     unreadable: list[Unreadable] = field(default_factory=list)
     waiting: list[str] = field(default_factory=list)
     """Files that are still being written."""
-    queued: list[Unreadable] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
-class _Read:
+class _ReadFile:
     file: InboxFile
     proposals: list[Proposal]
     is_ours: bool
@@ -56,22 +53,22 @@ class Inbox:
         self._curator = curator
         self._ledger = ledger.Ledger(curator.home.watched)
         self._settled: dict[InboxFile, Unreadable | None] = {}
+        """Files that need no further look until they change, and why any was not taken in."""
 
     def changes(
         self, stop: threading.Event, is_store_known: Callable[[], bool] = lambda: False
     ) -> Iterator[None]:
-        """Yields whenever another look may find something, or the store is news to the caller."""
+        """Yields when another look may find something, or somebody else has changed the store."""
         from curator.inbox import watcher
 
         home = self._curator.home
-        root, store = f"{home.root}{os.sep}", str(home.store)
-        ways_in = (str(home.pending), str(home.queue))
 
-        def matters(path: str) -> bool:
-            """What a verdict writes does not. Hand edits of that wait for the next quiet look."""
-            if path == store:
+        def matters(name: str) -> bool:
+            """Our own writes do not. The rescan every two seconds finds hand edits of those."""
+            path = Path(name)
+            if path in (home.store, home.journal):
                 return not is_store_known()
-            return path.startswith(ways_in) or not path.startswith(root)
+            return path.is_relative_to(home.pending) or not path.is_relative_to(home.root)
 
         return watcher.changes([home.root, *self._curator.watched], matters, stop)
 
@@ -84,23 +81,20 @@ class Inbox:
             time.sleep(delay)
         self._settled = {file: why for file, why in self._settled.items() if file in found}
         arrivals = Arrivals()
-        batch: list[_Read] = []
+        batch: list[_ReadFile] = []
         size = 0
         for file, is_ours in found.items():
             if file not in self._settled and (read := self._read(file, is_ours, arrivals)):
                 batch.append(read)
                 size += len(read.proposals)
-            if size >= _BATCH:
+            if size >= _BATCH_PROPOSALS:
                 self._store(batch, arrivals)
                 batch, size = [], 0
         self._store(batch, arrivals)
-        self._curator.tend()
+        self._curator.refresh()
         missing = (folder for folder in self._curator.watched if not folder.is_dir())
         arrivals.unreadable += (Unreadable(str(f), "is not a folder") for f in missing)
         arrivals.unreadable += filter(None, self._settled.values())
-        for each in Queue(self._curator.home.queue).all():
-            name = f"session …{each.transcript.name.partition('.')[0][-8:]}"
-            arrivals.queued += [Unreadable(name, each.cause, is_session=True)] if each.cause else []
         return arrivals
 
     def _scan(self) -> dict[InboxFile, bool]:
@@ -116,22 +110,23 @@ class Inbox:
             }
         return found
 
-    def _read(self, file: InboxFile, is_ours: bool, arrivals: Arrivals) -> _Read | None:
+    def _read(self, file: InboxFile, is_ours: bool, arrivals: Arrivals) -> _ReadFile | None:
         try:
             content = file.read()
             if content is not None:
-                return _Read(
-                    file, reader.read(file.path.name, content, self._curator.now()), is_ours
+                return _ReadFile(
+                    file, pending.read(file.path.name, content, self._curator.now()), is_ours
                 )
         except InputError as error:
             self._give_up(file, str(error))
         except Exception as error:  # noqa: BLE001 (one odd file must not stop every start)
             self._give_up(file, f"ran into a bug in memcurator ({type(error).__name__})")
         else:
-            arrivals.waiting += [self._name(file.path)] if file.path.exists() else []
+            if file.path.exists():
+                arrivals.waiting.append(self._name(file.path))
         return None
 
-    def _store(self, batch: list[_Read], arrivals: Arrivals) -> None:
+    def _store(self, batch: list[_ReadFile], arrivals: Arrivals) -> None:
         proposals = [proposal for read in batch if read.is_ours for proposal in read.proposals]
         watched = {
             ledger.key_of(read.file.path, proposal): proposal
@@ -156,9 +151,9 @@ class Inbox:
             self._finish(read)
 
     def _propose(self, proposals: list[Proposal]) -> list[ingest.Admitted]:
-        return ingest.propose(self._curator, evidence.look_up(self._curator, proposals))
+        return self._curator.propose(evidence.look_up(self._curator, proposals))
 
-    def _finish(self, read: _Read) -> None:
+    def _finish(self, read: _ReadFile) -> None:
         if not read.is_ours:
             self._settled[read.file] = None
             return
@@ -169,10 +164,10 @@ class Inbox:
             self._give_up(read.file, f"was taken in, but cannot be removed: {why}")
 
     def _give_up(self, file: InboxFile, why: str) -> None:
-        # The cause may quote the file, and what is shown or logged holds no secret either.
+        # The cause may quote the file, and so may hold a secret.
         mask = self._curator.mask
         self._settled[file] = Unreadable(mask(self._name(file.path)), mask(why))
 
     def _name(self, path: Path) -> str:
-        pending = self._curator.home.pending
-        return normalise(str(path.relative_to(pending) if path.is_relative_to(pending) else path))
+        folder = self._curator.home.pending
+        return normalise(str(path.relative_to(folder) if path.is_relative_to(folder) else path))

@@ -1,8 +1,8 @@
-"""Works out what each exported file should become, and what people have written into it."""
+"""Works out what each file of an export should become."""
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -12,89 +12,122 @@ from curator.base.user_files import Rewrite
 from curator.formats import managed_block, memory_markdown
 from curator.formats.export_target import ExportedFile, ExportRequest
 from curator.instructions import targets
-from curator.memory.model import Flag, Memory
+from curator.memory import lifecycle
+from curator.memory.model import Memory
 from curator.projects.project import Export
 from curator.store.snapshot import Snapshot
 
 _FRONT_MATTER = re.compile(r"(?s)---\n.*?\n---\n")
+_IMPORT_LINE = re.compile(r"(?m)^@\S+[ \t]*$")
 
 
-class Plan(NamedTuple):
+class ExportPlan(NamedTuple):
     rewrites: list[Rewrite]
     warnings: list[str]
 
 
-def exportable(snapshot: Snapshot, place: str, now: datetime) -> list[Memory]:
+def exportable(snapshot: Snapshot, project_id: str, now: datetime) -> list[Memory]:
     """The project's own memories. Global and personal ones stay on this machine."""
-    return [m for m in snapshot.served(now) if m.project_id == place and not is_personal(m)]
+    own = (memory for memory in snapshot.memories.values() if memory.project_id == project_id)
+    return [memory for memory in own if lifecycle.is_served(memory, now) and not memory.is_personal]
 
 
-def is_personal(memory: Memory) -> bool:
-    return Flag.PERSONAL in memory.flags or bool(memory.original and memory.original.is_private)
-
-
-def plan(export: Export, memories: Sequence[Memory] | None, beside: Sequence[Export]) -> Plan:
-    """With None, for its removal. Raises InputError for a file or a block that is damaged."""
+def plan(export: Export, memories: Sequence[Memory] | None, beside: Sequence[Export]) -> ExportPlan:
+    """With None for the memories, plan its removal. Raises InputError for a damaged block."""
     others = [e.target for e in beside if e.root == export.root and e.target != export.target]
     request = ExportRequest(export, memories or (), others, is_removal=memories is None)
-    parts, taken = targets.files_of(request), _taken(request)
-    own = {real: part for part in parts if (real := _real(part)) not in taken}
-    rewrites = {real: found for real, part in own.items() if (found := _rewrite(part, export))}
-    warnings = [part.warning for part in parts if part.warning]
-    for real, rewrite in rewrites.items():
+    taken = _files_of_other_targets(request)
+    rewrites = {}
+    warnings = []
+    for wanted in targets.files_of(request):
+        if wanted.warning:
+            warnings.append(wanted.warning)
+        identity = _identity(wanted)
+        rewrite = None if identity in taken else _rewrite(wanted, export)
+        if rewrite is None:
+            continue
+        rewrites[identity] = rewrite
+        real = Path(os.path.realpath(wanted.file.path))
         if not real.is_relative_to(export.root):
-            warnings.append(f"{rewrite.file.path.name} is a link to {real}, outside this checkout.")
-    return Plan([rewrite for rewrite in rewrites.values() if rewrite.is_needed], warnings)
+            warnings.append(f"{wanted.file.path.name} is a link to {real}, outside this checkout.")
+    return ExportPlan([rewrite for rewrite in rewrites.values() if rewrite.is_needed], warnings)
 
 
-def _taken(request: ExportRequest) -> set[Path]:
-    """Where one target's file is a link to another's, the block belongs to the first of them."""
-    order, export = list(targets.all_targets()), request.export
-    rivals = order if request.is_removal else order[: order.index(export.target)]
-    others = (export.replace(target=name) for name in rivals if name in request.others)
-    return {_real(part) for other in others for part in targets.files_of(ExportRequest(other, ()))}
+def _files_of_other_targets(request: ExportRequest) -> set[Hashable]:
+    """Where two targets' files are linked, the block belongs to the first of them by name."""
+    identities: set[Hashable] = set()
+    for name in request.others:
+        if request.is_removal or name < request.export.target:
+            other = ExportRequest(request.export.replace(target=name), ())
+            identities.update(map(_identity, targets.files_of(other)))
+    return identities
 
 
-def _real(part: ExportedFile) -> Path:
-    return Path(os.path.realpath(part.file.path))
+def _identity(exported: ExportedFile) -> Hashable:
+    """The same for all names of one file, whether they are hard or symbolic links."""
+    if not exported.file.exists:
+        return os.path.realpath(exported.file.path)
+    status = exported.file.path.stat()
+    return status.st_dev, status.st_ino
 
 
-def _rewrite(part: ExportedFile, export: Export) -> Rewrite | None:
-    file, text = part.file, part.file.text
-    rest, inside = managed_block.without(text), "\n".join(managed_block.bodies(text))
-    if (managed_block.BEGIN in rest or managed_block.END in rest) and memory_markdown.has_items(
-        rest
-    ):
+def _rewrite(wanted: ExportedFile, export: Export) -> Rewrite | None:
+    file = wanted.file
+    outside = managed_block.without(file.text)
+    inside = "\n".join(managed_block.bodies(file.text))
+    has_stray_marker = managed_block.BEGIN in outside or managed_block.END in outside
+    if has_stray_marker and memory_markdown.has_items(outside):
         raise InputError(
             f"{file.path}: our block has lost one of its two markers. "
             "Put it back, or delete what is left of the block."
         )
     if managed_block.has_conflict(inside):
         raise InputError(f"{file.path} has a merge conflict in our block. Keep either side.")
-    if part.front_matter is not None:
-        return _whole(part, rest.replace("\r\n", "\n"), inside)
-    if part.body:
-        start = rest if part.at_top and managed_block.offset(text) else text
-        return Rewrite(file, managed_block.with_block(start, part.body, part.at_top), inside)
-    if managed_block.offset(text) is None:
-        return None
-    is_ours = export.made_file and not rest.strip() and not file.path.is_symlink()
-    return Rewrite(file, None if is_ours else rest, inside)
+    if wanted.front_matter is not None:
+        return _rewrite_own_file(wanted, outside.replace("\r\n", "\n"), inside)
+    return _rewrite_block(wanted, export, outside, inside)
 
 
-def _whole(part: ExportedFile, rest: str, inside: str) -> Rewrite | None:
-    """For a file that is ours as a whole. `rest` is what stands outside its block."""
-    if not inside and not part.body:
+def _rewrite_block(
+    wanted: ExportedFile, export: Export, outside: str, inside: str
+) -> Rewrite | None:
+    """For a file of the user's, which holds a block of ours."""
+    file = wanted.file
+    offset = managed_block.offset(file.text)
+    if wanted.body:
+        moves_to_top = wanted.at_top and bool(offset)
+        text = outside if moves_to_top else file.text
+        text = managed_block.with_block(text, wanted.body, wanted.at_top)
+    elif offset is None:
         return None
-    if not inside and rest.strip():
-        raise InputError(f"{part.file.path} is in the way: it is not a file of ours.")
-    # A file's name follows from its paths, so any other front matter is the user's own.
-    theirs = found[0] if (found := _FRONT_MATTER.match(rest)) else ""
-    text = (
-        f"{theirs or part.front_matter}{managed_block.with_block('', part.body)}"
-        if part.body
-        else None
-    )
-    if text == part.file.text.replace("\r\n", "\n"):
+    else:
+        text = outside
+    # An import would be useless as a memory, so one that the user typed moves out of the block.
+    newline = "\r\n" if "\r\n" in file.text else "\n"
+    for line in _IMPORT_LINE.findall(inside):
+        if not _is_our_import(line.strip(), export):
+            text += newline if text and not text.endswith("\n") else ""
+            text += line + newline
+    is_ours_to_delete = export.made_file and not text.strip() and not file.path.is_symlink()
+    return Rewrite(file, None if is_ours_to_delete else text, _IMPORT_LINE.sub("", inside))
+
+
+def _is_our_import(line: str, export: Export) -> bool:
+    return line.endswith("/memcurator.md") or (export.made_file and line == "@AGENTS.md")
+
+
+def _rewrite_own_file(wanted: ExportedFile, outside: str, inside: str) -> Rewrite | None:
+    """For a file that is ours as a whole."""
+    if not inside and not wanted.body:
         return None
-    return Rewrite(part.file, text, f"{rest.removeprefix(theirs)}\n\n{inside}")
+    if not inside and outside.strip():
+        raise InputError(f"{wanted.file.path} is in the way: it is not a file of ours.")
+    # A file's name follows from its paths, so front matter that differs is the user's, and stays.
+    front_matter = _FRONT_MATTER.match(outside)
+    kept = front_matter[0] if front_matter else ""
+    text = None
+    if wanted.body:
+        text = f"{kept or wanted.front_matter}{managed_block.with_block('', wanted.body)}"
+    if text == wanted.file.text.replace("\r\n", "\n"):
+        return None
+    return Rewrite(wanted.file, text, f"{outside.removeprefix(kept)}\n\n{inside}")

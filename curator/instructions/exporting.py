@@ -3,21 +3,24 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from curator.base import log
+from curator.base.errors import InputError
 from curator.base.words import count
 from curator.formats import managed_block
 from curator.formats.export_target import ExportRequest
-from curator.instructions import export_plan, export_roots, publisher, targets
-from curator.instructions.export_plan import Plan
+from curator.instructions import export_plan, export_roots, hand_edits, targets
+from curator.instructions.export_plan import ExportPlan
 from curator.memory.model import Scope, Status
 from curator.projects.checkout import checkout_fingerprint
-from curator.projects.project import Export, Project
-from curator.review.curator import Curator, Snapshot
-
-_UNKNOWN = Project(id="unknown", name="")
+from curator.projects.project import Export
+from curator.review.curator import Curator, store_plan
+from curator.review.publisher import Plan
+from curator.store.snapshot import Snapshot
 
 
 class Order(NamedTuple):
     project_id: str
+    """For a removal it may be unknown: a block can be taken out of any checkout."""
     root: Path
     target: str
     is_linked: bool | None = None
@@ -25,68 +28,86 @@ class Order(NamedTuple):
     removes: bool = False
 
 
-def preview(curator: Curator, order: Order) -> Plan:
+def preview(curator: Curator, order: Order) -> ExportPlan:
     snapshot = curator.read()
-    project = _located(curator, snapshot, order)
-    return _plan(curator, snapshot, project, order)[1]
+    exports = _current_exports(curator, snapshot, order)
+    return _plan(curator, snapshot, order, _ordered_export(order, exports), exports)
 
 
-def carry_out(curator: Curator, order: Order) -> Plan:
+def carry_out(curator: Curator, order: Order) -> ExportPlan:
     """Hand edits are stored first, and the files are written only once that has succeeded."""
     with curator.store.locked():
         with curator.change() as transaction:
-            project = _located(curator, transaction.snapshot(), order)
-            export, plan = _plan(curator, transaction.snapshot(), project, order)
+            snapshot = transaction.snapshot()
+            exports = _current_exports(curator, snapshot, order)
+            export = _ordered_export(order, exports)
+            plan = _plan(curator, snapshot, order, export, exports)
+            to_store = Plan()
+            project = snapshot.projects.get(order.project_id)
+            place = project.id if project else Scope.UNASSIGNED
             for rewrite in plan.rewrites:
-                place = Scope.UNASSIGNED if project is _UNKNOWN else project.id
-                publisher.rescue(curator, transaction, place, rewrite)
-            others = [each for each in project.exports if not _is_superseded(each, order)]
-            if project is not _UNKNOWN:
-                kept = () if order.removes else (export,)
-                export_roots.record(transaction, transaction.projects[project.id], (*others, *kept))
-            transaction.is_exporting = True
-        for rewrite in plan.rewrites:
+                edits = hand_edits.proposals(rewrite, place, snapshot.memories)
+                to_store.hand_edits[rewrite.file.path] = edits
+            if project:
+                kept = [other for other in exports if not _is_superseded(other, order)]
+                if not order.removes:
+                    kept.append(export)
+                redactions = snapshot.redactions.values()
+                to_store.projects[project.id] = export_roots.with_exports(project, kept, redactions)
+            store_plan(transaction, to_store)
+        # The publisher has updated the blocks that were there. It never adds or removes one.
+        for rewrite in _plan(curator, snapshot, order, export, exports).rewrites:
             rewrite.apply(order.root)
     return plan
 
 
-def _located(curator: Curator, snapshot: Snapshot, order: Order) -> Project:
+def paths_in(root: Path, export: Export) -> list[Path]:
+    """The files that an export would have in some checkout."""
+    with log.ignoring(InputError, because="a file that cannot be read holds no export"):
+        request = ExportRequest(export.replace(root=str(root)), ())
+        return [exported.file.path for exported in targets.files_of(request)]
+    return []
+
+
+def _current_exports(curator: Curator, snapshot: Snapshot, order: Order) -> tuple[Export, ...]:
     project = snapshot.projects.get(order.project_id)
-    return (
-        project.replace(exports=export_roots.current_exports(curator, project))
-        if project
-        else _UNKNOWN
-    )
+    return export_roots.current_exports(curator.home, project) if project else ()
+
+
+def _ordered_export(order: Order, exports: tuple[Export, ...]) -> Export:
+    export = next((export for export in exports if _is_ordered(export, order)), None)
+    if export is None:
+        fingerprint = checkout_fingerprint(order.root)
+        export = Export(target=order.target, root=str(order.root), birthmark=fingerprint)
+        export = export.replace(made_file=_is_ours_to_delete(export, exports))
+    if order.is_linked is not None:
+        export = export.replace(is_linked=order.is_linked)
+    return export
 
 
 def _plan(
-    curator: Curator, snapshot: Snapshot, project: Project, order: Order
-) -> tuple[Export, Plan]:
-    export = next((each for each in project.exports if _is_ordered(each, order)), None)
-    if export is None:
-        export = Export(
-            target=order.target, root=str(order.root), birthmark=checkout_fingerprint(order.root)
-        )
-        export = export.replace(made_file=_is_ours_to_delete(export, project))
-    if order.is_linked is not None:
-        export = export.replace(is_linked=order.is_linked)
-    memories = (
-        None if order.removes else export_plan.exportable(snapshot, project.id, curator.now())
-    )
-    plan = export_plan.plan(export, memories, project.exports)
-    own = (m for m in snapshot.memories.values() if m.project_id == project.id)
-    personal = sum(m.status is Status.APPROVED and export_plan.is_personal(m) for m in own)
-    if personal and not order.removes:
+    curator: Curator, snapshot: Snapshot, order: Order, export: Export, beside: tuple[Export, ...]
+) -> ExportPlan:
+    if order.removes:
+        return export_plan.plan(export, None, beside)
+    memories = export_plan.exportable(snapshot, order.project_id, curator.now())
+    plan = export_plan.plan(export, memories, beside)
+    own = (m for m in snapshot.memories.values() if m.project_id == order.project_id)
+    if personal := sum(memory.status is Status.APPROVED and memory.is_personal for memory in own):
         plan.warnings.append(f"Left out {count(personal, 'personal memory')}.")
-    return export, plan
+    return plan
 
 
-def _is_ours_to_delete(export: Export, project: Project) -> bool:
+def _is_ours_to_delete(export: Export, others: tuple[Export, ...]) -> bool:
     """Whether its file is not there yet, or is only a block that no other export accounts for."""
-    parts = targets.files_of(ExportRequest(export, ()))
-    there = [part.file for part in parts if part.front_matter is None and part.file.exists]
-    is_alone = all(each.root != export.root for each in project.exports)
-    return all(is_alone and file.text and not managed_block.without(file.text) for file in there)
+    is_alone = all(other.root != export.root for other in others)
+    for exported in targets.files_of(ExportRequest(export, ())):
+        file = exported.file
+        if exported.front_matter is None and file.exists:
+            is_only_a_block = bool(file.text) and not managed_block.without(file.text)
+            if not (is_alone and is_only_a_block):
+                return False
+    return True
 
 
 def _is_ordered(export: Export, order: Order) -> bool:

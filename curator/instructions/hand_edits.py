@@ -2,37 +2,43 @@
 
 import re
 from collections.abc import Mapping
-from pathlib import Path
 
 from curator.base.errors import InputError
+from curator.base.user_files import Rewrite
 from curator.formats import memory_markdown
-from curator.memory.model import Memory, Source
+from curator.memory.model import Memory, Place
 from curator.memory.proposal import Proposal
 from curator.memory.text import normalise, split_list
-from curator.review.curated_edits import proposal_from_text
+from curator.review.curated_edits import hand_edit
 
-_FILES = re.compile(r"(?:\A|\n)Files: (.*)\s*\Z")
+_FILES_LINE = re.compile(r"(?:\A|\n)Files: (.*)\s*\Z")
 _OUR_LINES = re.compile(r"\n(?:Warning: this may no longer be true, as |As of \d{4}-\d\d-\d\d).*")
 
 
-def in_export(path: Path, text: str, place: str, memories: Mapping[str, Memory]) -> list[Proposal]:
-    """What was written into our part of an exported file. A changed item would replace its own."""
-    blank = Proposal(text="", place=place, source=Source(origin=f"a hand edit of {path.name}"))
+def proposals(rewrite: Rewrite, place: Place, memories: Mapping[str, Memory]) -> list[Proposal]:
+    """What a rewrite would overwrite. An item that was changed is to replace its memory.
+
+    Raises InputError if some of it cannot be proposed, and so would be lost.
+    """
+    path = rewrite.file.path
     found = []
-    for each in memory_markdown.additions(normalise(text), memories):
-        words = _OUR_LINES.sub("", each.text)
-        cited = ""
-        if each.id and (end := _FILES.search(words)):
-            words, cited = words[: end.start()], end[1]
-        proposal = proposal_from_text(blank, words, each.kind).replace(files=split_list(cited))
-        if old := memories.get(each.id or ""):
+    for addition in memory_markdown.additions(normalise(rewrite.overwritten), memories):
+        text = _OUR_LINES.sub("", addition.text)
+        files: tuple[str, ...] = ()
+        if addition.id and (files_line := _FILES_LINE.search(text)):
+            text = text[: files_line.start()]
+            files = split_list(files_line[1])
+        # An item with a marker may be from a teammate's export, which comes back with every pull.
+        proposal = hand_edit(path, place, text, addition.kind)
+        proposal = proposal.replace(files=files, is_insistent=addition.id is None)
+        if old := memories.get(addition.id or ""):
             proposal = proposal.replace(absorbs=(old.id,), tags=old.tags)
+        if not proposal.text:
+            continue
         try:
-            if proposal.text:
-                proposal.check()
-                found.append(proposal)
+            proposal.check()
         except InputError as error:
-            raise InputError(
-                f"{path}: an edit inside our block cannot be a memory: {error}."
-            ) from None
+            message = f"{path}: an edit inside our block cannot be a memory: {error}."
+            raise InputError(message) from None
+        found.append(proposal)
     return found

@@ -7,7 +7,18 @@ from curator.base.errors import RefusedError
 from curator.memory import dates
 from curator.memory.concern import Concern
 from curator.memory.dates import DEFAULT, NEVER, Expiry
-from curator.memory.model import Flag, Kind, Memory, Place, Scope, Source, Status, Verb, Verdict
+from curator.memory.model import (
+    Flag,
+    Kind,
+    Memory,
+    Place,
+    Scope,
+    Source,
+    Status,
+    Verb,
+    Verdict,
+    Via,
+)
 
 UNCONFIRMED_LIMIT = timedelta(days=90)
 MAX_SOURCES = 20
@@ -68,6 +79,14 @@ def expiry_of(memory: Memory) -> Expiry:
 
 def is_past_expiry(memory: Memory, now: datetime) -> bool:
     return not memory.pinned and memory.expires_at is not None and memory.expires_at <= now
+
+
+def has_lapsed(memory: Memory) -> bool:
+    """Whether it was archived for no other reason than that the clock had passed its expiry."""
+    verdict = memory.verdict
+    if memory.status is not Status.EXPIRED or verdict is None or verdict.via is not Via.AUTO:
+        return False
+    return memory.confirmed_at is not None and is_past_expiry(memory, verdict.at)
 
 
 def is_served(memory: Memory, now: datetime) -> bool:

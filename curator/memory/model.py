@@ -225,6 +225,11 @@ class Memory(Record):
         is_approved = self.status is Status.APPROVED
         return [concern for concern in self.concerns if is_approved and concern.cause.is_doubt]
 
+    @property
+    def is_personal(self) -> bool:
+        """Whether it holds personal data, or was imported from a file that the team cannot see."""
+        return Flag.PERSONAL in self.flags or bool(self.original and self.original.is_private)
+
     def placed(self, place: "Place") -> Self:
         if place in (Scope.GLOBAL, Scope.UNASSIGNED):
             return self.replace(scope=Scope(place), project_id=None)

@@ -28,6 +28,8 @@ class Proposal(Model):
     absorbs: tuple[str, ...] = ()
     observed: str | None = None
     retires: bool = False
+    is_insistent: bool = False
+    """Whether a person typed it, so that it goes to review even if it was turned down before."""
     original: Original | None = None
     flags: tuple[Flag, ...] = ()
     excerpt: Excerpt | None = None

@@ -81,4 +81,4 @@ def _relevant(search_index: SearchIndex, changes: worktree.Changes) -> list[Note
     if where.branch and where.branch not in TRUNKS:
         for memory_id in search_index.of_branch(where.branch):
             bearing[memory_id] += worktree.COMMITTED
-    return search_index.foremost(bearing, _MOST_RELEVANT)
+    return search_index.most_relevant(bearing, _MOST_RELEVANT)

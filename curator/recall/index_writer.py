@@ -3,14 +3,15 @@
 import json
 import math
 import sqlite3
+import time
 import zlib
 from collections.abc import Callable, Container, Iterator, Mapping
 from contextlib import closing, contextmanager
 from datetime import datetime
 from pathlib import Path
 
-from curator.base import files, globs
-from curator.base.errors import WriteError
+from curator.base import files, globs, log
+from curator.base.errors import InputError, WriteError
 from curator.base.hashing import digest
 from curator.base.home import Home
 from curator.formats import curated
@@ -21,6 +22,8 @@ Listing = Callable[[], Mapping[str, bytes]]
 """Gives each of a place's memories as JSON, by its id."""
 
 _TIMEOUT_SECONDS = 30
+_STAND_IN_SECONDS = 0.8
+_MIN_STAND_IN_NOTES = 500
 _SCHEMA = """
     CREATE TABLE state (name TEXT PRIMARY KEY, value);
     CREATE TABLE notes (
@@ -81,11 +84,31 @@ def is_sound(file: Path) -> bool:
 
 
 def in_memory(home: Home, place: str) -> sqlite3.Connection:
-    """A stand-in for an index that is missing or behind."""
+    """A stand-in for an index that is missing or behind.
+
+    A hook cannot wait for all of a large set, so this has what matters most, as far as time allows.
+    """
+    deadline = time.monotonic() + _STAND_IN_SECONDS
     database = index_files.connect(":memory:")
     _make(database)
-    _fill(database, curated.read_entries(index_files.source(home, place)))
+    listed = curated.read_list(index_files.source(home, place), "memories")
+    order = sorted(range(len(listed)), key=lambda at: (_is_briefed(listed[at]), at), reverse=True)
+    for position, row in enumerate(order):
+        if position > _MIN_STAND_IN_NOTES and time.monotonic() > deadline:
+            break
+        if entry := curated.verified(listed[row]):
+            _insert(database, entry, json.dumps(entry).encode(), {}, row)
     return database
+
+
+def repair_all(home: Home) -> None:
+    for place in places(home):
+        with log.ignoring(InputError, because="publishing repairs a damaged curated file"):
+            repair(home, place)
+
+
+def _is_briefed(entry: curated.Entry) -> bool:
+    return entry.get("kind") in ("directive", "progress") or bool(entry.get("pinned"))
 
 
 def places(home: Home) -> list[str]:
@@ -129,31 +152,33 @@ def _fill(database: sqlite3.Connection, listed: Mapping[str, bytes]) -> None:
     gone = [(row,) for key, row in rows.items() if key not in wanted]
     # A memory that was only confirmed or put in doubt keeps its vector.
     query = "SELECT subject, vector FROM vectors WHERE row = ?"
-    spare = dict(pair for row in gone for pair in database.execute(query, row))
+    spare_vectors = dict(pair for row in gone for pair in database.execute(query, row))
     for statement in _FORGET:
         database.executemany(statement, gone)
     for key, entry in wanted.items():
         if key not in rows:
-            _insert(database, json.loads(entry), key[1], entry, spare)
+            _insert(database, json.loads(entry), entry, spare_vectors)
 
 
 def _insert(
     database: sqlite3.Connection,
     entry: curated.Entry,
-    revision: int,
     raw: bytes,
-    spare: Mapping[str, bytes],
+    spare_vectors: Mapping[str, bytes],
+    row: int | None = None,
 ) -> None:
     ends = None if entry["pinned"] else entry["expires_at"]
     expires = datetime.fromisoformat(ends).timestamp() if ends else math.inf
     words = keywords.of_memory(entry)
-    fields = (_role(entry), expires, len(words), *framing.note(entry))
+    fields = (row, _role(entry), expires, len(words), *framing.note(entry))
     row = database.execute(
-        f"INSERT INTO notes VALUES (NULL{', ?' * len(fields)})", fields
+        f"INSERT INTO notes VALUES ({', '.join('?' * len(fields))})", fields
     ).lastrowid
     subject = digest(keywords.subject(entry))
-    database.execute("INSERT INTO entries VALUES (?, ?, ?, ?)", (row, revision, subject, raw))
-    if vector := spare.get(subject):
+    database.execute(
+        "INSERT INTO entries VALUES (?, ?, ?, ?)", (row, zlib.crc32(raw), subject, raw)
+    )
+    if vector := spare_vectors.get(subject):
         database.execute("INSERT INTO vectors VALUES (?, ?, ?)", (row, subject, vector))
     database.execute("INSERT INTO words (rowid, keywords) VALUES (?, ?)", (row, " ".join(words)))
     file_links = (

@@ -1,17 +1,19 @@
 """What an agent would be given, for a person or a tool that asks. Nothing is counted as served."""
 
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+from curator.base import log
 from curator.base.errors import WriteError
 from curator.base.home import Home
 from curator.formats.curated import Entry
 from curator.memory.model import Scope
 from curator.projects.location import Location, locate
 from curator.projects.project import Project
-from curator.recall import briefing, index_files, index_writer, ranking
+from curator.recall import briefing, index_writer, ranking
 from curator.recall.notes import Delivery, pack
 from curator.recall.search_index import SearchIndex
 from curator.search import model_files
@@ -34,13 +36,18 @@ class Preview(NamedTuple):
 def locate_project(
     home: Home, folder: Path | None, project: Project | str | None = None
 ) -> Location:
-    """Where an agent would stand: in the folder, unless that is not of the project asked for."""
+    """Where an agent would be: in the folder, or else in a checkout of the project asked for."""
     if project == Scope.GLOBAL:
         return Location(None)
-    folders = [folder, *map(Path, project.paths if isinstance(project, Project) else ())]
-    wanted = project.id if isinstance(project, Project) else project
-    found = (locate(home, each) for each in folders if each and each.is_dir())
-    return next((w for w in found if wanted in (None, w.project_id)), Location(wanted))
+    folders = [folder] if folder else []
+    if isinstance(project, Project):
+        folders += map(Path, project.paths)
+        project = project.id
+    for candidate in filter(Path.is_dir, folders):
+        location = locate(home, candidate)
+        if project in (None, location.project_id):
+            return location
+    return Location(project)
 
 
 def compose(home: Home, where: Location, prompt: str = "", now: float | None = None) -> Preview:
@@ -70,19 +77,11 @@ def compose(home: Home, where: Location, prompt: str = "", now: float | None = N
 def consult(
     home: Home, where: Location, ask: Callable[[SearchIndex], T], now: float | None = None
 ) -> T:
-    """Put a question to the library. Unlike a hook, this has the time to repair an index first."""
-    with closing(SearchIndex(home, where, now, repair=_repair)) as search_index:
+    """Ask the search index. Unlike a hook, this has the time to repair an index first."""
+    with closing(SearchIndex(home, where, now, on_outdated=partial(_repair, home))) as search_index:
         return search_index.ask(ask)
 
 
-def repair_indexes(home: Home) -> None:
-    """Drop the indexes that have a damaged page. Publishing then makes them anew."""
-    index_writer.remove_all_but(
-        home,
-        [p for p in index_writer.places(home) if index_writer.is_sound(index_files.path(home, p))],
-    )
-
-
 def _repair(home: Home, place: str) -> None:
-    with suppress(WriteError):
+    with log.ignoring(WriteError, because="a read-only home is searched in memory"):
         index_writer.repair(home, place)

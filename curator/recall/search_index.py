@@ -4,13 +4,13 @@ import json
 import sqlite3
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from contextlib import suppress
 from functools import cached_property
 from typing import TypeVar
 
-from curator.base import globs
+from curator.base import globs, log
 from curator.base.errors import InputError
 from curator.base.home import Home
+from curator.base.words import REDACTED
 from curator.formats import curated
 from curator.projects.location import Location
 from curator.recall import index_files
@@ -18,23 +18,28 @@ from curator.recall.notes import Note
 
 T = TypeVar("T")
 
-_MOST_WEIGHED = 300
+_MAX_WEIGHED = 300
 _AMONG = "IN (SELECT value FROM json_each(?))"
+# A redaction may have blanked part of a stored branch name. No real one has a glob's characters.
+_IS_BRANCH = f"(+branch IS ? OR ? GLOB replace(branch, '{REDACTED}', '*'))"
 _NOTES = f"SELECT {', '.join(Note._fields)} FROM notes WHERE +expires > ?"
 
 
 class SearchIndex:
-    """Every way to a note leads through `_notes`, which checks expiry."""
+    """Every query for notes goes through `_notes`, which checks their expiry."""
 
     def __init__(
         self,
         home: Home,
         location: Location,
         now: float | None = None,
-        repair: Callable[[Home, str], None] | None = None,
+        on_outdated: Callable[[str], None] = lambda _: None,
     ) -> None:
-        """Without `repair`, an index that is missing or behind is stood in for, in memory."""
-        self._repair = repair
+        """`on_outdated` is called with each place whose index is missing, damaged or behind.
+
+        It may repair the index. Otherwise one is built in memory, from the curated file.
+        """
+        self._on_outdated = on_outdated
         self.home, self.location = home, location
         self.now = time.time() if now is None else now
         self.warnings: list[str] = []
@@ -55,7 +60,7 @@ class SearchIndex:
         except sqlite3.DatabaseError as error:
             self.close()
             self.warnings.append(f"An index in {self.home.indexes} cannot be read: {error}.")
-            self.indexes = self._each(self._stand_in, list(self.indexes))
+            self.indexes = self._each(self._open_outdated, list(self.indexes))
             return question(self)
 
     def standing(self) -> list[Note]:
@@ -70,8 +75,8 @@ class SearchIndex:
     def progress(self) -> Note | None:
         """This branch's latest progress note. One that names no branch holds for any."""
         branch = self.location.branch
-        latest = "role = 'progress' AND +branch IS ? ORDER BY dated DESC, row DESC LIMIT 1"
-        notes = (note for name in (branch, None) for note in self._notes(latest, name))
+        latest = f"role = 'progress' AND {_IS_BRANCH} ORDER BY dated DESC, row DESC LIMIT 1"
+        notes = (note for name in (branch, None) for note in self._notes(latest, name, name))
         return max(notes, key=lambda n: (n.place != curated.GLOBAL, n.dated), default=None)
 
     def notes(self, ids: Collection[str]) -> list[Note]:
@@ -84,13 +89,13 @@ class SearchIndex:
         rows = (self.indexes[note.place].execute(query, (note.id,)).fetchone() for note in notes)
         return [json.loads(row[0]) for row in rows if row]
 
-    def foremost(self, weights: Mapping[str, float], limit: int) -> list[Note]:
-        """Of those that are neither standing nor progress: the weightiest, then the newest."""
+    def most_relevant(self, weights: Mapping[str, float], limit: int) -> list[Note]:
+        """Notes that are neither standing nor progress, by their weight and then newest first."""
         newest = self._notes("role = 'ordinary' ORDER BY dated DESC, row DESC LIMIT ?", limit)
-        weightiest = sorted(weights, key=weights.__getitem__, reverse=True)[:_MOST_WEIGHED]
+        heaviest = sorted(weights, key=weights.__getitem__, reverse=True)[:_MAX_WEIGHED]
         notes = {
             *newest,
-            *self._notes(f"id {_AMONG} AND +role = 'ordinary'", json.dumps(weightiest)),
+            *self._notes(f"id {_AMONG} AND +role = 'ordinary'", json.dumps(heaviest)),
         }
         return sorted(
             notes, key=lambda n: (-weights.get(n.id, 0), n.place == curated.GLOBAL, -n.dated, n.id)
@@ -148,15 +153,14 @@ class SearchIndex:
                 return database
         except sqlite3.Error as error:
             self.warnings.append(f"{index_files.path(self.home, place)} cannot be read: {error}.")
-        return self._stand_in(place)
+        return self._open_outdated(place)
 
-    def _stand_in(self, place: str) -> sqlite3.Connection:
+    def _open_outdated(self, place: str) -> sqlite3.Connection:
         from curator.recall import index_writer
 
-        if self._repair:
-            self._repair(self.home, place)
-            with suppress(sqlite3.Error):
-                if database := index_files.open_current(self.home, place):
-                    return database
+        self._on_outdated(place)
+        with log.ignoring(sqlite3.Error, because="an index is built in memory instead"):
+            if database := index_files.open_current(self.home, place):
+                return database
         self.needs_upkeep = True
         return index_writer.in_memory(self.home, place)

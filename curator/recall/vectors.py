@@ -3,14 +3,15 @@
 import json
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import closing, suppress
+from contextlib import closing
 
+from curator.base import log
 from curator.base.home import Home
 from curator.recall import index_files
 from curator.search import keywords, model_files
 
 _LACKING = "FROM entries WHERE row NOT IN (SELECT row FROM vectors)"
-_BATCH = 32
+_BATCH_SIZE = 32
 
 
 def lacking(home: Home) -> int:
@@ -25,7 +26,7 @@ def lacking_in(database: sqlite3.Connection) -> int:
 
 def stored(home: Home, place: str) -> dict[str, bytes]:
     """A place's vectors, by the digest of what was embedded."""
-    with suppress(sqlite3.Error):
+    with log.ignoring(sqlite3.Error, because="the vectors can be made again"):
         if database := index_files.open_current(home, place):
             with closing(database):
                 return dict(database.execute("SELECT subject, vector FROM vectors"))
@@ -33,11 +34,16 @@ def stored(home: Home, place: str) -> dict[str, bytes]:
 
 
 def add_all(home: Home, advance: Callable[[int], object] = lambda _: None) -> None:
-    """`advance` hears of each batch, by its size, and may raise to stop the work."""
+    """`advance` is called with the size of each batch that has been added."""
+    for added in add_in_batches(home):
+        advance(added)
+
+
+def add_in_batches(home: Home) -> Iterator[int]:
     for database in _indexes(home):
-        with suppress(sqlite3.Error):  # Whoever needs the index next repairs it, and goes on.
-            while added := add_some(home, database, _BATCH):
-                advance(added)
+        with log.ignoring(sqlite3.Error, because="whoever needs this index next repairs it"):
+            while added := add_some(home, database, _BATCH_SIZE):
+                yield added
 
 
 def add_some(home: Home, database: sqlite3.Connection, limit: int) -> int:
@@ -60,8 +66,11 @@ def add_some(home: Home, database: sqlite3.Connection, limit: int) -> int:
 
 
 def _indexes(home: Home) -> Iterator[sqlite3.Connection]:
-    for file in home.indexes.glob("*.sqlite") if model_files.is_present(home.model) else ():
-        with suppress(sqlite3.Error):
+    """The indexes that are current. None while there is no model to embed with."""
+    if not model_files.is_present(home.model):
+        return
+    for file in home.indexes.glob("*.sqlite"):
+        with log.ignoring(sqlite3.Error, because="whoever needs this index next repairs it"):
             if database := index_files.open_current(home, file.stem):
                 with closing(database):
                     yield database

@@ -1,12 +1,20 @@
-"""Chooses what a bulk expiry would take."""
+"""Which memories a verdict on many at once takes. Both front ends follow this."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
 from curator.memory import dates, lifecycle
 from curator.memory.concern import Cause
 from curator.memory.model import Memory, Status
+from curator.review import replacement
+
+
+@dataclass
+class BulkApproval:
+    approvable: list[Memory] = field(default_factory=list)
+    held_back: list[Memory] = field(default_factory=list)
+    """Proposals that have to be approved one by one."""
 
 
 @dataclass(frozen=True)
@@ -19,21 +27,38 @@ class ExpiryCandidate:
     """Its foremost reason, as a heading."""
 
 
+def approval(
+    proposals: Iterable[Memory], stored: Mapping[str, Memory], now: datetime
+) -> BulkApproval:
+    """Hold back what is flagged, and a correction of something that has changed since."""
+    result = BulkApproval()
+    for memory in proposals:
+        if lifecycle.flags_of(memory, now) or replacement.is_overtaken(stored, memory):
+            result.held_back.append(memory)
+        else:
+            result.approvable.append(memory)
+    return result
+
+
 def candidates(
     memories: Iterable[Memory], now: datetime, *, stale: bool, older_than: timedelta | None
 ) -> list[ExpiryCandidate]:
-    """Those that meet every condition given: by reason, and then oldest first."""
-    found = []
+    """What a bulk expiry lists: those that meet every condition given, by reason and then age."""
+    listed = []
     for memory in sorted(memories, key=lambda memory: (_group(memory)[0], memory.as_of)):
         reasons = lifecycle.stale_reasons(memory, now)
-        if (reasons or not stale) and (older_than is None or memory.as_of <= now - older_than):
-            reason = " ".join(reasons) or f"Dates from {dates.day(memory.as_of)}."
-            found.append(
-                ExpiryCandidate(memory, reason, not lifecycle.is_keeper(memory), _group(memory)[1])
-            )
-    return found
+        if stale and not reasons:
+            continue
+        if older_than is not None and memory.as_of > now - older_than:
+            continue
+        reason = " ".join(reasons) or f"Dates from {dates.day(memory.as_of)}."
+        is_ticked = not lifecycle.is_keeper(memory)
+        listed.append(ExpiryCandidate(memory, reason, is_ticked, _group(memory)[1]))
+    return listed
 
 
 def _group(memory: Memory) -> tuple[int, str]:
-    causes = [c.cause for c in memory.concerns if memory.status is Status.APPROVED]
-    return min(((cause.rank, cause.heading) for cause in causes), default=(len(Cause), "By age"))
+    """The rank and the heading of a memory's foremost reason."""
+    if memory.status is not Status.APPROVED or not memory.concerns:
+        return len(Cause), "By age"
+    return min((concern.cause.rank, concern.cause.heading) for concern in memory.concerns)

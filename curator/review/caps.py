@@ -1,8 +1,9 @@
-"""Finds the memories that put a project over a cap. They fall due; none is dropped."""
+"""Finds the memories that put a project over a cap. They are listed as stale, never dropped."""
 
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
 from typing import TYPE_CHECKING
 
 from curator.base.words import count
@@ -15,17 +16,17 @@ if TYPE_CHECKING:
 
 Uses = Mapping[str, "Use"]
 
-_FOR_EACH_DOUBLING = 7 * 24 * 3600
+_WEEK_SECONDS = 7 * 24 * 3600
 
 
 def usefulness(memory: Memory, uses: Uses) -> float:
     """When it was last confirmed, served or found to work, plus a week for each doubling of use."""
     times, served_at = uses.get(memory.id, (0, 0))
     held = max((memory.confirmed_at or memory.created_at, *memory.worked)).timestamp()
-    # Directives are served to every session, which says nothing of them.
+    # Every session gets the directives, so being served says nothing of their use.
     if memory.kind is Kind.DIRECTIVE:
         times = served_at = 0
-    return max(held, served_at) + _FOR_EACH_DOUBLING * math.log2(1 + times + 4 * len(memory.worked))
+    return max(held, served_at) + _WEEK_SECONDS * math.log2(1 + times + 4 * len(memory.worked))
 
 
 def revisions(
@@ -39,20 +40,17 @@ def revisions(
         if memory.status is Status.APPROVED:
             groups[memory.place, memory.kind].append(memory)
     for (place, kind), group in groups.items():
-        cap, over, sentence = cap_of(place, kind), set(), None
+        cap = cap_of(place, kind)
+        over_cap: dict[str, Concern] = {}
         if cap is not None and len(group) > cap:
-            known = uses()
-            ranked = sorted((m for m in group if not m.pinned), key=lambda m: usefulness(m, known))
-            over = {memory.id for memory in ranked[: len(group) - cap]}
             sentence = f"Past the cap of {count(cap, kind)}, and among the least used."
+            concern = Concern(cause=Cause.OVER_CAP, sentence=sentence)
+            unpinned = [memory for memory in group if not memory.pinned]
+            unpinned.sort(key=partial(usefulness, uses=uses()))
+            over_cap = {memory.id: concern for memory in unpinned[: len(group) - cap]}
         for memory in group:
-            if memory.concerns or memory.id in over:
-                yield from _marked(memory, sentence if memory.id in over else None)
-
-
-def _marked(memory: Memory, sentence: str | None) -> Iterator[Memory]:
-    had = next((c.sentence for c in memory.concerns if c.cause is Cause.OVER_CAP), None)
-    if had != sentence:
-        others = tuple(c for c in memory.concerns if c.cause is not Cause.OVER_CAP)
-        own = (Concern(cause=Cause.OVER_CAP, sentence=sentence),) if sentence else ()
-        yield memory.replace(concerns=others + own)
+            had = next((c for c in memory.concerns if c.cause is Cause.OVER_CAP), None)
+            has = over_cap.get(memory.id)
+            if had != has:
+                others = tuple(c for c in memory.concerns if c is not had)
+                yield memory.replace(concerns=(*others, has) if has else others)

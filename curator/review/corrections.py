@@ -6,7 +6,7 @@ from curator.base.errors import InputError
 from curator.memory.model import Kind, Source, Status, wording
 from curator.memory.proposal import Proposal
 from curator.memory.text import normalise
-from curator.review import evidence, ingest, query, verdicts
+from curator.review import evidence, query, verdicts
 from curator.review.curator import Curator
 
 ORIGIN = "an agent's report"
@@ -52,4 +52,4 @@ def report(
         source=source.replace(speaker="agent", date=curator.now(), origin=ORIGIN),
     )
     proposal.check()
-    ingest.propose(curator, evidence.look_up(curator, [proposal]))
+    curator.propose(evidence.look_up(curator, [proposal]))

@@ -2,88 +2,139 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import orjson
 
+from curator.base import files
 from curator.base.decoding import decode
 from curator.base.errors import InputError
-from curator.formats import memory_markdown
+from curator.formats import curated, memory_markdown
 from curator.memory import kinds
-from curator.memory.model import Kind, Memory, Scope, Source
+from curator.memory.model import Kind, Memory, Place, Scope, Source
 from curator.memory.proposal import Proposal
 from curator.memory.text import distinct, normalise
-from curator.review.curated_set import MARKDOWN_NAME
+from curator.review.publisher import Plan
 from curator.store.snapshot import Snapshot
 
 _JSON_LINE = re.compile(r'\s*(?:[\[\]{}"]|-?\d[\d.e+-]*,?$|(?:true|false|null),?$|$)')
 
 
-def proposals(path: Path, content: bytes, snapshot: Snapshot) -> tuple[list[Proposal], bool]:
-    """What was added to one curated file, and whether all of it could be made out."""
-    folder = path.parent.name
-    place = folder if folder == Scope.GLOBAL or folder in snapshot.projects else Scope.UNASSIGNED
-    blank = Proposal(text="", place=place, source=Source(origin=f"a hand edit of {path.name}"))
+def rescue(plan: Plan, path: Path, published: Snapshot, copy: Path) -> None:
+    """Plan to propose each edit of a file. If some cannot be a memory, keep the file as `copy`."""
+    with files.writing(path):
+        content = files.read_if_present(path) or b""
+    text = content.decode(errors="replace")
+    proposals = plan.hand_edits[path] = []
+    is_complete = True
     try:
         text = decode(content)
-        if path.name == MARKDOWN_NAME:
-            found = [
-                proposal_from_text(blank, each.text, each.kind)
-                for each in memory_markdown.additions(text)
-            ]
-        else:
-            found = list(_from_json(blank, text, snapshot)) if text.strip() else []
+        for proposal in _edits(path, text, published):
+            if proposal is not None and _is_valid(proposal):
+                proposals.append(proposal)
+            else:
+                is_complete = False
     except InputError:
-        return [], False
-    sound = []
-    for proposal in found:
-        with suppress(InputError):
-            proposal.check()
-            sound.append(proposal)
-    return sound, len(sound) == len(found)
+        is_complete = False
+    if not is_complete:
+        plan.copies[copy] = text
+        plan.notices.append(f"{path} was damaged, and is repaired. It is kept as {copy}.")
 
 
-def proposal_from_text(blank: Proposal, text: str, kind: Kind | None = None) -> Proposal:
-    return blank.replace(text=normalise(text), kind=kind or kinds.guess_kind(text))
+def hand_edit(path: Path, place: Place, text: str, kind: Kind | None = None) -> Proposal:
+    return Proposal(
+        text=normalise(text),
+        kind=kind or kinds.guess_kind(text),
+        place=place,
+        source=Source(origin=f"a hand edit of {path.name}"),
+        is_insistent=True,
+    )
 
 
-def _from_json(blank: Proposal, text: str, snapshot: Snapshot) -> Iterator[Proposal]:
-    document, stray_lines = _parse(text)
-    yield from (proposal_from_text(blank, line.strip().removeprefix("- ")) for line in stray_lines)
-    for entry in document["memories"]:
-        fields = entry if isinstance(entry, dict) else {"text": entry}
-        if not isinstance(fields.get("text"), str):
-            raise InputError("an entry has no text")
-        if not _is_ours(fields, snapshot.memories.get(str(fields.get("id")))):
-            kind = None
-            with suppress(InputError):
-                kind = kinds.kind_named(str(fields.get("kind")))
-            lists = {name: _words(fields.get(name)) for name in ("files", "tags")}
-            yield proposal_from_text(blank, fields["text"], kind).replace(**lists)
-
-
-def _is_ours(fields: dict[str, Any], stored: Memory | None) -> bool:
-    """Whether we wrote this entry: now, or before a verdict that a crash left unpublished."""
-    if stored is None:
+def _is_valid(proposal: Proposal) -> bool:
+    try:
+        proposal.check()
+    except InputError:
         return False
-    if fields["text"] == stored.text:
-        return True
+    return True
+
+
+def _edits(path: Path, text: str, published: Snapshot) -> Iterator[Proposal | None]:
+    """A proposal for each edit, or None for one that is not a change of words."""
+    folder = path.parent.name
+    place = folder if folder in (Scope.GLOBAL, *published.projects) else Scope.UNASSIGNED
+    if path.name == curated.MARKDOWN_NAME:
+        for addition in memory_markdown.additions(text):
+            yield hand_edit(path, place, addition.text, addition.kind)
+        return
+    if not text.strip():
+        return
+    entries, stray_lines = _parse(text)
+    for line in stray_lines:
+        yield hand_edit(path, place, line.strip().removeprefix("- "))
+    for entry in entries:
+        fields = entry if isinstance(entry, dict) else {"text": entry}
+        stored = published.memories.get(str(fields.get("id")))
+        if not isinstance(fields.get("text"), str):
+            yield None
+        elif stored is None or _has_new_text(fields, stored):
+            proposal = hand_edit(path, place, fields["text"], _kind(fields))
+            yield proposal.replace(files=_words(fields, "files"), tags=_words(fields, "tags"))
+        elif text_of_details := _edited_details(fields, stored):
+            proposal = hand_edit(path, place, text_of_details, stored.kind)
+            yield proposal.replace(files=stored.files, tags=stored.tags, absorbs=(stored.id,))
+        elif "seal" in fields and fields["text"] == stored.text and not curated.verified(fields):
+            yield None
+
+
+def _has_new_text(fields: dict[str, Any], stored: Memory) -> bool:
+    """After a crash the file may have a text from before the last verdict, which is not an edit."""
     verdict = stored.verdict.model_dump(mode="json") if stored.verdict else None
-    return fields.get("verdict") != verdict
+    return bool(fields["text"] != stored.text and fields.get("verdict") == verdict)
 
 
-def _parse(text: str) -> tuple[dict[str, Any], list[str]]:
-    lines = text.split("\n")
-    for stray in ([], [line for line in lines if not _JSON_LINE.match(line)]):
-        with suppress(orjson.JSONDecodeError):
-            kept = "\n".join(filter(_JSON_LINE.match, lines)) if stray else text
-            document = orjson.loads(kept)
-            if isinstance(document, dict) and isinstance(document.get("memories"), list):
-                return document, stray
-    raise InputError("is not valid JSON")
+def _edited_details(fields: dict[str, Any], stored: Memory) -> str | None:
+    """The text that an entry's `details` spell out, if somebody has changed them."""
+    details = fields.get("details")
+    if not isinstance(details, dict) or (fields["text"], fields.get("kind")) != (
+        stored.text,
+        stored.kind,
+    ):
+        return None
+    if details == kinds.details_of(stored.kind, stored.text):
+        return None
+    sections: kinds.Details = {
+        name: [str(item) for item in value] if isinstance(value, list) else str(value or "")
+        for name, value in details.items()
+    }
+    return kinds.compose(stored.kind, "", sections) or None
 
 
-def _words(value: object) -> tuple[str, ...]:
+def _parse(text: str) -> tuple[list[Any], list[str]]:
+    """A file's entries, and the lines of plain text that somebody has put between them."""
+    stray_lines = []
+    try:
+        document = orjson.loads(text)
+    except orjson.JSONDecodeError:
+        lines = text.split("\n")
+        stray_lines = [line for line in lines if not _JSON_LINE.match(line)]
+        try:
+            document = orjson.loads("\n".join(filter(_JSON_LINE.match, lines)))
+        except orjson.JSONDecodeError:
+            document = None
+    if not (isinstance(document, dict) and isinstance(document.get("memories"), list)):
+        raise InputError("is not valid JSON")
+    return document["memories"], stray_lines
+
+
+def _kind(fields: dict[str, Any]) -> Kind | None:
+    try:
+        return kinds.kind_named(str(fields.get("kind")))
+    except InputError:
+        return None
+
+
+def _words(fields: dict[str, Any], name: str) -> tuple[str, ...]:
+    value = fields.get(name)
     return distinct(map(str, value)) if isinstance(value, list) else ()

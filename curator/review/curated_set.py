@@ -1,40 +1,37 @@
-"""Keeps `curated/`, and its search indexes, equal to what the store says is approved."""
+"""Keeps `curated/` equal to what the store says is approved."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterator
-from contextlib import suppress
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass
-from datetime import datetime
-from functools import partial
+from datetime import date, datetime
 from pathlib import Path
 from typing import NamedTuple
 
 import orjson
 
-from curator.base import files
+from curator.base import files, log
+from curator.base.errors import WriteError
 from curator.base.home import Home
-from curator.formats import memory_markdown
-from curator.formats.curated import (
-    FORMAT_VERSION,
-    INDEX_NAME,
-    JSON_NAME,
-    entry_checksum,
-)
-from curator.memory import lifecycle
+from curator.formats import curated, memory_markdown
+from curator.formats.curated import INDEX_NAME, JSON_NAME, MARKDOWN_NAME
+from curator.memory import public
+from curator.memory.base import Model, Moment
 from curator.memory.model import Kind, Memory, Place, Scope, Status
-from curator.memory.public import as_json
+from curator.review import curated_edits, replacement
+from curator.review.publisher import ChangeSet, Plan, Publisher
+from curator.store import state_files
 from curator.store.snapshot import Snapshot
-
-MARKDOWN_NAME = "MEMORY.md"
 
 
 class _Folder(NamedTuple):
+    """Everything that one place's files are made from."""
+
     project_name: str | None
     memories: list[Memory]
     withheld: set[str]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class _Rendered:
     memory: Memory
     project_name: str | None
@@ -43,138 +40,182 @@ class _Rendered:
     markdown: str
 
 
-class CuratedSet:
-    """Remembers what it wrote, so that a verdict costs only the folder that it touches."""
+class _Record(Model):
+    """What was last published, so that the next process need not read or render it all again."""
+
+    revision: int | None = None
+    at: Moment | None = None
+    stamps: dict[str, files.Stamp | None] = {}
+    """By each file's path inside `curated/`."""
+
+
+class CuratedSet(Publisher):
+    """Remembers what it wrote, so that a change costs only the folders that it touches."""
+
+    can_wait = True
 
     def __init__(self, home: Home) -> None:
-        self._home, self.root = home, home.curated
-        self._published: Snapshot | None = None
-        self._day = ""
-        self._rendered: dict[str, _Rendered] = {}
+        self._home = home
+        self._root = home.curated
+        self.published: Snapshot | None = None
+        """The state that the files hold, if the last attempt to write them succeeded."""
+        self._day: date | None = None
+        self._record = _Record()
         self._folders: dict[Place, _Folder] = {}
-        self._indexed: dict[Place, object] = {}
-        self._stamps: dict[Path, files.Stamp | None] = {}
+        self._rendered: dict[str, _Rendered] = {}
 
     def is_current(self, snapshot: Snapshot, now: datetime) -> bool:
-        return snapshot is self._published and self._day == _day(now) and not self._disturbed()
+        return snapshot is self.published and self._day == now.date() and not self._disturbed()
 
-    def owns(self, path: Path) -> bool:
-        in_folder = path.parent.parent == self.root and path.name in (JSON_NAME, MARKDOWN_NAME)
-        return in_folder or path in (self.root / INDEX_NAME, self._home.project_keys)
+    def plan(self, changes: ChangeSet) -> Plan:
+        """Rescue whatever somebody has written into the files."""
+        if self._day is None or self._disturbed():
+            self._resume(changes.before)
+        plan = Plan()
+        for path in self._place_files():
+            if files.stamp(path) != self._record.stamps.get(self._name(path)):
+                copy = f"{path.parent.name}-{changes.now:%Y%m%dT%H%M%S}-{path.name}"
+                curated_edits.rescue(plan, path, changes.before, self._home.backups / copy)
+        return plan
 
-    def unverified_files(self) -> Iterator[Path]:
-        """Files in which somebody may have written since we did."""
-        for name in (MARKDOWN_NAME, JSON_NAME):
-            for path in self.root.glob(f"*/{name}"):
-                if files.stamp(path) != self._stamps.get(path):
-                    yield path
-
-    def publish(self, snapshot: Snapshot, now: datetime) -> None:
-        """Write whatever differs. Call it while the store is locked."""
-        if self._day != _day(now):  # Reasons for being stale change with the date.
-            self._rendered, self._folders, self._day = {}, {}, _day(now)
+    def publish(self, plan: Plan, snapshot: Snapshot, now: datetime) -> None:
+        """Write whatever differs."""
+        if self._day != now.date():  # The reasons for being stale change with the date.
+            self._day = now.date()
+            self._folders = {}
+            self._rendered = {}
         folders = _folders(snapshot, now)
-        disturbed = {path.parent.name for path in self._disturbed()}
+        disturbed = {name.partition("/")[0] for name in self._disturbed()}
         contents: dict[Path, bytes] = {}
         for place, folder in folders.items():
             if place in disturbed or folder != self._folders.get(place):
                 contents |= self._render(place, folder, now)
         projects = snapshot.projects.values()
         listed = [{"id": p.id, "name": p.name, "paths": p.paths} for p in projects]
-        contents[self.root / INDEX_NAME] = _document(projects=listed)
-        contents[self._home.project_keys] = _document(
-            projects=[p.identity_keys._asdict() for p in projects]
-        )
-        self._published = None
-        with files.writing(self.root):
+        keys = [project.identity_keys._asdict() for project in projects]
+        contents[self._root / INDEX_NAME] = _document(projects=listed)
+        contents[self._home.project_keys] = _document(projects=keys)
+
+        self.published = None
+        with files.writing(self._root):
             self._remove_all_but(folders)
             files.replace({p: c for p, c in contents.items() if files.read_if_present(p) != c})
-        self._stamps |= {path: files.stamp(path) for path in contents}
+        self._remember(snapshot, now, contents, folders)
         self._folders = folders
-        self._index(len(snapshot.redactions))
-        self._published = snapshot
+        self.published = snapshot
 
-    def _index(self, redactions: int) -> None:
-        from curator.recall import index_writer  # Not needed for the pane's first frame.
+    def places(self) -> list[Place]:
+        return list(self._folders)
 
-        def listing(folder: _Folder) -> dict[str, bytes]:
-            return {memory.id: self._rendered[memory.id].json for memory in folder.memories}
+    def entries(self, place: Place, now: datetime) -> dict[str, bytes]:
+        """Each published memory of a place as JSON, by its id."""
+        rendered = self._render_memories(self._folders[place], now)
+        return {item.memory.id: item.json for item in rendered}
 
-        index_writer.remove_all_but(self._home, self._folders)
-        for place, folder in self._folders.items():
-            state = (self._stamps[self.root / place / JSON_NAME], redactions)
-            if self._indexed.get(place) != state:
-                index_writer.update(self._home, place, partial(listing, folder), redactions)
-                self._indexed[place] = state
+    def _resume(self, before: Snapshot) -> None:
+        """Take over from whichever process published last."""
+        self._record = state_files.load(self._home.published, _Record)
+        self._folders = {}
+        at = self._record.at
+        if at and self._record.revision == before.revision and self._day in (None, at.date()):
+            self._day = at.date()
+            self._folders = _folders(before, at)
 
-    def _disturbed(self) -> list[Path]:
-        return [path for path, stamp in self._stamps.items() if files.stamp(path) != stamp]
+    def _remember(
+        self,
+        snapshot: Snapshot,
+        now: datetime,
+        written: Mapping[Path, bytes],
+        places: Container[Place],
+    ) -> None:
+        stamps = {n: s for n, s in self._record.stamps.items() if n.partition("/")[0] in places}
+        stamps |= {self._name(path): files.stamp(path) for path in written}
+        self._record = _Record(revision=snapshot.revision, at=now, stamps=stamps)
+        with log.ignoring(WriteError, because="the next process can look at the files instead"):
+            files.write_unsynced(self._home.published, self._record.model_dump_json().encode())
+
+    def _name(self, path: Path) -> str:
+        return path.relative_to(self._root).as_posix()
+
+    def _place_files(self) -> Iterator[Path]:
+        for name in (MARKDOWN_NAME, JSON_NAME):
+            yield from self._root.glob(f"*/{name}")
+
+    def _disturbed(self) -> list[str]:
+        """The files that have been changed or removed since they were published."""
+        stamps = self._record.stamps
+        return [name for name, stamp in stamps.items() if files.stamp(self._root / name) != stamp]
 
     def _render(self, place: Place, folder: _Folder, now: datetime) -> dict[Path, bytes]:
-        name = folder.project_name
-        rendered = [
-            self._render_one(m, name, m.id in folder.withheld, now) for m in folder.memories
-        ]
+        rendered = self._render_memories(folder, now)
         items: dict[Kind, list[str]] = defaultdict(list)
-        for each in rendered:
-            items[each.memory.kind].append(each.markdown)
-        listed = orjson.Fragment(b"[%b\n  ]" % b",".join(each.json for each in rendered))
+        for item in rendered:
+            items[item.memory.kind].append(item.markdown)
+        markdown = memory_markdown.document(folder.project_name, items)
+        listed = orjson.Fragment(b"[%b\n  ]" % b",".join(item.json for item in rendered))
         return {
-            self.root / place / MARKDOWN_NAME: memory_markdown.document(name, items).encode(),
-            self.root / place / JSON_NAME: _document(memories=listed if rendered else []),
+            self._root / place / MARKDOWN_NAME: markdown.encode(),
+            self._root / place / JSON_NAME: _document(memories=listed if rendered else []),
         }
 
-    def _render_one(
-        self, memory: Memory, name: str | None, is_withheld: bool, now: datetime
-    ) -> _Rendered:
-        known = self._rendered.get(memory.id)
-        if (
-            known is None
-            or known.memory is not memory
-            or (known.project_name, known.is_withheld) != (name, is_withheld)
-        ):
-            # Sources that came after the approval have not been reviewed.
-            public = as_json(memory.replace(other_sources=()), name, now)
-            item = memory_markdown.item(memory, warns=True)
-            public |= {"withheld": is_withheld, "checksum": memory_markdown.checksum_of(item)}
-            public |= {"seal": entry_checksum(public)}
-            indented = (b"\n" + orjson.dumps(public, option=orjson.OPT_INDENT_2)).replace(
-                b"\n", b"\n    "
-            )
-            known = _Rendered(memory, name, is_withheld, indented, item)
-            self._rendered[memory.id] = known
-        return known
+    def _render_memories(self, folder: _Folder, now: datetime) -> list[_Rendered]:
+        for memory in folder.memories:
+            conditions = (folder.project_name, memory.id in folder.withheld)
+            known = self._rendered.get(memory.id)
+            if (
+                known is None
+                or known.memory is not memory
+                or (known.project_name, known.is_withheld) != conditions
+            ):
+                self._rendered[memory.id] = _render_memory(memory, *conditions, now)
+        return [self._rendered[memory.id] for memory in folder.memories]
 
     def _remove_all_but(self, places: Container[Place]) -> None:
-        for name in (JSON_NAME, MARKDOWN_NAME):
-            for path in list(self.root.glob(f"*/{name}")):
-                if path.parent.name not in places:
-                    path.unlink()
-                    self._stamps.pop(path, None)
-                    with suppress(OSError):  # It stays while it holds anything else.
-                        path.parent.rmdir()
+        for path in list(self._place_files()):
+            if path.parent.name not in places:
+                path.unlink()
+                if not any(path.parent.iterdir()):
+                    path.parent.rmdir()
+
+
+def is_published_file(home: Home, path: Path) -> bool:
+    in_place = path.parent.parent == home.curated and path.name in (JSON_NAME, MARKDOWN_NAME)
+    return in_place or path in (home.curated / INDEX_NAME, home.project_keys)
 
 
 def _folders(snapshot: Snapshot, now: datetime) -> dict[Place, _Folder]:
     folders = {p.id: _Folder(p.name, [], set()) for p in snapshot.projects.values()}
     folders[Scope.GLOBAL] = _Folder(None, [], set())
     for memory in snapshot.served(now):
-        if (place := memory.place) not in folders:  # A hand edit may have lost its project.
-            folders[place] = _Folder(place, [], set())
-        folders[place].memories.append(memory)
-    pending = sorted(snapshot.progress_notes(Status.PENDING), key=lambda note: note.created_at)
-    awaiting = {(note.place, note.branch): note.created_at for note in pending}
-    for note in snapshot.progress_notes(Status.APPROVED):
-        newest = awaiting.get((note.place, note.branch))
-        if newest and newest >= note.created_at and lifecycle.is_served(note, now):
-            folders[note.place].withheld.add(note.id)
+        if memory.place not in folders:  # A hand edit may have deleted its project.
+            folders[memory.place] = _Folder(memory.place, [], set())
+        folders[memory.place].memories.append(memory)
+        if memory.kind is Kind.PROGRESS and _is_withheld(snapshot, memory):
+            folders[memory.place].withheld.add(memory.id)
     return folders
+
+
+def _is_withheld(snapshot: Snapshot, note: Memory) -> bool:
+    """Whether a newer progress note of its branch awaits review."""
+    return any(
+        other.status is Status.PENDING and other.created_at >= note.created_at
+        for other in replacement.progress_notes_beside(snapshot, note)
+    )
+
+
+def _render_memory(
+    memory: Memory, project_name: str | None, is_withheld: bool, now: datetime
+) -> _Rendered:
+    markdown = memory_markdown.item(memory, warns=True)
+    entry = public.as_json(memory, project_name, now)
+    entry["other_sources"] = []  # Those that came after the approval have not been reviewed.
+    entry["withheld"] = is_withheld
+    entry["checksum"] = memory_markdown.checksum_of(markdown)
+    entry["seal"] = curated.entry_checksum(entry)
+    text = b"\n" + orjson.dumps(entry, option=orjson.OPT_INDENT_2)
+    return _Rendered(memory, project_name, is_withheld, text.replace(b"\n", b"\n    "), markdown)
 
 
 def _document(**fields: object) -> bytes:
     options = orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE
-    return orjson.dumps({"version": FORMAT_VERSION, **fields}, option=options)
-
-
-def _day(now: datetime) -> str:
-    return now.date().isoformat()
+    return orjson.dumps({"version": curated.FORMAT_VERSION, **fields}, option=options)

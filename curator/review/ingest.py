@@ -1,32 +1,45 @@
-"""How a proposal becomes a pending memory: screened, placed, and matched against repeats."""
+"""How a proposal becomes a pending memory: it is screened, placed, and matched against repeats."""
 
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cache, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from curator.base.errors import RefusedError
 from curator.guard import redaction
 from curator.memory import lifecycle
-from curator.memory.model import MAX_MEMORIES, Memory, Place, Scope, Status, new_id, wording
+from curator.memory.model import (
+    MAX_MEMORIES,
+    Memory,
+    Place,
+    Scope,
+    Status,
+    new_id,
+    wording,
+)
 from curator.memory.proposal import Proposal
 from curator.memory.text import distinct
 from curator.projects import registration
 from curator.projects.checkout import Checkout, existing_folder
 from curator.review import replacement
-from curator.review.curator import Curator
 from curator.review.transaction import Transaction
+from curator.store.snapshot import Snapshot
 
-# Of two memories that say the same, a repeat joins the one whose status comes later here.
+if TYPE_CHECKING:
+    from curator.guard.guard import Guard
+
+# If several memories say the same, a repeat joins the one whose status comes last here.
 _PRECEDENCE = (Status.EXPIRED, Status.REJECTED, Status.PENDING, Status.APPROVED)
+_ARCHIVED = (Status.EXPIRED, Status.REJECTED)
 
 
 @dataclass(frozen=True)
 class Candidate:
-    """A proposal after the slow steps, which are done before the store is locked."""
+    """A proposal after the slow steps: screening it, and asking git about its folder."""
 
     proposal: Proposal
     memory: Memory
@@ -40,33 +53,28 @@ class Admitted:
     is_repeat: bool
 
 
-def propose(curator: Curator, proposals: Iterable[Proposal]) -> list[Admitted]:
-    candidates = prepare(curator, proposals)
-    with curator.change() as transaction:
-        return admit(curator, transaction, candidates)
-
-
 def prepare(
-    curator: Curator, proposals: Iterable[Proposal], received_at: datetime | None = None
+    proposals: Iterable[Proposal],
+    guard: "Guard",
+    stored: Snapshot,
+    now: datetime,
+    received_at: datetime | None = None,
 ) -> list[Candidate]:
-    redactions, now = curator.store.read().redactions.values(), curator.now()
-    checkout_of = cache(partial(registration.checkout_at, curator.store.read().projects.values()))
+    redactions = stored.redactions.values()
+    checkout_of = cache(partial(registration.checkout_at, stored.projects.values()))
     candidates = []
     for proposal in proposals:
         cwd = absolute_folder(proposal.cwd)
         checkout = checkout_of(cwd) if cwd else None
-        paths = map(_portable, proposal.files)
-        here = checkout if _stands_as_it_did(checkout, proposal, now) else None
+        branch, commit = _position(proposal, checkout, now)
         memory = Memory(
             id="new",
             kind=proposal.kind,
             text=proposal.text,
-            branch=proposal.branch or (here.branch if here else None),
-            commit=proposal.commit or (here.commit if here else None),
-            files=distinct(
-                checkout.relative(p, cwd) if checkout and cwd else p.removeprefix("./")
-                for p in paths
-            ),
+            # Redacted here, or the guard would flag every memory of such a branch.
+            branch=branch and redaction.remove(branch, redactions),
+            commit=commit,
+            files=_from_root(proposal.files, checkout, cwd),
             tags=proposal.tags,
             recall_when=proposal.recall_when,
             replaces=proposal.replaces,
@@ -81,106 +89,146 @@ def prepare(
             extra=proposal.extra,
         )
         memory = lifecycle.with_expiry(memory, proposal.expiry, now)
-        screened = curator.guard.screen_memory(memory, redactions)
+        screened = guard.screen_memory(memory, redactions)
         candidates.append(Candidate(proposal, screened, checkout, len(redactions)))
     return candidates
 
 
-def admit(
-    curator: Curator, transaction: Transaction, candidates: Sequence[Candidate]
-) -> list[Admitted]:
-    arrivals = [place_candidate(curator, transaction, candidate) for candidate in candidates]
-    known = by_wording(transaction.memories.values(), {memory.place for memory in arrivals})
-    # The same file dropped again is a repeat, even though its memory has been given a scope since.
-    origins = {memory.source.origin for memory in arrivals if memory.scope is Scope.UNASSIGNED}
-    from_there = (
-        (m for m in transaction.memories.values() if m.source.origin in origins - {None})
-        if origins
-        else ()
-    )
-    assigned = {(memory.source, wording(memory.text)): memory for memory in from_there}
+def admit(transaction: Transaction, candidates: Sequence[Candidate]) -> list[Admitted]:
+    """Store each candidate as a new memory, or as a repeat of the one that says the same."""
+    stored = transaction.snapshot()
+    ids_in_batch: dict[tuple[Place, str], str] = {}
     admitted = []
-    for fresh, candidate in zip(arrivals, candidates, strict=True):
+    for candidate in candidates:
+        fresh = place_candidate(transaction, candidate)
         key = (fresh.place, wording(fresh.text))
-        if fresh.scope is Scope.UNASSIGNED and (
-            since_placed := assigned.get((fresh.source, key[1]))
-        ):
-            known[key] = since_placed
-        if is_repeat := key in known:
-            memory = lifecycle.repeated(transaction.memories[known[key].id], fresh)
-            memory = memory.replace(original=fresh.original) if fresh.original else memory
-            if fresh.replaces and memory.status is Status.PENDING and not memory.replaces:
-                memory = memory.replace(replaces=fresh.replaces, observed=fresh.observed)
-                replacement.mark_disputed(transaction, memory)
+        same_id = ids_in_batch.get(key) or _id_of_original(stored, fresh)
+        is_repeat = same_id is not None
+        if same_id:
+            known = transaction.memories[same_id]
+            if candidate.proposal.is_insistent and known.status in _ARCHIVED:
+                known = lifecycle.unapproved(known, transaction.now).replace(status=Status.PENDING)
+                is_repeat = False
+            memory = _repeat(transaction, known, fresh)
         elif len(transaction.memories) < MAX_MEMORIES:
-            memory = put(
-                curator, transaction, fresh.replace(id=new_id(transaction.memories)), candidate
-            )
+            memory = put(transaction, fresh.replace(id=new_id(transaction.memories)), candidate)
         else:
             raise RefusedError(f"The store is full: the limit is {MAX_MEMORIES:,} memories.")
-        known[key] = transaction.memories[memory.id] = memory
+        ids_in_batch[key] = memory.id
         admitted.append(Admitted(memory, is_repeat))
     return admitted
 
 
-def put(curator: Curator, transaction: Transaction, memory: Memory, candidate: Candidate) -> Memory:
-    """Put a memory in the store, with its excerpt."""
-    transaction.memories[memory.id] = memory
+def put(transaction: Transaction, memory: Memory, candidate: Candidate) -> Memory:
+    """Store a memory with its candidate's excerpt, without looking for repeats."""
+    transaction.put(memory)
     replacement.mark_disputed(transaction, memory)
     if excerpt := candidate.proposal.excerpt:
-        current = excerpt.rewritten(
-            partial(redaction.remove, redactions=transaction.redactions.values())
-        )
-        transaction.other_files |= curator.store.excerpts.file(memory.id, current)
+        redact = partial(redaction.remove, redactions=transaction.redactions.values())
+        transaction.put_excerpt(memory.id, excerpt.rewritten(redact))
     return memory
 
 
-def by_wording(memories: Iterable[Memory], places: set[Place]) -> dict[tuple[Place, str], Memory]:
-    """The memories of some places, by what makes two of them the same."""
-    there = [memory for memory in memories if memory.place in places] if places else []
-    there.sort(key=lambda memory: _PRECEDENCE.index(memory.status))
-    return {(memory.place, wording(memory.text)): memory for memory in there}
-
-
-def place_candidate(curator: Curator, transaction: Transaction, candidate: Candidate) -> Memory:
-    memory, proposal = candidate.memory, candidate.proposal
+def place_candidate(transaction: Transaction, candidate: Candidate) -> Memory:
+    """The candidate's memory in its project, which is registered if it is new."""
+    memory = candidate.memory
     if candidate.redactions_applied != len(transaction.redactions):
-        memory = curator.guard.screen_memory(memory, transaction.redactions.values())
-    name = memory.source.project
-    if proposal.place is not None:
-        place = registration.current_id(transaction.projects, proposal.place)
-    elif candidate.checkout:
-        place = registration.register(
-            transaction.projects, transaction.redactions.values(), candidate.checkout
-        )
-        git_error = candidate.checkout.git_error
-        if git_error and str(git_error) not in transaction.notices:
-            transaction.notices.append(str(git_error))
-    elif proposal.cwd and (
-        project := registration.project_holding(transaction.projects.values(), proposal.cwd)
-    ):
-        place = project.id
-    else:
-        place = registration.register_name(transaction.projects, name) if name else Scope.UNASSIGNED
+        memory = transaction.screened(memory)
+    place = _place(transaction, candidate, memory.source.project)
     if place != Scope.UNASSIGNED:
         memory = memory.replace(source=memory.source.replace(project=None))
-    if (project := transaction.projects.get(place)) and any(map(os.path.isabs, memory.files)):
-        roots = sorted((f"{path}/" for path in project.paths), key=len, reverse=True)
-        inside = (f.removeprefix(next(filter(f.startswith, roots), "")) for f in memory.files)
-        memory = memory.replace(files=distinct(inside))
+    project = transaction.projects.get(place)
+    if project and any(map(os.path.isabs, memory.files)):
+        memory = memory.replace(
+            files=distinct(_without_root(f, project.paths) for f in memory.files)
+        )
     return memory.placed(place)
 
 
-def _stands_as_it_did(checkout: Checkout | None, proposal: Proposal, now: datetime) -> bool:
-    """Whether the checkout's branch and commit are likely to be those that the proposal saw."""
-    is_recent = now - (proposal.source.date or now) <= timedelta(days=1)
-    return checkout is not None and is_recent and proposal.branch in (None, checkout.branch)
+def with_same_text(snapshot: Snapshot, text: str) -> list[Memory]:
+    """The memories, of any place and status, that differ from a text only in case and spacing."""
+    words = wording(text)
+    matches = snapshot.lookup(_wording_hash, hash(words))
+    return [memory for memory in matches if wording(memory.text) == words]
+
+
+def find_same(snapshot: Snapshot, place: Place, text: str) -> Memory | None:
+    """The memory that a proposal with this text would be a repeat of."""
+    there = [memory for memory in with_same_text(snapshot, text) if memory.place == place]
+    return max(reversed(there), key=lambda memory: _PRECEDENCE.index(memory.status), default=None)
 
 
 def absolute_folder(cwd: Path | None) -> Path | None:
-    """A relative folder means nothing here: it was relative to wherever the file was written."""
-    return existing_folder(cwd) if cwd and (cwd.is_absolute() or str(cwd).startswith("~")) else None
+    """The folder, if it exists. None for a relative path, as its starting point is unknown."""
+    if cwd is None or not (cwd.is_absolute() or str(cwd).startswith("~")):
+        return None
+    return existing_folder(cwd)
 
 
-def _portable(path: str) -> str:
-    return re.sub(r"\\(?![\[\]()*? ])", "/", path)
+def _wording_hash(memory: Memory) -> Hashable:
+    return hash(wording(memory.text))
+
+
+def _id_of_original(stored: Snapshot, fresh: Memory) -> str | None:
+    if fresh.scope is Scope.UNASSIGNED and fresh.source.origin:
+        # The same file dropped again is a repeat, even if its memory has been given a scope since.
+        for memory in with_same_text(stored, fresh.text):
+            if memory.source == fresh.source:
+                return memory.id
+    same = find_same(stored, fresh.place, fresh.text)
+    return same.id if same else None
+
+
+def _repeat(transaction: Transaction, known: Memory, fresh: Memory) -> Memory:
+    memory = lifecycle.repeated(known, fresh)
+    if fresh.original:
+        memory = memory.replace(original=fresh.original)
+    if fresh.replaces and memory.status is Status.PENDING and not memory.replaces:
+        memory = memory.replace(replaces=fresh.replaces, observed=fresh.observed)
+        replacement.mark_disputed(transaction, memory)
+    transaction.put(memory)
+    return memory
+
+
+def _place(transaction: Transaction, candidate: Candidate, project_name: str | None) -> Place:
+    proposal = candidate.proposal
+    projects = transaction.projects
+    if proposal.place is not None:
+        return registration.current_id(projects, proposal.place)
+    if candidate.checkout:
+        git_error = candidate.checkout.git_error
+        if git_error and str(git_error) not in transaction.notices:
+            transaction.notices.append(str(git_error))
+        return registration.register(projects, transaction.redactions.values(), candidate.checkout)
+    if proposal.cwd and (project := registration.project_holding(projects.values(), proposal.cwd)):
+        return project.id
+    if project_name:
+        return registration.register_name(projects, project_name)
+    return Scope.UNASSIGNED
+
+
+def _position(
+    proposal: Proposal, checkout: Checkout | None, now: datetime
+) -> tuple[str | None, str | None]:
+    """The branch and commit that the proposal saw. For a recent one, the checkout can tell."""
+    is_recent = now - (proposal.source.date or now) <= timedelta(days=1)
+    if checkout and is_recent and proposal.branch in (None, checkout.branch):
+        return checkout.branch, proposal.commit or checkout.commit
+    return proposal.branch, proposal.commit
+
+
+def _from_root(
+    paths: Iterable[str], checkout: Checkout | None, cwd: Path | None
+) -> tuple[str, ...]:
+    # A backslash separates folders, unless it escapes a glob's special character or a space.
+    paths = [re.sub(r"\\(?![\[\]()*? ])", "/", path) for path in paths]
+    if checkout and cwd:
+        return distinct(checkout.relative(path, cwd) for path in paths)
+    return distinct(path.removeprefix("./") for path in paths)
+
+
+def _without_root(path: str, roots: Iterable[str]) -> str:
+    for root in sorted(roots, key=len, reverse=True):
+        if path.startswith(f"{root}/"):
+            return path.removeprefix(f"{root}/")
+    return path

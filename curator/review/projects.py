@@ -4,14 +4,15 @@ from collections.abc import Sequence
 
 from curator.base.errors import InputError, RefusedError
 from curator.base.words import either, shorten
-from curator.memory.model import Place, Status, wording
+from curator.memory.model import Place, Status
 from curator.memory.text import normalise
 from curator.projects import registration
 from curator.projects.checkout import Checkout, existing_folder
 from curator.projects.project import Project
 from curator.review import ingest
-from curator.review.curator import Curator, Snapshot
+from curator.review.curator import Curator
 from curator.review.transaction import Transaction
+from curator.store.snapshot import Snapshot
 
 _MAX_NAME_CHARACTERS = 100
 _MIN_ID_PREFIX_CHARACTERS = 4
@@ -139,13 +140,13 @@ def _merged(source: Project, target: Project) -> Project:
 
 
 def _archive_duplicates(transaction: Transaction, place: Place) -> None:
-    kept = ingest.by_wording(transaction.memories.values(), {place})
+    merged = transaction.snapshot()
     transaction.expire_automatically(
         memory
         for memory in transaction.memories.values()
         if memory.place == place
         and memory.status in (Status.PENDING, Status.APPROVED)
-        and kept[place, wording(memory.text)] is not memory
+        and ingest.find_same(merged, place, memory.text) is not memory
     )
 
 

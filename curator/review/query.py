@@ -8,7 +8,7 @@ from curator.base.errors import InputError, RefusedError
 from curator.base.words import either, shorten
 from curator.memory import dates, kinds, lifecycle
 from curator.memory.model import Flag, Memory, Scope, Status, wording
-from curator.review.curator import Snapshot
+from curator.store.snapshot import Snapshot
 
 Test = Callable[[Memory], bool]
 

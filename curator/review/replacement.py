@@ -1,7 +1,7 @@
 """How one memory takes the place of another. It is always the user who decides that."""
 
 from collections import ChainMap
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 
 from curator.base.errors import RefusedError
 from curator.memory import dates, lifecycle
@@ -10,6 +10,7 @@ from curator.memory.model import Kind, Memory, Source, Status, Verb, Verdict, Vi
 from curator.memory.proposal import Proposal
 from curator.review.transaction import Transaction
 from curator.store.history import Change
+from curator.store.snapshot import Snapshot
 
 
 def mark_disputed(transaction: Transaction, correction: Memory) -> None:
@@ -17,45 +18,60 @@ def mark_disputed(transaction: Transaction, correction: Memory) -> None:
     wrong = transaction.memories.get(correction.replaces or "")
     if wrong and wrong.status is Status.APPROVED and wrong.id != correction.id:
         # Agents are shown this sentence, so it has none of the unreviewed words.
-        sentence = (
-            f"A session found it wrong on {dates.day(transaction.now)}; a correction awaits review."
-        )
+        today = dates.day(transaction.now)
+        sentence = f"A session found it wrong on {today}; a correction awaits review."
         concern = Concern(cause=Cause.REPORTED, sentence=sentence, subject=correction.id)
-        transaction.memories[wrong.id] = wrong.replace(concerns=(concern, *wrong.concerns))
+        transaction.put(wrong.replace(concerns=(concern, *wrong.concerns)))
         transaction.log(Verb.REPORTED, Via.AUTO, [Change(id=wrong.id)])
 
 
 def successor(memories: Mapping[str, Memory], memory_id: str | None) -> Memory | None:
     """The memory if it is approved, or else whichever approved one has taken its place."""
-    memory, seen = memories.get(memory_id or ""), set()
-    while memory and memory.status is not Status.APPROVED and memory.id not in seen:
+    memory = memories.get(memory_id or "")
+    seen = set()
+    while memory and memory.id not in seen:
+        if memory.status is Status.APPROVED:
+            return memory
         seen.add(memory.id)
         memory = memories.get(memory.replaced_by or "")
-    return memory if memory and memory.status is Status.APPROVED else None
+    return None
 
 
 def is_overtaken(memories: Mapping[str, Memory], proposal: Memory) -> bool:
-    """Whether what it would replace has been edited, confirmed or replaced since then."""
-    meant = [key for key in (proposal.replaces, *proposal.absorbs) if key]
-    successors = ((key, successor(memories, key)) for key in meant)
-    return any(
-        m and (m.id != key or (m.renewed_at and m.renewed_at >= proposal.received_at))
-        for key, m in successors
-    )
+    """Whether what it would replace has been edited, confirmed or replaced since it arrived."""
+    for memory_id in filter(None, (proposal.replaces, *proposal.absorbs)):
+        current = successor(memories, memory_id)
+        if current is None:
+            continue
+        is_renewed = current.renewed_at is not None and current.renewed_at >= proposal.received_at
+        if current.id != memory_id or is_renewed:
+            return True
+    return False
+
+
+def progress_notes_beside(snapshot: Snapshot, note: Memory) -> list[Memory]:
+    """The pending and approved progress notes of the same project and branch as this one."""
+    if note.kind is not Kind.PROGRESS:
+        return []
+    return snapshot.lookup(_progress_key, (note.place, note.branch))
 
 
 def displaced(
-    memories: Mapping[str, Memory], proposal: Memory, notes: Iterable[Memory]
+    memories: Mapping[str, Memory], proposal: Memory, notes_beside: Iterable[Memory]
 ) -> list[Memory]:
-    """The approved memories that approving this one would archive.
-
-    `notes` are those among which to look for an earlier progress note.
-    """
-    found = [successor(memories, key) for key in (proposal.replaces, *proposal.absorbs)]
-    if proposal.kind is Kind.PROGRESS:
-        found += (other for other in notes if _is_succeeded(other, proposal))
-    approved = (m for m in found if m and m.status is Status.APPROVED and m.id != proposal.id)
-    return list({memory.id: memory for memory in approved}.values())
+    """The approved memories that approving this one would archive."""
+    named = (successor(memories, key) for key in (proposal.replaces, *proposal.absorbs))
+    earlier_notes = (
+        note
+        for note in notes_beside
+        if (note.created_at, note.received_at) <= (proposal.created_at, proposal.received_at)
+    )
+    found = {
+        memory.id: memory
+        for memory in (*named, *earlier_notes)
+        if memory and memory.status is Status.APPROVED and memory.id != proposal.id
+    }
+    return list(found.values())
 
 
 def retirement(memory: Memory, reason: str, source: Source) -> Proposal:
@@ -71,37 +87,49 @@ def redirected(memories: Mapping[str, Memory], proposal: Memory, olds: Sequence[
     """A proposal that is to replace these memories, rather than those that it was meant to."""
     if memories[proposal.id].status is not Status.PENDING:
         raise RefusedError(f"{proposal.id} is not pending, so it can replace nothing.")
-    if other := next((old for old in olds if old.status is not Status.APPROVED), None):
-        raise RefusedError(f"{other.id} is {other.status}, so it cannot be replaced.")
+    for old in olds:
+        if old.status is not Status.APPROVED:
+            raise RefusedError(f"{old.id} is {old.status}, so it cannot be replaced.")
     ids = [old.id for old in olds]
-    return proposal.replace(replaces=next(iter(ids), None), absorbs=tuple(ids[1:]))
+    return proposal.replace(replaces=ids[0] if ids else None, absorbs=tuple(ids[1:]))
 
 
-def consequences(
-    memories: Mapping[str, Memory], judged: Sequence[Memory], verdict: Verdict, succeeds: bool
+def side_effects(
+    before: Snapshot, judged: Sequence[Memory], verdict: Verdict, replaces_notes: bool
 ) -> dict[str, Memory]:
-    """The memories that a verdict on others changes. `memories` are as they stood before it.
+    """The memories that a verdict on others changes, by their ids.
 
-    Unless it `succeeds`, a progress note leaves the last one of its branch alone.
+    With `replaces_notes`, an approved progress note archives the earlier one of its branch.
     """
     changed: dict[str, Memory] = {}
-    present = ChainMap(changed, {memory.id: memory for memory in judged}, dict(memories))
-    proposals = [memory for memory in judged if memories[memory.id].status is Status.PENDING]
-    has_notes = succeeds and any(memory.kind is Kind.PROGRESS for memory in proposals)
-    notes = [key for key, m in memories.items() if m.kind is Kind.PROGRESS] if has_notes else []
-    for proposal in sorted(proposals, key=lambda memory: memory.created_at):
-        if wrong := present.get(memories[proposal.id].replaces or ""):  # The matter is settled.
-            concerns = tuple(each for each in wrong.concerns if each.subject != proposal.id)
-            if concerns != wrong.concerns:
-                changed[wrong.id] = wrong.replace(concerns=concerns)
+    judged_by_id = {memory.id: memory for memory in judged}
+    current = ChainMap(changed, judged_by_id, dict(before.memories))
+    proposals = [memory for memory in judged if before.memories[memory.id].status is Status.PENDING]
+    # Oldest first, so that each progress note archives the one before it. Among notes of the same
+    # moment, the first in `judged` is the one that stays.
+    proposals.sort(key=lambda memory: (memory.created_at, memory.received_at), reverse=True)
+    approved_notes: dict[Hashable, list[Memory]] = {}
+    for proposal in reversed(proposals):
+        if disputed := current.get(before.memories[proposal.id].replaces or ""):
+            concerns = tuple(c for c in disputed.concerns if c.subject != proposal.id)
+            if concerns != disputed.concerns:
+                changed[disputed.id] = disputed.replace(concerns=concerns)
         is_retiring = proposal.retires and verdict.verb is Verb.APPROVED
-        if is_retiring or present[proposal.id].status is Status.APPROVED:
-            for old in displaced(present, proposal, (present[key] for key in notes)):
-                replaced = lifecycle.judge(old, verdict.replace(verb=Verb.REPLACED))
-                changed[old.id] = replaced.replace(replaced_by=proposal.id)
+        if not (is_retiring or current[proposal.id].status is Status.APPROVED):
+            continue
+        notes = []
+        branch = _progress_key(proposal)
+        if replaces_notes and branch is not None:
+            if branch not in approved_notes:
+                approved_notes[branch] = progress_notes_beside(before, proposal)
+            notes = [current[n.id] for n in approved_notes[branch] if n.status is Status.APPROVED]
+            approved_notes[branch] = [*notes, proposal]
+        for old in displaced(current, proposal, notes):
+            replaced = lifecycle.judge(old, verdict.replace(verb=Verb.REPLACED))
+            changed[old.id] = replaced.replace(replaced_by=proposal.id)
     return changed
 
 
-def _is_succeeded(old: Memory, note: Memory) -> bool:
-    is_beside = old.branch == note.branch and old.kind is Kind.PROGRESS and old.place == note.place
-    return is_beside and (old.created_at, old.received_at) <= (note.created_at, note.received_at)
+def _progress_key(memory: Memory) -> Hashable:
+    is_live = memory.status in (Status.PENDING, Status.APPROVED)
+    return (memory.place, memory.branch) if is_live and memory.kind is Kind.PROGRESS else None

@@ -1,15 +1,20 @@
 """Changes to the store that are being gathered, to be committed as one."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from curator.base.hashing import digest
 from curator.memory import lifecycle
+from curator.memory.excerpt import Excerpt
 from curator.memory.model import Memory, Verb, Verdict, Via
+from curator.store.excerpts import Excerpts
 from curator.store.history import Change, Entry
 from curator.store.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from curator.guard.guard import Guard
 
 # History holds digests of these, so the list and its order can never change.
 _HASHED_FIELDS = """
@@ -19,19 +24,39 @@ _HASHED_FIELDS = """
 
 
 class Transaction:
-    def __init__(self, base: Snapshot, now: datetime) -> None:
+    """Works on copies of the store's tables. `Curator.change` makes one and commits it."""
+
+    def __init__(
+        self, base: Snapshot, now: datetime, excerpts: Excerpts, load_guard: Callable[[], "Guard"]
+    ) -> None:
         self.base = base
         self.now = now
         self.memories = dict(base.memories)
         self.projects = dict(base.projects)
         self.redactions = dict(base.redactions)
         self.entries: list[Entry] = []
-        self.must_commit = False
-        self.is_exporting = False
-        """Whether the caller writes the exported files itself."""
         self.notices: list[str] = []
+        """What the user should hear of, once it is committed."""
         self.other_files: dict[Path, bytes] = {}
-        """New content for other files that must change together with the store."""
+        """New content for files in the home that must change together with the store."""
+        self._excerpts = excerpts
+        self._load_guard = load_guard
+        self._last_snapshot = base
+
+    @property
+    def guard(self) -> "Guard":
+        return self._load_guard()
+
+    def screened(self, memory: Memory) -> Memory:
+        """The memory with its secrets and redacted text masked, and its flags up to date."""
+        return self.guard.screen_memory(memory, self.redactions.values())
+
+    def put(self, memory: Memory) -> None:
+        """Store a memory without a history entry."""
+        self.memories[memory.id] = memory
+
+    def put_excerpt(self, memory_id: str, excerpt: Excerpt) -> None:
+        self.other_files |= self._excerpts.file(memory_id, excerpt)
 
     def log(
         self, verb: Verb, via: Via, changes: Sequence[Change], target: int | None = None
@@ -53,22 +78,34 @@ class Transaction:
         return self.log(verb, via, changes)
 
     def expire_automatically(self, memories: Iterable[Memory]) -> None:
-        """Archive memories on nobody's verdict, so that undo passes over it."""
+        """Archive memories without a person's verdict. `undo` skips such an entry."""
         verdict = Verdict(verb=Verb.EXPIRED, via=Via.AUTO, at=self.now)
         if expired := [lifecycle.judge(memory, verdict) for memory in memories]:
             self.record(verdict.verb, verdict.via, expired)
 
     def snapshot(self) -> Snapshot:
-        """The resulting state: the base itself if nothing has changed."""
-        parts = (self.memories, self.projects, self.redactions)
-        same = parts == (self.base.memories, self.base.projects, self.base.redactions)
-        if same and not (self.entries or self.other_files or self.must_commit):
-            return self.base
-        return Snapshot(*parts, last_entry=self.base.last_entry + len(self.entries))
+        """The state so far. It is the same object for as long as nothing changes."""
+        last = self._last_snapshot
+        last_entry = self.base.last_entry + len(self.entries)
+        tables = (self.memories, self.projects, self.redactions)
+        if last_entry != last.last_entry or tables != (
+            last.memories,
+            last.projects,
+            last.redactions,
+        ):
+            self._last_snapshot = Snapshot(
+                dict(self.memories),
+                dict(self.projects),
+                dict(self.redactions),
+                last_entry,
+                self.base.revision + 1,
+                previous=last,
+            )
+        return self._last_snapshot
 
 
 def undo_hash(memory: Memory) -> str:
-    """A digest that changes with the memory, but not with what others say of it."""
+    """A digest that changes with the memory, but not with its concerns or reports of success."""
     return _undo_hash(memory.model_dump(mode="json"))
 
 

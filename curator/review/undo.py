@@ -5,11 +5,10 @@ from collections.abc import Collection, Container, Iterator
 from curator.base.errors import RefusedError
 from curator.memory.model import Memory, Verb, Via
 from curator.projects import registration
-from curator.review.curator import Curator, Snapshot
+from curator.review.curator import Curator
 from curator.review.transaction import Transaction, undo_hash
-from curator.store.history import Change, Entry
-
-__all__ = ["BlockedError", "Entry", "log", "memories_of", "redo", "reverse_entries", "undo"]
+from curator.store.history import Change, Entry, History
+from curator.store.snapshot import Snapshot
 
 
 class BlockedError(RefusedError):
@@ -31,25 +30,28 @@ def memories_of(entry: Entry, snapshot: Snapshot) -> list[Memory]:
 
 
 def undo(curator: Curator, number: int | None = None, passing: Container[int] = ()) -> Entry:
-    """Take back the latest verdict, this pane's own first, or that of a number. Returns it."""
+    """Take back the verdict with this number, or else the latest one, and return it.
+
+    This pane's own verdicts come before anybody else's. Those in `passing` are skipped.
+    """
     with curator.change() as transaction:
-        for entries in _histories(curator, transaction):
-            for verdict in _standing(entries):
-                if verdict.number not in passing and number in (None, verdict.number):
-                    return _apply(curator, transaction, verdict, Verb.UNDID)
-        raise RefusedError(
-            "There is nothing to undo."
-            if number is None
-            else f"Entry {number} is not a verdict in force."
-        )
+        entries = _Entries(curator.store.history, transaction.base.last_entry)
+        for own in _searches(curator):
+            for in_force in _in_force(entries, own):
+                if in_force not in passing and number in (None, in_force):
+                    return _apply(transaction, entries.get(in_force), Verb.UNDID, curator.via)
+        if number is None:
+            raise RefusedError("There is nothing to undo.")
+        raise RefusedError(f"Entry {number} is not a verdict in force.")
 
 
 def redo(curator: Curator) -> Entry:
     """Make the last undone verdict again, unless a new one has been made since. Returns it."""
     with curator.change() as transaction:
-        for entries in _histories(curator, transaction):
-            if verdict := _last_undone(entries):
-                return _apply(curator, transaction, verdict, Verb.REDID)
+        entries = _Entries(curator.store.history, transaction.base.last_entry)
+        for own in _searches(curator):
+            if number := _last_undone(entries, own):
+                return _apply(transaction, entries.get(number), Verb.REDID, curator.via)
         raise RefusedError("There is nothing to redo.")
 
 
@@ -57,70 +59,77 @@ def reverse_entries(curator: Curator, numbers: Collection[int]) -> int:
     """Reverse these verdicts, undos and redos, newest first. Returns how many there were."""
     if not numbers:
         return 0
-    view = _View(curator, curator.read().last_entry, set(numbers))
-    entries = [entry for entry in view.everyones() if view.includes(entry)]
-    for entry in entries:
-        verdict = view.verdict(entry.target or entry.number)
-        if verdict is None:
-            raise RefusedError(f"Entry {entry.target} is no longer in the history.")
-        verb = Verb.REDID if entry.verb is Verb.UNDID else Verb.UNDID
-        with curator.change() as transaction:
-            _apply(curator, transaction, verdict, verb)
-    return len(entries)
+    with curator.change() as transaction:
+        entries = _Entries(curator.store.history, transaction.base.last_entry)
+        own = [entry for number, entry in entries.by_people(numbers) if entry and number in numbers]
+        for entry in own:
+            verb = Verb.REDID if entry.verb is Verb.UNDID else Verb.UNDID
+            _apply(transaction, entries.get(entry.target or entry.number), verb, curator.via)
+        return len(own)
 
 
-class _View:
-    """People's entries, newest first: all of them, or only those with some numbers."""
+class _Entries:
+    """The history by number. It is read from the end, once, and only as far as it is needed."""
 
-    def __init__(self, curator: Curator, last: int, only: set[int] | None) -> None:
-        self._history, self._last, self._only = curator.store.history, last, only
+    def __init__(self, history: History, last: int) -> None:
+        self.last = last
+        self._path = history.path
+        self._unread = history.newest_first(last)
+        self._read: dict[int, Entry] = {}
+        self._oldest_read = last + 1
 
-    def everyones(self) -> Iterator[Entry]:
-        first = min(self._only) if self._only else 0
-        for entry in self._history.newest_first(self._last):
-            if entry.number < first:
-                return
-            if entry.via is not Via.AUTO and entry.verb is not Verb.IMPORTED:
-                yield entry
+    def find(self, number: int) -> Entry | None:
+        while self._oldest_read > number and (entry := next(self._unread, None)):
+            self._read[entry.number] = entry
+            self._oldest_read = entry.number
+        return self._read.get(number)
 
-    def includes(self, entry: Entry) -> bool:
-        return self._only is None or entry.number in self._only
+    def get(self, number: int) -> Entry:
+        entry = self.find(number)
+        if entry is None:
+            message = f"Entry {number} of {self._path} is damaged or missing, so it cannot be used."
+            raise BlockedError(message, number)
+        return entry
 
-    def verdict(self, number: int | None) -> Entry | None:
-        return next((e for e in self._history.newest_first(self._last) if e.number == number), None)
-
-
-def _histories(curator: Curator, transaction: Transaction) -> Iterator[_View]:
-    if curator.own_entries:
-        yield _View(curator, transaction.base.last_entry, set(curator.own_entries))
-    yield _View(curator, transaction.base.last_entry, None)
-
-
-def _standing(view: _View) -> Iterator[Entry]:
-    """Verdicts in force, by when they last came into force."""
-    settled: set[int] = set()
-    for entry in view.everyones():
-        number = entry.target or entry.number
-        if number not in settled and entry.verb is not Verb.UNDID and view.includes(entry):
-            verdict = view.verdict(number) if entry.target else entry
-            yield from filter(None, [verdict])
-        settled.add(number)
+    def by_people(self, own: Collection[int] | None) -> Iterator[tuple[int, Entry | None]]:
+        """Newest first, back to the first of `own`. The entry of a damaged line is None."""
+        for number in range(self.last, min(own or [1]) - 1, -1):
+            entry = self.find(number)
+            if entry is None or (entry.via is not Via.AUTO and entry.verb is not Verb.IMPORTED):
+                yield number, entry
 
 
-def _last_undone(view: _View) -> Entry | None:
-    settled: set[int] = set()
-    for entry in view.everyones():
-        if entry.target is None:
-            if view.includes(entry):
+def _searches(curator: Curator) -> list[Collection[int] | None]:
+    """The entries to look among: first this pane's own, and then everybody's, which is None."""
+    return [set(curator.own_entries), None] if curator.own_entries else [None]
+
+
+def _in_force(entries: _Entries, own: Collection[int] | None) -> Iterator[int]:
+    """The numbers of the verdicts in force, by when they last came into force."""
+    seen = set()
+    for number, entry in entries.by_people(own):
+        verdict = entry.target if entry and entry.target else number
+        is_undo = entry is not None and entry.verb is Verb.UNDID
+        if verdict not in seen and not is_undo and (own is None or number in own):
+            yield verdict
+        seen.add(verdict)
+
+
+def _last_undone(entries: _Entries, own: Collection[int] | None) -> int | None:
+    seen = set()
+    for number, entry in entries.by_people(own):
+        is_searched = own is None or number in own
+        if entry is None or entry.target is None:  # A new verdict leaves nothing to redo.
+            if is_searched:
                 return None
-            continue
-        if entry.target not in settled and entry.verb is Verb.UNDID and view.includes(entry):
-            return view.verdict(entry.target)
-        settled.add(entry.target)
+        elif entry.target not in seen and entry.verb is Verb.UNDID and is_searched:
+            return entry.target
+        else:
+            seen.add(entry.target)
     return None
 
 
-def _apply(curator: Curator, transaction: Transaction, verdict: Entry, verb: Verb) -> Entry:
+def _apply(transaction: Transaction, verdict: Entry, verb: Verb, via: Via) -> Entry:
     if verdict.verb is Verb.REDACTED:
         raise BlockedError("A redaction cannot be undone.", verdict.number)
     changes = [change.reversed() if verb is Verb.UNDID else change for change in verdict.changes]
@@ -128,13 +137,10 @@ def _apply(curator: Curator, transaction: Transaction, verdict: Entry, verb: Ver
         memory = transaction.memories.get(change.id)
         if memory is None or undo_hash(memory) != change.seals[0]:
             action = "undone" if verb is Verb.UNDID else "redone"
-            message = (
-                f"{change.id} has changed since it was {verdict.verb}, so that cannot be {action}."
-            )
-            raise BlockedError(message, verdict.number)
+            reason = f"{change.id} has changed since it was {verdict.verb}"
+            raise BlockedError(f"{reason}, so that cannot be {action}.", verdict.number)
         changed = Memory.model_validate(memory.model_dump(mode="json") | change.after)
-        transaction.memories[change.id] = changed.placed(
-            registration.current_id(transaction.projects, changed.place)
-        )
-    transaction.log(verb, curator.via, [Change(id=change.id) for change in changes], verdict.number)
+        place = registration.current_id(transaction.projects, changed.place)
+        transaction.put(changed.placed(place))
+    transaction.log(verb, via, [Change(id=change.id) for change in changes], verdict.number)
     return verdict

@@ -56,8 +56,8 @@ def judge(
     `place` is where the unassigned ones among them go. An approved proposal replaces the memories
     that it was meant to, unless `in_place_of` names others, or none.
     """
-    is_yes = verb in (Verb.APPROVED, Verb.CONFIRMED, Verb.RESTORED)
-    today = current_positions(curator, (place, *(m.place for m in shown)) if is_yes else ())
+    is_keeping = verb in (Verb.APPROVED, Verb.CONFIRMED, Verb.RESTORED)
+    today = current_positions(curator, (place, *(m.place for m in shown)) if is_keeping else ())
     with curator.change() as transaction:
         verdict = Verdict(verb=verb, via=curator.via, at=transaction.now)
         place = place and registration.current_id(transaction.projects, place)
@@ -74,7 +74,7 @@ def judge(
         if judged:
             confirmed = all(transaction.memories[m.id].status is Status.APPROVED for m in judged)
             logged = Verb.CONFIRMED if verb is Verb.APPROVED and confirmed else verb
-            _record(transaction, verdict, judged, logged, succeeds=in_place_of is None)
+            _record(transaction, verdict, judged, logged, replaces_notes=in_place_of is None)
         return [transaction.memories[key] for key in memories]
 
 
@@ -88,14 +88,14 @@ def edit_each(curator: Curator, edits: Sequence[tuple[Memory, Edit]]) -> list[Me
         check_expiry(changes.expiry, curator.now())
         if changes.text is not None:
             check_text(changes.text)
-            curator.mask(changes.text)  # The scanner may take seconds to load: not locked.
+            curator.mask(changes.text)  # Loads the scanner now, rather than under the lock.
     today = current_positions(curator, (changes.place or m.place for m, changes in edits))
     with curator.change() as transaction:
         edited = []
         for shown, changes in edits:
             memory = _as_shown(transaction, shown)
             if (revision := _edited(curator, transaction, memory, changes)) is not memory:
-                edited.append(_reconsidered(memory, revision, today))
+                edited.append(_without_answered_concerns(memory, revision, today))
         if edited:
             transaction.record(Verb.EDITED, curator.via, edited)
         return edited
@@ -115,10 +115,10 @@ def write(curator: Curator, changes: Edit) -> Memory:
         source=Source(origin="the review pane, where you wrote it"),
     )
     proposal.check()
-    candidates = ingest.prepare(curator, [proposal])
+    candidates = curator.prepare([proposal])
     today = current_positions(curator, [changes.place])
     with curator.change() as transaction:
-        (admitted,) = ingest.admit(curator, transaction, candidates)
+        (admitted,) = ingest.admit(transaction, candidates)
         memory = admitted.memory
         if memory.status is not Status.PENDING:
             raise RefusedError(f"{memory.id}, which is {memory.status}, already says the same.")
@@ -155,7 +155,7 @@ def _edited(curator: Curator, transaction: Transaction, memory: Memory, changes:
     if edited == memory:
         return memory
     Proposal(text=edited.text, files=edited.files, tags=edited.tags).check()
-    edited = curator.guard.screen_memory(edited, transaction.redactions.values())
+    edited = transaction.screened(edited)
     if (edited.place, wording(edited.text)) != (memory.place, wording(memory.text)):
         _refuse_twins(transaction, [edited])
     if Flag.OVERRIDE in set(edited.flags) - set(memory.flags):
@@ -164,15 +164,15 @@ def _edited(curator: Curator, transaction: Transaction, memory: Memory, changes:
     return lifecycle.judge(edited, Verdict(verb=Verb.EDITED, via=curator.via, at=transaction.now))
 
 
-def _reconsidered(before: Memory, edited: Memory, today: Positions) -> Memory:
-    """A rewording answers the repository's doubts, unless it still names what has gone."""
+def _without_answered_concerns(before: Memory, edited: Memory, today: Positions) -> Memory:
+    """An edit drops the concerns that git raised, except those whose subject it still names."""
     if (before.text, before.files, before.place) == (edited.text, edited.files, edited.place):
         return edited
 
-    def stands(concern: Concern) -> bool:
+    def still_applies(concern: Concern) -> bool:
         if before.place != edited.place:
             return False
-        if concern.cause is Cause.REWRITTEN:  # Following a rename is no fresh look at the rest.
+        if concern.cause is Cause.REWRITTEN:  # It stays when the edit only follows a rename.
             return any(each.moved_to for each in edited.concerns)
         named = rf"(?<![\w/-]){re.escape(concern.subject)}(?![\w-])"
         return (
@@ -181,7 +181,7 @@ def _reconsidered(before: Memory, edited: Memory, today: Positions) -> Memory:
         )
 
     from_git = [concern for concern in edited.concerns if concern.cause.is_from_git]
-    answered = [concern for concern in from_git if not stands(concern)]
+    answered = [concern for concern in from_git if not still_applies(concern)]
     edited = lifecycle.waiving(edited, [c for c in answered if c.cause is Cause.REWRITTEN])
     edited = edited.replace(concerns=tuple(c for c in edited.concerns if c not in answered))
     return with_position(edited, today) if answered == from_git else edited
@@ -192,10 +192,10 @@ def _record(
     verdict: Verdict,
     judged: Sequence[Memory],
     verb: Verb,
-    succeeds: bool = True,
+    replaces_notes: bool = True,
 ) -> None:
     """One step of history, with what it does to the memories that these replace or correct."""
-    effects = replacement.consequences(transaction.memories, judged, verdict, succeeds)
+    effects = replacement.side_effects(transaction.snapshot(), judged, verdict, replaces_notes)
     own = [effects.pop(memory.id, memory) for memory in judged]
     transaction.record(verb, verdict.via, own, also=list(effects.values()))
 
@@ -211,8 +211,13 @@ def _as_shown(transaction: Transaction, shown: Memory) -> Memory:
 def _refuse_twins(transaction: Transaction, arriving: Sequence[Memory]) -> None:
     """No place may have two pending or approved memories that say the same."""
     live = {memory.id: memory for memory in arriving if memory.status in _LIVE}
-    others = (m for m in transaction.memories.values() if m.status in _LIVE and m.id not in live)
-    known = ingest.by_wording(others, {memory.place for memory in live.values()}) if live else {}
+    stored = transaction.snapshot()
+    first_of: dict[tuple[Place, str], Memory] = {}
     for memory in live.values():
-        if (twin := known.setdefault((memory.place, wording(memory.text)), memory)) is not memory:
-            raise RefusedError(f"{twin.id}, which is {twin.status}, already says the same there.")
+        first = first_of.setdefault((memory.place, wording(memory.text)), memory)
+        others = (m for m in ingest.with_same_text(stored, memory.text) if m.id not in live)
+        for twin in (*others, first):
+            if twin is not memory and twin.place == memory.place and twin.status in _LIVE:
+                raise RefusedError(
+                    f"{twin.id}, which is {twin.status}, already says the same there."
+                )

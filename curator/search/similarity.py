@@ -15,9 +15,7 @@ _MAX_EMBEDDED_AT_ONCE = 100
 class SimilarityIndex:
     """An update handles only the memories that changed."""
 
-    def __init__(
-        self, published: Callable[[], Mapping[str, bytes]], pause: Callable[[], None]
-    ) -> None:
+    def __init__(self, published: Callable[[], Mapping[str, bytes]]) -> None:
         """`published` gives the vectors that exist already, by the digest of their subject."""
         self.words: dict[str, tuple[str, ...]] = {}
         self.holders: dict[str, set[str]] = defaultdict(set)
@@ -27,14 +25,12 @@ class SimilarityIndex:
         self._digests: dict[str, str] = {}
         self._memories: dict[str, Memory] = {}
         self._published = cache(published)
-        self._pause = pause
 
     def update(self, memories: Mapping[str, Memory]) -> None:
         for memory_id in self._memories.keys() - memories.keys():
             self._remove(memory_id)
         for memory_id, memory in memories.items():
             if self._memories.get(memory_id) is not memory:
-                self._pause()
                 self._put(memory)
 
     @property
@@ -53,7 +49,6 @@ class SimilarityIndex:
                 self.vectors[memory_id] = packed
             elif budget:
                 budget -= 1
-                self._pause()
                 self.vectors[memory_id] = pack(keywords.subject(vars(self._memories[memory_id])))
         self.revision += 1
 

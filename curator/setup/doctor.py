@@ -4,20 +4,24 @@ import os
 import shlex
 import sqlite3
 import stat
+import tempfile
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import partial
+from pathlib import Path
 
-from curator import settings
+from curator import app
 from curator.agents import registry
-from curator.base import failure_log
-from curator.base.errors import CuratorError, InputError
+from curator.base import failure_log, locks, platform
+from curator.base.errors import BusyError, CuratorError, InputError
 from curator.base.home import Home, abbreviate
 from curator.base.words import count
-from curator.capture import jobs
+from curator.capture import queue
+from curator.capture.queue import start_worker
 from curator.formats import curated
+from curator.guard import vendors
 from curator.memory import dates, lifecycle
 from curator.projects.checkout import folders_at
 from curator.projects.keys import read_project_keys
@@ -41,6 +45,8 @@ def examine(home: Home) -> Iterator[tuple[str, Diagnosis]]:
         "Index": check_indexes,
         "Model": check_model,
         **{agent.title: partial(agent_doctor.check, agent) for agent in registry.all_agents()},
+        "Secrets": check_scanner,
+        "Worker": check_worker,
         "Hook log": check_failures,
     }
     for subject, check in checks.items():
@@ -59,7 +65,9 @@ def check_permissions(home: Home) -> Diagnoses:
     ours = [root, *(p for p in root.rglob("*") if home.pending not in p.parents)]
     modes = {path: path.stat().st_mode for path in ours if path.exists() and not path.is_symlink()}
     # What the user saved in here, such as their settings, is covered by the folder's own mode.
-    exposed = [p for p, mode in modes.items() if mode & 0o077 and p != home.config]
+    exposed = [
+        p for p, mode in modes.items() if platform.is_readable_by_others(mode) and p != home.config
+    ]
     locked = [
         p for p, m in modes.items() if not (m & stat.S_IWUSR and os.access(p, os.R_OK | os.W_OK))
     ]
@@ -76,7 +84,7 @@ def check_permissions(home: Home) -> Diagnoses:
 
 
 def check_settings(home: Home) -> Diagnoses:
-    distiller = settings.load(home.config).capture.distiller
+    distiller = app.load_settings(home).capture.distiller
     yield Diagnosis("ok", f"Sessions are distilled by {distiller}.")
 
 
@@ -92,10 +100,7 @@ def check_store(home: Home) -> Diagnoses:
             for place in index_writer.places(home)
         )
         published = {
-            e.get("id"): e.get("text")
-            for each in listed
-            for e in each
-            if e.get("seal") == curated.entry_checksum(e)
+            e.get("id"): e.get("text") for each in listed for e in each if curated.verified(e)
         }
     except InputError as error:
         yield Diagnosis("problem", str(error), SYNC)
@@ -162,8 +167,34 @@ def check_model(home: Home) -> Diagnoses:
         yield Diagnosis("note", "Not downloaded, so search is by words alone.", fix)
 
 
+_WORKER_TIMEOUT_SECONDS = 60
 _RECENT = 24 * 3600
 _STUCK_AFTER = 3600
+
+
+def check_worker(_: Home) -> Diagnoses:
+    """Start a real worker as a hook would, in a throw-away home, and see that it publishes."""
+    with tempfile.TemporaryDirectory(prefix="memcurator-") as folder:
+        trial = Home(Path(folder))
+        try:
+            start_worker(trial)
+            with locks.held(trial.worker_lock, _WORKER_TIMEOUT_SECONDS):
+                failures = [failure.message for failure in failure_log.since(trial, 0)]
+        except (OSError, NotImplementedError, BusyError) as error:
+            failures = [failure_log.explain(error)]
+        if not failures and (trial.curated / curated.INDEX_NAME).exists():
+            yield Diagnosis("ok", "It starts, so hooks can capture sessions.")
+            return
+    detail = " ".join(("It does not run, so hooks capture nothing.", *failures))
+    yield Diagnosis("problem", detail, "Install memcurator again, perhaps with another Python.")
+
+
+def check_scanner(_: Home) -> Diagnoses:
+    if not vendors.is_available():
+        detail = (
+            "Kingfisher is not installed, so a harmless id may be masked as if it were a token."
+        )
+        yield Diagnosis("note", detail, "Add such ids to guard.allow in the settings.")
 
 
 def check_failures(home: Home) -> Diagnoses:
@@ -176,7 +207,7 @@ def check_failures(home: Home) -> Diagnoses:
         yield Diagnosis("problem", f"{failure.at} {failure.origin}: {failure.message}{times}", fix)
     if not recent:
         yield Diagnosis("ok", "No failures in the last day.")
-    if stuck := jobs.older_than(home, _STUCK_AFTER):
+    if stuck := queue.count_new(home, _STUCK_AFTER):
         yield Diagnosis(
             "note",
             f"{count(stuck, 'session')} queued over an hour ago.",

@@ -1,5 +1,6 @@
 """`store.json` as a TinyDB database: read whole, changed in memory, written whole."""
 
+import re
 from collections.abc import Mapping, MutableMapping
 from itertools import islice
 from typing import Any, TypeVar
@@ -16,10 +17,12 @@ from curator.memory.model import Memory, Redaction
 from curator.projects.project import Project
 from curator.store import migrations
 from curator.store.migrations import Tables
-from curator.store.snapshot import Snapshot
+from curator.store.snapshot import Snapshot, changed_records
 
 R = TypeVar("R", Memory, Project, Redaction)
 M = TypeVar("M", bound=Record)
+
+HEAD_BYTES = 128
 
 _ROWS_AT_ONCE = 200
 
@@ -53,6 +56,8 @@ class Database:
             self._load("projects", Project, earlier, before.projects),
             self._load("redactions", Redaction, earlier, before.redactions),
             self._meta.last_entry,
+            self._meta.revision,
+            previous=before,
         )
 
     def update(self, snapshot: Snapshot) -> bytes:
@@ -62,12 +67,12 @@ class Database:
         self._save("redactions", self.snapshot.redactions, snapshot.redactions)
         self._meta = _Meta(
             version=migrations.current_version(),
-            revision=self._meta.revision + 1,
+            revision=snapshot.revision,
             last_entry=snapshot.last_entry,
         )
         self._db.table("meta", cache_size=0).update(self._meta.model_dump())
         self.snapshot = snapshot
-        return dump(self._tables)
+        return dump({"meta": self._tables["meta"]} | self._tables)
 
     def _document(self, table: str, record_id: object) -> dict[str, Any] | None:
         doc_id = self._doc_ids[table].get(str(record_id))
@@ -90,7 +95,7 @@ class Database:
 
     def _save(self, name: str, old: Mapping[str, R], new: Mapping[str, R]) -> None:
         table, doc_ids = self._db.table(name, cache_size=0), self._doc_ids[name]
-        changed = {key: _document(it) for key, it in new.items() if it is not old.get(key)}
+        changed = {record.id: _document(record) for record in changed_records(old, new)}
 
         def rewrite(document: MutableMapping[str, Any]) -> None:
             fresh = changed[document["id"]]
@@ -107,7 +112,7 @@ class Database:
 
 
 def dump(tables: Tables) -> bytes:
-    """As one call of orjson would, but that would keep the pane from drawing until it returns."""
+    """The tables as indented JSON. It works in pieces, so that other threads can run in between."""
     pieces: list[bytes] = []
     for name, table in tables.items():
         pieces += b",\n  " if pieces else b"{\n  ", orjson.dumps(name), b": {"
@@ -124,6 +129,12 @@ def _document(record: Record) -> dict[str, Any]:
     """A record without its nulls and empty lists, which would double the size of the file."""
     fields = record.model_dump(mode="json", exclude_none=True)
     return {name: value for name, value in fields.items() if value not in ([], {})}
+
+
+def revision_in(head: bytes) -> int:
+    """The revision of a file that we wrote, from its first `HEAD_BYTES`."""
+    revision = re.search(rb'"revision": (\d+)', head)
+    return int(revision[1]) if revision else 0
 
 
 def _empty() -> Tables:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
+from curator.base import log
 from curator.memory.excerpt import Excerpt
 
 
@@ -19,7 +20,10 @@ class Excerpts:
     def of(self, memory_id: str) -> Excerpt | None:
         try:
             return Excerpt.model_validate_json((self.folder / f"{memory_id}.json").read_bytes())
-        except (OSError, ValidationError):
+        except FileNotFoundError:
+            return None
+        except (OSError, ValidationError) as error:
+            log.debug("an excerpt cannot be read, and is not shown", error)
             return None
 
     def all(self) -> Iterator[tuple[str, Excerpt]]:

@@ -1,8 +1,8 @@
 """The log of verdicts, one JSON line each.
 
 An entry is written before the store that it describes, and counts only once the store names its
-number. So the two files agree after any crash: a line that the store does not vouch for is passed
-over by readers and cut off by the next writer.
+number. So the two files agree after any crash: readers skip a line with a higher number, and the
+next writer cuts it off.
 """
 
 import os
@@ -13,13 +13,13 @@ from typing import Any, BinaryIO
 
 from pydantic import ValidationError
 
-from curator.base import files, platform
+from curator.base import files
 from curator.base.errors import StoreError, cause
 from curator.memory import traversal
 from curator.memory.base import Model, Moment
 from curator.memory.model import Verb, Via
 
-_BLOCK = 16 * 1024
+_BLOCK_BYTES = 16 * 1024
 
 
 class Change(Model):
@@ -29,7 +29,7 @@ class Change(Model):
     before: dict[str, Any] = {}
     after: dict[str, Any] = {}
     seals: tuple[str, str] = ("", "")
-    """Digests of the memory's substance before and after, to tell if it has changed since."""
+    """The memory's `undo_hash` before and after, which tell whether it has changed since."""
     is_side_effect: bool = False
     """Whether the verdict was on another memory, such as the one that replaced this."""
 
@@ -62,32 +62,52 @@ class History:
         self.path = path
 
     def newest_first(self, last: int) -> Iterator[Entry]:
-        """Entries from number `last` back to the first. Only as much is read as is asked for."""
-        return (entry for entry, _ in self._backwards() if entry.number <= last)
+        """Entries from number `last` back to the first. Only as much is read as is asked for.
+
+        A damaged line shows as a gap in the numbers.
+        """
+        return (entry for entry, _ in self._backwards() if entry and entry.number <= last)
 
     def append(self, entries: Iterable[Entry], last: int) -> None:
         """Write `entries` durably after entry number `last`."""
         lines = encode(entries)
-        with files.writing(self.path), closing(self._backwards()) as backwards:
-            end = next((end for entry, end in backwards if entry.number <= last), 0)
-        written = files.stamp(self.path)
-        if not lines and (written is None or written.size == end):
+        end = self._end_of_committed(last)
+        stamp = files.stamp(self.path)
+        if not lines and (stamp is None or stamp.size == end):
             return
-        with files.writing(self.path), open(self.path, "ab", opener=files.private) as file:
-            file.truncate(end)
-            file.write(lines)
-            file.flush()
-            platform.flush_to_disk(file.fileno())
+        if end and not self._has_line_end_before(end):
+            lines = b"\n" + lines
+        files.append(self.path, lines, end)
 
-    def _backwards(self) -> Generator[tuple[Entry, int], None, None]:
-        """Each whole, readable entry, with the offset of its end."""
+    def _end_of_committed(self, last: int) -> int:
+        """The offset after entry number `last`, or after the damaged line that may have been it."""
+        damaged_end = 0
+        with closing(self._backwards()) as lines:
+            for entry, end in lines:
+                if entry is None:
+                    damaged_end = damaged_end or end
+                elif entry.number > last:
+                    damaged_end = 0
+                elif entry.number == last:
+                    return end
+                else:
+                    return damaged_end or end
+        return damaged_end if last else 0
+
+    def _has_line_end_before(self, offset: int) -> bool:
+        with files.writing(self.path), self.path.open("rb") as file:
+            file.seek(offset - 1)
+            return file.read(1) == b"\n"
+
+    def _backwards(self) -> Generator[tuple[Entry | None, int], None, None]:
+        """Each line's entry, or None if it is damaged, with the offset of the line's end."""
         try:
             with self.path.open("rb") as file:
                 for line, end in _lines_backwards(file):
                     try:
                         yield Entry.model_validate_json(line), end
                     except ValidationError:
-                        continue
+                        yield None, end
         except FileNotFoundError:
             return
         except OSError as error:
@@ -99,15 +119,18 @@ def encode(entries: Iterable[Entry]) -> bytes:
 
 
 def _lines_backwards(file: BinaryIO) -> Iterator[tuple[bytes, int]]:
-    """Finished lines from last to first, each with the offset of its end."""
+    """A file's lines from last to first, each with the offset of its end."""
     start = file.seek(0, os.SEEK_END)
     window = b""
     while start:
-        size = min(start, max(_BLOCK, len(window)))
+        size = min(start, max(_BLOCK_BYTES, len(window)))
         start = file.seek(start - size)
         window = file.read(size) + window
-        end = window.rfind(b"\n") + 1
-        while end and ((begin := window.rfind(b"\n", 0, end - 1) + 1) or not start):
+        end = len(window)
+        while end:
+            begin = window.rfind(b"\n", 0, end - 1) + 1
+            if begin == 0 and start > 0:
+                break  # The line may begin before the window.
             yield window[begin:end], start + end
             end = begin
         window = window[:end]

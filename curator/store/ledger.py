@@ -1,14 +1,18 @@
-"""Remembers what has been taken from watched folders, whose files we may not remove."""
+"""Remembers what has been taken from watched folders and imports, whose files we may not remove."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 from pathlib import Path
-
-import orjson
 
 from curator.base import files
 from curator.base.hashing import digest
+from curator.memory.base import Model
 from curator.memory.proposal import Proposal
+from curator.store import state_files
+
+
+class _Content(Model):
+    version: int = 1
+    taken: list[str] = []
 
 
 class Ledger:
@@ -18,13 +22,11 @@ class Ledger:
         self._path = path
 
     def taken(self) -> set[str]:
-        with suppress(OSError, ValueError, TypeError, KeyError):
-            return set(orjson.loads(self._path.read_bytes())["taken"])
-        return set()
+        return set(state_files.load(self._path, _Content).taken)
 
     def add(self, keys: Iterable[str]) -> None:
-        content = {"version": 1, "taken": sorted({*self.taken(), *keys})}
-        files.replace({self._path: orjson.dumps(content)})
+        content = _Content(taken=sorted({*self.taken(), *keys}))
+        files.replace({self._path: content.model_dump_json().encode()})
 
 
 def key_of(path: Path, proposal: Proposal) -> str:

@@ -9,6 +9,7 @@ Tables = dict[str, dict[str, dict[str, Any]]]
 STEPS: list[Callable[[Tables], None]] = [
     lambda tables: None,  # Version 2 only adds fields, which version 1 would take for damage.
     lambda tables: None,  # Version 3 adds the birthmark of an export.
+    lambda tables: None,  # Version 4 adds the journal, which version 3 would overlook.
 ]
 
 

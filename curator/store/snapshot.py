@@ -1,55 +1,66 @@
 """Everything in the store at one moment."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from datetime import datetime
-from functools import cached_property
+import operator
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from datetime import UTC, datetime
+from itertools import compress
+from typing import TypeVar
 
 from curator.memory import lifecycle
-from curator.memory.model import Kind, Memory, Place, Redaction, Scope, Status
+from curator.memory.model import Memory, Place, Redaction, Status
 from curator.projects.project import Project
 
+T = TypeVar("T")
+IndexKey = Callable[[Memory], Hashable]
+"""Gives what a memory is looked up by, or None to leave it out of the index."""
+_Index = dict[Hashable, tuple[str, ...]]
+_Period = tuple[datetime, datetime]
 
-@dataclass(frozen=True, eq=False)
+_ALWAYS: _Period = (datetime.min.replace(tzinfo=UTC), datetime.max.replace(tzinfo=UTC))
+_MAX_CHANGES_TO_INHERIT = 1000
+
+
 class Snapshot:
-    """Never changed once made. Unchanged memories are the same objects in the next snapshot."""
+    """Never changed once made. A record that has not changed is the same object in the next one."""
 
-    memories: Mapping[str, Memory] = field(default_factory=dict)
-    projects: Mapping[str, Project] = field(default_factory=dict)
-    redactions: Mapping[str, Redaction] = field(default_factory=dict)
-    last_entry: int = 0
-    """The number of the last history entry that took effect."""
+    def __init__(
+        self,
+        memories: Mapping[str, Memory] | None = None,
+        projects: Mapping[str, Project] | None = None,
+        redactions: Mapping[str, Redaction] | None = None,
+        last_entry: int = 0,
+        revision: int = 0,
+        previous: "Snapshot | None" = None,
+    ) -> None:
+        """The indexes of `previous` are carried over, at the cost of only what has changed."""
+        self.memories = memories or {}
+        self.projects = projects or {}
+        self.redactions = redactions or {}
+        self.last_entry = last_entry
+        """The number of the last history entry that took effect."""
+        self.revision = revision
+        """Rises with every commit."""
+        self._indexes: dict[IndexKey, _Index] = {}
+        self._quiet_period: _Period | None = None
+        if previous is not None:
+            self._inherit(previous)
+
+    def lookup(self, key_of: IndexKey, key: Hashable) -> list[Memory]:
+        """The memories for which `key_of` gives `key`. The first call builds an index."""
+        if key_of not in self._indexes:
+            self._indexes[key_of] = _updated({}, key_of, (), self.memories.values())
+        return [self.memories[memory_id] for memory_id in self._indexes[key_of].get(key, ())]
 
     def served(self, now: datetime) -> Sequence[Memory]:
         """The memories that agents may be given."""
-        if self.has_lapsed(now):
-            return [memory for memory in self._approved if lifecycle.is_served(memory, now)]
-        nowhere = Scope.UNASSIGNED
-        return [memory for memory in self._approved if memory.scope is not nowhere]
+        return [memory for memory in self.memories.values() if lifecycle.is_served(memory, now)]
 
-    def has_lapsed(self, now: datetime) -> bool:
-        """Whether any approved memory has run out."""
-        return self._next_expiry is not None and self._next_expiry <= now
-
-    @cached_property
-    def _approved(self) -> list[Memory]:
-        approved = Status.APPROVED  # Looking up a member takes longer than the comparison.
-        return [memory for memory in self.memories.values() if memory.status is approved]
-
-    @cached_property
-    def _next_expiry(self) -> datetime | None:
-        ends = (m.expires_at for m in self._approved if m.expires_at and not m.pinned)
-        return min(ends, default=None)
-
-    def progress_notes(self, status: Status) -> Sequence[Memory]:
-        return self._progress_notes[status]
-
-    @cached_property
-    def _progress_notes(self) -> dict[Status, list[Memory]]:
-        notes: dict[Status, list[Memory]] = {status: [] for status in Status}
-        for note in (m for m in self.memories.values() if m.kind is Kind.PROGRESS):
-            notes[note.status].append(note)
-        return notes
+    def is_out_of_date(self, now: datetime) -> bool:
+        """Whether some memory has to be archived by now, or was archived before its time."""
+        if self._quiet_period is None or not self._quiet_period[0] <= now < self._quiet_period[1]:
+            self._quiet_period = _narrowed(_ALWAYS, self.memories.values())
+        start, end = self._quiet_period
+        return not start <= now < end
 
     def place_name(self, place: Place) -> str:
         """A project's name, or `global` or `unassigned`."""
@@ -58,3 +69,53 @@ class Snapshot:
 
     def project_name(self, memory: Memory) -> str | None:
         return self.place_name(memory.project_id) if memory.project_id else None
+
+    def _inherit(self, previous: "Snapshot") -> None:
+        new = changed_records(previous.memories, self.memories)
+        old = [previous.memories[memory.id] for memory in new if memory.id in previous.memories]
+        has_lost_some = len(previous.memories) - len(old) + len(new) != len(self.memories)
+        if has_lost_some or len(new) > _MAX_CHANGES_TO_INHERIT:
+            return
+        for key_of, index in previous._indexes.copy().items():  # Another thread may be adding one.
+            self._indexes[key_of] = _updated(index, key_of, old, new)
+        if previous._quiet_period:
+            self._quiet_period = _narrowed(previous._quiet_period, new)
+
+
+def changed_records(before: Mapping[str, T], after: Mapping[str, T]) -> list[T]:
+    """The records of `after` that are new or different. It runs on every key, so it loops in C."""
+    is_changed = map(operator.is_not, after.values(), map(before.get, after))
+    return list(compress(after.values(), is_changed))
+
+
+def _updated(
+    index: _Index, key_of: IndexKey, old: Iterable[Memory], new: Iterable[Memory]
+) -> _Index:
+    """A copy of an index, without the `old` revisions of some memories and with the `new`."""
+    groups: dict[Hashable, list[str]] = {}
+
+    def group(key: Hashable) -> list[str]:
+        if key not in groups:
+            groups[key] = list(index.get(key, ()))
+        return groups[key]
+
+    for memory in old:
+        if (key := key_of(memory)) is not None:
+            group(key).remove(memory.id)
+    for memory in new:
+        if (key := key_of(memory)) is not None:
+            group(key).append(memory.id)
+    return index | {key: tuple(ids) for key, ids in groups.items()} if groups else index
+
+
+def _narrowed(period: _Period, memories: Iterable[Memory]) -> _Period:
+    """The part of a period in which the expiry dates of these memories call for no change."""
+    start, end = period
+    for memory in memories:
+        if memory.expires_at is None or memory.pinned:
+            continue
+        if memory.status is Status.APPROVED:
+            end = min(end, memory.expires_at)
+        elif lifecycle.has_lapsed(memory):
+            start = max(start, memory.expires_at)
+    return start, end

@@ -1,6 +1,5 @@
 """The `.memcurator/` folder of a repository: its files, and who last changed each."""
 
-import json
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from functools import cached_property
@@ -11,12 +10,14 @@ from curator.base import user_files
 from curator.base.decoding import decode
 from curator.base.errors import InputError
 from curator.base.git import FATAL, SAID_NO, git, git_or_none, head_commit, is_repository
-from curator.formats import front_matter, managed_block, pending_records
-from curator.memory import dates, lifecycle
-from curator.memory.model import MAX_MEMORY_BYTES, Memory, Source
+from curator.base.user_files import Rewrite
+from curator.memory.model import MAX_MEMORY_BYTES, Memory
 from curator.memory.proposal import Proposal
 from curator.memory.text import normalise
 from curator.projects.project import TEAM_FOLDER
+from curator.team import shared_file
+
+UNUSABLE = "unusable"
 
 
 class LastCommit(NamedTuple):
@@ -48,19 +49,26 @@ class TeamFolder:
         return found, unreadable
 
     def read(self, name: str, now: datetime) -> Proposal:
-        """Only what a memory says is taken from the file, not where it applies or came from."""
         content = user_files.read(self.path / name).content or b""
         if len(content) > 4 * MAX_MEMORY_BYTES:
             raise InputError(f"is past the limit of {MAX_MEMORY_BYTES // 1024} KB")
-        if managed_block.has_conflict(text := decode(content)):
-            raise InputError("has a merge conflict")
-        fields, body = front_matter.split(text)
-        if not body.strip():
-            raise InputError("has no text")
-        (said, *_) = pending_records.proposals({**fields, "text": body}, name, now)
-        kept = ("text", "kind", "files", "tags", "expiry", "commit")
-        source = Source(origin=f"{TEAM_FOLDER}/{name}")
-        return Proposal(**{field: getattr(said, field) for field in kept}, source=source)
+        return shared_file.parse(decode(content), name, now)
+
+    def version_of(self, name: str, now: datetime) -> str | None:
+        """The digest of what a file says. None if it is missing, UNUSABLE if unreadable."""
+        if self.path.is_symlink() or (self.path / name).is_symlink():
+            return UNUSABLE
+        if not (self.path / name).exists():
+            return None
+        try:
+            return shared_file.version(self.read(name, now))
+        except InputError:
+            return UNUSABLE
+
+    def rewrite(self, name: str, memory: Memory | None) -> Rewrite:
+        """The change that makes a file say what the memory does, or with None deletes it."""
+        file = user_files.read(self.path / name)
+        return Rewrite(file, shared_file.render(memory, file.text) if memory else None)
 
     @cached_property
     def last_commits(self) -> dict[str, LastCommit]:
@@ -94,16 +102,3 @@ def _parse_log(log: str) -> Iterator[tuple[str, LastCommit]]:
             commit, normalise(author), datetime.fromtimestamp(int(seconds or 0), UTC)
         )
         yield from ((path.removeprefix(f"{TEAM_FOLDER}/"), last_commit) for path in paths if path)
-
-
-def document(memory: Memory) -> str:
-    """Each list item has its own line, so that two people's changes seldom conflict."""
-    lines = [f"kind: {memory.kind}"]
-    for name, items in (("files", memory.files), ("tags", memory.tags)):
-        quoted = (json.dumps(item, ensure_ascii=False) for item in items)
-        lines += (f"{name}:", *(f"  - {item}" for item in quoted)) if items else ()
-    if (expiry := lifecycle.expiry_of(memory)) != dates.DEFAULT:
-        lines.append(f"expires_at: {expiry if isinstance(expiry, str) else expiry.isoformat()}")
-    if memory.commit and memory.commit.isalnum():
-        lines.append(f"commit: {memory.commit}")
-    return "\n".join(("---", *lines, "---", "", memory.text, ""))

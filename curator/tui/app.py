@@ -1,8 +1,10 @@
 """Puts the pane in an app, and runs it."""
 
 import gc
+import os
 import signal
 import sys
+import threading
 
 from textual.binding import Binding
 from textual.screen import Screen
@@ -60,8 +62,14 @@ def run(curator: Curator, is_demo: bool = False) -> int:
     """Show the pane until the user quits, and return the exit code."""
     curator.store.read()  # A store that cannot be opened is better reported on a plain terminal.
     app = CuratorApp(curator, is_demo)
-    sys.setswitchinterval(0.0005)  # How long a background thread can keep a keystroke waiting.
     signal.signal(signal.SIGTERM, lambda *_: app.exit())
+
+    def save_and_exit() -> None:
+        """The terminal is gone, so Textual cannot shut down. What it has drawn is still saved."""
+        os._exit(1 if app.background.close() else 0)
+
+    # On a thread, as the signal may interrupt this one while it holds a lock.
+    signal.signal(signal.SIGHUP, lambda *_: threading.Thread(target=save_and_exit).start())
     try:
         app.run()
     finally:

@@ -10,7 +10,7 @@ from enum import Enum
 from curator.memory import lifecycle
 from curator.memory.model import Memory, Place, Status
 from curator.review import query
-from curator.review.curator import Snapshot
+from curator.store.snapshot import Snapshot
 
 _MAX_CHANGES_IN_PLACE = 200
 _REBUILD_INTERVAL = timedelta(hours=1)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from curator.memory.model import Memory, Status
 from curator.review import replacement
-from curator.review.curator import Snapshot
+from curator.store.snapshot import Snapshot
 from curator.tui.lookups import Lookups
 from curator.tui.workers import Workers
 
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 class Neighbourhood:
     def __init__(self, background: Workers, ready: Callable[[], object]) -> None:
         self._background = background
-        self._lookups: Lookups[list[Neighbour]] = Lookups(background.reader, ready)
+        self._lookups: Lookups[list[Neighbour]] = Lookups(background.lookups, ready)
         self._last: dict[str, tuple[str, list[Neighbour]]] = {}
 
     def of(self, proposal: Memory, snapshot: Snapshot) -> "list[Neighbour] | None":
@@ -31,23 +31,26 @@ class Neighbourhood:
         text, last = self._last.get(proposal.id, (None, []))
         if text != proposal.text:
             return None
-        present = ((snapshot.memories.get(each.memory.id), each) for each in last)
-        return [each._replace(memory=m) for m, each in present if m and m.text == each.memory.text]
+        unchanged = []
+        for neighbour in last:
+            memory = snapshot.memories.get(neighbour.memory.id)
+            if memory and memory.text == neighbour.memory.text:
+                unchanged.append(neighbour._replace(memory=memory))
+        return unchanged
 
     def displaced(self, proposal: Memory, snapshot: Snapshot) -> list[Memory]:
         """What approving it would archive."""
         if proposal.status is not Status.PENDING:
             return []
-        notes = snapshot.progress_notes(Status.APPROVED)
+        notes = replacement.progress_notes_beside(snapshot, proposal)
         return replacement.displaced(snapshot.memories, proposal, notes)
 
     def find(self, proposal: Memory, snapshot: Snapshot) -> "list[Neighbour]":
-        """Call it on the thread."""
-        self._background.right_of_way.give()
+        """Call it on the lookups' thread."""
         return self._neighbours.of(proposal, snapshot.memories)
 
     @cached_property
     def _neighbours(self) -> "Neighbours":
         from curator.checks.neighbours import Neighbours
 
-        return Neighbours(self._background.curator.home, self._background.right_of_way.give)
+        return Neighbours(self._background.curator.home)

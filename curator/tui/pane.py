@@ -14,6 +14,7 @@ from textual.containers import Container
 from textual.message import Message
 from textual.screen import Screen
 
+from curator.app import Synced
 from curator.base.errors import CuratorError
 from curator.base.words import count
 from curator.memory.model import Memory
@@ -21,11 +22,10 @@ from curator.review import describe
 from curator.review.curator import Curator
 from curator.tui import themes
 from curator.tui.checkpoint import Checkpoint
+from curator.tui.jobs import Report
 from curator.tui.keymap import Keymap
 from curator.tui.list_state import ListState
 from curator.tui.prose import ProseDetector
-from curator.tui.report import Report
-from curator.tui.right_of_way import UNTIL_PAINTED
 from curator.tui.widgets.canvas import Canvas, Clicked
 from curator.tui.widgets.card import Card
 from curator.tui.widgets.filter_line import FilterLine
@@ -36,12 +36,13 @@ from curator.tui.widgets.tabs import Tabs
 from curator.tui.workers import Outcome, Workers
 
 if TYPE_CHECKING:
-    from curator.inbox.inbox import Arrivals, Unreadable
+    from curator.inbox.inbox import Unreadable
 
 T = TypeVar("T")
 
 _LAYOUTS = [(0, "-narrow"), (60, "-stacked"), (100, "-wide")]
-_SAY_SAVING_AFTER = 0.3
+_SECONDS_UNTIL_PAINTED = 0.015
+_SECONDS_UNTIL_SLOW = 0.3
 _TIME_TO_NOTICE = 0.3
 
 
@@ -51,7 +52,7 @@ class Pane(Screen[None]):
 
     @dataclass
     class Watched(Message):
-        outcome: "Outcome[Arrivals]"
+        outcome: Outcome[Synced]
 
     @dataclass
     class Reported(Message):
@@ -79,6 +80,7 @@ class Pane(Screen[None]):
         self._uses = self.curator.last_uses
         self._keys_waiting = 0
         """Writes that a key is still waiting for. The watcher may report one before it returns."""
+        self._on_stall: set[asyncio.Future[None]] = set()
         self._trouble: str | None = None
         self.prose = ProseDetector()
         self.ignore_keys_before = 0.0
@@ -104,7 +106,7 @@ class Pane(Screen[None]):
         self.filter_line.follow_state()
         for part in self._parts:
             part.redraw()
-        asyncio.get_running_loop().call_later(UNTIL_PAINTED, self._prepare_next)
+        asyncio.get_running_loop().call_later(_SECONDS_UNTIL_PAINTED, self._prepare_next)
 
     def _prepare_next(self) -> None:
         """Lay out the next row and card while the user reads, as most keys lead there."""
@@ -142,12 +144,14 @@ class Pane(Screen[None]):
         return self._checkpoint.recording(job)
 
     async def action_run(self, name: str) -> None:
-        self.background.right_of_way.claim()
         self._is_untouched = False
         await self.perform(lambda: self.keymap.actions[name].run(self))
 
     async def perform(self, step: Callable[[], Awaitable[None] | None]) -> None:
         """Run something for the user, and show its result or why it failed."""
+        await self.until_done_or_stalled(self._perform(step))
+
+    async def _perform(self, step: Callable[[], Awaitable[None] | None]) -> None:
         try:
             pending = step()
             if inspect.isawaitable(pending):
@@ -156,6 +160,32 @@ class Pane(Screen[None]):
             self.prose.note_refusal()
             self.status.say(str(error), themes.BAD)
         self.redraw()
+
+    async def until_done_or_stalled(self, work: Awaitable[None]) -> None:
+        """Later keys wait for this. If it meets a held lock or a slow read, they go on instead."""
+        task = asyncio.ensure_future(work)
+        stalled: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        self._on_stall.add(stalled)
+        try:
+            await asyncio.wait((task, stalled), return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            self._on_stall.discard(stalled)
+        if task.done():
+            task.result()
+        else:
+            self.run_worker(task)
+
+    def _release_keys(self) -> None:
+        while self._on_stall:
+            self._on_stall.pop().set_result(None)
+
+    async def read(self, task: Callable[[Curator], T]) -> T:
+        """Run something that only reads, off the UI thread and beside any writes."""
+        slow = asyncio.get_running_loop().call_later(_SECONDS_UNTIL_SLOW, self._release_keys)
+        try:
+            return await asyncio.to_thread(task, self.curator)
+        finally:
+            slow.cancel()
 
     async def ask(
         self,
@@ -173,24 +203,33 @@ class Pane(Screen[None]):
     def write(
         self, job: Callable[[Curator], T], anticipated: Sequence[Memory] = ()
     ) -> Awaitable[T]:
-        """Queue a change now. Awaiting gives its result once it is on disk and on the board."""
+        """Queue a change now. Awaiting gives its result once it is on disk and in the list."""
         job = self._recorded(job)
-        return self._written(self.background.submit(job, gives_way=bool(anticipated)), anticipated)
+        return self._written(self.background.write(job), anticipated)
 
     async def _written(self, saving: Awaitable[Outcome[T]], anticipated: Sequence[Memory]) -> T:
-        loop = asyncio.get_running_loop()
-        slow = loop.call_later(_SAY_SAVING_AFTER, self.status.say, "Saving…", themes.MUTED)
         is_awaited = not anticipated
         self._keys_waiting += is_awaited
         try:
-            outcome = await saving
+            saved = asyncio.ensure_future(saving)
+            await asyncio.wait([saved], timeout=_SECONDS_UNTIL_SLOW)
+            while not saved.done():
+                self._say_still_saving()
+                await asyncio.wait([saved], timeout=_SECONDS_UNTIL_SLOW)
+            outcome = saved.result()
             self._take(outcome, anticipated)
         finally:
             self._keys_waiting -= is_awaited
-            slow.cancel()
         if outcome.error:
             raise outcome.error
         return cast("T", outcome.value)
+
+    def _say_still_saving(self) -> None:
+        if self.curator.store.is_waiting_for_lock:
+            self.status.say("Waiting for another memcurator to finish writing…", themes.MUTED)
+            self._release_keys()
+        else:
+            self.status.say("Saving…", themes.MUTED)
 
     def _take(self, outcome: Outcome[Any], settled: Sequence[Memory] = ()) -> None:
         before = self.state.current
@@ -211,7 +250,7 @@ class Pane(Screen[None]):
         def crash(error: Exception) -> None:
             raise error
 
-        self.background.watch(
+        self.background.start(
             deliver=lambda outcome: self.post_message(self.Watched(outcome)),
             report=lambda report: self.post_message(self.Reported(report)),
             crash=lambda error: self.call_later(crash, error),
@@ -225,8 +264,8 @@ class Pane(Screen[None]):
         if trouble != self._trouble:
             self._trouble = trouble
             self.status.say(trouble or "", themes.BAD)
-        if arrivals := outcome.value:
-            self.unreadable[:] = [*arrivals.unreadable, *arrivals.queued]
+        if outcome.value and (arrivals := outcome.value.inbox):
+            self.unreadable[:] = _problems(outcome.value)
             if arrivals.new:
                 self.status.say(f"New: {describe.subject(arrivals.new, 120)}", themes.MUTED)
             elif arrivals.repeats:
@@ -249,7 +288,7 @@ class Pane(Screen[None]):
         key = self.keymap.key(report.offers) if report.offers else ""
         self.status.say(report.message, style, f" {key} shows all" if key else "")
         if report.offers and self._is_untouched:
-            self._take(await self.background.submit(lambda _: None))
+            self._take(await self.background.write(lambda _: None))
             if self._is_untouched:
                 await self.action_run(report.offers)
 
@@ -266,3 +305,14 @@ class Pane(Screen[None]):
 
 def _identity(memory: Memory | None) -> object:
     return memory and (memory.id, memory.substance)
+
+
+def _problems(synced: Synced) -> "list[Unreadable]":
+    """The files that could not be read, and the sessions that could not be distilled."""
+    from curator.inbox.inbox import Unreadable
+
+    problems = list(synced.inbox.unreadable) if synced.inbox else []
+    for entry in synced.failed_sessions:
+        name = f"session …{entry.transcript.name.partition('.')[0][-8:]}"
+        problems.append(Unreadable(name, entry.cause or "", is_session=True))
+    return problems

@@ -1,35 +1,40 @@
-"""Does the pane's slow work on other threads: one queue of writes, and the watchers."""
+"""The pane's threads. They never touch a widget: their results reach the pane as messages."""
 
 import asyncio
 import itertools
+import queue
 import threading
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
-from curator.base import files
+from curator.app import Step, Synced, Syncer
+from curator.base import files, log
 from curator.base.errors import CuratorError
-from curator.review.curator import Curator, Snapshot
-from curator.tui.chores import Chores
-from curator.tui.errands import Errands
-from curator.tui.report import Reporter
-from curator.tui.right_of_way import RightOfWay
-
-if TYPE_CHECKING:
-    from curator.inbox.inbox import Arrivals
-
+from curator.base.home import abbreviate
+from curator.base.words import count
+from curator.capture import queue as session_queue
+from curator.review import describe
+from curator.review.curator import BURST_SECONDS, Curator
+from curator.store.snapshot import Snapshot
+from curator.tui.jobs import Job, Report, Reporter
 
 T = TypeVar("T")
 
-_PAUSE_AFTER_FAILURE = 2
+_SECONDS_AFTER_FAILURE = 2
+_SECONDS_BEFORE_FIRST_SYNC = 0.5
+_SECONDS_BETWEEN_SYNCS = 2
+_SECONDS_BEFORE_FIRST_CAPTURE = 2
+_SECONDS_BETWEEN_CAPTURES = 30
+_SECONDS_UNTIL_SESSION_IS_QUIET = 60
 
 
 @dataclass(frozen=True)
 class Outcome(Generic[T]):
-    """What a job gave or why it failed, and the store as it stood afterwards."""
+    """What a task returned or why it failed, and the store as it stood afterwards."""
 
     value: T | None
     error: CuratorError | None
@@ -38,95 +43,186 @@ class Outcome(Generic[T]):
     """Rises with each reading of the store, as outcomes may be delivered out of order."""
 
 
+class _ClosingError(Exception):
+    """Ends a job when the pane closes."""
+
+
 class Workers:
+    """One thread each for writes, lookups, dropped files, periodic syncing and long jobs."""
+
     def __init__(self, curator: Curator) -> None:
         self.curator = curator
+        self.lookups = ThreadPoolExecutor(max_workers=1, thread_name_prefix="lookups")
         self._writer = ThreadPoolExecutor(max_workers=1, thread_name_prefix="writer")
-        self._unheard: set[Future[Outcome[Any]]] = set()
+        self._threads: list[threading.Thread] = []
+        self._jobs: queue.SimpleQueue[Job | None] = queue.SimpleQueue()
+        self._stop = threading.Event()
+        self._syncer = Syncer(curator, self._stop.is_set)
+        self._unreported: set[Future[Outcome[Any]]] = set()
         self._reading = threading.Lock()
         self._serials = itertools.count(1)
-        self._last_read: files.Stamp | None = None
-        self._stop = threading.Event()
-        self._watchers: list[threading.Thread] = []
-        self.right_of_way = RightOfWay()
-        self.errands = Errands(curator, self._stop)
-        self.chores = Chores(curator, self._stop)
-        self.reader = ThreadPoolExecutor(max_workers=1, thread_name_prefix="reader")
+        self._last_read: object = None
+        self._end_of_burst: threading.Timer | None = None
+        self._deferring = ExitStack()
+        self._deferring.enter_context(curator.deferring())
 
-    def submit(self, job: Callable[[Curator], T], gives_way: bool = False) -> Awaitable[Outcome[T]]:
-        """Queue a job now. Jobs run in order, and are finished even if nobody waits for them."""
-        if gives_way:
-            self._writer.submit(self.right_of_way.give)
-        future = self._writer.submit(self._run, job)
-        self._unheard.add(future)
+    def write(self, task: Callable[[Curator], T]) -> Awaitable[Outcome[T]]:
+        """Queue a change now. Changes run in order, and finish even if nobody waits for them."""
+        future = self._writer.submit(self._run_write, task)
+        self._unreported.add(future)
 
         async def outcome() -> Outcome[T]:
             result = await asyncio.shield(asyncio.wrap_future(future))
-            self._unheard.discard(future)
+            self._unreported.discard(future)
             return result
 
         return asyncio.ensure_future(outcome())
 
-    def watch(
+    def request(self, job: Job) -> None:
+        """Queue a long job. It takes turns with captures, which use the same model and lock."""
+        self._jobs.put(job)
+
+    def start(
         self,
-        deliver: Callable[["Outcome[Arrivals]"], object],
+        deliver: Callable[[Outcome[Synced]], object],
         report: Reporter,
         crash: Callable[[Exception], object],
     ) -> None:
-        """Take in dropped files, and notice other writers and finished sessions, until closed."""
-
-        def guarded(work: Callable[[], None]) -> None:
+        def guarded(loop: Callable[[], None]) -> None:
             try:
-                work()
+                loop()
+            except _ClosingError:
+                return
             except Exception as error:  # noqa: BLE001 (a pane that has stopped watching must say so)
                 crash(error)
 
-        for work in (
-            partial(self._watch, deliver),
-            partial(self.errands.run, report),
-            partial(self.chores.run, report),
-        ):
-            self._watchers.append(threading.Thread(target=guarded, args=[work], daemon=True))
-            self._watchers[-1].start()
+        def report_or_stop(message: Report) -> None:
+            if self._stop.is_set():
+                raise _ClosingError
+            report(message)
+
+        loops = (
+            partial(self._watch_files, deliver),
+            partial(self._sync_periodically, report_or_stop),
+            partial(self._run_jobs, report_or_stop),
+        )
+        self._threads = [threading.Thread(target=guarded, args=[f], daemon=True) for f in loops]
+        for thread in self._threads:
+            thread.start()
 
     def close(self) -> list[CuratorError]:
-        """Wait until every write is on disk. Returns the failures that were never shown."""
+        """Wait until every write is on disk and published. Returns the failures never shown."""
         self._stop.set()
+        self._jobs.put(None)
         self._writer.shutdown()
-        self.reader.shutdown(cancel_futures=True)
-        self.errands.wake()
-        for watcher in self._watchers:
-            watcher.join(timeout=1)  # Intake and capture are safe to cut short.
-        outcomes = (future.result() for future in self._unheard if not future.exception())
-        return [outcome.error for outcome in outcomes if outcome.error]
+        self.lookups.shutdown(wait=False, cancel_futures=True)
+        if self._end_of_burst:
+            self._end_of_burst.cancel()
+        for thread in self._threads:
+            thread.join(timeout=1)  # What they do is safe to cut short.
+        outcomes = (future.result() for future in self._unreported if not future.exception())
+        failures = [outcome.error for outcome in outcomes if outcome.error]
+        try:
+            self._deferring.close()
+        except CuratorError as error:
+            failures.append(CuratorError(f"{error} Your verdicts are saved in the journal."))
+        return failures
 
-    def _watch(self, deliver: Callable[["Outcome[Arrivals]"], object]) -> None:
-        from curator.inbox.inbox import Inbox
-        from curator.review import projects
-
-        inbox = Inbox(self.curator)
-        linked_among = None
-        for _ in inbox.changes(self._stop, lambda: self._store_stamp() == self._last_read):
-            self.right_of_way.give()
-            outcome = self._run(lambda _: inbox.take_in())
-            deliver(outcome)
-            if outcome.error:
-                self._stop.wait(_PAUSE_AFTER_FAILURE)
-            elif outcome.snapshot and outcome.snapshot.projects.keys() != linked_among:
-                linked_among = outcome.snapshot.projects.keys()
-                self._run(projects.link_current_folder)
-
-    def _store_stamp(self) -> files.Stamp | None:
-        return files.stamp(self.curator.home.store)
-
-    def _run(self, job: Callable[[Curator], T]) -> Outcome[T]:
+    def _run(self, task: Callable[[Curator], T]) -> Outcome[T]:
         value = error = snapshot = None
         try:
-            value = job(self.curator)
+            value = task(self.curator)
         except CuratorError as failure:
             error = failure
-        with self._reading, suppress(CuratorError):
-            serial, self._last_read = next(self._serials), self._store_stamp()
-            snapshot = self.curator.store.read()
-            self.curator.uses()  # The card shows what was last read, and must not wait for it.
+        with self._reading:
+            serial = next(self._serials)
+            self._last_read = self._store_stamps()
+            with log.ignoring(CuratorError, because="the next sync reports a damaged store"):
+                snapshot = self.curator.store.read()
+                self.curator.uses()  # The card shows what was last read, and must not wait for it.
         return Outcome(value, error, snapshot, serial)
+
+    def _run_write(self, task: Callable[[Curator], T]) -> Outcome[T]:
+        if self._end_of_burst:
+            self._end_of_burst.cancel()
+        outcome = self._run(task)
+        self._end_of_burst = threading.Timer(BURST_SECONDS, self._publish)
+        self._end_of_burst.start()
+        return outcome
+
+    def _publish(self) -> None:
+        with log.ignoring(CuratorError, because="the next sync tries again, and reports it"):
+            self.curator.refresh()
+
+    def _store_stamps(self) -> object:
+        return files.stamp(self.curator.home.store), files.stamp(self.curator.home.journal)
+
+    def _watch_files(self, deliver: Callable[[Outcome[Synced]], object]) -> None:
+        """Take in dropped files, and notice what other processes have written."""
+
+        def is_store_known() -> bool:
+            return self._store_stamps() == self._last_read
+
+        for _ in self._syncer.inbox.changes(self._stop, is_store_known):
+            outcome = self._run(lambda _: self._syncer.sync(Step.INBOX))
+            deliver(outcome)
+            if outcome.error:
+                self._stop.wait(_SECONDS_AFTER_FAILURE)
+
+    def _sync_periodically(self, report: Reporter) -> None:
+        pause = _SECONDS_BEFORE_FIRST_SYNC
+        last_failure = None
+        while not self._stop.wait(pause):
+            pause = _SECONDS_BETWEEN_SYNCS
+            if self.curator.is_in_burst:
+                continue
+            try:
+                for step in Step.TEAM | Step.CHECKS | Step.VECTORS:
+                    for message in _reports(self._syncer.sync(step)):
+                        report(message)
+                self._wake_worker()
+            except CuratorError as error:
+                if str(error) != last_failure:
+                    last_failure = str(error)
+                    report(Report(last_failure, is_failure=True))
+
+    def _wake_worker(self) -> None:
+        """A session's last turns stay queued if they came too soon after its previous capture."""
+        home = self.curator.home
+        if session_queue.count_new(home, older_than_seconds=_SECONDS_UNTIL_SESSION_IS_QUIET):
+            with log.ignoring(OSError, because="`doctor` reports a worker that cannot start"):
+                session_queue.start_worker(home, unless_within=_SECONDS_UNTIL_SESSION_IS_QUIET)
+
+    def _run_jobs(self, report: Reporter) -> None:
+        """Run the requested jobs, and in between capture the sessions that hooks have missed."""
+        pause = _SECONDS_BEFORE_FIRST_CAPTURE
+        while True:
+            try:
+                job = self._jobs.get(timeout=pause)
+            except queue.Empty:
+                job = None
+            if self._stop.is_set():
+                return
+            pause = _SECONDS_BETWEEN_CAPTURES
+            try:
+                if job:
+                    report(Report(job(self.curator, report)))
+                else:
+                    for message in _reports(self._syncer.sync(Step.MISSED_SESSIONS)):
+                        report(message)
+            except CuratorError as error:
+                report(Report(str(error), is_failure=True))
+
+
+def _reports(synced: Synced) -> Iterator[Report]:
+    for _, captured in synced.sessions:
+        if captured.new:
+            yield Report(f"Proposed {count(len(captured.new))} from a session that ended.")
+    if synced.team and synced.team.new:
+        yield Report(f"{count(len(synced.team.new), 'proposal')} from your team.", offers="team")
+    if synced.team and synced.team.unreadable:
+        path, cause = synced.team.unreadable[0]
+        yield Report(f"{abbreviate(path)}: {cause}", is_failure=True)
+    if synced.newly_in_doubt:
+        subject = describe.subject(synced.newly_in_doubt)
+        yield Report(f"Now in doubt, under Stale: {subject}.", is_warning=True)

@@ -171,12 +171,10 @@ def test_only_enabled_agents_finished_sessions_are_noticed(curator, in_folder):
     in_folder(Conversation([RULE], id="running"), minutes_ago=1)
     in_folder(Conversation([RULE], id="from-before"), minutes_ago=600)
     with capturing(curator) as run:
-        assert backlog.finished(run) == []
+        assert backlog.missed(run) == []
         backlog.enable(curator, ["claude"])
-        assert [each.path for each, _ in backlog.work_through(run, backlog.finished(run))] == [
-            ended
-        ]
-        assert backlog.finished(run) == []
+        assert [path for path, _ in backlog.work_through(run, backlog.missed(run))] == [ended]
+        assert backlog.missed(run) == []
 
 
 def test_a_pasted_chat_belongs_here_and_a_bad_path_does_not_stop_it(run):

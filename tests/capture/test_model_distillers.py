@@ -9,11 +9,11 @@ from pathlib import Path
 
 import pytest
 
+from curator.app import Step, Syncer
 from curator.capture import backlog, tidy_prompt
 from curator.capture.capture import capturing
 from curator.capture.distillers import answer, prompt
 from curator.capture.distillers.distiller import DistillError
-from curator.inbox.inbox import Inbox
 from curator.memory.model import Kind
 from tests.support.fakes import github_token
 from tests.support.transcripts import Conversation, agent, edit, user
@@ -191,7 +191,7 @@ def test_after_a_failure_the_session_stays_queued_and_says_why(
         home.config.write_text('[capture]\ndistiller = "claude"\ntimeout = 0.5\n')
     server.replies.append(reply)
     assert cause in run("capture", session, "--yes", code=1).stderr
-    (queued,) = Inbox(reopen()).take_in().queued
+    (queued,) = Syncer(reopen()).sync(Step.INBOX).failed_sessions
     assert cause in queued.cause
     home.config.write_text('[capture]\ndistiller = "claude"\n')
     server.replies[:] = [message(SHIPPING)]
@@ -205,10 +205,10 @@ def test_the_pane_retries_later_and_gives_up_on_a_session_that_keeps_failing(
     server.replies += [message(stop_reason="refusal")] * 9
     run("capture", session, "--yes", code=1)
     with capturing(reopen()) as capture:
-        assert backlog.finished(capture) == []
+        assert backlog.missed(capture) == []
         for _ in range(5):
             clock.advance(days=1)
-            list(backlog.work_through(capture, backlog.finished(capture)))
+            list(backlog.work_through(capture, backlog.missed(capture)))
     assert len(server.requests) == 3
 
 

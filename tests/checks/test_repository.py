@@ -6,7 +6,7 @@ import pytest
 from curator.checks import checking
 from curator.memory.model import Kind, Status, Verb
 from curator.memory.proposal import Proposal
-from curator.review import ingest, verdicts
+from curator.review import verdicts
 from tests.support.fakes import github_token
 from tests.support.looking import contents, files_holding
 
@@ -98,7 +98,7 @@ CASES = [
 def test_a_scripted_history(work, curator, run):
     work.commit(START)
     proposals = [Proposal(text=text, files=files, cwd=work.root) for text, files, _ in CASES]
-    verdicts.judge(curator, Verb.APPROVED, [e.memory for e in ingest.propose(curator, proposals)])
+    verdicts.judge(curator, Verb.APPROVED, [e.memory for e in curator.propose(proposals)])
     assert run("check").stdout == ""
     gone = "src/cart.py src/tax.py src/mail.py scripts proto docs src/old1.py src/old2.py db/1.sql"
     deletion = work.commit(dict.fromkeys(gone.split()), "Clear out")

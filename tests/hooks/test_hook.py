@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from curator.capture import jobs
+from curator.capture import queue
 from curator.hooks import worker
 from curator.memory.model import Kind
 from tests.support.transcripts import Conversation, agent, user
@@ -151,7 +151,7 @@ def test_a_detached_worker_makes_the_proposals(home, curator, transcript, shop):
     assert [m.text for m in curator.read().memories.values()] == [
         "Always run ruff before committing."
     ]
-    assert not jobs.are_waiting(home)
+    assert not queue.count_new(home)
 
 
 def test_one_worker_runs_at_a_time(home, monkeypatch):
@@ -159,9 +159,9 @@ def test_one_worker_runs_at_a_time(home, monkeypatch):
     monkeypatch.setattr(os, "posix_spawn", lambda *arguments, **_: spawned.append(arguments))
     with home.worker_lock.open("a") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        jobs.start_worker(home)
+        queue.start_worker(home)
     assert spawned == []
-    jobs.start_worker(home)
+    queue.start_worker(home)
     assert len(spawned) == 1
 
 
@@ -170,7 +170,7 @@ def test_turns_are_throttled_and_the_next_start_makes_up_for_a_crash(
 ):
     for _ in range(5):
         hook("Stop", transcript_path=transcript)
-    assert (len(workers), len(jobs.waiting(home))) == (1, 1)
+    assert (len(workers), len(queue.entries(home, queue.RUNNING, queue.ENDED))) == (1, 1)
     hook("SessionStart", session_id="after the crash")
     assert len(workers) == 2
     later = time.time() + 120
@@ -192,10 +192,10 @@ def test_only_the_end_of_a_session_may_ask_a_model(hook, home, curator, transcri
 
 
 def test_the_queue_is_bounded(hook, home, monkeypatch):
-    monkeypatch.setattr(jobs, "MOST_JOBS", 3)
+    monkeypatch.setattr(queue, "MAX_NEW_ENTRIES", 3)
     for number in range(6):
         hook("SessionEnd", transcript_path=f"/gone/{number}.jsonl")
-    assert len(jobs.waiting(home)) == 3
+    assert len(queue.entries(home, queue.RUNNING, queue.ENDED)) == 3
     assert "queue was full" in home.hook_log.read_text()
 
 
@@ -203,11 +203,11 @@ def test_a_session_stays_queued_while_the_store_is_broken(hook, home, transcript
     home.store.write_text("{")
     hook("SessionEnd", transcript_path=transcript)
     worker.work(home)
-    assert jobs.are_waiting(home)
+    assert queue.count_new(home)
     assert "store.json is damaged" in home.hook_log.read_text()
 
 
 def test_our_own_distiller_sets_off_nothing(hook, home, rule, transcript, monkeypatch):
     monkeypatch.setenv("MEMCURATOR_DISTILLING", "1")
     assert hook("SessionStart") + hook("SessionEnd", transcript_path=transcript) == ""
-    assert not jobs.are_waiting(home)
+    assert not queue.count_new(home)

@@ -12,6 +12,7 @@ from curator.inbox import scanning
 from curator.inbox.inbox import Inbox, Unreadable
 from curator.memory.model import Flag
 from curator.review import ingest, verdicts
+from curator.review.curator import Curator
 from tests.support.fakes import fill, github_token
 from tests.support.looking import contents, files_holding
 
@@ -64,7 +65,7 @@ def test_a_file_that_is_still_open_waits_even_if_it_parses(home, inbox):
 
 
 def test_a_file_that_grew_while_it_was_stored_is_not_removed(home, inbox, monkeypatch):
-    path, propose = home.pending / "a.jsonl", ingest.propose
+    path, propose = home.pending / "a.jsonl", Curator.propose
     path.write_text('{"text": "A"}\n')
 
     def append_meanwhile(*arguments):
@@ -72,7 +73,7 @@ def test_a_file_that_grew_while_it_was_stored_is_not_removed(home, inbox, monkey
         return propose(*arguments)
 
     with monkeypatch.context() as patch:
-        patch.setattr(ingest, "propose", append_meanwhile)
+        patch.setattr(Curator, "propose", append_meanwhile)
         inbox.take_in()
     assert texts(inbox.take_in()) == ["B"]
 

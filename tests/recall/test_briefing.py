@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from curator.memory.model import Kind, Source, Verb
 from curator.memory.proposal import Proposal
 from curator.recall import framing
-from curator.review import ingest, verdicts
+from curator.review import verdicts
 
 RULE, NOTE = Kind.DIRECTIVE, Kind.PROGRESS
 
@@ -45,7 +45,7 @@ def test_it_keeps_to_its_budget_and_says_what_is_left_out(hook, shop, curator, f
         for kind, total in ((RULE, 40), (Kind.FACT, 40), (NOTE, 1))
         for number in range(total)
     ]
-    verdicts.judge(curator, Verb.APPROVED, [e.memory for e in ingest.propose(curator, proposals)])
+    verdicts.judge(curator, Verb.APPROVED, [e.memory for e in curator.propose(proposals)])
     text = hook("SessionStart")
     assert 5000 < len(text.encode()) < 8000
     assert [text.count(f'kind="{kind}"') for kind in ("fact", "progress")] == [3, 1]

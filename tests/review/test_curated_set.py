@@ -57,7 +57,7 @@ def test_it_is_repaired_after_deletion_or_damage(home, curator, reopen, approved
         lambda: (home.curated / "global" / "memories.json").write_text('{"version": 1, "mem'),
     ):
         damage()
-        (reopen() if restarted else curator).tend()
+        (reopen() if restarted else curator).refresh()
         assert contents(home.curated) == whole
     assert pending(curator) == []
     assert [p.read_text() for p in home.backups.glob("global-*")] == ['{"version": 1, "mem']
@@ -71,7 +71,7 @@ def test_files_that_a_crash_left_behind_are_not_taken_for_hand_edits(
     edit(curator, [memory], Edit(text="New"))
     for path, content in behind.items():
         path.write_bytes(content)
-    reopen().tend()
+    reopen().refresh()
     assert (curated(home), pending(curator)) == ({"global": ["New"]}, [])
 
 
@@ -98,7 +98,7 @@ def test_entries_added_to_the_json_by_hand_go_to_review(home, curator, approved)
     document = json.loads(path.read_text())
     document["memories"].append({"text": "Added", "kind": "rule", "status": "approved"})
     path.write_text(json.dumps(document, indent=1) + "\nA stray line\n")
-    curator.tend()
+    curator.refresh()
     assert pending(curator) == [(Kind.FACT, "A stray line"), (Kind.DIRECTIVE, "Added")]
     assert curated(home) == {"global": ["Use pnpm."]}
 
@@ -109,7 +109,7 @@ def test_a_verdict_is_kept_when_publishing_fails(home, curator, propose, run):
     home.curated.write_text("in the way")
     assert "saved, but the curated set is out of date" in run("approve", memory.id, code=1).stderr
     home.curated.unlink()
-    curator.tend()
+    curator.refresh()
     assert curated(home) == {"global": [memory.text]}
 
 

@@ -5,12 +5,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from curator import app
 from curator.base.errors import RefusedError
 from curator.base.home import Home
 from curator.memory.model import Scope, Source, Status, Verb, Via
 from curator.memory.proposal import Proposal
-from curator.review import ingest
-from curator.review.curator import Curator
 from curator.review.undo import BlockedError, redo, undo
 from curator.review.verdicts import Edit, edit, judge
 from tests.support.looking import curated
@@ -26,8 +25,8 @@ STEPS = st.tuples(
 def test_any_verdicts_can_be_undone_and_redone_across_restarts(steps):
     with tempfile.TemporaryDirectory() as folder:
         home = Home(Path(folder))
-        curator = Curator(home, Via.CLI)
-        ingest.propose(curator, [Proposal(text=text, place=Scope.GLOBAL) for text in "ABC"])
+        curator = app.open_home(home, Via.CLI)
+        curator.propose([Proposal(text=text, place=Scope.GLOBAL) for text in "ABC"])
         states = [(curator.read().memories, curated(home))]
         for number, (verb, chosen) in enumerate(steps):
             memories = [list(curator.read().memories.values())[at] for at in chosen]
@@ -42,7 +41,7 @@ def test_any_verdicts_can_be_undone_and_redone_across_restarts(steps):
 
         for reverse, expected in ((undo, states[-2::-1]), (redo, states[1:])):
             for state in expected:
-                reverse(Curator(home, Via.CLI))
+                reverse(app.open_home(home, Via.CLI))
                 assert (curator.read().memories, curated(home)) == state
             with pytest.raises(RefusedError, match="nothing to"):
                 reverse(curator)

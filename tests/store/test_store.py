@@ -91,7 +91,7 @@ def test_a_missing_store_does_not_wipe_its_backup(home, propose):
 def test_a_hand_edit_is_published_after_passing_the_guard(home, curator, approved):
     memory, token = approved("Old words"), github_token()
     edit_by_hand(home, "Old words", f"New words {token}")
-    curator.tend()
+    curator.refresh()
     assert curated(home) == {"global": ["New words [masked]"]}
     assert curator.read().memories[memory.id].flags == (Flag.SECRET,)
     assert files_holding(home.root, token) == []
@@ -170,7 +170,7 @@ def test_what_is_reworded_or_deleted_by_hand_does_not_come_back(home, curator, a
     tables = json.loads(home.store.read_text().replace("Old words", "New words"))
     del tables["memories"]["2"]
     home.store.write_text(json.dumps(tables))
-    curator.tend()
+    curator.refresh()
     assert [memory.text for memory in curator.read().memories.values()] == ["New words"]
     assert files_holding(home.root, "Unwanted") == []
 
@@ -178,7 +178,7 @@ def test_what_is_reworded_or_deleted_by_hand_does_not_come_back(home, curator, a
 def test_a_memory_approved_by_hand_gets_a_life(home, curator, propose):
     memory = propose()
     edit_by_hand(home, '"pending"', '"approved"')
-    curator.tend()
+    curator.refresh()
     assert curator.read().memories[memory.id].expires_at is not None
 
 

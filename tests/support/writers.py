@@ -7,11 +7,11 @@ import time
 from itertools import count
 from pathlib import Path
 
+from curator import app
 from curator.base.home import Home
 from curator.memory.model import Scope, Status, Verb, Via
 from curator.memory.proposal import Proposal
-from curator.review import ingest, undo, verdicts
-from curator.review.curator import Curator
+from curator.review import undo, verdicts
 
 
 def start(home, name, rounds=0):
@@ -32,8 +32,8 @@ def kill_at_random(home, name, rng):
 
 def lost(home, acknowledged):
     """The acknowledged changes that the store, the history or the curated set lacks."""
-    curator = Curator(home, Via.SCRIPT)
-    curator.tend()
+    curator = app.open_home(home, Via.SCRIPT)
+    curator.refresh()
     memories = curator.read().memories
     logged = {change.id for entry in undo.log(curator) for change in entry.changes}
     published = json.loads((home.curated / "global" / "memories.json").read_text())["memories"]
@@ -50,10 +50,10 @@ def lost(home, acknowledged):
 
 
 def _write(root, name, rounds):
-    curator = Curator(Home(Path(root)), Via.SCRIPT)
+    curator = app.open_home(Home(Path(root)), Via.SCRIPT)
     for number in range(int(rounds)) or count():
         proposal = Proposal(text=f"Note {number} of {name}", place=Scope.GLOBAL)
-        (admitted,) = ingest.propose(curator, [proposal])
+        (admitted,) = curator.propose([proposal])
         print("added", admitted.memory.id, flush=True)
         verdicts.judge(curator, Verb.APPROVED, [admitted.memory])
         print("approved", admitted.memory.id, flush=True)

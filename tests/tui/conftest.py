@@ -5,10 +5,9 @@ import pytest
 from textual import events
 from textual.keys import _character_to_key
 
+from curator.app import open_home
 from curator.memory.model import Scope, Via
 from curator.memory.proposal import Proposal
-from curator.review import ingest
-from curator.review.curator import Curator
 from curator.tui.app import CuratorApp
 
 
@@ -51,8 +50,11 @@ class User:
         await self.press(*("enter" if key == "\n" else key for key in text))
 
     async def sees(self, text):
+        await self.waits_until(lambda: text in self.screen)
+
+    async def waits_until(self, condition):
         async with asyncio.timeout(20):
-            while text not in self.screen:
+            while not condition():
                 await self.pilot.pause(0.02)
         await self.pilot.pause()
 
@@ -61,7 +63,7 @@ class User:
 def open_pane(home, clock):
     @asynccontextmanager
     async def open_pane(size=(120, 36)):
-        app = CuratorApp(Curator(home, Via.UI, clock=clock))
+        app = CuratorApp(open_home(home, Via.UI, clock=clock))
         try:
             async with app.run_test(size=size) as pilot:
                 await pilot.pause()
@@ -77,7 +79,7 @@ def queue(curator):
     """Five pending memories, which the pane lists in this order."""
     texts = ["Alpha", "Bravo", "Charlie", "Delta", "Echo"]
     proposals = [Proposal(text=text, place=Scope.GLOBAL) for text in texts]
-    return [each.memory for each in ingest.propose(curator, proposals)]
+    return [each.memory for each in curator.propose(proposals)]
 
 
 @pytest.fixture

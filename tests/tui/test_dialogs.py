@@ -2,7 +2,6 @@
 
 from curator.memory.model import Kind, Scope
 from curator.memory.proposal import Proposal
-from curator.review import ingest
 
 
 async def test_a_picker_points_at_its_choice_and_takes_a_click(open_pane, propose):
@@ -43,7 +42,7 @@ async def test_a_long_page_scrolls_to_its_end_and_back(open_pane):
 
 async def test_a_long_bulk_expiry_follows_its_cursor_and_takes_a_click(open_pane, curator, clock):
     proposals = [Proposal(text=f"Note [{n}].", place=Scope.GLOBAL) for n in range(60)]
-    ingest.propose(curator, proposals)
+    curator.propose(proposals)
     clock.advance(days=40)
     async with open_pane() as user:
         await user.press("X", *["pagedown"] * 5, "space")

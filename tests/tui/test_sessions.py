@@ -5,7 +5,7 @@ import pytest
 from curator import settings
 from curator.agents.sessions import open_transcript
 from curator.capture.capture import capturing
-from curator.capture.queue import Queue
+from curator.capture.queue import retry_later
 from tests.support.fakes import github_token
 from tests.support.transcripts import Conversation, agent, run, user
 
@@ -94,8 +94,8 @@ async def test_an_open_pane_notices_a_finished_session(home, open_pane, session)
 
 
 async def test_a_queued_session_is_shown_with_its_cause(home, open_pane, session, clock):
-    Queue(home.queue).defer(
-        session, None, "the rate limit was reached", clock(), is_its_fault=False
+    retry_later(
+        home, session, None, "the rate limit was reached", clock().timestamp(), is_its_fault=False
     )
     async with open_pane() as user:
         await user.sees("the rate limit was reached")

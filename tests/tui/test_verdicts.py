@@ -8,7 +8,7 @@ async def test_one_key_one_verdict_and_undo_returns_to_it(home, open_pane, queue
     async with open_pane() as user:
         await user.type("axja")
         assert (statuses(), user.state.current.text) == ("arpap", "Echo")
-        assert curated(home) == {"global": ["Alpha", "Delta"]}
+        await user.waits_until(lambda: curated(home) == {"global": ["Alpha", "Delta"]})
         assert 'Approved "Delta". u undoes' in user.screen
         await user.type("2uu")
         assert (statuses(), user.state.view, user.state.current.text) == (
@@ -104,7 +104,7 @@ async def test_a_failed_write_is_shown_and_rolled_back(home, open_pane, queue, s
 async def test_a_verdict_on_a_revision_that_was_replaced_is_refused(
     open_pane, curator, queue, statuses, monkeypatch
 ):
-    monkeypatch.setattr("curator.tui.workers.Workers.watch", lambda *_, **__: None)
+    monkeypatch.setattr("curator.tui.workers.Workers.start", lambda *_, **__: None)
     async with open_pane() as user:
         verdicts.edit(curator, queue[:1], verdicts.Edit(text="Swapped"))
         await user.type("a")

@@ -7,13 +7,14 @@ from datetime import datetime, timedelta
 from importlib import resources
 from typing import Any
 
+from curator import app
 from curator.agents.sessions import open_transcript
 from curator.base import files
 from curator.base.home import Home
 from curator.formats import pending_records
 from curator.memory import dates
 from curator.memory.model import Source, Verb, Via
-from curator.review import corrections, evidence, ingest, verdicts
+from curator.review import corrections, evidence, verdicts
 from curator.review.curator import Curator
 
 _DATA = resources.files(__name__)
@@ -25,7 +26,7 @@ def fill(home: Home, clock: Callable[[], datetime] = dates.now) -> None:
     samples = tomllib.loads(text.replace("{password}", secrets.token_hex(6)))
     start = clock()
     moment = start
-    curator = Curator(home, Via.UI, clock=lambda: moment)
+    curator = app.open_home(home, Via.UI, clock=lambda: moment)
     dated = [(start - dates.parse_span(sample.pop("age")), sample) for sample in samples["memory"]]
     for moment, sample in sorted(dated, key=lambda pair: pair[0]):  # noqa: B007 (it sets the clock)
         _add(curator, sample)
@@ -44,7 +45,7 @@ def _add(curator: Curator, sample: dict[str, Any]) -> None:
         path = curator.home.root / "sessions" / session.name
         files.write_unsynced(path, session.read_bytes())
         proposals = evidence.check(curator, open_transcript(path), proposals)
-    admitted = ingest.propose(curator, proposals)
+    admitted = curator.propose(proposals)
     if verb:
         verdicts.judge(curator, verb, [result.memory for result in admitted])
 

@@ -15,7 +15,7 @@ from curator.guard.redaction import RedactionTarget
 from curator.guard.suggest import suggestions
 from curator.memory.model import Memory
 from curator.memory.traversal import texts
-from curator.review.curator import Snapshot
+from curator.store.snapshot import Snapshot
 from curator.tui import themes
 from curator.tui.dialogs.dialog import Dialog
 from curator.tui.dialogs.picker import Option

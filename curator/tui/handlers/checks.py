@@ -36,7 +36,7 @@ async def replace(pane: Pane) -> None:
     near = shown
     if near is None:
         near = await asyncio.wrap_future(
-            pane.background.reader.submit(known.find, proposal, snapshot)
+            pane.background.lookups.submit(known.find, proposal, snapshot)
         )
     displaced = known.displaced(proposal, snapshot)
     approved = [other for other, _ in near if other.status is Status.APPROVED]
@@ -84,14 +84,14 @@ async def tidy(pane: Pane) -> None:
     place = state.place or (state.current.place if state.current else None)
     if place is None:
         raise RefusedError(f"Choose a project first, with {pane.keymap.key('project')}.")
-    request = await pane.write(partial(tidying.prepare, place=place))
+    request = await pane.read(partial(tidying.prepare, place=place))
     sending = consent_notice(
         pane.curator.settings.capture, count(len(request.memories)), request.tokens
     )
 
     def ask(_: bool) -> None:
         pane.status.say("Asking the model…", themes.MUTED)
-        pane.background.errands.request(lambda curator, _: tidying.run(curator, request))
+        pane.background.request(lambda curator, _: tidying.run(curator, request))
 
     await pane.ask(Confirm(f"Tidy {state.snapshot.place_name(place)}?", sending), ask)
 
@@ -107,7 +107,7 @@ async def show_stats(pane: Pane) -> None:
         return stats.charts(stats.gather(curator, memories))
 
     subject = state.snapshot.place_name(state.place) if state.place else "all projects"
-    await pane.ask(Page(f"Statistics for {subject}", partial(_charts, await pane.write(gather))))
+    await pane.ask(Page(f"Statistics for {subject}", partial(_charts, await pane.read(gather))))
 
 
 def _charts(charts: dict[str, list["Bar"]], width: int) -> list[Content]:

@@ -8,7 +8,7 @@ from textual.content import Content
 from curator import settings
 from curator.agents import registry
 from curator.base.errors import RefusedError
-from curator.tui import themes
+from curator.tui import jobs, themes
 from curator.tui.pane import Pane
 from curator.tui.widgets.text import plain, wrapped
 
@@ -30,19 +30,21 @@ async def connect(pane: Pane) -> None:
         raise RefusedError(f"None of {registry.titles()} is on this machine.")
     home = pane.curator.home
     launcher, wants_model = Launcher.current(home), not model_files.is_present(home.model)
-    changes: list[SettingsEdit] = await pane.write(
+    changes: list[SettingsEdit] = await pane.read(
         lambda _: [change for agent in agents for change in install.plan(agent, launcher)]
     )
     if not (changes or wants_model):
         pane.status.say("Your agents are connected already. `memcurator doctor` checks the rest.")
         return
-    lines = [install.model_notice(), ""] * wants_model + install.describe(changes, launcher)
+    lines = install.describe(changes, launcher)
+    if wants_model:
+        lines = [install.model_notice(), "", *lines]
 
     async def go_ahead(_: object) -> None:
         applied = await pane.write(lambda _: install.apply(home, agents, launcher))
         pane.curator.settings = settings.load(home.config)
         if wants_model:
-            pane.background.chores.fetch_model()
+            pane.background.request(jobs.fetch_model)
         if applied.edits:
             await pane.ask(_outcome(install.outcome(applied.edits, launcher)))
         if applied.failures:

@@ -7,7 +7,7 @@ from curator.base.errors import CuratorError, RefusedError
 from curator.base.words import count
 from curator.memory import dates, lifecycle
 from curator.memory.model import Memory, Place, Scope, Verb, Verdict
-from curator.review import describe
+from curator.review import bulk, describe
 from curator.tui import themes
 from curator.tui.handlers import choosing
 from curator.tui.list_state import View
@@ -118,26 +118,37 @@ async def decide(
     pane: Pane, verb: Verb, memories: Sequence[Memory], in_place_of: Sequence[Memory] | None = None
 ) -> None:
     """One plain verdict never asks. Marks and flagged memories take `y`."""
-    go_on = partial(_with_scope, pane, verb, memories, in_place_of)
-    flags = [lifecycle.flags_of(m, pane.state.now) for m in memories if verb is Verb.APPROVED]
-    flagged = list(filter(None, flags))
-    if not flagged and not pane.state.marked():
-        await go_on()
+    state = pane.state
+    is_approval = verb is Verb.APPROVED
+    flags = lifecycle.flags_of(memories[0], state.now) if is_approval else ()
+    if len(memories) == 1 and flags:
+        question = "Approve this flagged memory?"
+        detail = " ".join(flag.meaning for flag in flags)
+    elif state.marked():
+        detail = ""
+        if is_approval and len(memories) > 1:
+            memories, detail = _approvable_together(pane, memories)
+        question = f"{_IMPERATIVES[verb]} {count(len(memories))}?"
+    else:
+        await _with_scope(pane, verb, memories, in_place_of)
         return
     from curator.tui.dialogs.confirm import Confirm
 
-    if len(memories) == 1 and flagged:
-        dialog = Confirm(
-            "Approve this flagged memory?", " ".join(f.meaning for f in flagged[0]), can_undo=True
-        )
-    else:
-        detail = f"{len(flagged)} of them {'is' if len(flagged) == 1 else 'are'} flagged."
-        dialog = Confirm(
-            f"{_IMPERATIVES[verb]} {count(len(memories))}?",
-            detail if flagged else "",
-            can_undo=True,
-        )
-    await pane.ask(dialog, lambda _: go_on())
+    dialog = Confirm(question, detail)
+    await pane.ask(dialog, lambda _: _with_scope(pane, verb, memories, in_place_of))
+
+
+def _approvable_together(pane: Pane, memories: Sequence[Memory]) -> tuple[list[Memory], str]:
+    """Those that a bulk approval takes, and a sentence about any others."""
+    approval = bulk.approval(memories, pane.state.snapshot.memories, pane.state.now)
+    if not approval.approvable:
+        raise RefusedError("These are all flagged, and have to be approved one by one.")
+    if not approval.held_back:
+        return approval.approvable, ""
+    return (
+        approval.approvable,
+        f"{count(len(approval.held_back), 'flagged memory')} will stay here.",
+    )
 
 
 async def _with_scope(

@@ -1,6 +1,5 @@
 """The action that redacts: choose a text, see what holds it, and confirm."""
 
-import asyncio
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -42,8 +41,14 @@ async def _confirm(pane: Pane, memory: Memory, target: "RedactionTarget") -> Non
         else:
             pane.status.say(message)
 
-    holders = await asyncio.to_thread(redaction.holders, pane.state.snapshot, target)
-    results = [f"  {shorten(target.preview(texts(holder)) or '', 100)}" for holder in holders[:3]]
-    detail = "\n".join((f'"{shorten(target.text, 80)}"', *results, WARNING))
+    preview = await pane.read(partial(redaction.preview, target=target))
+    holders = preview.memories
+    lines = [f'"{shorten(target.text, 80)}"']
+    lines += (f"  {shorten(target.preview(texts(holder)) or '', 100)}" for holder in holders[:3])
+    if preview.changes:
+        lines.append(f"Changes {'; '.join(preview.changes)}.")
+    if preview.stays:
+        lines.append(f"Does not change {'; '.join(preview.stays)}.")
+    detail = "\n".join((*lines, WARNING))
     go_back = partial(_choose, pane, memory, target.text)
     await pane.ask(Confirm(f"Redact from {count(len(holders))}?", detail), carry_out, go_back)

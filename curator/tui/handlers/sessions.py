@@ -8,7 +8,7 @@ from curator.base.words import count
 from curator.capture.distillers.table import consent_notice
 from curator.review import describe
 from curator.review.curator import Curator
-from curator.tui import themes
+from curator.tui import jobs, themes
 from curator.tui.list_state import View
 from curator.tui.pane import Pane
 
@@ -40,7 +40,7 @@ async def capture(pane: Pane) -> None:
     from curator.tui.dialogs.confirm import Confirm
 
     pane.status.say("Looking for sessions…", themes.MUTED)
-    batch = await pane.write(_next_batch)
+    batch = await pane.read(_next_batch)
     if not batch.sessions:
         pane.status.say("No agent has a new session to capture.")
         return
@@ -57,8 +57,9 @@ async def capture(pane: Pane) -> None:
         detail.append(
             f"This pane will then pick up {describe.agents(agents)} sessions as they end."
         )
+    job = partial(jobs.capture, batch=batch, agents_to_enable=to_enable)
     dialog = Confirm(f"Capture from {count(sessions, 'past session')}?", " ".join(detail))
-    await pane.ask(dialog, lambda _: pane.background.errands.capture(batch, to_enable))
+    await pane.ask(dialog, lambda _: pane.background.request(job))
 
 
 def _next_batch(curator: Curator) -> "Batch":

@@ -9,20 +9,18 @@ from textual.content import Content
 from curator.base.errors import RefusedError
 from curator.base.home import abbreviate
 from curator.base.words import count
-from curator.memory import kinds, lifecycle
+from curator.memory import kinds
 from curator.memory.model import Memory, Verb
 from curator.projects.checkout import folders_at
-from curator.review import describe
-from curator.review.curator import Curator
-from curator.tui import themes
+from curator.review import bulk, describe
+from curator.tui import jobs, themes
 from curator.tui.handlers import judging
 from curator.tui.pane import Pane
-from curator.tui.report import Report, Reporter
 from curator.tui.widgets.text import BLANK, highlighted, labelled, plain, wrapped
 
 if TYPE_CHECKING:
     from curator.importing.imports import Survey
-    from curator.instructions.export_plan import Plan
+    from curator.instructions.export_plan import ExportPlan
 
 
 async def import_memories(pane: Pane) -> None:
@@ -31,7 +29,7 @@ async def import_memories(pane: Pane) -> None:
     from curator.tui.dialogs.page import Question
 
     pane.status.say("Looking for other tools' memories…", themes.MUTED)
-    found = await pane.write(imports.survey)
+    found = await pane.read(imports.survey)
     pane.status.say("")
     if not found.total:
         unread = (
@@ -40,18 +38,9 @@ async def import_memories(pane: Pane) -> None:
         pane.status.say(f"There is nothing new to import.{unread if found.problems else ''}")
         return
 
-    def take(curator: Curator, report: Reporter) -> str:
-        done = 0
-
-        def advance(number: int) -> None:
-            nonlocal done
-            report(Report.of_progress((done := done + number) / found.total, "Importing"))
-
-        advance(0)
-        return imports.take(curator, found, advance=advance)
-
+    job = partial(jobs.import_memories, survey=found)
     question = Question(f"Import {count(found.total)} for review?", partial(_counts, found))
-    await pane.ask(question, lambda _: pane.background.errands.request(take))
+    await pane.ask(question, lambda _: pane.background.request(job))
 
 
 async def export(pane: Pane) -> None:
@@ -68,14 +57,14 @@ async def export(pane: Pane) -> None:
     )
     if project is None:
         raise RefusedError(f"Choose a project first, with {pane.keymap.key('project')}.")
-    if not (roots := await pane.write(lambda curator: checkouts_of(curator.home, project))):
+    if not (roots := await pane.read(lambda curator: checkouts_of(curator.home, project))):
         raise RefusedError(f"No checkout of {project.name} was found.")
     labels = {name: target.label for name, target in all_targets().items()}
     running = {each.target for each in project.exports if roots[0] in folders_at(each.root)}
 
     async def preview(target: str) -> None:
         order = exporting.Order(project.id, roots[0], target, removes=target in running)
-        plan = await pane.write(partial(exporting.preview, order=order))
+        plan = await pane.read(partial(exporting.preview, order=order))
         name = labels[target]
         question = f"Take ours out of {name}?" if order.removes else f"Keep {name} current?"
         page = Question(question, partial(_changes, plan, order.root))
@@ -95,14 +84,23 @@ async def export(pane: Pane) -> None:
 
 async def share(pane: Pane) -> None:
     from curator.team import incoming, sharing
+    from curator.tui.dialogs.confirm import Confirm
 
-    if memories := judging.targets(pane):
+    memories = judging.targets(pane)
+    if not memories:
+        return
+
+    async def write_files(_: object = None) -> None:
         await pane.write(incoming.take_in)
         paths = await pane.write(partial(sharing.share, shown=memories))
         pane.state.clear_marks()
-        pane.status.say(
-            f"Commit {paths[0].parent.name}/ to share {describe.subject(memories, 60)}."
-        )
+        subject = describe.subject(memories, 60)
+        pane.status.say(f"Commit {paths[0].parent.name}/ to share {subject}.")
+
+    if warning := sharing.privacy_warning(memories):
+        await pane.ask(Confirm("Share all the same?", warning), write_files)
+    else:
+        await write_files()
 
 
 async def review_team(pane: Pane) -> None:
@@ -112,7 +110,7 @@ async def review_team(pane: Pane) -> None:
 
     state = pane.state
     waiting = incoming.pending(state.snapshot)
-    clear = [memory for memory in waiting if not lifecycle.flags_of(memory, state.now)]
+    clear = bulk.approval(waiting, state.snapshot.memories, state.now).approvable
     if not clear:
         flagged = (
             f"{count(len(waiting), 'flagged proposal')} from your team must be reviewed singly."
@@ -133,7 +131,7 @@ def _counts(found: "Survey", width: int) -> list[Content]:
     return [*lines, BLANK, *wrapped(plain(advice, themes.MUTED), width)]
 
 
-def _changes(plan: "Plan", root: Path, width: int) -> list[Content]:
+def _changes(plan: "ExportPlan", root: Path, width: int) -> list[Content]:
     lines = [part for text in plan.warnings for part in wrapped(plain(text, themes.WARNING), width)]
     for rewrite in plan.rewrites:
         lines.append(plain(rewrite.file.path.relative_to(root).as_posix(), "bold"))

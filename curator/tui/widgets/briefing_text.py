@@ -11,7 +11,8 @@ from curator.projects.checkout import existing_folder
 from curator.recall import preview as serving
 from curator.recall.notes import BUDGET, size
 from curator.recall.preview import Preview
-from curator.review.curator import Curator, Snapshot
+from curator.review.curator import Curator
+from curator.store.snapshot import Snapshot
 from curator.tui import themes
 from curator.tui.list_state import ListState
 from curator.tui.widgets.text import (
@@ -31,6 +32,7 @@ _MAX_LISTED = 50
 
 def look_up(curator: Curator, snapshot: Snapshot, place: str | None, prompt: str) -> Preview:
     """For the chosen project, else the one that the pane runs in, else the busiest."""
+    curator.publish_deferred()  # A briefing is made from the curated set.
     home = curator.home
     folder = existing_folder(".")
     place = place or serving.locate_project(home, folder).project_id

@@ -39,7 +39,7 @@ class Card(Canvas):
         self._curator = background.curator
         self._top = 0
         self._showing: object = None
-        self._previews: Lookups[Preview] = Lookups(background.reader, self._answered)
+        self._previews: Lookups[Preview] = Lookups(background.lookups, self._answered)
         self._preview: Preview | None = None
         self.neighbourhood = Neighbourhood(background, self._answered)
         self._laid_out: LayoutCache[card_text.Sections] = LayoutCache(size=8)

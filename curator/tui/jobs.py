@@ -1,0 +1,86 @@
+"""Work that takes the pane seconds or minutes, and what it reports on the status line."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from curator.base.errors import CuratorError
+from curator.base.words import count
+from curator.review.curator import Curator
+
+if TYPE_CHECKING:
+    from curator.capture.backlog import Batch
+    from curator.importing.imports import Survey
+
+_BAR_WIDTH = 12
+
+
+@dataclass(frozen=True)
+class Report:
+    message: str
+    is_failure: bool = False
+    is_warning: bool = False
+    offers: str | None = None
+    """An action to open for it, if the user has not pressed a key yet."""
+
+    @classmethod
+    def of_progress(cls, share: float, words: str) -> "Report":
+        return cls(f"{'━' * round(_BAR_WIDTH * min(share, 1)):┄<{_BAR_WIDTH}} {words}")
+
+
+Reporter = Callable[[Report], object]
+"""Once the pane is closing it raises, which ends the job."""
+Job = Callable[[Curator, Reporter], str]
+"""It may report its progress, and returns what came of it."""
+
+
+def capture(
+    curator: Curator, report: Reporter, batch: "Batch", agents_to_enable: Sequence[str]
+) -> str:
+    from curator.capture import backlog
+    from curator.capture.capture import capturing
+
+    done = proposed = 0
+    with capturing(curator) as run:
+        for _, captured in backlog.work_through(run, batch.sessions):
+            done += 1
+            proposed += len(captured.new)
+            share = max(done / len(batch.sessions), proposed / backlog.BATCH_PROPOSALS)
+            report(Report.of_progress(share, f"{count(done, 'session')} read, {proposed} proposed"))
+        left = len(backlog.unread(run))
+    if agents_to_enable:
+        backlog.enable(curator, agents_to_enable)
+    more = f" {left:,} to go: capture again for more." if left else ""
+    return f"Proposed {count(proposed)} from {count(done, 'session')}.{more}"
+
+
+def import_memories(curator: Curator, report: Reporter, survey: "Survey") -> str:
+    from curator.importing import imports
+
+    return imports.take(curator, survey, advance=_progress(report, survey.total, "Importing"))
+
+
+def fetch_model(curator: Curator, report: Reporter) -> str:
+    from curator.search import download, model_files
+
+    try:
+        download.fetch(
+            curator.home.model, _progress(report, model_files.SIZE, "Fetching the model")
+        )
+    except CuratorError as error:
+        advice = "Search is by words until `memcurator model fetch` succeeds."
+        raise CuratorError(f"{error} {advice}") from None
+    return "The model is here, and search now goes by meaning too."
+
+
+def _progress(report: Reporter, total: int, words: str) -> Callable[[int], None]:
+    """Shows an empty bar, and returns the function that advances it."""
+    done = 0
+
+    def advance(amount: int) -> None:
+        nonlocal done
+        done += amount
+        report(Report.of_progress(done / total, words))
+
+    advance(0)
+    return advance
