@@ -159,10 +159,18 @@ def shop(repository):
 
 
 @pytest.fixture
-def workers(monkeypatch):
-    """Notes each start of a worker, instead of starting one."""
+def workers(home, monkeypatch):
+    """Notes each start of a worker for the test's home, instead of starting one."""
     started = []
-    monkeypatch.setattr(queue, "start_worker", lambda home, **_: started.append(home))
+    start_worker = queue.start_worker
+
+    def note(target, **options):
+        if target.root == home.root:
+            started.append(target)
+        else:
+            start_worker(target, **options)
+
+    monkeypatch.setattr(queue, "start_worker", note)
     return started
 
 

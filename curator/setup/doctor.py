@@ -19,7 +19,6 @@ from curator.base.errors import BusyError, CuratorError, InputError
 from curator.base.home import Home, abbreviate
 from curator.base.words import count
 from curator.capture import queue
-from curator.capture.queue import start_worker
 from curator.formats import curated
 from curator.guard import vendors
 from curator.memory import dates, lifecycle
@@ -177,7 +176,7 @@ def check_worker(_: Home) -> Diagnoses:
     with tempfile.TemporaryDirectory(prefix="memcurator-") as folder:
         trial = Home(Path(folder))
         try:
-            start_worker(trial)
+            queue.start_worker(trial)
             with locks.held(trial.worker_lock, _WORKER_TIMEOUT_SECONDS):
                 failures = [failure.message for failure in failure_log.since(trial, 0)]
         except (OSError, NotImplementedError, BusyError) as error:

@@ -10,10 +10,10 @@ from curator.base.home import abbreviate
 from curator.memory.model import Memory, Place, Scope, Status
 from curator.projects.checkout import existing_folder
 from curator.review import describe
-from curator.tui import pages
 from curator.tui.dialogs.page import Page
 from curator.tui.dialogs.picker import Option, Picker
 from curator.tui.pane import Pane
+from curator.tui.widgets import pages
 
 _ALL_PROJECTS = ""
 

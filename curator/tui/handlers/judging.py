@@ -134,7 +134,7 @@ async def decide(
         return
     from curator.tui.dialogs.confirm import Confirm
 
-    dialog = Confirm(question, detail)
+    dialog = Confirm(question, detail, can_undo=True)
     await pane.ask(dialog, lambda _: _with_scope(pane, verb, memories, in_place_of))
 
 

@@ -9,12 +9,12 @@ from textual.message import Message
 from curator.base.errors import CuratorError
 from curator.base.words import count
 from curator.memory.model import Memory, Status
-from curator.tui import pages, themes
+from curator.tui import themes
 from curator.tui.keymap import Keymap
 from curator.tui.list_state import ListState, View
 from curator.tui.lookups import Lookups
 from curator.tui.neighbourhood import Neighbourhood
-from curator.tui.widgets import card_text
+from curator.tui.widgets import card_text, pages
 from curator.tui.widgets.canvas import WHEEL_LINES, Canvas, LayoutCache
 from curator.tui.widgets.text import BLANK, key_hints, plain, wrapped
 from curator.tui.workers import Workers
