@@ -23,6 +23,8 @@ from curator.base.words import either, plural
 from curator.memory.base import Model
 from curator.memory.model import Kind
 
+_TEXT_OR_ODD_SPACE = re.compile(r"""(?P<text>"(?:\\.|[^"\\\n])*"|'[^'\n]*')|[\u00a0\u202f]""")
+
 
 class _Section(Model):
     model_config = ConfigDict(extra="forbid")
@@ -93,7 +95,7 @@ def parse(text: str, path: Path) -> Settings:
     import tomllib  # Most homes have no settings, and this is on the way to the first frame.
 
     try:
-        return Settings.model_validate(tomllib.loads(text))
+        return Settings.model_validate(tomllib.loads(_with_plain_spaces(text)))
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{path}: {error}") from None
     except ValidationError as error:
@@ -102,10 +104,10 @@ def parse(text: str, path: Path) -> Settings:
         key = [part for part in first["loc"][:depth] if isinstance(part, str)]
         if first["type"] == "extra_forbidden":
             complaint = f"is not a setting{suggest(key[-1], _names(Settings))}"
+        elif first["type"] in _COMPLAINTS:
+            complaint = _COMPLAINTS[first["type"]]
         else:
-            complaint = _COMPLAINTS.get(first["type"]) or first["msg"].removeprefix(
-                "Input "
-            ).removeprefix("Value error, ")
+            complaint = first["msg"].removeprefix("Input ").removeprefix("Value error, ")
         raise bad_setting(path, key, complaint, text) from None
 
 
@@ -115,7 +117,7 @@ def save(path: Path, key: Sequence[str], value: object) -> None:
 
     text = _read(path)
     parse(text, path)
-    document = tomlkit.parse(text)
+    document = tomlkit.parse(_with_plain_spaces(text))
     section: Any = document
     for name in key[:-1]:
         section = section.setdefault(name, tomlkit.table())
@@ -156,11 +158,17 @@ def _names(section: type[_Section]) -> list[str]:
 
 def _read(path: Path) -> str:
     try:
-        return decode(files.read_if_present(path) or b"")
+        content = files.read_if_present(path)
+        return decode(content) if content else ""
     except OSError as error:
         raise InputError(f"Could not read {path}: {cause(error)}.") from None
     except InputError as error:
         raise InputError(f"{path}: {error}.") from None
+
+
+def _with_plain_spaces(text: str) -> str:
+    """Settings copied from a web page can hold no-break spaces, which TOML allows only in text."""
+    return _TEXT_OR_ODD_SPACE.sub(lambda found: found["text"] or " ", text)
 
 
 def _line_of(key: Sequence[str], text: str) -> int:

@@ -36,3 +36,8 @@ def test_saving_the_theme_keeps_the_rest_of_the_file(home):
     settings.save(home.config, ["theme"], "nord")
     assert settings.load(home.config).theme == "nord"
     assert '[guard]  # mine\nallow = ["a"]\n' in home.config.read_text()
+
+
+def test_no_break_spaces_count_as_spaces_except_in_text(home):
+    home.config.write_text('[guard]\nallow\u00a0=\u00a0["a\u00a0b"]\n')
+    assert settings.load(home.config).guard.allow == ("a\u00a0b",)

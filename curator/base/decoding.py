@@ -8,19 +8,16 @@ _LINE_END = re.compile(r"\r{1,2}\n|\r")
 
 
 def encoding_of(content: bytes) -> str:
-    """The name of the codec for a file, or for the start of one."""
-    if content.isascii() and b"\0" not in content:
-        return "utf-8"  # ASCII says nothing about what follows it, or is added later.
+    """The name of the codec for a file. Text that starts like an image ("BM25") gets none."""
     import chardet  # Loading its models takes about 70 ms.
 
     result = chardet.detect(
         content,
-        max_bytes=len(content),
+        max_bytes=len(content) + 1,
         encoding_era=chardet.EncodingEra.MODERN_WEB,
-        prefer_superset=True,
+        exclude_encodings=["iso2022_jp_2", "iso2022_jp_2004", "iso2022_jp_ext"],
         compat_names=False,
     )
-    # chardet names none for a binary file, nor for text that starts like one, as "BM25" does.
     return result["encoding"] or "utf-8"
 
 

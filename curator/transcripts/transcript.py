@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import IO, Any, ClassVar
 
 from curator.base import files, log
-from curator.base.decoding import encoding_of
+from curator.base.decoding import encoding_of, is_wide
 from curator.base.errors import InputError, cause
 from curator.base.words import MASKED
 from curator.guard import prose
@@ -104,6 +104,8 @@ class TranscriptFile(Transcript):
         with self._open() as stream:
             start = stream.read1(_HEAD_BYTES)
         encoding = encoding_of(start)
+        if start.isascii() and not is_wide(encoding):
+            encoding = "utf-8"  # Such a start says nothing about the rest, and agents write UTF-8.
         head = start.decode(encoding, "replace")
         if not head.strip():
             return
