@@ -11,6 +11,7 @@ from curator.base.words import count, shorten
 from curator.cli import common, terminal
 from curator.cli.completion import complete_id
 from curator.memory.model import Flag, Memory, Place, Scope, Status, Verb
+from curator.memory.rejection import RejectionReason
 from curator.review import bulk, describe, projects, verdicts
 from curator.review.curator import Curator
 
@@ -69,11 +70,16 @@ def approve(
 
 @click.command()
 @click.argument("ids", metavar="ID...", nargs=-1, required=True, shell_complete=_LIVE)
+@click.option(
+    "--reason",
+    type=click.Choice(RejectionReason, case_sensitive=False),
+    help="Why they are not worth keeping.",
+)
 @common.changes_something
-def reject(ids: tuple[str, ...]) -> None:
+def reject(ids: tuple[str, ...], reason: RejectionReason | None) -> None:
     """Reject memories. If the same text is proposed again, it is dropped."""
     curator = common.open_home()
-    _judge(curator, Verb.REJECTED, common.chosen(curator, ids))
+    _judge(curator, Verb.REJECTED, common.chosen(curator, ids), reason=reason)
 
 
 @click.command()
@@ -192,7 +198,8 @@ def _judge(
     memories: Sequence[Memory],
     place: Place | None = None,
     olds: Sequence[Memory] | None = None,
+    reason: RejectionReason | None = None,
 ) -> None:
-    judged = verdicts.judge(curator, verb, memories, place, olds)
+    judged = verdicts.judge(curator, verb, memories, place, olds, reason)
     replaced = describe.replaced(judged, curator.store.read().memories)
     terminal.say(f"{describe.outcome(judged, olds=replaced)}.")

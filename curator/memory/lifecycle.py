@@ -172,7 +172,7 @@ def _vouched_for(memory: Memory, now: datetime) -> Memory:
 def _restored(memory: Memory, now: datetime) -> Memory:
     # What left the queue without ever being approved goes back to the queue.
     if memory.status is Status.REJECTED or memory.confirmed_at is None:
-        return memory.replace(status=Status.PENDING)
+        return memory.replace(status=Status.PENDING, rejection_reason=None)
     return _vouched_for(memory, now)
 
 

@@ -13,6 +13,7 @@ from pydantic import Field, model_validator
 from curator.base.words import shorten
 from curator.memory.base import Id, Moment, Record
 from curator.memory.concern import Concern
+from curator.memory.rejection import RejectionReason
 
 MAX_MEMORY_BYTES = 32 * 1024
 MAX_MEMORIES = 50_000
@@ -190,6 +191,8 @@ class Memory(Record):
     worked: tuple[Moment, ...] = ()
     """When agents last reported that it worked."""
     verdict: Verdict | None = None
+    rejection_reason: RejectionReason | None = None
+    """Why it was rejected, if the person said. Only a rejected memory has one."""
     extra: dict[str, Any] = Field(default_factory=dict)
     """Fields of its file that mean nothing to us."""
 

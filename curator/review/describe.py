@@ -71,7 +71,8 @@ def arrival(source: Source) -> str | None:
 def verdict(memory: Memory, now: datetime) -> str | None:
     if (last := memory.verdict) is None:
         return None
-    return f"{last.verb.capitalize()} {last.via.phrase}, {dates.describe(last.at, now)}"
+    reason = f": {memory.rejection_reason.phrase}" if memory.rejection_reason else ""
+    return f"{last.verb.capitalize()} {last.via.phrase}, {dates.describe(last.at, now)}{reason}"
 
 
 def uses(use: "Use | None", now: datetime) -> str:

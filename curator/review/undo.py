@@ -3,7 +3,7 @@
 from collections.abc import Collection, Container, Iterator
 
 from curator.base.errors import RefusedError
-from curator.memory.model import Memory, Verb, Via
+from curator.memory.model import Memory, Status, Verb, Via
 from curator.projects import registration
 from curator.review.curator import Curator
 from curator.review.transaction import Transaction, undo_hash
@@ -140,6 +140,8 @@ def _apply(transaction: Transaction, verdict: Entry, verb: Verb, via: Via) -> En
             reason = f"{change.id} has changed since it was {verdict.verb}"
             raise BlockedError(f"{reason}, so that cannot be {action}.", verdict.number)
         changed = Memory.model_validate(memory.model_dump(mode="json") | change.after)
+        if changed.status is not Status.REJECTED:  # A reason may have been added after the verdict.
+            changed = changed.replace(rejection_reason=None)
         place = registration.current_id(transaction.projects, changed.place)
         transaction.put(changed.placed(place))
     transaction.log(verb, via, [Change(id=change.id) for change in changes], verdict.number)

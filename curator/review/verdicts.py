@@ -22,6 +22,7 @@ from curator.memory.model import (
     wording,
 )
 from curator.memory.proposal import Proposal
+from curator.memory.rejection import RejectionReason
 from curator.memory.text import distinct, normalise
 from curator.projects import registration
 from curator.review import ingest, replacement
@@ -50,11 +51,12 @@ def judge(
     shown: Sequence[Memory],
     place: Place | None = None,
     in_place_of: Sequence[Memory] | None = None,
+    reason: RejectionReason | None = None,
 ) -> list[Memory]:
     """Apply one verdict to memories as they were shown: to all of them, or to none.
 
     `place` is where the unassigned ones among them go. An approved proposal replaces the memories
-    that it was meant to, unless `in_place_of` names others, or none.
+    that it was meant to, unless `in_place_of` names others, or none. `reason` explains a rejection.
     """
     is_keeping = verb in (Verb.APPROVED, Verb.CONFIRMED, Verb.RESTORED)
     today = current_positions(curator, (place, *(m.place for m in shown)) if is_keeping else ())
@@ -64,6 +66,8 @@ def judge(
         memories = {each.id: _as_shown(transaction, each) for each in shown}
         judged = [lifecycle.judge(memory, verdict, place) for memory in memories.values()]
         judged = [with_position(memory, today) for memory in judged]
+        if verb is Verb.REJECTED:
+            judged = [memory.replace(rejection_reason=reason) for memory in judged]
         if in_place_of is not None:
             olds = [_as_shown(transaction, old) for old in in_place_of]
             judged = [
@@ -76,6 +80,22 @@ def judge(
             logged = Verb.CONFIRMED if verb is Verb.APPROVED and confirmed else verb
             _record(transaction, verdict, judged, logged, replaces_notes=in_place_of is None)
         return [transaction.memories[key] for key in memories]
+
+
+def explain_rejection(
+    curator: Curator, memory_ids: Sequence[str], reason: RejectionReason
+) -> list[Memory]:
+    """Add a reason to those of these memories that are rejected, and return them.
+
+    This is no step of history: the next undo takes back the rejection together with its reason.
+    """
+    with curator.change() as transaction:
+        stored = filter(None, map(transaction.memories.get, memory_ids))
+        rejected = [memory for memory in stored if memory.status is Status.REJECTED]
+        explained = [memory.replace(rejection_reason=reason) for memory in rejected]
+        for memory in explained:
+            transaction.put(memory)
+        return explained
 
 
 def edit(curator: Curator, shown: Sequence[Memory], changes: Edit) -> list[Memory]:
