@@ -73,7 +73,7 @@ class Neighbours:
         return self._indexes[place]
 
     def _close_to(self, proposal: Memory, indexes: Sequence[SimilarityIndex]) -> list[str]:
-        has_model = model_files.is_present(self._home.model)
+        has_model = model_files.is_usable(self._home.model)
         revisions = tuple((index, index.revision) for index in indexes)
         question = (proposal.id, proposal.text, has_model, revisions)
         if question in self._answers:

@@ -13,8 +13,9 @@ from curator.base.home import Home, abbreviate
 from curator.base.words import either
 from curator.cli import common, terminal
 from curator.cli.model import fetch_model
+from curator.guard.vendors import VendorScanner
 from curator.hooks import hook as hooks
-from curator.search import download
+from curator.search import download, model_files
 from curator.setup import install as installing
 
 _AGENT = click.Choice(registry.NAMES, case_sensitive=False)
@@ -40,12 +41,14 @@ def install(names: tuple[str, ...], no_model: bool, dry_run: bool) -> None:
     if not agents:
         terminal.say("No agent was found on this machine, so this is for all of them.")
         agents = _named(registry.NAMES)
-    wants_model = not (no_model or download.is_intact(curator.home.model))
+    can_use_model = model_files.has_runtime() and not no_model
+    wants_model = can_use_model and not download.is_intact(curator.home.model)
     also = [installing.model_notice()] if wants_model else []
     is_whole = _change(curator.home, agents, Launcher.current(curator.home), dry_run, also)
     if not dry_run:
         curator.home.create()
         curator.refresh()
+        VendorScanner(curator.home.scanner_cache).prepare()
     if wants_model and not dry_run:
         try:
             fetch_model(curator.home)
@@ -77,10 +80,11 @@ def doctor(as_json: bool) -> None:
     findings = list(examine(common.find_home()))
     if as_json:
         terminal.show_json([{"subject": name, **each._asdict()} for name, each in findings])
-    for name, each in () if as_json else findings:
-        terminal.show(f"{_SIGNS[each.state]} {name:<12} {each.detail}")
-        if each.fix:
-            terminal.show(f"{'':15}Fix: {each.fix}")
+    else:
+        for name, each in findings:
+            terminal.show(f"{_SIGNS[each.state]} {name:<12} {each.detail}")
+            if each.fix:
+                terminal.show(f"{'':15}Fix: {each.fix}")
     sys.exit(1 if any(each.state == "problem" for _, each in findings) else 0)
 
 

@@ -4,10 +4,11 @@ from pathlib import Path
 
 import click
 
+from curator.base.errors import RefusedError
 from curator.base.home import Home, abbreviate
 from curator.cli import common, terminal
 from curator.search import download
-from curator.search.model_files import REPOSITORY, SIZE
+from curator.search.model_files import NO_RUNTIME, REPOSITORY, SIZE, has_runtime
 
 
 @click.group()
@@ -26,6 +27,8 @@ def model() -> None:
 @common.changes_something
 def fetch(folder: Path | None) -> None:
     """Download the model, 24 MB, from Hugging Face."""
+    if not has_runtime():
+        raise RefusedError(NO_RUNTIME)
     fetch_model(common.find_home(), folder)
 
 

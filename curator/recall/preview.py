@@ -64,7 +64,7 @@ def compose(home: Home, where: Location, prompt: str = "", now: float | None = N
         return Preview(
             where,
             prompt.strip(),
-            model_files.is_present(home.model),
+            model_files.is_usable(home.model),
             delivery,
             entries,
             missed[: ranking.MOST],

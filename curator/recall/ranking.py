@@ -144,7 +144,7 @@ class _Scorer:
 
 def _likeness(search_index: SearchIndex, prompt: str) -> dict[Row, float]:
     """The cosine of each memory that has a vector. Empty without a model."""
-    if not model_files.is_present(search_index.home.model):
+    if not model_files.is_usable(search_index.home.model):
         return {}
     try:
         from curator.search import embedder

@@ -67,7 +67,7 @@ def add_some(home: Home, database: sqlite3.Connection, limit: int) -> int:
 
 def _indexes(home: Home) -> Iterator[sqlite3.Connection]:
     """The indexes that are current. None while there is no model to embed with."""
-    if not model_files.is_present(home.model):
+    if not model_files.is_usable(home.model):
         return
     for file in home.indexes.glob("*.sqlite"):
         with log.ignoring(sqlite3.Error, because="whoever needs this index next repairs it"):

@@ -1,5 +1,6 @@
-"""The embedding model's files: which they are, and whether they are here."""
+"""The embedding model's files: which they are, and whether they can be used."""
 
+import importlib.util
 from pathlib import Path
 from typing import NamedTuple
 
@@ -29,10 +30,18 @@ TOKENIZER = ModelFile(
 FILES = (TOKENIZER, WEIGHTS)
 SIZE = sum(part.size for part in FILES)
 
+NO_RUNTIME = "onnxruntime is not installed, so search is by words alone and misses paraphrases."
 
-def is_present(folder: Path) -> bool:
+
+def has_runtime() -> bool:
+    """Whether onnxruntime is installed. It has no builds for some platforms."""
+    return importlib.util.find_spec("onnxruntime") is not None
+
+
+def is_usable(folder: Path) -> bool:
+    """Whether the files are there, and can be run."""
     for part in FILES:
         stamp = files.stamp(folder / part.name)
         if not stamp or stamp.size != part.size:
             return False
-    return True
+    return has_runtime()

@@ -33,6 +33,10 @@ from curator.store.store import Store
 
 SYNC = "memcurator sync"
 
+_WORKER_TIMEOUT_SECONDS = 60
+_RECENT_SECONDS = 24 * 3600
+_STUCK_AFTER_SECONDS = 3600
+
 
 def examine(home: Home) -> Iterator[tuple[str, Diagnosis]]:
     """Each finding, with its subject. It changes nothing."""
@@ -105,7 +109,11 @@ def check_store(home: Home) -> Diagnoses:
         yield Diagnosis("problem", str(error), SYNC)
         return
     lapsed = {m.id for m in snapshot.memories.values() if lifecycle.is_past_expiry(m, now)}
-    if {key: text for key, text in published.items() if key not in lapsed} != served:
+    if {key: text for key, text in published.items() if key not in lapsed} == served:
+        return
+    if home.journal.exists():
+        yield Diagnosis("note", "The latest verdicts are saved, and not yet published.", SYNC)
+    else:
         yield Diagnosis("problem", "The curated set is behind the store.", SYNC)
 
 
@@ -153,7 +161,10 @@ def _is_current(home: Home, place: str) -> bool:
 
 def check_model(home: Home) -> Diagnoses:
     fix = "memcurator model fetch"
-    if download.is_intact(home.model):
+    if not model_files.has_runtime():
+        fix = "Install memcurator with a Python for which onnxruntime has a build, if there is one."
+        yield Diagnosis("note", model_files.NO_RUNTIME, fix)
+    elif download.is_intact(home.model):
         from curator.search import embedder
 
         embedder.load(home.model)
@@ -164,11 +175,6 @@ def check_model(home: Home) -> Diagnoses:
         )
     else:
         yield Diagnosis("note", "Not downloaded, so search is by words alone.", fix)
-
-
-_WORKER_TIMEOUT_SECONDS = 60
-_RECENT = 24 * 3600
-_STUCK_AFTER = 3600
 
 
 def check_worker(_: Home) -> Diagnoses:
@@ -197,7 +203,7 @@ def check_scanner(_: Home) -> Diagnoses:
 
 
 def check_failures(home: Home) -> Diagnoses:
-    recent = failure_log.since(home, time.time() - _RECENT)
+    recent = failure_log.since(home, time.time() - _RECENT_SECONDS)
     tally = Counter(failure.message for failure in recent)
     latest = list({failure.message: failure for failure in recent}.values())[-3:]
     for failure in latest:
@@ -206,7 +212,7 @@ def check_failures(home: Home) -> Diagnoses:
         yield Diagnosis("problem", f"{failure.at} {failure.origin}: {failure.message}{times}", fix)
     if not recent:
         yield Diagnosis("ok", "No failures in the last day.")
-    if stuck := queue.count_new(home, _STUCK_AFTER):
+    if stuck := queue.count_new(home, _STUCK_AFTER_SECONDS):
         yield Diagnosis(
             "note",
             f"{count(stuck, 'session')} queued over an hour ago.",

@@ -29,7 +29,8 @@ async def connect(pane: Pane) -> None:
     if not (agents := install.present()):
         raise RefusedError(f"None of {registry.titles()} is on this machine.")
     home = pane.curator.home
-    launcher, wants_model = Launcher.current(home), not model_files.is_present(home.model)
+    launcher = Launcher.current(home)
+    wants_model = model_files.has_runtime() and not model_files.is_usable(home.model)
     changes: list[SettingsEdit] = await pane.read(
         lambda _: [change for agent in agents for change in install.plan(agent, launcher)]
     )
