@@ -7,7 +7,7 @@ from pathlib import Path
 from curator.base.home import Home
 from tests.support import writers
 
-KILLS = 200
+KILLS = 2000
 WRITERS = 8
 ROUNDS = 50
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from curator.base.git import git, git_or_none, is_repository
+from curator.base.words import REDACTED
 from curator.projects.location import TRUNKS
 
 _FORMAT = "%(refname) %(objectname) %(symref) %(upstream) %(upstream:trackshort) %(HEAD)"
@@ -68,6 +69,13 @@ class Branches:
         if ref.is_behind_upstream and not ref.is_checked_out and ref.upstream in self._refs:
             return self._refs[ref.upstream].commit
         return ref.commit
+
+    def unredacted(self, branch: str) -> str:
+        """The name of the branch that a partly redacted name stands for, if there is one."""
+        if REDACTED not in branch:
+            return branch
+        pattern = re.compile(".+".join(map(re.escape, branch.split(REDACTED))))
+        return next(filter(pattern.fullmatch, [*self.local, *self._remote_tips]), branch)
 
     def is_merged(self, branch: str) -> bool:
         tip = self.tip(branch)

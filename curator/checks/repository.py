@@ -150,10 +150,11 @@ def _recorded_commits(root: Path, memories: Sequence[Memory]) -> dict[str, str]:
 
 
 def _branch_ending(branches: Branches, trunk_tip: str, branch: str) -> Concern | None:
-    tip = branches.tip(branch)
+    real_name = branches.unredacted(branch)
+    tip = branches.tip(real_name)
     if tip is None:
         sentence = f"Its branch, {branch}, is gone; {branches.trunk} is at {trunk_tip[:8]}."
-    elif branches.is_merged(branch):
+    elif branches.is_merged(real_name):
         sentence = f"Its branch, {branch}, was merged into {branches.trunk} at {tip[:8]}."
     else:
         return None

@@ -261,6 +261,14 @@ def new_id(taken: Container[str]) -> str:
             return fresh
 
 
+_FINAL_FULL_STOP = re.compile(r"(?<=[\w`])[.。]$")  # Not that of `git add .` or `...`
+
+
 def wording(text: str) -> str:
-    """Text apart from case and spacing. Memories of one place that agree in it are the same."""
+    """Text apart from case and spacing."""
     return " ".join(unicodedata.normalize("NFC", text).casefold().split())
+
+
+def repeat_key(text: str) -> str:
+    """What memories of one place agree in if they are the same: `wording` without a full stop."""
+    return _FINAL_FULL_STOP.sub("", wording(text))

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from curator.base.errors import InputError
-from curator.memory.model import Kind, Source, Status, wording
+from curator.memory.model import Kind, Source, Status, repeat_key
 from curator.memory.proposal import Proposal
 from curator.memory.text import normalise
 from curator.review import evidence, query, verdicts
@@ -33,9 +33,9 @@ def report(
     wrong = query.by_id(snapshot, memory_id)
     # A wording that is approved already would only be taken for a repeat, and the report be lost.
     there = (m for m in snapshot.memories.values() if m.place == wrong.place)
-    taken = {"", *(wording(m.text) for m in there if m.status is Status.APPROVED)}
+    taken = {"", *(repeat_key(m.text) for m in there if m.status is Status.APPROVED)}
     text = next(
-        (normalise(text) for text in (correction, observed) if wording(text) not in taken), None
+        (normalise(text) for text in (correction, observed) if repeat_key(text) not in taken), None
     )
     if text is None:
         raise InputError("Say what you observed, or what the note should say instead.")

@@ -77,8 +77,8 @@ class Curator:
         return self.guard.mask(normalise(text), self.store.read().redactions.values(), known)
 
     def read(self) -> Snapshot:
-        """The present state, after archiving whatever has expired."""
-        if self.store.read().is_out_of_date(self.now()):
+        """The present state, after archiving whatever has expired and screening hand edits."""
+        if self.store.read().is_out_of_date(self.now()) or self.store.seems_hand_edited:
             with log.ignoring(WriteError, because="a read-only home can still be looked at"):
                 self.refresh()
         return self.store.read()
@@ -155,7 +155,8 @@ class Curator:
         snapshot = self.store.read()
         now = self.now()
         is_current = all(publisher.is_current(snapshot, now) for publisher in self._publishers)
-        if not is_current or self.store.is_file_behind or snapshot.is_out_of_date(now):
+        is_file_stale = self.store.is_file_behind or self.store.seems_hand_edited
+        if not is_current or is_file_stale or snapshot.is_out_of_date(now):
             self._catch_up()
             self.check_published()
 

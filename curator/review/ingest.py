@@ -19,7 +19,7 @@ from curator.memory.model import (
     Scope,
     Status,
     new_id,
-    wording,
+    repeat_key,
 )
 from curator.memory.proposal import Proposal
 from curator.memory.text import distinct
@@ -83,7 +83,7 @@ def prepare(
             retires=proposal.retires,
             original=proposal.original,
             flags=tuple(dict.fromkeys(proposal.flags)),
-            created_at=proposal.source.date or now,
+            created_at=min(proposal.source.date or now, now),
             received_at=received_at or now,
             source=proposal.source.replace(project=proposal.project),
             extra=proposal.extra,
@@ -101,7 +101,7 @@ def admit(transaction: Transaction, candidates: Sequence[Candidate]) -> list[Adm
     admitted = []
     for candidate in candidates:
         fresh = place_candidate(transaction, candidate)
-        key = (fresh.place, wording(fresh.text))
+        key = (fresh.place, repeat_key(fresh.text))
         same_id = ids_in_batch.get(key) or _id_of_original(stored, fresh)
         is_repeat = same_id is not None
         if same_id:
@@ -146,10 +146,10 @@ def place_candidate(transaction: Transaction, candidate: Candidate) -> Memory:
 
 
 def with_same_text(snapshot: Snapshot, text: str) -> list[Memory]:
-    """The memories, of any place and status, that differ from a text only in case and spacing."""
-    words = wording(text)
-    matches = snapshot.lookup(_wording_hash, hash(words))
-    return [memory for memory in matches if wording(memory.text) == words]
+    """The memories, of any place and status, that say the same as a text."""
+    words = repeat_key(text)
+    matches = snapshot.lookup(_repeat_hash, hash(words))
+    return [memory for memory in matches if repeat_key(memory.text) == words]
 
 
 def find_same(snapshot: Snapshot, place: Place, text: str) -> Memory | None:
@@ -165,8 +165,8 @@ def absolute_folder(cwd: Path | None) -> Path | None:
     return existing_folder(cwd)
 
 
-def _wording_hash(memory: Memory) -> Hashable:
-    return hash(wording(memory.text))
+def _repeat_hash(memory: Memory) -> Hashable:
+    return hash(repeat_key(memory.text))
 
 
 def _id_of_original(stored: Snapshot, fresh: Memory) -> str | None:

@@ -19,7 +19,7 @@ from curator.memory.model import (
     Status,
     Verb,
     Verdict,
-    wording,
+    repeat_key,
 )
 from curator.memory.proposal import Proposal
 from curator.memory.rejection import RejectionReason
@@ -176,7 +176,7 @@ def _edited(curator: Curator, transaction: Transaction, memory: Memory, changes:
         return memory
     Proposal(text=edited.text, files=edited.files, tags=edited.tags).check()
     edited = transaction.screened(edited)
-    if (edited.place, wording(edited.text)) != (memory.place, wording(memory.text)):
+    if (edited.place, repeat_key(edited.text)) != (memory.place, repeat_key(memory.text)):
         _refuse_twins(transaction, [edited])
     if Flag.OVERRIDE in set(edited.flags) - set(memory.flags):
         # Pasted text can hide things, so it is looked at once more before any agent sees it.
@@ -234,7 +234,7 @@ def _refuse_twins(transaction: Transaction, arriving: Sequence[Memory]) -> None:
     stored = transaction.snapshot()
     first_of: dict[tuple[Place, str], Memory] = {}
     for memory in live.values():
-        first = first_of.setdefault((memory.place, wording(memory.text)), memory)
+        first = first_of.setdefault((memory.place, repeat_key(memory.text)), memory)
         others = (m for m in ingest.with_same_text(stored, memory.text) if m.id not in live)
         for twin in (*others, first):
             if twin is not memory and twin.place == memory.place and twin.status in _LIVE:

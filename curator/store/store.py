@@ -102,6 +102,15 @@ class Store:
             self._snapshot = snapshot
             self._journal_stamp = files.stamp(self.home.journal)
 
+    @property
+    def seems_hand_edited(self) -> bool:
+        """Whether `store.json` seems to have changed since its backup, which we write after it."""
+        ours = files.stamp(self.backup)
+        present = files.stamp(self.home.store)
+        if self._matches_backup or ours is None or present is None:
+            return False
+        return present.size != ours.size or present.modified_ns > ours.modified_ns
+
     def before_hand_edits(self) -> Snapshot | None:
         """The state as we left it, if `store.json` has been edited since. Call it while locked."""
         with self._state_lock:

@@ -268,6 +268,16 @@ def test_a_progress_note_ends_with_its_branch(work, said, approved, run, ending)
     assert said(note) == ""
 
 
+def test_a_branch_with_a_redacted_name_is_not_gone(work, said, approved, run):
+    work.git("checkout", "-b", "fix/initech-login")
+    note = approved("Objective: Fix the login.", kind=Kind.PROGRESS, cwd=work.root)
+    run("redact", note.id, "--yes", stdin="initech")
+    assert said(note) == ""
+    work.git("checkout", "main")
+    work.git("branch", "-D", "fix/initech-login")
+    assert "fix/[redacted]-login, is gone" in said(note)
+
+
 def test_a_proposal_is_told_of_a_path_that_never_existed(work, propose, run):
     work.commit({"src/old.py": "x", ".gitignore": "out/"})
     work.commit({"src/old.py": None, "src/real.py": "y"})

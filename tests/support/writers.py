@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 import time
+from contextlib import nullcontext
 from itertools import count
 from pathlib import Path
 
@@ -52,11 +53,13 @@ def lost(home, acknowledged):
 def _write(root, name, rounds):
     curator = app.open_home(Home(Path(root)), Via.SCRIPT)
     for number in range(int(rounds)) or count():
-        proposal = Proposal(text=f"Note {number} of {name}", place=Scope.GLOBAL)
-        (admitted,) = curator.propose([proposal])
-        print("added", admitted.memory.id, flush=True)
-        verdicts.judge(curator, Verb.APPROVED, [admitted.memory])
-        print("approved", admitted.memory.id, flush=True)
+        # Commands write store.json each time. The pane writes bursts to the journal first.
+        with curator.deferring() if number % 2 else nullcontext():
+            proposal = Proposal(text=f"Note {number} of {name}", place=Scope.GLOBAL)
+            (admitted,) = curator.propose([proposal])
+            print("added", admitted.memory.id, flush=True)
+            verdicts.judge(curator, Verb.APPROVED, [admitted.memory])
+            print("approved", admitted.memory.id, flush=True)
 
 
 if __name__ == "__main__":

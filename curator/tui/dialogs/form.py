@@ -96,11 +96,15 @@ class Form(Dialog[None]):
         places: Sequence[tuple[str, Place]],
         now: Callable[[], datetime],
         save: Callable[[Edit], Awaitable[None]],
+        wait: Callable[[Awaitable[None]], Awaitable[None]],
     ) -> None:
+        """`wait` awaits the saving, but may return early so that the keys work meanwhile."""
         super().__init__(heading)
         self._memory = memory
         self._now = now
         self._save = save
+        self._wait = wait
+        self._is_saving = False
         self._text = TextArea(
             hidden.visible(memory.text), compact=True, highlight_cursor_line=False
         )
@@ -139,6 +143,11 @@ class Form(Dialog[None]):
         self.tell(problem)
 
     async def action_save(self) -> None:
+        if not self._is_saving:
+            self._is_saving = True
+            await self._wait(self._save_and_close())
+
+    async def _save_and_close(self) -> None:
         try:
             changes = self._changes()
             self.tell("Saving…", themes.MUTED)
@@ -147,6 +156,8 @@ class Form(Dialog[None]):
             self.tell(str(error))
         else:
             self.answer(None)
+        finally:
+            self._is_saving = False
 
     def on_input_submitted(self) -> None:
         self.app.call_next(self.action_save)

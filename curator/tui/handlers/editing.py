@@ -77,7 +77,8 @@ async def new(pane: Pane) -> None:
         else:
             pane.status.say(f"It is pending.{describe.guard_note(None, written)}", themes.WARNING)
 
-    await pane.ask(Form("New memory", blank, places, pane.curator.now, save))
+    form = Form("New memory", blank, places, pane.curator.now, save, pane.until_done_or_stalled)
+    await pane.ask(form)
 
 
 async def set_expiry(pane: Pane) -> None:
@@ -137,7 +138,7 @@ async def _open_form(pane: Pane, memory: Memory, unsaved: tuple[str, str] | None
             shown = pane.state.snapshot.memories.get(memory.id, memory)
             raise RefusedError(_explained(error)) from None
 
-    form = Form("Edit", memory, places, pane.curator.now, save)
+    form = Form("Edit", memory, places, pane.curator.now, save, pane.until_done_or_stalled)
     await pane.ask(form)
     if unsaved:
         form.resume(*unsaved)
