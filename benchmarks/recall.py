@@ -12,8 +12,8 @@ from curator.base.home import Home
 from curator.memory.model import Verb, Via
 from curator.memory.proposal import Proposal
 from curator.projects.location import Location
-from curator.recall import preview as serving
 from curator.recall import vectors
+from curator.recall.preview import compose
 from curator.review import verdicts
 
 DATA = Path(__file__).parent / "data"
@@ -35,7 +35,7 @@ def tally(home, projects):
     tally = Counter()
     for (where, labels), prompts in projects:
         for each in prompts:
-            preview = serving.compose(home, where, each["prompt"])
+            preview = compose(home, where, each["prompt"])
             given = {labels[note.id] for note in preview.delivery.given}
             if each["relevant"]:
                 tally.update(asked=1, found=bool(given & set(each["relevant"])))

@@ -2,7 +2,6 @@
 
 import math
 import sys
-from collections.abc import Iterator
 from typing import NoReturn
 
 import click
@@ -14,11 +13,11 @@ from curator.capture.distillers.table import consent_notice
 from curator.checks import checking, renames
 from curator.cli import common, terminal
 from curator.memory import dates, public
-from curator.memory.model import Memory, Scope
+from curator.memory.model import Memory, Place, Scope
 from curator.review import describe, projects, verdicts
 from curator.review.curator import Curator
 
-_BAR = 20
+_BAR_COLUMNS = 20
 
 
 @click.command()
@@ -44,20 +43,23 @@ def check(
     if shared or not common.find_home().store.exists():
         _check_shared(as_json)
     curator = common.open_home()
-    places = {memory.place for memory in common.narrowed(curator, project, is_global)}
-    if not (everywhere or project or is_global) and (here := projects.current(curator.read())):
-        places = {here, Scope.GLOBAL}
+    places = {memory.place for memory in common.memories_in_scope(curator, project, is_global)}
+    if not (everywhere or project or is_global):
+        current_project = projects.current(curator.read())
+        if current_project:
+            places = {current_project, Scope.GLOBAL}
     checked = checking.check(curator, places)
     if follow_renames:
-        _follow(curator, places)
+        _follow_renames(curator, places)
     snapshot, now = curator.store.read(), curator.now()
     doubted = [
         memory for memory in snapshot.memories.values() if memory.doubts and memory.place in places
     ]
     if as_json:
         terminal.show_json([public.as_json(m, snapshot.project_name(m), now) for m in doubted])
-    elif doubted:
-        terminal.show("\n".join(line for memory in doubted for line in doubts(memory)))
+    else:
+        for memory in doubted:
+            terminal.show(_doubt_report(memory, label=memory.id))
     for name, why in checked.passed_over.items():
         terminal.say(f"Passed over {name}: {why}.")
     advice = " `approve` confirms one, and `expire` archives it." if doubted else ""
@@ -65,57 +67,67 @@ def check(
     sys.exit(1 if doubted else 0)
 
 
-@click.command()
+@click.command("stats")
 @common.place_options("Only those of")
 @common.json_option
 @common.home_option
-def stats(project: str | None, is_global: bool, as_json: bool) -> None:
+def show_stats(project: str | None, is_global: bool, as_json: bool) -> None:
     """Show where corrections cluster, memories by kind and age, approval rates and tokens spent."""
-    from curator.checks import stats as statistics
+    from curator.checks import stats
 
     curator = common.open_home()
-    figures = statistics.gather(curator, common.narrowed(curator, project, is_global))
+    figures = stats.gather(curator, common.memories_in_scope(curator, project, is_global))
     if as_json:
         terminal.show_json(figures.model_dump(mode="json"))
         return
-    lines = [", ".join(f"{n:,} {status}" for status, n in figures.by_status.items())]
-    for title, bars in statistics.charts(figures).items():
-        lines += "", title, *([] if bars else ["  None."])
+    lines = [", ".join(f"{total:,} {status}" for status, total in figures.by_status.items())]
+    for title, bars in stats.charts(figures).items():
+        lines += ["", title]
+        if not bars:
+            lines.append("  None.")
         width = max((len(bar.label) for bar in bars), default=0)
         for label, share, figure in bars:
-            lines.append(f"  {label:<{width}}  {'━' * math.ceil(share * _BAR):┄<{_BAR}}  {figure}")
+            filled = "━" * math.ceil(share * _BAR_COLUMNS)
+            lines.append(f"  {label:<{width}}  {filled:┄<{_BAR_COLUMNS}}  {figure}")
     terminal.show("\n".join(lines))
 
 
-@click.command()
+@click.command("tidy")
 @common.place_options("Tidy")
 @common.changes_something
-def tidy(project: str | None, is_global: bool) -> None:
+def tidy_memories(project: str | None, is_global: bool) -> None:
     """Ask your model which memories to merge, shorten or retire. Its answers await your review."""
-    from curator.capture import tidy as tidying
+    from curator.capture import tidy
 
     common.refuse_both(project, is_global)
     curator = common.open_home()
     snapshot = curator.read()
-    named = projects.require(snapshot, project).id if project else None
-    if (place := Scope.GLOBAL if is_global else named or projects.current(snapshot)) is None:
+    place: Place | None
+    if is_global:
+        place = Scope.GLOBAL
+    elif project:
+        place = projects.require(snapshot, project).id
+    else:
+        place = projects.current(snapshot)
+    if place is None:
         raise RefusedError("This folder is no known project. Give --project or --global.")
-    request = tidying.prepare(curator, place)
+    request = tidy.prepare(curator, place)
     what = count(len(request.memories))
     terminal.say(consent_notice(curator.settings.capture, what, request.tokens))
     terminal.consent("Send it?")
-    terminal.say(tidying.run(curator, request))
+    terminal.say(tidy.run(curator, request))
 
 
 def _check_shared(as_json: bool) -> NoReturn:
-    from curator.team import check as team_check
+    from curator.team.check import check_shared_files
 
     root, now = checkout_root(common.working_folder()), dates.now()
-    checked, doubted, unreadable, had_history = team_check.check(root)
+    checked, doubted, unreadable, had_history = check_shared_files(root)
     if as_json:
         terminal.show_json([public.as_json(memory, root.name, now) for memory in doubted])
-    for memory in () if as_json else doubted:
-        terminal.show("\n".join(doubts(memory)).replace(memory.id, memory.source.origin or "", 1))
+    else:
+        for memory in doubted:
+            terminal.show(_doubt_report(memory, label=memory.source.origin or ""))
     for path, why in unreadable:
         terminal.say(f"{path}: {why}")
     if checked and not had_history:
@@ -126,12 +138,21 @@ def _check_shared(as_json: bool) -> NoReturn:
     sys.exit(1 if doubted or unreadable else 0)
 
 
-def doubts(memory: Memory) -> Iterator[str]:
-    yield f"{memory.id}  {shorten(memory.title, 88)}"
-    yield from (f"{'':10}{why}" for why in dict.fromkeys(c.sentence for c in memory.doubts))
+def _doubt_report(memory: Memory, label: str) -> str:
+    """A memory's title, with each reason for doubt indented below it."""
+    heading = f"{label}  {shorten(memory.title, 88)}"
+    reasons = dict.fromkeys(doubt.sentence for doubt in memory.doubts)
+    return "\n".join([heading, *(" " * 10 + reason for reason in reasons)])
 
 
-def _follow(curator: Curator, places: set[str]) -> None:
-    there = (memory for memory in curator.read().memories.values() if memory.place in places)
-    if edits := [(memory, edit) for memory in there if (edit := renames.following(memory))]:
-        terminal.say(f"{describe.outcome(verdicts.edit_each(curator, edits))} to follow renames.")
+def _follow_renames(curator: Curator, places: set[str]) -> None:
+    edits = []
+    for memory in curator.read().memories.values():
+        if memory.place not in places:
+            continue
+        edit = renames.following(memory)
+        if edit:
+            edits.append((memory, edit))
+    if edits:
+        edited = verdicts.edit_each(curator, edits)
+        terminal.say(f"{describe.outcome(edited)} to follow renames.")

@@ -20,16 +20,16 @@ from curator.review.curator import Curator
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-_EMBEDDED_AT_ONCE = 100
+_MAX_MEMORIES_WITHOUT_PROGRESS_BAR = 100
 
 
-def _remember(context: click.Context, parameter: click.Parameter, value: object) -> None:
+def _store_option(context: click.Context, parameter: click.Parameter, value: object) -> None:
     """Keep an option where `open_home` finds it, whether it came before the command or after."""
     if value:
         context.meta[f"memcurator.{parameter.name}"] = value
 
 
-def _option(name: str) -> Any:
+def _stored_option(name: str) -> Any:
     return click.get_current_context().meta.get(f"memcurator.{name}")
 
 
@@ -39,7 +39,7 @@ home_option = click.option(
     type=click.Path(file_okay=False),
     expose_value=False,
     is_eager=True,
-    callback=_remember,
+    callback=_store_option,
     help="Where the data lives. Default: $MEMCURATOR_HOME, else ~/.memcurator.",
 )
 watch_option = click.option(
@@ -48,7 +48,7 @@ watch_option = click.option(
     type=click.Path(exists=True, file_okay=False, path_type=Path),
     multiple=True,
     expose_value=False,
-    callback=_remember,
+    callback=_store_option,
     help="Also read proposals from this folder, without changing it. Repeatable.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
@@ -57,31 +57,34 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON."
 def changes_something(command: F) -> F:
     """The options of every command that writes."""
     yes = click.option(
-        "-y", "--yes", is_flag=True, expose_value=False, callback=_remember, help="Do not ask."
+        "-y", "--yes", is_flag=True, expose_value=False, callback=_store_option, help="Do not ask."
     )
     return yes(home_option(command))
 
 
 def place_options(purpose: str) -> Callable[[F], F]:
+    """`--project` and `--global`. `purpose` is the start of their help texts."""
     project = click.option(
         "--project",
         metavar="NAME",
         shell_complete=complete_project,
         help=f"{purpose} this project, given by name, id or folder.",
     )
-    everywhere = click.option(
+    global_scope = click.option(
         "--global", "is_global", is_flag=True, help=f"{purpose} global scope."
     )
-    return lambda command: project(everywhere(command))
+    return lambda command: project(global_scope(command))
 
 
-class Parsed(click.ParamType[Any]):
-    """A value that one of our own parsers reads."""
+class ParsedType(click.ParamType[Any]):
+    """An option's type whose values are read by one of our own parsers."""
 
     def __init__(
-        self, name: str, parse: Callable[[str], object], offers: Iterable[str] = ()
+        self, name: str, parse: Callable[[str], object], completions: Iterable[str] = ()
     ) -> None:
-        self.name, self._parse, self._offers = name, parse, offers
+        self.name = name
+        self._parse = parse
+        self._completions = completions
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         try:
@@ -93,27 +96,29 @@ class Parsed(click.ParamType[Any]):
         self, ctx: click.Context, param: click.Parameter, incomplete: str
     ) -> list[CompletionItem]:
         return [
-            CompletionItem(str(offer)) for offer in self._offers if offer.startswith(incomplete)
+            CompletionItem(str(word)) for word in self._completions if word.startswith(incomplete)
         ]
 
 
-KIND = Parsed("kind", kinds.kind_named, Kind)
-EXPIRY = Parsed(
+KIND = ParsedType("kind", kinds.kind_named, Kind)
+EXPIRY = ParsedType(
     "when", lambda text: dates.parse_expiry(text, dates.now()), ("30d", "never", "default")
 )
-AGE = Parsed("age", dates.parse_span, ("30d", "90d", "1y"))
+AGE = ParsedType("age", dates.parse_span, ("30d", "90d", "1y"))
 
 
 def find_home() -> Home:
-    return Home.find(_option("home"))
+    return Home.find(_stored_option("home"))
 
 
 def open_home(via: Via | None = None) -> Curator:
-    via = via or (Via.CLI if has_terminal() else Via.SCRIPT)
-    curator = app.open_home(find_home(), via, _option("watch") or ())
+    """Open the home. When the command ends, print its notices and embed any new memories."""
+    if via is None:
+        via = Via.CLI if has_terminal() else Via.SCRIPT
+    curator = app.open_home(find_home(), via, _stored_option("watch") or ())
 
     @click.get_current_context().call_on_close
-    def report() -> None:
+    def finish() -> None:
         for notice in curator.take_notices():
             say(notice)
         curator.check_published()
@@ -127,27 +132,34 @@ def embed(home: Home) -> None:
     """Make the vectors that new memories lack now, so that no prompt has to wait for them."""
     from curator.recall import vectors
 
-    if lacking := vectors.lacking(home):
-        with progress("Indexing", lacking, is_slow=lacking > _EMBEDDED_AT_ONCE) as advance:
-            try:
-                vectors.add_all(home, advance)
-            except InputError as error:
-                say(str(error))
+    lacking = vectors.lacking(home)
+    if not lacking:
+        return
+    is_slow = lacking > _MAX_MEMORIES_WITHOUT_PROGRESS_BAR
+    with progress("Indexing", lacking, is_slow) as advance:
+        try:
+            vectors.add_all(home, advance)
+        except InputError as error:
+            say(str(error))
 
 
-def narrowed(curator: Curator, project: str | None, is_global: bool) -> list[Memory]:
+def memories_in_scope(curator: Curator, project: str | None, is_global: bool) -> list[Memory]:
     """All memories, or those of the place that the options name."""
     from curator.review import projects
 
     refuse_both(project, is_global)
     snapshot = curator.read()
-    place: Place | None = Scope.GLOBAL if is_global else None
-    if project is not None:
-        found = projects.find(snapshot, project)
-        if found is None and existing_folder(project):
-            return []
-        place = (found or projects.require(snapshot, project)).id
-    return [memory for memory in snapshot.memories.values() if place in (None, memory.place)]
+    memories = list(snapshot.memories.values())
+    if is_global:
+        return [memory for memory in memories if memory.place == Scope.GLOBAL]
+    if project is None:
+        return memories
+    found = projects.find(snapshot, project)
+    if found is None:
+        if existing_folder(project):
+            return []  # A real folder that has no memories yet.
+        found = projects.require(snapshot, project)
+    return [memory for memory in memories if memory.place == found.id]
 
 
 def destination(curator: Curator, project: str | None, is_global: bool) -> Place | None:
@@ -160,11 +172,13 @@ def destination(curator: Curator, project: str | None, is_global: bool) -> Place
     return Scope.GLOBAL if is_global else None
 
 
-def chosen(curator: Curator, ids: Iterable[str]) -> list[Memory]:
+def memories_by_id(curator: Curator, ids: Iterable[str]) -> list[Memory]:
+    """The memories with these ids or id prefixes, each one once."""
     from curator.review import query
 
     snapshot = curator.read()
-    return list({memory.id: memory for memory in (query.by_id(snapshot, i) for i in ids)}.values())
+    found = [query.by_id(snapshot, prefix) for prefix in ids]
+    return list({memory.id: memory for memory in found}.values())
 
 
 def working_folder() -> Path:

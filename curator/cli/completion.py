@@ -7,6 +7,7 @@ import click
 from click.shell_completion import CompletionItem, get_completion_class
 
 from curator import app
+from curator.base import log
 from curator.base.errors import CuratorError
 from curator.base.home import Home
 from curator.base.words import shorten
@@ -27,35 +28,37 @@ def completion(context: click.Context, shell: str) -> None:
     bash, zsh:  eval "$(memcurator completion bash)"
     fish:       memcurator completion fish | source
     """
-    writer = get_completion_class(shell)
-    assert writer is not None
-    click.echo(
-        writer(context.find_root().command, {}, "memcurator", "_MEMCURATOR_COMPLETE").source()
-    )
+    completion_class = get_completion_class(shell)
+    assert completion_class is not None
+    script = completion_class(context.find_root().command, {}, "memcurator", "_MEMCURATOR_COMPLETE")
+    click.echo(script.source())
 
 
 def complete_id(*statuses: Status) -> Completer:
-    def complete(context: click.Context, _: click.Parameter, start: str) -> list[CompletionItem]:
+    """Completes the ids of memories with one of these statuses, or of all if none is given."""
+
+    def complete(context: click.Context, _: click.Parameter, prefix: str) -> list[CompletionItem]:
         return [
             CompletionItem(memory.id, help=visible(shorten(memory.title, 60)))
-            for memory in _for_completion(context).memories.values()
-            if memory.id.startswith(start) and (not statuses or memory.status in statuses)
+            for memory in _read_store(context).memories.values()
+            if memory.id.startswith(prefix) and (not statuses or memory.status in statuses)
         ]
 
     return complete
 
 
 def complete_project(
-    context: click.Context, _: click.Parameter, start: str
+    context: click.Context, _: click.Parameter, prefix: str
 ) -> list[CompletionItem]:
     # A shell would act on the special characters of a name, so such a project goes by its id.
-    projects = _for_completion(context).projects.values()
+    projects = _read_store(context).projects.values()
     words = (p.name if re.fullmatch(r"[\w.-]+", p.name) else p.id for p in projects)
-    return [CompletionItem(word) for word in dict.fromkeys(words) if word.startswith(start)]
+    return [CompletionItem(word) for word in dict.fromkeys(words) if word.startswith(prefix)]
 
 
-def _for_completion(context: click.Context) -> Snapshot:
+def _read_store(context: click.Context) -> Snapshot:
     try:
         return app.open_home(Home.find(context.meta.get("memcurator.home")), Via.CLI).store.read()
-    except CuratorError:
+    except CuratorError as error:
+        log.debug("nothing is completed, because the store cannot be read", error)
         return Snapshot()

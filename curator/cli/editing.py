@@ -2,7 +2,7 @@
 
 import click
 
-from curator import redact as redaction
+from curator import redact
 from curator.base import editor
 from curator.base.words import count
 from curator.cli import common, terminal
@@ -13,7 +13,7 @@ from curator.memory.dates import Expiry
 from curator.memory.model import Kind
 from curator.review import describe, projects, verdicts
 
-_MOST_SHOWN = 5
+_MAX_MEMORIES_SHOWN = 5
 
 
 @click.command()
@@ -37,16 +37,17 @@ def edit(
 ) -> None:
     """Change a memory. With no option, its text opens in $VISUAL or $EDITOR."""
     curator = common.open_home()
-    (memory,) = common.chosen(curator, [memory_id])
+    (memory,) = common.memories_by_id(curator, [memory_id])
     if text is not None:
-        text = terminal.read_stdin() if text == "-" else terminal.argument(text)
+        text = terminal.argument_or_stdin(text)
         verdicts.check_text(text)
+    place = common.destination(curator, project, is_global)
+    files = projects.from_root(curator.store.read(), [terminal.argument(path) for path in paths])
     changes = verdicts.Edit(
         text=text,
         kind=kind,
-        place=common.destination(curator, project, is_global),
-        files=projects.from_root(curator.store.read(), [terminal.argument(path) for path in paths])
-        or None,
+        place=place,
+        files=files or None,
         tags=[terminal.argument(tag) for tag in tags] or None,
         expiry=expires,
     )
@@ -60,35 +61,35 @@ def edit(
         terminal.say("Nothing changed.")
 
 
-@click.command()
+@click.command("redact")
 @click.argument("memory_id", metavar="ID", shell_complete=complete_id())
 @common.changes_something
-def redact(memory_id: str) -> None:
+def redact_text(memory_id: str) -> None:
     """Remove a text from this memory and every other, for good.
 
     The text is read from standard input, which keeps it out of your shell's history. It goes from
     history and backups too, and is masked if it ever comes in again. This cannot be undone.
     """
     curator = common.open_home()
-    (memory,) = common.chosen(curator, [memory_id])
+    (memory,) = common.memories_by_id(curator, [memory_id])
     if terminal.has_terminal():
         text = click.prompt("Text to remove (not shown)", hide_input=True, err=True)
     else:
         text = terminal.read_stdin()
     target = RedactionTarget(text)
-    preview = redaction.preview(curator, target)
-    holders = preview.memories
-    if holders and memory.id not in (holder.id for holder in holders):
-        others = ", ".join(holder.id for holder in holders[:_MOST_SHOWN])
+    preview = redact.preview(curator, target)
+    affected = preview.memories
+    if affected and memory.id not in (each.id for each in affected):
+        others = ", ".join(each.id for each in affected[:_MAX_MEMORIES_SHOWN])
         terminal.say(f"{memory.id} does not hold that text, but others do: {others}.")
-    for holder in holders[:_MOST_SHOWN]:
-        terminal.say(f"{holder.id}  {target.preview(traversal.texts(holder))}")
+    for each in affected[:_MAX_MEMORIES_SHOWN]:
+        terminal.say(f"{each.id}  {target.preview(traversal.texts(each))}")
     for line in preview.changes:
         terminal.say(f"Will change: {line}")
     for line in preview.stays:
         terminal.say(f"Will not change: {line}")
-    terminal.consent(f"Remove it from {count(len(holders))}? This cannot be undone.")
-    done = redaction.redact(curator, target)
+    terminal.consent(f"Remove it from {count(len(affected))}? This cannot be undone.")
+    done = redact.redact(curator, target)
     terminal.say(f"Redacted from {count(len(done.memories))}, history and backups.")
     terminal.say("The agent's own transcript may still hold it. If it is a secret, change it.")
     if done.spared:

@@ -10,7 +10,7 @@ import click
 from curator.base.errors import CuratorError, cause
 from curator.cli import common, terminal
 
-# Each is imported only when it is used, so that no command pays for the others.
+# The module of each command, which is imported only when that command is used.
 _COMMANDS = {
     "demo": "pane",
     "sync": "proposals",
@@ -31,9 +31,9 @@ _COMMANDS = {
     "check": "checks",
     "tidy": "checks",
     "stats": "checks",
-    "import": "transfer",
-    "export": "transfer",
-    "share": "transfer",
+    "import": "imports",
+    "export": "export",
+    "share": "share",
     "recall": "recall",
     "install": "agents",
     "uninstall": "agents",
@@ -45,7 +45,7 @@ _COMMANDS = {
 }
 
 
-class _Commands(click.Group):
+class _LazyGroup(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)
 
@@ -57,10 +57,8 @@ class _Commands(click.Group):
         return next(command for command in commands if command.name == cmd_name)
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
-        for stream in (sys.stdout, sys.stderr):
-            if isinstance(stream, io.TextIOWrapper):
-                encoding = "utf-8" if stream.encoding in ("ascii", "ANSI_X3.4-1968") else None
-                stream.reconfigure(encoding=encoding, errors="replace")
+        """Run a command, and turn an expected error into a message and exit code 1."""
+        terminal.allow_unicode_output()
         try:
             return super().main(*args, **kwargs)
         except CuratorError as error:
@@ -73,7 +71,7 @@ class _Commands(click.Group):
 
 
 @click.group(
-    cls=_Commands,
+    cls=_LazyGroup,
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )

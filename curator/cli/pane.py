@@ -15,8 +15,8 @@ from curator.review.curator import Curator
 
 
 def review() -> None:
-    _need_terminal()
-    _open(common.open_home(Via.UI))
+    _require_terminal()
+    _run_pane(common.open_home(Via.UI))
 
 
 @click.command()
@@ -24,19 +24,19 @@ def demo() -> None:
     """Try the review pane on sample data, in a throw-away home."""
     from curator.setup.demo import fill
 
-    _need_terminal()
+    _require_terminal()
     with tempfile.TemporaryDirectory(prefix="demo-") as folder:
         home = Home(Path(folder))
         fill(home)
-        _open(app.open_home(home, Via.UI), is_demo=True)
+        _run_pane(app.open_home(home, Via.UI), is_demo=True)
 
 
-def _open(curator: Curator, is_demo: bool = False) -> None:
+def _run_pane(curator: Curator, is_demo: bool = False) -> None:
     from curator.tui.app import run
 
     sys.exit(run(curator, is_demo))
 
 
-def _need_terminal() -> None:
+def _require_terminal() -> None:
     if not (terminal.has_terminal() and sys.stdout.isatty()):
         raise RefusedError("The review pane needs a terminal. `memcurator --help` lists commands.")

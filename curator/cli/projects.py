@@ -10,84 +10,75 @@ from curator.cli import common, terminal
 from curator.cli.completion import complete_project
 from curator.memory.model import Status
 from curator.projects.checkout import existing_folder
-from curator.review import describe
-from curator.review import projects as known
+from curator.projects.project import Project
+from curator.review import describe, projects
 
 
-@click.group(invoke_without_command=True)
+@click.group("projects", invoke_without_command=True)
 @common.json_option
 @common.home_option
 @click.pass_context
-def projects(context: click.Context, as_json: bool) -> None:
+def group(context: click.Context, as_json: bool) -> None:
     """List projects, or rename, merge or mute them."""
     if context.invoked_subcommand is None:
         context.invoke(list_projects, as_json=as_json)
 
 
-@projects.command("list")
+@group.command("list")
 @common.json_option
 @common.home_option
 def list_projects(as_json: bool) -> None:
     """List projects, with their folders and how many memories they have."""
     snapshot = common.open_home().read()
     tally = Counter((memory.place, memory.status) for memory in snapshot.memories.values())
-    rows = sorted(snapshot.projects.values(), key=lambda project: project.name.casefold())
+    listed = sorted(snapshot.projects.values(), key=lambda project: project.name.casefold())
     if as_json:
-        terminal.show_json(
-            [
-                {
-                    "id": p.id,
-                    "name": p.name,
-                    "paths": p.paths,
-                    "provisional": p.is_provisional,
-                    "muted": p.muted,
-                }
-                | {status.value: tally[p.id, status] for status in Status}
-                for p in rows
-            ]
-        )
+        terminal.show_json([_as_json(project, tally) for project in listed])
         return
-    width = max((len(project.name) for project in rows), default=0)
-    for project in rows:
+    if not listed:
+        terminal.say("There are no projects yet.")
+        return
+    width = max(len(project.name) for project in listed)
+    for project in listed:
         approved, pending = tally[project.id, Status.APPROVED], tally[project.id, Status.PENDING]
         counts = f"{approved:>4} approved  {pending:>3} pending"
-        where = ", ".join(map(abbreviate, project.paths)) or "no checkout seen yet"
-        terminal.show(
-            f"{project.id}  {project.name:<{width}}  {counts}  {where}{' (muted)' * project.muted}"
-        )
-    if 0 < len(waiting := [p.name for p in rows if p.is_provisional]) < len(rows):
-        terminal.say(" ".join(describe.waiting_for_checkouts(waiting)))
-    if not rows:
-        terminal.say("There are no projects yet.")
+        folders = ", ".join(map(abbreviate, project.paths)) or "no checkout seen yet"
+        muted = " (muted)" if project.muted else ""
+        terminal.show(f"{project.id}  {project.name:<{width}}  {counts}  {folders}{muted}")
+    provisional = [project.name for project in listed if project.is_provisional]
+    if 0 < len(provisional) < len(listed):
+        terminal.say(" ".join(describe.waiting_for_checkouts(provisional)))
 
 
-@projects.command()
+@group.command()
 @click.argument("project", shell_complete=complete_project)
 @click.argument("name")
 @common.changes_something
 def rename(project: str, name: str) -> None:
     """Give a project another name. Its id stays."""
     curator = common.open_home()
-    found = known.require(curator.read(), project)
-    known.rename(curator, found, terminal.argument(name))
+    found = projects.require(curator.read(), project)
+    projects.rename(curator, found, terminal.argument(name))
     terminal.say(f"Renamed {found.name} to {curator.read().place_name(found.id)}.")
 
 
-@projects.command()
+@group.command()
 @click.argument("source", shell_complete=complete_project)
 @click.argument("target", shell_complete=complete_project)
 @common.changes_something
 def merge(source: str, target: str) -> None:
     """Make SOURCE a part of TARGET, with its memories and checkouts."""
     curator = common.open_home()
-    old, new = (known.require(curator.read(), reference) for reference in (source, target))
+    old = projects.require(curator.read(), source)
+    new = projects.require(curator.read(), target)
     terminal.consent(
         f"Merge {old.name} ({old.id}) into {new.name} ({new.id})? This cannot be undone."
     )
-    terminal.say(f"Moved {count(known.merge(curator, old, new))} to {new.name}.")
+    moved = projects.merge(curator, old, new)
+    terminal.say(f"Moved {count(moved)} to {new.name}.")
 
 
-@projects.command()
+@group.command()
 @click.argument("project", default=".", shell_complete=complete_project)
 @common.changes_something
 def mute(project: str) -> None:
@@ -95,7 +86,7 @@ def mute(project: str) -> None:
     _set_muted(project, is_muted=True)
 
 
-@projects.command()
+@group.command()
 @click.argument("project", default=".", shell_complete=complete_project)
 @common.changes_something
 def unmute(project: str) -> None:
@@ -106,7 +97,19 @@ def unmute(project: str) -> None:
 def _set_muted(reference: str, is_muted: bool) -> None:
     curator = common.open_home()
     # A folder can be muted before anything has been captured from it.
-    known_as = known.register(curator, reference) if existing_folder(reference) else reference
-    found = known.require(curator.read(), known_as)
-    known.mute(curator, found, is_muted)
+    if existing_folder(reference):
+        reference = projects.register(curator, reference)
+    found = projects.require(curator.read(), reference)
+    projects.mute(curator, found, is_muted)
     terminal.say(f"Sessions of {found.name} are {'no longer' if is_muted else 'again'} captured.")
+
+
+def _as_json(project: Project, tally: Counter[tuple[str, Status]]) -> dict[str, object]:
+    return {
+        "id": project.id,
+        "name": project.name,
+        "paths": project.paths,
+        "provisional": project.is_provisional,
+        "muted": project.muted,
+        **{status.value: tally[project.id, status] for status in Status},
+    }

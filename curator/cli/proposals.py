@@ -9,7 +9,7 @@ from curator import app
 from curator.app import Step
 from curator.base.words import count
 from curator.cli import common, terminal
-from curator.cli.verdicts import consent_to_flags
+from curator.cli.verdicts import confirm_flagged
 from curator.memory import dates
 from curator.memory.dates import Expiry
 from curator.memory.model import Kind, Source, Status, Verb
@@ -76,7 +76,7 @@ def add(
     It belongs to the current folder's project unless you say otherwise. A TEXT of - is read from
     standard input.
     """
-    text = terminal.read_stdin() if text == "-" else terminal.argument(text)
+    text = terminal.argument_or_stdin(text)
     curator = common.open_home()
     verdicts.check_text(text)
     verdicts.check_expiry(expires, curator.now())
@@ -102,12 +102,13 @@ def add(
         )
     elif note := describe.guard_note(None, memory):
         terminal.say(note.strip())
-    if (known := curator.store.read().projects.get(memory.place)) and known.is_provisional:
-        terminal.say(" ".join(describe.waiting_for_checkouts([known.name])))
+    its_project = curator.store.read().projects.get(memory.place)
+    if its_project and its_project.is_provisional:
+        terminal.say(" ".join(describe.waiting_for_checkouts([its_project.name])))
     elif folder == Path.home() and not place:
         terminal.say("It applies to this one folder. `--global` is for every project.")
     if approve and memory.status is not Status.APPROVED:
-        consent_to_flags([memory])
+        confirm_flagged([memory])
         judged = verdicts.judge(curator, Verb.APPROVED, [memory])
         if replaced := describe.replaced(judged, curator.store.read().memories):
             terminal.say(f"Approved in place of {describe.subject(replaced)}.")

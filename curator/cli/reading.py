@@ -1,14 +1,14 @@
-"""Commands that only look."""
+"""Commands that list and show memories."""
 
 import json
 import shutil
 import sys
 from collections.abc import Iterator
-from contextlib import suppress
 from datetime import datetime
 
 import click
 
+from curator.base import log
 from curator.base.errors import WriteError
 from curator.base.words import shorten
 from curator.checks import checking
@@ -41,20 +41,16 @@ def list_memories(
 ) -> None:
     """List memories, of all projects and statuses unless narrowed."""
     curator = common.open_home()
-    memories = common.narrowed(curator, project, is_global)
+    memories = common.memories_in_scope(curator, project, is_global)
     snapshot, now = curator.store.read(), curator.now()
-    matches = query.parse_filter(terms, snapshot, now)
-    memories = [
-        memory
-        for memory in filter(matches, memories)
-        if not statuses
-        or memory.status in statuses
-        or ("stale" in statuses and lifecycle.stale_reasons(memory, now))
-    ]
+    matches_filter = query.parse_filter(terms, snapshot, now)
+    memories = [memory for memory in memories if matches_filter(memory)]
+    if statuses:
+        memories = [memory for memory in memories if _has_status(memory, statuses, now)]
     if as_json:
         terminal.show_json([public.as_json(m, snapshot.project_name(m), now) for m in memories])
     elif memories:
-        terminal.show("\n".join(table(memories, snapshot, now)))
+        terminal.show("\n".join(_table(memories, snapshot, now)))
     else:
         terminal.say("No memories match." if snapshot.memories else "There are no memories yet.")
 
@@ -69,7 +65,7 @@ def show(memory_id: str, as_json: bool) -> None:
     snapshot, now = curator.read(), curator.now()
     memory = query.by_id(snapshot, memory_id)
     if memory.status is Status.PENDING and memory.project_id:
-        with suppress(WriteError):
+        with log.ignoring(WriteError, because="a read-only home shows the last check's result"):
             checking.check(curator, {memory.project_id}, again=False)
         memory = query.by_id(curator.store.read(), memory.id)
     if as_json:
@@ -77,16 +73,23 @@ def show(memory_id: str, as_json: bool) -> None:
         return
     facts = (memory.id, memory.kind, snapshot.place_name(memory.place), memory.status)
     heading = " · ".join(dict.fromkeys((*facts, describe.life(memory, now))))
-    details = [
-        f"{label:<9}{value}".replace("\n", "\n" + " " * 9)
-        for label, value in _details(memory, curator, now)
-        if value
-    ]
-    excerpt = _excerpt(curator.store.excerpts.of(memory.id))
+    details = [_labelled(label, value) for label, value in _details(memory, curator, now) if value]
+    excerpt = _excerpt_lines(curator.store.excerpts.of(memory.id))
     terminal.show("\n".join((heading, "", memory.text, "", *details, *excerpt)))
 
 
-def table(memories: list[Memory], snapshot: Snapshot, now: datetime) -> Iterator[str]:
+def _has_status(memory: Memory, statuses: tuple[str, ...], now: datetime) -> bool:
+    if memory.status in statuses:
+        return True
+    return "stale" in statuses and bool(lifecycle.stale_reasons(memory, now))
+
+
+def _labelled(label: str, text: str, width: int = 9) -> str:
+    """A label in a column of its own, with every line of the text to its right."""
+    return label.ljust(width) + text.replace("\n", "\n" + " " * width)
+
+
+def _table(memories: list[Memory], snapshot: Snapshot, now: datetime) -> Iterator[str]:
     places = {memory.place: shorten(snapshot.place_name(memory.place), 20) for memory in memories}
     place_width = max(map(len, places.values()), default=0)
     columns = shutil.get_terminal_size().columns if sys.stdout.isatty() else 300
@@ -100,9 +103,13 @@ def table(memories: list[Memory], snapshot: Snapshot, now: datetime) -> Iterator
 
 
 def _details(memory: Memory, curator: Curator, now: datetime) -> Iterator[tuple[str, str | None]]:
-    yield from (("Flag", f"{flag}: {flag.meaning}") for flag in lifecycle.flags_of(memory, now))
-    yield from (("Stale", reason) for reason in lifecycle.stale_reasons(memory, now))
-    yield from (("Caution", caution) for caution in lifecycle.cautions(memory))
+    """The labels and values that `show` prints. Those with an empty value are left out."""
+    for flag in lifecycle.flags_of(memory, now):
+        yield "Flag", f"{flag}: {flag.meaning}"
+    for reason in lifecycle.stale_reasons(memory, now):
+        yield "Stale", reason
+    for caution in lifecycle.cautions(memory):
+        yield "Caution", caution
     if memory.status is Status.PENDING:
         for other, conflict in Neighbours(curator.home).of(memory, curator.read().memories):
             hint = f"\nLikely conflict: {conflict}" if conflict else ""
@@ -121,20 +128,30 @@ def _details(memory: Memory, curator: Curator, now: datetime) -> Iterator[tuple[
     if memory.confirmed_at:
         yield "Served", describe.uses(curator.uses().get(memory.id), now)
     yield "Worked", describe.successes(memory, now)
-    yield "Source", _source(memory.source, now)
-    yield from (("Also", _source(source, now)) for source in memory.other_sources)
+    yield "Source", _source_text(memory.source, now)
+    for source in memory.other_sources:
+        yield "Also", _source_text(source, now)
 
 
-def _excerpt(excerpt: Excerpt | None) -> Iterator[str]:
-    if excerpt:
-        yield "\nThe closest match in the session, not a quote:" if excerpt.is_match else ""
-        for passage in excerpt.passages:
-            said = passage.text.replace("\n", "\n" + " " * 11)
-            yield f"{'>' if passage.is_cited else ' '} {passage.role:<9}{said}"
+def _excerpt_lines(excerpt: Excerpt | None) -> Iterator[str]:
+    if not excerpt:
+        return
+    yield ""
+    if excerpt.is_match:
+        yield "The closest match in the session, not a quote:"
+    for passage in excerpt.passages:
+        marker = ">" if passage.is_cited else " "
+        yield _labelled(f"{marker} {passage.role}", passage.text, width=11)
 
 
-def _source(source: Source, now: datetime) -> str:
-    speaker, doubt = source.speaker or "speaker unknown", "" if source.turn else " (unverified)"
-    quote = f'{speaker}: "{source.quote}"{doubt}' if source.quote else None
-    heading = " · ".join(describe.source(source, now)) or "no session given"
-    return "\n".join(filter(None, (heading, quote, source.transcript, describe.arrival(source))))
+def _source_text(source: Source, now: datetime) -> str:
+    lines = [" · ".join(describe.source(source, now)) or "no session given"]
+    if source.quote:
+        speaker = source.speaker or "speaker unknown"
+        unverified = "" if source.turn else " (unverified)"
+        lines.append(f'{speaker}: "{source.quote}"{unverified}')
+    if source.transcript:
+        lines.append(source.transcript)
+    if arrival := describe.arrival(source):
+        lines.append(arrival)
+    return "\n".join(lines)

@@ -1,9 +1,8 @@
 """The command that shows what an agent would be given."""
 
-from contextlib import suppress
-
 import click
 
+from curator.base import log
 from curator.base.errors import CuratorError
 from curator.base.home import Home
 from curator.base.words import count
@@ -12,7 +11,7 @@ from curator.formats import curated
 from curator.memory.model import Scope
 from curator.projects.checkout import existing_folder
 from curator.projects.location import Location
-from curator.recall import preview as serving
+from curator.recall import preview
 from curator.recall.notes import BUDGET, size
 from curator.review import projects
 
@@ -27,16 +26,16 @@ def recall(query: tuple[str, ...], project: str | None, is_global: bool, as_json
     common.refuse_both(project, is_global)
     home, prompt = common.find_home(), terminal.argument(" ".join(query))
     if curated.is_missing(home):
-        with suppress(CuratorError):  # It is the curated set that is asked for, however it stands.
+        with log.ignoring(CuratorError, because="agents get what is there, so that is shown"):
             common.open_home().refresh()
-    where = _standpoint(home, project, is_global)
+    location = _locate(home, project, is_global)
     common.embed(home)
-    preview = serving.compose(home, where, prompt)
-    delivery = preview.delivery
-    for trouble in preview.warnings:
-        terminal.say(trouble)
+    result = preview.compose(home, location, prompt)
+    delivery = result.delivery
+    for warning in result.warnings:
+        terminal.say(warning)
     if as_json:
-        terminal.show_json(preview.entries)
+        terminal.show_json(result.entries)
     elif delivery.text:
         terminal.show(delivery.text)
         left_out = f" {len(delivery.left_out):,} left out." if delivery.left_out else ""
@@ -46,10 +45,9 @@ def recall(query: tuple[str, ...], project: str | None, is_global: bool, as_json
         terminal.say("That prompt brings nothing.")
 
 
-def _standpoint(home: Home, project: str | None, is_global: bool) -> Location:
-    if project is None:
-        return serving.locate_project(
-            home, common.working_folder(), Scope.GLOBAL if is_global else None
-        )
-    known = projects.require(common.open_home().store.read(), project)
-    return serving.locate_project(home, existing_folder(project) or existing_folder("."), known)
+def _locate(home: Home, project: str | None, is_global: bool) -> Location:
+    if project is not None:
+        known = projects.require(common.open_home().store.read(), project)
+        return preview.locate_project(home, existing_folder(project) or existing_folder("."), known)
+    scope = Scope.GLOBAL if is_global else None
+    return preview.locate_project(home, common.working_folder(), scope)

@@ -1,5 +1,6 @@
 """Reading from and writing to the user. Data goes to stdout, and messages to stderr."""
 
+import io
 import os
 import sys
 from collections.abc import Callable, Iterator
@@ -13,17 +14,31 @@ from curator.base.errors import InputError, RefusedError
 from curator.guard import hidden
 from curator.memory.text import normalise
 
-_LONGEST_INPUT = 1024 * 1024
+_MAX_STDIN_BYTES = 1024 * 1024
+
+
+def allow_unicode_output() -> None:
+    """Write UTF-8 where the locale claims to be ASCII, and never fail on a character."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            encoding = "utf-8" if stream.encoding in ("ascii", "ANSI_X3.4-1968") else None
+            stream.reconfigure(encoding=encoding, errors="replace")
 
 
 def argument(text: str) -> str:
     """Text from the command line, read as UTF-8 even where the locale claims to be ASCII."""
-    return normalise(os.fsencode(text).decode(errors="replace") if not text.isprintable() else text)
+    if not text.isprintable():
+        text = os.fsencode(text).decode(errors="replace")
+    return normalise(text)
+
+
+def argument_or_stdin(text: str) -> str:
+    return read_stdin() if text == "-" else argument(text)
 
 
 def read_stdin() -> str:
     try:
-        return decode(sys.stdin.buffer.read(_LONGEST_INPUT) if sys.stdin else b"")
+        return decode(sys.stdin.buffer.read(_MAX_STDIN_BYTES) if sys.stdin else b"")
     except InputError as error:
         raise InputError(f"Standard input {error}.") from None
 
@@ -44,13 +59,14 @@ def consent(question: str) -> None:
 
 @contextmanager
 def progress(label: str, length: int, is_slow: bool = True) -> Iterator[Callable[[int], None]]:
-    """A progress bar, on a terminal only. Gives the function that advances it."""
+    """Show a progress bar, on a terminal only. Yields the function that advances it."""
     is_hidden = not (is_slow and sys.stderr.isatty())
     with click.progressbar(length=length, label=label, file=sys.stderr, hidden=is_hidden) as bar:
         yield bar.update
 
 
 def show(data: str) -> None:
+    """Print data, to stdout."""
     click.echo(hidden.visible(data))
 
 
@@ -60,4 +76,5 @@ def show_json(data: object) -> None:
 
 
 def say(message: str) -> None:
+    """Print a message, to stderr."""
     click.echo(hidden.visible(message), err=True)

@@ -15,13 +15,13 @@ from curator.memory.rejection import RejectionReason
 from curator.review import bulk, describe, projects, verdicts
 from curator.review.curator import Curator
 
-# The other flags tell of something that has been dealt with already.
-_WARNINGS = (Flag.OVERRIDE, Flag.UNSUPPORTED, Flag.PERSONAL)
-_LIVE = complete_id(Status.PENDING, Status.APPROVED)
+# Other flags, such as that of a masked secret, report a problem that is already fixed.
+_FLAGS_TO_CONFIRM = (Flag.OVERRIDE, Flag.UNSUPPORTED, Flag.PERSONAL)
+_complete_live_id = complete_id(Status.PENDING, Status.APPROVED)
 
 
 @click.command()
-@click.argument("ids", metavar="[ID]...", nargs=-1, shell_complete=_LIVE)
+@click.argument("ids", metavar="[ID]...", nargs=-1, shell_complete=_complete_live_id)
 @click.option(
     "--all", "everything", is_flag=True, help="All pending memories that are not flagged."
 )
@@ -49,27 +49,29 @@ def approve(
     """
     if bool(ids) == everything:
         raise click.UsageError("Give either IDs or --all.")
-    if (old or keep_both) and (len(ids) != 1 or (old and keep_both)):
+    if (old and keep_both) or ((old or keep_both) and len(ids) != 1):
         raise click.UsageError("Give one ID, with either --replace or --keep-both.")
     curator = common.open_home()
     if everything:
-        _approve_all(curator, common.narrowed(curator, project, is_global))
+        _approve_all(curator, common.memories_in_scope(curator, project, is_global))
         return
-    memories = common.chosen(curator, ids)
-    consent_to_flags(memories)
+    memories = common.memories_by_id(curator, ids)
+    confirm_flagged(memories)
     place = None
     if unassigned := [memory for memory in memories if memory.scope is Scope.UNASSIGNED]:
         place = common.destination(curator, project, is_global) or _ask_place(curator, unassigned)
     elif project or is_global:
-        there = {memory.id for memory in common.narrowed(curator, project, is_global)}
-        if other := next((memory for memory in memories if memory.id not in there), None):
-            raise RefusedError(f"{other.id} has another scope. `memcurator edit` can move it.")
-    olds = common.chosen(curator, [old]) if old else [] if keep_both else None
-    _judge(curator, Verb.APPROVED, memories, place, olds)
+        _require_in_scope(memories, common.memories_in_scope(curator, project, is_global))
+    replacing: list[Memory] | None = None  # By default, each replaces whatever it corrects.
+    if old:
+        replacing = common.memories_by_id(curator, [old])
+    elif keep_both:
+        replacing = []
+    _judge(curator, Verb.APPROVED, memories, place, replacing)
 
 
 @click.command()
-@click.argument("ids", metavar="ID...", nargs=-1, required=True, shell_complete=_LIVE)
+@click.argument("ids", metavar="ID...", nargs=-1, required=True, shell_complete=_complete_live_id)
 @click.option(
     "--reason",
     type=click.Choice(RejectionReason, case_sensitive=False),
@@ -79,7 +81,7 @@ def approve(
 def reject(ids: tuple[str, ...], reason: RejectionReason | None) -> None:
     """Reject memories. If the same text is proposed again, it is dropped."""
     curator = common.open_home()
-    _judge(curator, Verb.REJECTED, common.chosen(curator, ids), reason=reason)
+    _judge(curator, Verb.REJECTED, common.memories_by_id(curator, ids), reason=reason)
 
 
 @click.command()
@@ -94,14 +96,18 @@ def reject(ids: tuple[str, ...], reason: RejectionReason | None) -> None:
 def restore(ids: tuple[str, ...]) -> None:
     """Return rejected memories to pending, and expired ones to approved."""
     curator = common.open_home()
-    _judge(curator, Verb.RESTORED, common.chosen(curator, ids))
+    _judge(curator, Verb.RESTORED, common.memories_by_id(curator, ids))
 
 
 @click.command()
-@click.argument("ids", metavar="[ID]...", nargs=-1, shell_complete=_LIVE)
+@click.argument("ids", metavar="[ID]...", nargs=-1, shell_complete=_complete_live_id)
 @click.option("--stale", is_flag=True, help="All that are stale.")
 @click.option("--older-than", type=common.AGE, help="All that are at least this old, such as 90d.")
-@click.option("--pending", is_flag=True, help="With --older-than: clear the pending queue instead.")
+@click.option(
+    "--pending",
+    is_flag=True,
+    help="With --older-than: clear the pending queue instead.",
+)
 @click.option("--dry-run", is_flag=True, help="Only list what would be expired.")
 @common.place_options("Narrow the bulk forms to")
 @common.changes_something
@@ -123,52 +129,63 @@ def expire(
         raise click.UsageError("Give either IDs, or --stale or --older-than.")
     curator = common.open_home()
     if ids:
-        found = [
-            bulk.ExpiryCandidate(memory, "", ticked=True) for memory in common.chosen(curator, ids)
-        ]
+        memories = common.memories_by_id(curator, ids)
+        found = [bulk.ExpiryCandidate(memory, reason="", ticked=True) for memory in memories]
     else:
         if stale:
             from curator.checks import checking
 
             checking.check(curator, again=False)
         status = Status.PENDING if pending else Status.APPROVED
-        among = [m for m in common.narrowed(curator, project, is_global) if m.status is status]
-        found = bulk.candidates(among, curator.now(), stale=stale, older_than=older_than)
-    going = [candidate for candidate in found if candidate.ticked]
+        in_scope = common.memories_in_scope(curator, project, is_global)
+        memories = [memory for memory in in_scope if memory.status is status]
+        found = bulk.candidates(memories, curator.now(), stale=stale, older_than=older_than)
+    expiring = [candidate for candidate in found if candidate.ticked]
     if dry_run or not ids:
-        _list(going, has_headings=stale)
-    if spared := len(found) - len(going):
+        _show_candidates(expiring, with_headings=stale)
+    if spared := len(found) - len(expiring):
         terminal.say(f"Spared {count(spared)}: directives and pinned memories expire only by id.")
-    if dry_run or not going:
-        terminal.say(f"Would expire {count(len(going))}." if going else "Nothing to expire.")
+    if dry_run or not expiring:
+        terminal.say(f"Would expire {count(len(expiring))}." if expiring else "Nothing to expire.")
         return
     if not ids:
-        terminal.consent(f"Expire {count(len(going))}?")
-    _judge(curator, Verb.EXPIRED, [candidate.memory for candidate in going])
+        terminal.consent(f"Expire {count(len(expiring))}?")
+    _judge(curator, Verb.EXPIRED, [candidate.memory for candidate in expiring])
 
 
-def consent_to_flags(memories: Sequence[Memory]) -> None:
-    warned = [(m, flag) for m in memories for flag in m.flags if flag in _WARNINGS]
-    for memory, flag in warned:
-        terminal.say(f"{memory.id} is flagged {flag}. {flag.meaning}")
-    if warned:
+def confirm_flagged(memories: Sequence[Memory]) -> None:
+    """Ask before approving memories that have a serious flag."""
+    warnings = [
+        f"{memory.id} is flagged {flag}. {flag.meaning}"
+        for memory in memories
+        for flag in memory.flags
+        if flag in _FLAGS_TO_CONFIRM
+    ]
+    if warnings:
+        terminal.say("\n".join(warnings))
         terminal.consent("Approve all the same?")
 
 
-def _list(going: Sequence[bulk.ExpiryCandidate], has_headings: bool) -> None:
-    for heading, group in groupby(going, key=lambda each: each.group):
-        if has_headings:
+def _require_in_scope(memories: Sequence[Memory], in_scope: Sequence[Memory]) -> None:
+    ids_in_scope = {memory.id for memory in in_scope}
+    for memory in memories:
+        if memory.id not in ids_in_scope:
+            raise RefusedError(f"{memory.id} has another scope. `memcurator edit` can move it.")
+
+
+def _show_candidates(expiring: Sequence[bulk.ExpiryCandidate], with_headings: bool) -> None:
+    for heading, group in groupby(expiring, key=lambda candidate: candidate.group):
+        if with_headings:
             terminal.say(f"{heading}:")
-        for each in group:
-            title = shorten(each.memory.title, 60)
-            terminal.show(f"{each.memory.id}  {title}  {each.reason}".rstrip())
+        for candidate in group:
+            title = shorten(candidate.memory.title, 60)
+            terminal.show(f"{candidate.memory.id}  {title}  {candidate.reason}".rstrip())
 
 
-def _approve_all(curator: Curator, among: list[Memory]) -> None:
-    pending = [memory for memory in among if memory.status is Status.PENDING]
+def _approve_all(curator: Curator, in_scope: list[Memory]) -> None:
+    pending = [memory for memory in in_scope if memory.status is Status.PENDING]
     approval = bulk.approval(pending, curator.store.read().memories, curator.now())
-    clear = approval.approvable
-    placed = [memory for memory in clear if memory.scope is not Scope.UNASSIGNED]
+    placed = [memory for memory in approval.approvable if memory.scope is not Scope.UNASSIGNED]
     if placed:
         _judge(curator, Verb.APPROVED, placed)
     else:
@@ -177,7 +194,7 @@ def _approve_all(curator: Curator, among: list[Memory]) -> None:
         terminal.say(
             f"Left out {count(flagged, 'flagged memory')}: review and approve those by id."
         )
-    if unassigned := len(clear) - len(placed):
+    if unassigned := len(approval.approvable) - len(placed):
         terminal.say(
             f"Left out {count(unassigned, 'unassigned memory')}: "
             "approve those by id, with --project or --global."
@@ -197,9 +214,9 @@ def _judge(
     verb: Verb,
     memories: Sequence[Memory],
     place: Place | None = None,
-    olds: Sequence[Memory] | None = None,
+    replacing: Sequence[Memory] | None = None,
     reason: RejectionReason | None = None,
 ) -> None:
-    judged = verdicts.judge(curator, verb, memories, place, olds, reason)
+    judged = verdicts.judge(curator, verb, memories, place, replacing, reason)
     replaced = describe.replaced(judged, curator.store.read().memories)
     terminal.say(f"{describe.outcome(judged, olds=replaced)}.")

@@ -19,7 +19,7 @@ class Result(NamedTuple):
     had_history: bool
 
 
-def check(root: Path) -> Result:
+def check_shared_files(root: Path) -> Result:
     folder = TeamFolder(root)
     present, unreadable = folder.read_all(dates.now())
     shared = [

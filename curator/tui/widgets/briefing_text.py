@@ -8,9 +8,8 @@ from textual.content import Content
 from curator.base.words import count
 from curator.memory.model import Scope
 from curator.projects.checkout import existing_folder
-from curator.recall import preview as serving
 from curator.recall.notes import BUDGET, size
-from curator.recall.preview import Preview
+from curator.recall.preview import Preview, compose, locate_project
 from curator.review.curator import Curator
 from curator.store.snapshot import Snapshot
 from curator.tui import themes
@@ -35,14 +34,14 @@ def look_up(curator: Curator, snapshot: Snapshot, place: str | None, prompt: str
     curator.publish_deferred()  # A briefing is made from the curated set.
     home = curator.home
     folder = existing_folder(".")
-    place = place or serving.locate_project(home, folder).project_id
+    place = place or locate_project(home, folder).project_id
     if place is None:
         tally = Counter(
             memory.project_id for memory in snapshot.memories.values() if memory.project_id
         )
         place = max(tally, key=tally.__getitem__, default=Scope.GLOBAL)
-    where = serving.locate_project(home, folder, snapshot.projects.get(place) or Scope.GLOBAL)
-    return serving.compose(home, where, prompt, curator.now().timestamp())
+    where = locate_project(home, folder, snapshot.projects.get(place) or Scope.GLOBAL)
+    return compose(home, where, prompt, curator.now().timestamp())
 
 
 def heading(preview: Preview, state: ListState, width: int) -> list[Content]:
