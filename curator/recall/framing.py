@@ -1,4 +1,4 @@
-"""Turns a curated entry into a note: dated, framed by its kind, and unable to leave its block."""
+"""Turns a curated entry into a note, escaping any tag that could close the block around it."""
 
 import re
 from datetime import datetime
@@ -12,7 +12,7 @@ _ADVICE = {
     "procedure": "Try this first, check each step, explore if it fails, then report what worked.",
     "progress": "Check git and the tests before going on: work may have moved since.",
 }
-_ENDINGS = {"open_issues": "Open issues", "next_step": "Next step"}
+_ENDING_LABELS = {"open_issues": "Open issues", "next_step": "Next step"}
 # Our own tags, and those that agents wrap our text in. Some agents send `<` as `&lt;`, so that
 # spelling counts too.
 _TAG = re.compile(
@@ -26,14 +26,13 @@ _TAG = re.compile(
 def note(entry: Entry) -> Note:
     kind = entry["kind"]
     # A progress note is as old as the work that it describes, whenever it was approved.
-    moment = (kind != "progress" and entry["confirmed_at"]) or entry["created_at"]
-    facts = {"id": entry["id"], "kind": kind, "date": moment[:10]}
     if kind == "progress":
-        facts |= {"branch": entry["branch"], "commit": (entry["commit"] or "")[:12]}
-    attributes = (f'{name}="{_attribute(value)}"' for name, value in facts.items() if value)
-    doubt = doubt_warning(concern["cause"] for concern in entry.get("concerns", ()))
-    opening = (f"<memory {' '.join(attributes)}>", doubt, _ADVICE.get(kind))
-    files = f"\nFiles: {shorten(', '.join(entry['files']), 300)}" if entry["files"] else ""
+        moment = entry["created_at"]
+    else:
+        moment = entry["confirmed_at"] or entry["created_at"]
+    body = entry["text"]
+    if entry["files"]:
+        body += f"\nFiles: {shorten(', '.join(entry['files']), 300)}"
     return Note(
         id=entry["id"],
         place=entry["project_id"] or GLOBAL,
@@ -41,8 +40,8 @@ def note(entry: Entry) -> Note:
         dated=datetime.fromisoformat(moment).timestamp(),
         branch=entry["branch"],
         is_withheld=bool(entry.get("withheld")),
-        opening="\n".join(filter(None, opening)),
-        body=escape(entry["text"] + files),
+        opening=_opening(entry, date=moment[:10]),
+        body=escape(body),
         ending=escape(_ending(entry)),
         checksum=entry.get("checksum", ""),
     )
@@ -52,12 +51,23 @@ def escape(text: str) -> str:
     return _TAG.sub(r"\1\\", visible(text))
 
 
+def _opening(entry: Entry, date: str) -> str:
+    """The opening tag, then any warning of doubt, then any advice for this kind of memory."""
+    fields = {"id": entry["id"], "kind": entry["kind"], "date": date}
+    if entry["kind"] == "progress":
+        fields |= {"branch": entry["branch"], "commit": (entry["commit"] or "")[:12]}
+    attributes = [f'{name}="{_attribute(value)}"' for name, value in fields.items() if value]
+    doubt = doubt_warning(concern["cause"] for concern in entry.get("concerns", ()))
+    lines = (f"<memory {' '.join(attributes)}>", doubt, _ADVICE.get(entry["kind"]))
+    return "\n".join(line for line in lines if line)
+
+
 def _attribute(value: str) -> str:
     return re.sub(r'["<>&]', "_", shorten(visible(value), 60))
 
 
 def _ending(entry: Entry) -> str:
-    for name, label in _ENDINGS.items():
+    for name, label in _ENDING_LABELS.items():
         if value := entry.get("details", {}).get(name):
             return f"{label}: {value if isinstance(value, str) else '; '.join(value)}"
     return ""

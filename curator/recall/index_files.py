@@ -17,6 +17,7 @@ def path(home: Home, place: str) -> Path:
 
 
 def source(home: Home, place: str) -> Path:
+    """The curated file that the index is built from."""
     return home.curated / place / curated.JSON_NAME
 
 
@@ -31,11 +32,12 @@ def connect(file: Path | str, timeout: float = _TIMEOUT_SECONDS) -> sqlite3.Conn
 
 def open_current(home: Home, place: str) -> sqlite3.Connection | None:
     """The index, if it matches the curated file. Raises `sqlite3.Error` if it is damaged."""
-    if not (file := path(home, place)).exists():
+    file = path(home, place)
+    if not file.exists():
         return None
     database = connect(file)
     try:
-        if is_made(database) and state(database, "edition") == edition(home, place):
+        if is_current(database, edition(home, place)):
             return database
     except sqlite3.Error:
         database.close()
@@ -44,10 +46,14 @@ def open_current(home: Home, place: str) -> sqlite3.Connection | None:
     return None
 
 
-def is_made(database: sqlite3.Connection) -> bool:
+def is_current(database: sqlite3.Connection, edition: str) -> bool:
+    return has_current_schema(database) and read_state(database, "edition") == edition
+
+
+def has_current_schema(database: sqlite3.Connection) -> bool:
     return bool(database.execute("PRAGMA user_version").fetchone()[0] == VERSION)
 
 
-def state(database: sqlite3.Connection, name: str) -> object:
+def read_state(database: sqlite3.Connection, name: str) -> object:
     row = database.execute("SELECT value FROM state WHERE name = ?", (name,)).fetchone()
     return row[0] if row else None

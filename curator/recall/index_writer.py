@@ -1,4 +1,4 @@
-"""Keeps the indexes equal to the curated set, at the cost of only what has changed."""
+"""Keeps the indexes equal to the curated set, rewriting only the rows that have changed."""
 
 import json
 import math
@@ -22,8 +22,8 @@ Listing = Callable[[], Mapping[str, bytes]]
 """Gives each of a place's memories as JSON, by its id."""
 
 _TIMEOUT_SECONDS = 30
-_STAND_IN_SECONDS = 0.8
-_MIN_STAND_IN_NOTES = 500
+_IN_MEMORY_SECONDS = 0.8
+_MIN_IN_MEMORY_NOTES = 500
 _SCHEMA = """
     CREATE TABLE state (name TEXT PRIMARY KEY, value);
     CREATE TABLE notes (
@@ -43,7 +43,7 @@ _SCHEMA = """
     CREATE VIRTUAL TABLE words
         USING fts5 (keywords, tokenize = "ascii tokenchars '_'", detail = none)
 """
-_FORGET = (
+_DELETE_ROW = (
     "DELETE FROM notes WHERE row = ?",
     "DELETE FROM entries WHERE row = ?",
     "DELETE FROM vectors WHERE row = ?",
@@ -53,13 +53,17 @@ _FORGET = (
 
 
 def update(home: Home, place: str, listing: Listing, redactions: int | None = None) -> None:
-    """Bring one index up to date. A new number of `redactions` wipes what it has deleted."""
+    """Bring one index up to date, and rebuild it if it is damaged.
+
+    `redactions` is how many there have been. When it changes, deleted text is purged from disk.
+    """
     file = index_files.path(home, place)
     with _writing(file):
         try:
             _update(home, place, listing, redactions)
         except sqlite3.DatabaseError as error:
-            if error.sqlite_errorcode & 0xFF in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL):
+            primary_code = error.sqlite_errorcode & 0xFF
+            if primary_code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL):
                 raise
             _remove(file)
             _update(home, place, listing, redactions)
@@ -67,7 +71,8 @@ def update(home: Home, place: str, listing: Listing, redactions: int | None = No
 
 def repair(home: Home, place: str) -> None:
     """Update an index from the curated file itself, and replace it if any page is damaged."""
-    if not is_sound(file := index_files.path(home, place)):
+    file = index_files.path(home, place)
+    if not is_sound(file):
         with _writing(file):
             _remove(file)
     update(home, place, lambda: curated.read_entries(index_files.source(home, place)))
@@ -84,17 +89,18 @@ def is_sound(file: Path) -> bool:
 
 
 def in_memory(home: Home, place: str) -> sqlite3.Connection:
-    """A stand-in for an index that is missing or behind.
+    """A temporary index, for when the file is missing or out of date.
 
-    A hook cannot wait for all of a large set, so this has what matters most, as far as time allows.
+    A hook cannot wait for a large set. So what a briefing needs goes in first, and then the newest
+    memories until the time is up.
     """
-    deadline = time.monotonic() + _STAND_IN_SECONDS
+    deadline = time.monotonic() + _IN_MEMORY_SECONDS
     database = index_files.connect(":memory:")
-    _make(database)
+    _create_tables(database)
     listed = curated.read_list(index_files.source(home, place), "memories")
-    order = sorted(range(len(listed)), key=lambda at: (_is_briefed(listed[at]), at), reverse=True)
-    for position, row in enumerate(order):
-        if position > _MIN_STAND_IN_NOTES and time.monotonic() > deadline:
+    rows = sorted(range(len(listed)), key=lambda row: (_is_in_briefing(listed[row]), row))
+    for done, row in enumerate(reversed(rows)):
+        if done > _MIN_IN_MEMORY_NOTES and time.monotonic() > deadline:
             break
         if entry := curated.verified(listed[row]):
             _insert(database, entry, json.dumps(entry).encode(), {}, row)
@@ -107,7 +113,7 @@ def repair_all(home: Home) -> None:
             repair(home, place)
 
 
-def _is_briefed(entry: curated.Entry) -> bool:
+def _is_in_briefing(entry: curated.Entry) -> bool:
     return entry.get("kind") in ("directive", "progress") or bool(entry.get("pinned"))
 
 
@@ -123,72 +129,74 @@ def remove_all_but(home: Home, kept: Container[str]) -> None:
 
 
 def _update(home: Home, place: str, listing: Listing, redactions: int | None) -> None:
-    files.create(file := index_files.path(home, place))
+    file = index_files.path(home, place)
+    files.create(file)
     with closing(index_files.connect(file, _TIMEOUT_SECONDS)) as database:
         database.executescript("PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY")
         edition = index_files.edition(home, place)
-        if not index_files.is_made(database) or index_files.state(database, "edition") != edition:
+        if not index_files.is_current(database, edition):
             database.execute("BEGIN IMMEDIATE")
-            if not index_files.is_made(database):
-                _make(database)  # Fails for another version's tables, which are then replaced.
-            _fill(database, listing())
-            _set(database, "edition", edition)
+            if not index_files.has_current_schema(database):
+                # This fails on another version's tables, and `update` then replaces the file.
+                _create_tables(database)
+            _sync_rows(database, listing())
+            _write_state(database, "edition", edition)
             database.execute("COMMIT")
-        if redactions and index_files.state(database, "redactions") != redactions:
+        if redactions and index_files.read_state(database, "redactions") != redactions:
             # Deleted words stay in the search tree until it is merged.
             database.executescript("INSERT INTO words (words) VALUES ('rebuild'); VACUUM")
-            _set(database, "redactions", redactions)
+            _write_state(database, "redactions", redactions)
 
 
-def _make(database: sqlite3.Connection) -> None:
+def _create_tables(database: sqlite3.Connection) -> None:
     for statement in (*_SCHEMA.split(";"), f"PRAGMA user_version = {index_files.VERSION}"):
         database.execute(statement)
 
 
-def _fill(database: sqlite3.Connection, listed: Mapping[str, bytes]) -> None:
+def _sync_rows(database: sqlite3.Connection, listed: Mapping[str, bytes]) -> None:
     known = database.execute("SELECT id, revision, row FROM notes JOIN entries USING (row)")
     rows = {(memory_id, revision): row for memory_id, revision, row in known}
     wanted = {(memory_id, zlib.crc32(entry)): entry for memory_id, entry in listed.items()}
-    gone = [(row,) for key, row in rows.items() if key not in wanted]
+    removed = [(row,) for key, row in rows.items() if key not in wanted]
     # A memory that was only confirmed or put in doubt keeps its vector.
     query = "SELECT subject, vector FROM vectors WHERE row = ?"
-    spare_vectors = dict(pair for row in gone for pair in database.execute(query, row))
-    for statement in _FORGET:
-        database.executemany(statement, gone)
+    reusable_vectors: dict[str, bytes] = {}
+    for row in removed:
+        reusable_vectors.update(database.execute(query, row))
+    for statement in _DELETE_ROW:
+        database.executemany(statement, removed)
     for key, entry in wanted.items():
         if key not in rows:
-            _insert(database, json.loads(entry), entry, spare_vectors)
+            _insert(database, json.loads(entry), entry, reusable_vectors)
 
 
 def _insert(
     database: sqlite3.Connection,
     entry: curated.Entry,
     raw: bytes,
-    spare_vectors: Mapping[str, bytes],
+    reusable_vectors: Mapping[str, bytes],
     row: int | None = None,
 ) -> None:
-    ends = None if entry["pinned"] else entry["expires_at"]
-    expires = datetime.fromisoformat(ends).timestamp() if ends else math.inf
+    expires_at = None if entry["pinned"] else entry["expires_at"]
+    expires = datetime.fromisoformat(expires_at).timestamp() if expires_at else math.inf
     words = keywords.of_memory(entry)
     fields = (row, _role(entry), expires, len(words), *framing.note(entry))
-    row = database.execute(
-        f"INSERT INTO notes VALUES ({', '.join('?' * len(fields))})", fields
-    ).lastrowid
+    placeholders = ", ".join("?" * len(fields))
+    row = database.execute(f"INSERT INTO notes VALUES ({placeholders})", fields).lastrowid
     subject = digest(keywords.subject(entry))
     database.execute(
         "INSERT INTO entries VALUES (?, ?, ?, ?)", (row, zlib.crc32(raw), subject, raw)
     )
-    if vector := spare_vectors.get(subject):
+    if vector := reusable_vectors.get(subject):
         database.execute("INSERT INTO vectors VALUES (?, ?, ?)", (row, subject, vector))
     database.execute("INSERT INTO words (rowid, keywords) VALUES (?, ?)", (row, " ".join(words)))
-    file_links = (
-        (globs.stem(file), row, file) for file in set(map(globs.bare, entry["files"])) if file
-    )
+    patterns = {globs.bare(file) for file in entry["files"]}
+    file_links = [(globs.stem(pattern), row, pattern) for pattern in patterns if pattern]
     database.executemany("INSERT INTO file_links VALUES (?, ?, ?)", file_links)
 
 
 def _role(entry: curated.Entry) -> str:
-    """Its place in a briefing."""
+    """Its place in a briefing. "tied" is a standing memory that is about particular files."""
     if entry["kind"] == "progress":
         return "progress"
     if entry["kind"] == "directive" or entry["pinned"]:
@@ -196,7 +204,7 @@ def _role(entry: curated.Entry) -> str:
     return "ordinary"
 
 
-def _set(database: sqlite3.Connection, name: str, value: object) -> None:
+def _write_state(database: sqlite3.Connection, name: str, value: object) -> None:
     database.execute("INSERT OR REPLACE INTO state VALUES (?, ?)", (name, value))
 
 

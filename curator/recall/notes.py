@@ -5,33 +5,34 @@ from typing import NamedTuple
 
 from curator.base.words import count
 
-_CUT = " […] (Cut short. The memcurator `recall` tool gives all of it, by its id.)"
+_CUT_NOTICE = " […] (Cut short. The memcurator `recall` tool gives all of it, by its id.)"
 
 
 class Note(NamedTuple):
-    """Its texts were made safe when it was indexed."""
+    """A memory as an agent reads it. Its texts were escaped when it was indexed."""
 
     id: str
     place: str
     kind: str
     dated: float
-    """When it was last known to hold."""
+    """When it was last known to be true, as a Unix time."""
     branch: str | None
     is_withheld: bool
     """Whether this is a progress note whose successor awaits review."""
     opening: str
     body: str
     ending: str
-    """The part of the body that must outlast a cut: open issues, or the next step."""
+    """The part of the body that is kept when the rest is cut: open issues, or the next step."""
     checksum: str
-    """That of the memory as it stands in an exported file."""
+    """The memory's checksum in exported files, which shows whether an agent has it already."""
 
-    def written(self, limit: int) -> str:
+    def render(self, limit: int) -> str:
         """The whole element, in at most `limit` bytes."""
-        body, room = self.body, limit - size(f"{self.opening}\n\n</memory>")
+        body = self.body
+        room = limit - size(f"{self.opening}\n\n</memory>")
         if size(body) > room:
-            ending = f"\n{_start(self.ending, room // 2)}" if self.ending else ""
-            body = _start(body, room - size(_CUT + ending)) + _CUT + ending
+            ending = f"\n{_truncate(self.ending, room // 2)}" if self.ending else ""
+            body = _truncate(body, room - size(_CUT_NOTICE + ending)) + _CUT_NOTICE + ending
         return f"{self.opening}\n{body}\n</memory>"
 
 
@@ -39,13 +40,13 @@ def size(text: str) -> int:
     return len(text.encode())
 
 
-def _start(text: str, limit: int) -> str:
+def _truncate(text: str, limit: int) -> str:
     return text.encode()[: max(0, limit)].decode(errors="ignore")
 
 
 BUDGET = 8000
 """Bytes, which a block stays under. Clients cut or hide what passes 10,000."""
-LONGEST_NOTE = 2400
+MAX_NOTE_BYTES = 2400
 
 _OPENING = (
     "<memcurator>\nNotes from earlier sessions, which the user has reviewed. Verify one before "
@@ -56,31 +57,39 @@ _LEFT_OUT = "{} left out for lack of room. The memcurator `recall` tool searches
 
 
 class Delivery(NamedTuple):
+    """A finished block of text, with the notes that are in it and those that did not fit."""
+
     text: str = ""
     given: Sequence[Note] = ()
     left_out: Sequence[Note] = ()
 
 
 class Block:
+    """Collects notes under headings until the budget is spent. `room` is the bytes still free."""
+
     def __init__(self, headings: Sequence[str] = ("",), budget: int = BUDGET) -> None:
         self._sections: dict[str, list[tuple[Note | None, str]]] = {h: [] for h in headings}
         self._left_out: dict[str, Note] = {}
         frame = (_OPENING, *headings, _LEFT_OUT.format("1,000,000 memories"), _CLOSING)
         self.room = budget - sum(size(part) + 2 for part in frame)
 
-    def say(self, line: str, heading: str = "") -> None:
-        """Add words of our own. They always fit, so they go in before any note."""
+    def add_remark(self, line: str, heading: str = "") -> None:
+        """Add a line of our own. It is not checked against the room, so add it before any note."""
         self._sections[heading].append((None, line))
         self.room -= size(line) + 1
 
     def add(
-        self, notes: Iterable[Note], heading: str = "", each: int = LONGEST_NOTE, spare: int = 0
+        self,
+        notes: Iterable[Note],
+        heading: str = "",
+        max_note_bytes: int = MAX_NOTE_BYTES,
+        reserved: int = 0,
     ) -> list[Note]:
-        """Add the notes that fit with `spare` bytes left over, and return the others."""
+        """Add the notes that fit with `reserved` bytes left over, and return the others."""
         others = []
         for note in notes:
-            has_room = self.room - spare > min(each, len(note.opening) + len(note.body))
-            if has_room and size(text := note.written(each)) < self.room - spare:
+            text = _render_if_it_fits(note, max_note_bytes, self.room - reserved)
+            if text:
                 self._sections[heading].append((note, text))
                 self._left_out.pop(note.id, None)
                 self.room -= size(text) + 1
@@ -90,21 +99,31 @@ class Block:
         return others
 
     def delivery(self) -> Delivery:
-        parts = [
-            "\n".join(filter(None, (heading, *(text for _, text in items))))
-            for heading, items in self._sections.items()
-            if items
-        ]
+        parts: list[str] = []
+        given: list[Note] = []
+        for heading, items in self._sections.items():
+            if items:
+                content = "\n".join(text for _, text in items)
+                parts.append(f"{heading}\n{content}" if heading else content)
+                given += [note for note, _ in items if note]
         if not parts:
             return Delivery()
         if self._left_out:
             parts.append(_LEFT_OUT.format(count(len(self._left_out))))
-        given = [note for items in self._sections.values() for note, _ in items if note]
         text = "\n\n".join((_OPENING, *parts)) + f"\n{_CLOSING}"
         return Delivery(text, given, list(self._left_out.values()))
 
 
-def pack(notes: Iterable[Note], each: int = LONGEST_NOTE, budget: int = BUDGET) -> Delivery:
+def pack(
+    notes: Iterable[Note], max_note_bytes: int = MAX_NOTE_BYTES, budget: int = BUDGET
+) -> Delivery:
     block = Block(budget=budget)
-    block.add(notes, each=each)
+    block.add(notes, max_note_bytes=max_note_bytes)
     return block.delivery()
+
+
+def _render_if_it_fits(note: Note, max_note_bytes: int, room: int) -> str | None:
+    if min(max_note_bytes, len(note.opening) + len(note.body)) >= room:
+        return None  # A cheap test, which saves rendering every note once the block is full.
+    text = note.render(max_note_bytes)
+    return text if size(text) < room else None

@@ -50,35 +50,37 @@ def locate_project(
     return Location(project)
 
 
-def compose(home: Home, where: Location, prompt: str = "", now: float | None = None) -> Preview:
+def compose(home: Home, location: Location, prompt: str = "", now: float | None = None) -> Preview:
     """For a prompt, or without one for the start of a session."""
+    query = prompt.strip()
 
-    def compose(search_index: SearchIndex) -> Preview:
-        scored = ranking.scored(search_index, prompt) if prompt.strip() else []
-        if prompt.strip():
-            delivery = pack(ranking.passing(scored))
+    def ask(search_index: SearchIndex) -> Preview:
+        if query:
+            scored = ranking.scored(search_index, prompt)
+            delivery = pack(ranking.above_threshold(scored))
         else:
+            scored = []
             delivery = briefing.compose(search_index).delivery()
         missed = [(note.id, score) for note, score in scored if note not in delivery.given]
-        entries = search_index.entries(delivery.given)
         return Preview(
-            where,
-            prompt.strip(),
-            model_files.is_usable(home.model),
-            delivery,
-            entries,
-            missed[: ranking.MOST],
-            search_index.warnings,
+            location=location,
+            prompt=query,
+            has_model=model_files.is_usable(home.model),
+            delivery=delivery,
+            entries=search_index.entries(delivery.given),
+            near_misses=missed[: ranking.MAX_RESULTS],
+            warnings=search_index.warnings,
         )
 
-    return consult(home, where, compose, now)
+    return consult(home, location, ask, now)
 
 
 def consult(
-    home: Home, where: Location, ask: Callable[[SearchIndex], T], now: float | None = None
+    home: Home, location: Location, ask: Callable[[SearchIndex], T], now: float | None = None
 ) -> T:
     """Ask the search index. Unlike a hook, this has the time to repair an index first."""
-    with closing(SearchIndex(home, where, now, on_outdated=partial(_repair, home))) as search_index:
+    search_index = SearchIndex(home, location, now, on_outdated=partial(_repair, home))
+    with closing(search_index):
         return search_index.ask(ask)
 
 

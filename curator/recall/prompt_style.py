@@ -16,7 +16,7 @@ _TROUBLE = (
     r"|reports?|still (?:shows?|gets?|\w+ing)|keeps? \w+ing|never \w+ed|(?:does|do|is|wo|ca)n'?t)\b"
     r"|报错|失败|对不上|为啥|为什么|还是"
 )
-_OUR_WAY = (
+_LOCAL_QUESTION = (
     r"\b(?:how|where|who|what|which|when|why)\b.{0,120}\b(?:we|our|us|i|my|here)\b"
     r"|\b(?:do|did|are|should|can|have) we\b|怎么|我们"
 )
@@ -29,9 +29,12 @@ def is_general(prompt: str) -> bool:
 
 
 def is_about_here(prompt: str) -> bool:
-    """Whether it tells of trouble, or asks how things are done here. A long text always would."""
+    """Whether a short prompt reports a problem, or asks how things are done in this project.
+
+    Long prompts are left out, because almost any long text has one of these words.
+    """
     plain = prompt.lower().replace("’", "'")
     return (
         len(plain) <= _MAX_QUESTION_CHARACTERS
-        and re.search(f"{_TROUBLE}|{_OUR_WAY}", plain) is not None
+        and re.search(f"{_TROUBLE}|{_LOCAL_QUESTION}", plain) is not None
     )

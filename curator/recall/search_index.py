@@ -18,11 +18,12 @@ from curator.recall.notes import Note
 
 T = TypeVar("T")
 
-_MAX_WEIGHED = 300
-_AMONG = "IN (SELECT value FROM json_each(?))"
-# A redaction may have blanked part of a stored branch name. No real one has a glob's characters.
-_IS_BRANCH = f"(+branch IS ? OR ? GLOB replace(branch, '{REDACTED}', '*'))"
-_NOTES = f"SELECT {', '.join(Note._fields)} FROM notes WHERE +expires > ?"
+_MAX_WEIGHTED_NOTES = 300
+_IN_JSON_LIST = "IN (SELECT value FROM json_each(?))"
+# A unary `+` before a column keeps SQLite from choosing that column's index for the query.
+# A redacted part of a branch's name matches anything. Git allows no glob characters in a name.
+_BRANCH_MATCHES = f"(+branch IS ? OR ? GLOB replace(branch, '{REDACTED}', '*'))"
+_SELECT_UNEXPIRED = f"SELECT {', '.join(Note._fields)} FROM notes WHERE +expires > ?"
 
 
 class SearchIndex:
@@ -47,20 +48,20 @@ class SearchIndex:
         self.needs_upkeep = False
         places = filter(None, (location.project_id, curated.GLOBAL))
         present = [place for place in places if index_files.source(home, place).exists()]
-        self.indexes = self._each(self._open, present)
+        self.indexes = self._open_all(self._open, present)
 
     def close(self) -> None:
         for database in self.indexes.values():
             database.close()
 
     def ask(self, question: Callable[["SearchIndex"], T]) -> T:
-        """If an index fails in the middle of a query, it is asked again of the curated files."""
+        """Run a query. If an index turns out to be damaged, rebuild it and run the query again."""
         try:
             return question(self)
         except sqlite3.DatabaseError as error:
             self.close()
             self.warnings.append(f"An index in {self.home.indexes} cannot be read: {error}.")
-            self.indexes = self._each(self._open_outdated, list(self.indexes))
+            self.indexes = self._open_all(self._open_outdated, list(self.indexes))
             return question(self)
 
     def standing(self) -> list[Note]:
@@ -75,14 +76,17 @@ class SearchIndex:
     def progress(self) -> Note | None:
         """This branch's latest progress note. One that names no branch holds for any."""
         branch = self.location.branch
-        latest = f"role = 'progress' AND {_IS_BRANCH} ORDER BY dated DESC, row DESC LIMIT 1"
-        notes = (note for name in (branch, None) for note in self._notes(latest, name, name))
-        return max(notes, key=lambda n: (n.place != curated.GLOBAL, n.dated), default=None)
+        latest = f"role = 'progress' AND {_BRANCH_MATCHES} ORDER BY dated DESC, row DESC LIMIT 1"
+        notes = [*self._notes(latest, branch, branch), *self._notes(latest, None, None)]
+        return max(notes, key=lambda note: (note.place != curated.GLOBAL, note.dated), default=None)
 
     def notes(self, ids: Collection[str]) -> list[Note]:
         """Those of the ids that may be served, in the order given."""
-        found = {note.id: note for note in self._notes(f"id {_AMONG}", json.dumps(list(ids)))}
-        return [note for key in ids if (note := found.get(key)) and self._is_current(note)]
+        found = {
+            note.id: note for note in self._notes(f"id {_IN_JSON_LIST}", json.dumps(list(ids)))
+        }
+        in_order = [found[memory_id] for memory_id in ids if memory_id in found]
+        return [note for note in in_order if self._is_current(note)]
 
     def entries(self, notes: Iterable[Note]) -> list[curated.Entry]:
         query = "SELECT json FROM entries JOIN notes USING (row) WHERE id = ?"
@@ -92,36 +96,36 @@ class SearchIndex:
     def most_relevant(self, weights: Mapping[str, float], limit: int) -> list[Note]:
         """Notes that are neither standing nor progress, by their weight and then newest first."""
         newest = self._notes("role = 'ordinary' ORDER BY dated DESC, row DESC LIMIT ?", limit)
-        heaviest = sorted(weights, key=weights.__getitem__, reverse=True)[:_MAX_WEIGHED]
-        notes = {
-            *newest,
-            *self._notes(f"id {_AMONG} AND +role = 'ordinary'", json.dumps(heaviest)),
-        }
-        return sorted(
-            notes, key=lambda n: (-weights.get(n.id, 0), n.place == curated.GLOBAL, -n.dated, n.id)
-        )[:limit]
+        heaviest = sorted(weights, key=weights.__getitem__, reverse=True)[:_MAX_WEIGHTED_NOTES]
+        weighted = self._notes(f"id {_IN_JSON_LIST} AND +role = 'ordinary'", json.dumps(heaviest))
 
-    def of_branch(self, branch: str) -> list[str]:
+        def rank(note: Note) -> tuple[float, bool, float, str]:
+            return -weights.get(note.id, 0), note.place == curated.GLOBAL, -note.dated, note.id
+
+        return sorted({*newest, *weighted}, key=rank)[:limit]
+
+    def ids_on_branch(self, branch: str) -> list[str]:
         return [key for (key,) in self._rows("SELECT id FROM notes WHERE branch = ?", branch)]
 
     def has_file_links(self) -> bool:
         return any(self._rows("SELECT 1 FROM file_links LIMIT 1"))
 
     def file_links(self, paths: Iterable[str]) -> Iterator[tuple[str, str, str]]:
-        """A memory's id, one of its files, and the path that this matches. Closest first."""
-        under: dict[str, list[str]] = {}
+        """Each match of a path, as (memory id, pattern, path). The most specific come first."""
+        paths_by_stem: dict[str, list[str]] = {}
         for path in paths:
             for stem in globs.stems(path):
-                under.setdefault(stem, []).append(path)
-        query = (
-            f"SELECT stem, id, pattern FROM file_links JOIN notes USING (row) WHERE stem {_AMONG}"
-        )
-        rows = self._rows(f"{query} ORDER BY dated DESC", json.dumps(list(under)))
+                paths_by_stem.setdefault(stem, []).append(path)
+        query = f"""SELECT stem, id, pattern FROM file_links JOIN notes USING (row)
+            WHERE stem {_IN_JSON_LIST} ORDER BY dated DESC"""
+        rows = self._rows(query, json.dumps(list(paths_by_stem)))
         for stem, memory_id, pattern in sorted(rows, key=lambda row: -len(row[0])):
-            yield from ((memory_id, pattern, p) for p in under[stem] if globs.matches(pattern, p))
+            for path in paths_by_stem[stem]:
+                if globs.matches(pattern, path):
+                    yield memory_id, pattern, path
 
     def linked_to(self, paths: Iterable[str]) -> list[Note]:
-        """The memories about some files, which are given as the agent named them."""
+        """The memories about some files. The paths may be absolute, as an agent names them."""
         inside = filter(None, map(self.location.relative, paths))
         return self.notes(dict.fromkeys(memory_id for memory_id, _, _ in self.file_links(inside)))
 
@@ -129,16 +133,18 @@ class SearchIndex:
         return note.kind != "progress" or (note == self.progress and not note.is_withheld)
 
     def _notes(self, condition: str, *values: object) -> Iterator[Note]:
-        return map(Note._make, self._rows(f"{_NOTES} AND {condition}", self.now, *values))
+        return map(
+            Note._make, self._rows(f"{_SELECT_UNEXPIRED} AND {condition}", self.now, *values)
+        )
 
     def _rows(self, query: str, *values: object) -> Iterator[sqlite3.Row]:
         for database in self.indexes.values():
             yield from database.execute(query, values).fetchall()
 
-    def _each(
+    def _open_all(
         self, open_one: Callable[[str], sqlite3.Connection], places: Iterable[str]
     ) -> dict[str, sqlite3.Connection]:
-        """One damaged curated file does not cost the agent the other."""
+        """Open each place's index. One that cannot be opened is skipped, with a warning."""
         opened = {}
         for place in places:
             try:

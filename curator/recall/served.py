@@ -6,16 +6,16 @@ The file holds ids, checksums and times, and none of anybody's text.
 import sqlite3
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from curator.base import files
+from curator.base import files, log
 from curator.base.hashing import checksum
 from curator.recall.notes import Note
 
 _TIMEOUT_SECONDS = 0.7
-_FORGET_AFTER = 45 * 24 * 3600
+_FORGET_AFTER_SECONDS = 45 * 24 * 3600
 _SCHEMA = """
     CREATE TABLE IF NOT EXISTS uses (id TEXT PRIMARY KEY, times, last_at) WITHOUT ROWID;
     CREATE TABLE IF NOT EXISTS contexts (key INTEGER PRIMARY KEY, is_owed, read_to, worked_at, at);
@@ -30,42 +30,45 @@ class Use(NamedTuple):
 
 
 class Context:
-    """What one session or subagent has in view. Get one from `context`."""
+    """What one session or subagent has been sent. Get one from `context`."""
 
     def __init__(self, database: sqlite3.Connection, key: int) -> None:
         self._database, self._key = database, key
         query = "SELECT is_owed, read_to, worked_at FROM contexts WHERE key = ?"
         row = database.execute(query, (key,)).fetchone()
         self.is_known = row is not None
-        self.needs_briefing: bool = bool(row and row[0])
+        needs_briefing, read_to, worked_at = row or (False, None, 0)
+        self.needs_briefing = bool(needs_briefing)
         """Whether it has lost its briefing, and is to get it with the next prompt."""
-        self.read_to: int | None = row[1] if row else None
-        """How far its transcript has been searched for signs of that."""
-        self.worked_at: float = row[2] if row else 0
+        self.read_to: int | None = read_to
+        """The byte offset up to which its transcript has been searched for a compaction."""
+        self.worked_at: float = worked_at
         """When a worker was last started for the end of a turn."""
         rows = database.execute("SELECT note FROM sent WHERE context = ?", (key,))
         self._sent = {note for (note,) in rows}
 
     def is_new(self, note: Note) -> bool:
         """An edited memory is new again."""
-        return _mark(note) not in self._sent
+        return _fingerprint(note) not in self._sent
 
     def clear(self) -> None:
+        """Forget what this context was sent, and all contexts that have long been idle."""
         self._sent.clear()
         old = "SELECT key FROM contexts WHERE at < ?"
-        limit = time.time() - _FORGET_AFTER
+        limit = time.time() - _FORGET_AFTER_SECONDS
         self._database.execute("DELETE FROM sent WHERE context = ?", (self._key,))
         self._database.execute(f"DELETE FROM sent WHERE context IN ({old})", (limit,))
         self._database.execute("DELETE FROM contexts WHERE at < ?", (limit,))
 
     def assume(self, notes: Iterable[Note]) -> None:
-        """Take it that the context has these, without counting them as served."""
-        marks = set(map(_mark, notes))
-        self._sent |= marks
-        rows = ((self._key, mark) for mark in marks)
+        """Mark notes as known to the context, without counting them as served."""
+        fingerprints = set(map(_fingerprint, notes))
+        self._sent |= fingerprints
+        rows = ((self._key, fingerprint) for fingerprint in fingerprints)
         self._database.executemany("INSERT OR IGNORE INTO sent VALUES (?, ?)", rows)
 
     def record(self, notes: Sequence[Note]) -> None:
+        """Mark notes as sent, and count them as served."""
         self.assume(notes)
         for note in notes:
             self._database.execute(
@@ -81,17 +84,17 @@ class Context:
 
 @contextmanager
 def context(path: Path, name: str | None, warnings: list[str]) -> Iterator[Context]:
-    """Hooks of one context take turns in here, so that parallel reads bring a memory only once.
+    """Open a context's record, under a lock, so that parallel hooks send a memory only once.
 
     A context with no name has been sent nothing. If the file cannot be used, nothing is remembered
-    and `troubles` says why: a memory twice is better than none.
+    and the cause is added to `warnings`: it is better to send a memory twice than not at all.
     """
     key = checksum(name) if name else -1
     try:
-        database, entered = _enter(path, key)
+        database, entered = _begin(path, key)
     except (OSError, sqlite3.Error) as error:
         warnings.append(f"{path} cannot be used: {error}.")
-        database, entered = _enter(None, key)
+        database, entered = _begin(None, key)
     with closing(database):
         if not name:
             entered.clear()
@@ -108,14 +111,14 @@ def uses(path: Path) -> dict[str, Use] | None:
     if not path.exists():
         return {}
     with (
-        suppress(sqlite3.Error),
+        log.ignoring(sqlite3.Error, because="the counts are read again later"),
         closing(sqlite3.connect(path, timeout=_TIMEOUT_SECONDS)) as database,
     ):
         return {key: Use(*use) for key, *use in database.execute("SELECT * FROM uses")}
     return None
 
 
-def _enter(path: Path | None, key: int) -> tuple[sqlite3.Connection, Context]:
+def _begin(path: Path | None, key: int) -> tuple[sqlite3.Connection, Context]:
     if path:
         files.create(path)
     database = sqlite3.connect(path or ":memory:", timeout=_TIMEOUT_SECONDS, isolation_level=None)
@@ -132,5 +135,5 @@ def _enter(path: Path | None, key: int) -> tuple[sqlite3.Connection, Context]:
         raise
 
 
-def _mark(note: Note) -> int:
+def _fingerprint(note: Note) -> int:
     return checksum(note.opening + note.body)

@@ -5,8 +5,8 @@ from pathlib import Path
 from curator.base import log
 from curator.base.errors import GitError
 
-UNCOMMITTED = 3.0
-COMMITTED = 1.0
+UNCOMMITTED_WEIGHT = 3.0
+COMMITTED_WEIGHT = 1.0
 
 _RECENT_COMMITS = 5
 _MAX_FILES = 50
@@ -15,7 +15,7 @@ _TIMEOUT_SECONDS = 0.7
 
 
 class Changes:
-    """Git is started at once, and works while the caller does."""
+    """Starts git in the background. `weights` waits for its answers."""
 
     def __init__(self, root: Path | None) -> None:
         self._commands = []
@@ -27,12 +27,12 @@ class Changes:
         status = ("status", "--porcelain", "--ignore-submodules")
         with log.ignoring(GitError, because="a briefing can do without the working tree"):
             self._commands = [
-                (Git(root, *recent, "--no-renames", "-z"), 0, COMMITTED),
-                (Git(root, *status, "--no-renames", "-z"), len("XY "), UNCOMMITTED),
+                (Git(root, *recent, "--no-renames", "-z"), 0, COMMITTED_WEIGHT),
+                (Git(root, *status, "--no-renames", "-z"), len("XY "), UNCOMMITTED_WEIGHT),
             ]
 
     def weights(self) -> dict[str, float]:
-        """Paths from the root, each with how much it says about the work in hand."""
+        """The changed paths, relative to the root. Uncommitted ones weigh more."""
         weights = {}
         for command, prefix_length, weight in self._commands:
             with log.ignoring(GitError, because="a briefing can do without the working tree"):
