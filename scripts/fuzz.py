@@ -13,20 +13,18 @@ from pathlib import Path
 
 import atheris
 
-from curator.agents import registry
-from curator.agents.sessions import open_transcript
-from curator.base.user_files import Rewrite, UserFile
-from curator.hooks import hook
-
 with atheris.instrument_imports(include=["curator"]):
-    from curator.importing.sources import IMPORTERS
-
+    from curator.agents import registry
     from curator.agents.installer import Launcher
+    from curator.agents.sessions import open_transcript
     from curator.base.errors import CuratorError
+    from curator.base.user_files import Rewrite, UserFile
     from curator.checks import anchors, conflicts
     from curator.formats import managed_block, memory_markdown
     from curator.formats import pending as reader
     from curator.formats.importer import File
+    from curator.hooks import hook
+    from curator.importing.imports import all_importers
     from curator.instructions import hand_edits
     from curator.memory import dates
     from curator.memory.model import Memory
@@ -34,7 +32,11 @@ with atheris.instrument_imports(include=["curator"]):
     from curator.store.database import Database
     from curator.team.folder import TeamFolder
 
-from tests.support import transcripts
+    # Agents import their readers on first use, which has to be here for them to be instrumented.
+    IMPORTERS = all_importers()
+    INSTALLERS = [agent.installer() for agent in registry.all_agents()]
+    for agent in registry.all_agents():
+        agent.transcript_source()
 
 NOW = dates.now()
 LAUNCHER = Launcher(("/bin/memcurator",), ())
@@ -54,9 +56,9 @@ Use:
 c
 ```
 """
-TALK = transcripts.Conversation(
-    [transcripts.user("Hi."), transcripts.run("ls"), transcripts.plan(a="pending")]
-)
+ROOT = Path(__file__).parents[1]
+EXAMPLE_SESSIONS = sorted(ROOT.glob("curator/**/*.jsonl"))
+"""Each agent's own example, and the demo's."""
 
 
 def pending(data, _):
@@ -85,8 +87,8 @@ def imported(data, folder):
 
 def settings(data, _):
     text = data.decode(errors="surrogateescape")
-    for agent in (agent.installer() for agent in registry.all_agents()):
-        for edit in (agent.with_hooks, agent.with_server):
+    for installer in INSTALLERS:
+        for edit in (installer.with_hooks, installer.with_server):
             with suppress(CuratorError):
                 installed = edit(text, LAUNCHER)[0]
                 break_if_refused(edit, installed)
@@ -122,7 +124,7 @@ def store(data, _):
 
 READERS = {
     pending: ['{"text": "a", "date": "2026-01-02", "files": ["b"], "steps": ["c"]}', NOTE],
-    transcript: [write(TALK) for write in transcripts.FORMS.values()],
+    transcript: [path.read_text("utf-8") for path in EXAMPLE_SESSIONS],
     imported: [
         NOTE,
         "# Task Group: a\napplies_to: cwd=/a\n## Task 1: b\n- thread_id=c\n## D\n- e [Task 1]",
@@ -136,7 +138,7 @@ READERS = {
         "Run `make a` in b/c.py, port 80.",
         json.dumps({"hook_event_name": "AfterTool", "tool_input": {"command": "cd a; cat *.b"}}),
     ],
-    store: [(Path(__file__).parents[1] / "tests/store/v1/store.json").read_text("utf-8")],
+    store: [(ROOT / "tests/store/v1/store.json").read_text("utf-8")],
 }
 
 

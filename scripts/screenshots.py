@@ -40,7 +40,7 @@ async def take(size, theme, keys):
                 await pilot.pause(0.2)
             await pilot.pause(1)
             picture = app.export_screenshot()
-        app.workers.close()
+        app.background.close()
     picture = picture.replace("<svg ", '<svg xml:space="preserve" ', 1)
     return re.sub(r"@font-face \{.*?\}", "", picture, flags=re.DOTALL)  # No fonts from the network.
 
