@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 import tempfile
+from collections import Counter
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -13,7 +14,14 @@ from unittest import mock
 
 from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
 
 from curator import app, redact
 from curator.base.errors import InputError, RefusedError, WriteError
@@ -42,8 +50,9 @@ has_memories = precondition(lambda self: self.memories)
 
 
 class Life(RuleBasedStateMachine):
-    def __init__(self):
+    def __init__(self, successes):
         super().__init__()
+        self.successes = successes
         self.folder = Path(tempfile.mkdtemp()).resolve()
         self.home, self.root = Home(self.folder / "home"), self.folder / "shop"
         subprocess.run(["git", "init", "-q", self.root], check=True)
@@ -93,6 +102,7 @@ class Life(RuleBasedStateMachine):
             assert self.decisions() == before
             return
         self.approved |= {memory.id for memory in judged if verb is Verb.APPROVED}
+        self.successes["judge"] += 1
         after = self.decisions()
         undo.undo(self.curator)
         assert self.decisions() == before
@@ -108,30 +118,36 @@ class Life(RuleBasedStateMachine):
     @rule(which=WHICH, text=TEXTS, expiry=st.sampled_from([None, "never", "default"]))
     def edit(self, which, text, expiry):
         with suppress(RefusedError):
-            verdicts.edit(self.curator, [self.pick(which)], verdicts.Edit(text=text, expiry=expiry))
+            edit = verdicts.Edit(text=text, expiry=expiry)
+            self.successes["edit"] += len(verdicts.edit(self.curator, [self.pick(which)], edit))
 
     @has_memories
     @rule(which=WHICH, text=TEXTS)
     def report(self, which, text):
         with suppress(InputError):
             corrections.report(self.curator, self.pick(which).id, "It failed.", text, Source())
+            self.successes["report"] += 1
 
     @has_memories
     @rule(which=WHICH)
     def share(self, which):
         with suppress(RefusedError):
-            sharing.share(self.curator, [self.pick(which)])
+            (path,) = sharing.share(self.curator, [self.pick(which)])
+            assert self.pick(which).text in path.read_text()
+            self.successes["share"] += 1
 
     @rule(word=st.sampled_from(WORDS))
     def redact(self, word):
         with suppress(RefusedError):
             redact.redact(self.curator, RedactionTarget(word))
             self.redacted.add(word)
+            self.successes["redact"] += 1
 
     @rule(step=st.sampled_from([undo.undo, undo.redo]))
     def step_through_history(self, step):
         with suppress(RefusedError):
             step(self.curator)
+            self.successes["step_through_history"] += 1
 
     @has_memories
     @rule(which=WHICH, verb=VERBS)
@@ -198,7 +214,13 @@ class Life(RuleBasedStateMachine):
         assert {path.stat().st_mode & 0o077 for path in contents(self.home.root)} == {0}
 
 
-Life.TestCase.settings = settings(
-    settings.default, max_examples=int(os.environ.get("EXAMPLES", "12")), stateful_step_count=20
-)
-TestLife = Life.TestCase
+def test_the_promises_hold():
+    successes = Counter()
+    examples = int(os.environ.get("EXAMPLES", "30"))
+    run_state_machine_as_test(
+        lambda: Life(successes),
+        settings=settings(settings.default, max_examples=examples, stateful_step_count=20),
+    )
+    # Any one step may be refused, but a product that refused them all would keep every promise.
+    for action in ("judge", "edit", "report", "share", "redact", "step_through_history"):
+        assert successes[action], f"{action} never succeeded: {successes}"
