@@ -140,3 +140,20 @@ def test_a_file_that_is_set_aside_is_masked_and_named(home, approved, run, curat
         file.write(f"- Short\n- {token} {'long ' * 7000}\n")
     assert "It is kept as" in run("sync").stderr
     assert (pending(curator), files_holding(home.root, token)) == ([(Kind.FACT, "Short")], [])
+
+
+def test_details_changed_by_hand_are_not_served_and_go_to_review(home, approved, hook, run):
+    """A summary that is too long for the briefing is served as its details."""
+    problem = "Long words here. " * 400
+    approved(f"Problem: {problem}\nSolution: Retry\nOpen issues: Flaky CI", kind=Kind.SUMMARY)
+    assert "Flaky CI" in hook("SessionStart")
+    file = home.curated / "global/memories.json"
+    document = json.loads(file.read_bytes())
+    document["memories"][0]["details"]["open_issues"] = "Unreviewed words"
+    file.write_text(json.dumps(document))
+    assert "Unreviewed" not in hook("SessionStart", session_id="two")
+
+    run("sync")
+    (proposal,) = json.loads(run("list", "--status", "pending", "--json").stdout)
+    assert "Unreviewed words" in proposal["text"]
+    assert "Flaky CI" in hook("SessionStart", session_id="three")
