@@ -3,6 +3,7 @@
 import os
 import select
 import time
+from pathlib import Path
 
 import pexpect
 import pyte
@@ -45,6 +46,11 @@ class Terminal:
         for key in keys:
             self.send(key)
             time.sleep(gap)
+
+    def hang_up(self):
+        """Close the terminal, as closing its window does. Nothing more can be read from it."""
+        with Path(os.devnull).open("rb") as nothing:
+            os.dup2(nothing.fileno(), self.child.child_fd)
 
     def read(self, timeout):
         """Draw what arrives within the timeout. False if nothing does."""

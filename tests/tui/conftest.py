@@ -25,13 +25,17 @@ class User:
     def status(self):
         return self.app.pane.status.message
 
-    async def press(self, *keys):
-        """Press keys as fast as they go, and wait until their effects are saved and drawn."""
+    def send(self, *keys):
+        """Press keys as fast as they go, without waiting for what they do."""
         self.app.pane.prose.end_run()  # The user has looked at the screen since the last call.
         for key in keys:
             is_character = len(key) == 1
             name = _character_to_key(key) if is_character else key
             self.app.post_message(events.Key(name, key if is_character else None))
+
+    async def press(self, *keys):
+        """Press keys, and wait until their effects are saved and drawn."""
+        self.send(*keys)
         await self._handled()
         while self.app.held_keys:
             await asyncio.sleep(0.02)
