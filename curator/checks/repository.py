@@ -105,11 +105,10 @@ def _claims_by_tip(
     by_branch = defaultdict(list)
     for memory in memories:
         claim = Claim(memory.id, baselines[memory.id], anchors.of(memory, branches.root))
-        by_branch[memory.branch].append(claim)
+        branch = branches.unredacted(memory.branch) if memory.branch else None
+        by_branch[branch].append(claim)
         # What was approved on a branch that still exists may rightly not be in the trunk yet.
-        if memory.branch is None or (
-            memory.branch != branches.trunk and branches.tip(memory.branch)
-        ):
+        if branch is None or (branch != branches.trunk and branches.tip(branch)):
             claim = claim._replace(is_from_other_branch=True)
         by_tip[trunk_tip].append(claim)
     active = [
