@@ -18,18 +18,18 @@ def too_many_to_index(home, shop, curator, approved, monkeypatch):
     approved("The build needs zig.", cwd=shop, files=["build.zig"])
     facts = curator.propose(Proposal(text=f"Fact number {n}.", cwd=shop) for n in range(30))
     verdicts.judge(curator, Verb.APPROVED, [each.memory for each in facts])
-    monkeypatch.setattr(index_writer, "_STAND_IN_SECONDS", -1)
-    monkeypatch.setattr(index_writer, "_MIN_STAND_IN_NOTES", 5)
+    monkeypatch.setattr(index_writer, "_IN_MEMORY_SECONDS", -1)
+    monkeypatch.setattr(index_writer, "_MIN_IN_MEMORY_NOTES", 5)
     shutil.rmtree(home.cache)
 
 
-def test_the_stand_in_has_the_rules_and_the_newest_memories(too_many_to_index, hook):
+def test_the_temporary_index_has_the_rules_and_the_newest_memories(too_many_to_index, hook):
     briefing = hook("SessionStart")
     assert "Never force-push." in briefing
     assert "Fact number 29." in briefing
 
 
-def test_what_the_stand_in_lacks_is_served_once_the_repair_has_run(
+def test_what_the_temporary_index_lacks_is_served_once_the_repair_has_run(
     too_many_to_index, home, hook, workers
 ):
     assert hook("PostToolUse", tool_input={"file_path": "build.zig"}) == ""
@@ -39,7 +39,7 @@ def test_what_the_stand_in_lacks_is_served_once_the_repair_has_run(
     assert len(workers) == 1
 
 
-def test_the_repair_starts_before_the_stand_in_is_built(
+def test_the_repair_starts_before_the_temporary_index_is_built(
     too_many_to_index, hook, workers, monkeypatch
 ):
     """Otherwise a hook that runs out of time would never start it."""
