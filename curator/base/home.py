@@ -28,6 +28,7 @@ class Home:
         self.excerpts = root / "excerpts"
         self.queue = root / "queue"
         self.captured = root / "captured.json"
+        self.unreadable = root / "unreadable.json"
         self.usage = root / "usage.json"
         self.served = root / "served.sqlite"
         self.hook_log = root / "hooks.log"

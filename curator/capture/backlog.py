@@ -62,6 +62,17 @@ def unread(capture: Capture, since: timedelta | None = None) -> list[Waiting]:
     return list(waiting.values())
 
 
+def unreadable(capture: Capture, since: timedelta | None = None) -> list[Waiting]:
+    """Sessions that could not be read in full. `unread` omits them until something changes."""
+    earliest = (capture.curator.now() - since).timestamp() if since else 0
+    return [
+        Waiting(session.path, agent=session.agent)
+        for session in discover(registry.NAMES)
+        if session.stamp.modified_ns / 1e9 >= earliest
+        and capture.unreadable.would_fail_again(session.path, session.stamp)
+    ]
+
+
 def missed(capture: Capture) -> list[Waiting]:
     """Retries that are due, and connected agents' sessions that ended with no hook to report it."""
     now = capture.curator.now().timestamp()
@@ -134,4 +145,5 @@ def _changed_between(
         for session in discover(agents)
         if earliest <= session.stamp.modified_ns / 1e9 <= latest
         and not capture.bookmarks.is_read(session.path, session.stamp)
+        and not capture.unreadable.would_fail_again(session.path, session.stamp)
     ]

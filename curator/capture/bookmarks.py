@@ -33,6 +33,8 @@ class TranscriptScan:
     last_plan: Turn | None
     is_ours: bool
     """Whether this is a session in which we ourselves asked a model."""
+    gaps: str | None = None
+    """What was not understood, in words that follow the transcript's name."""
 
 
 def scan(
@@ -62,7 +64,8 @@ def scan(
         if last <= 3 and turn.role is not Role.TOOL and DISTILLING_MARK in turn.text[:2000]:
             is_ours = True
     bookmarks = [*marks, chain.hexdigest()] if last else []
-    return TranscriptScan(first_new, last, bookmarks, ended_at, last_plan, is_ours)
+    gaps = transcript.session.gaps.describe(has_turns=last > 0)
+    return TranscriptScan(first_new, last, bookmarks, ended_at, last_plan, is_ours, gaps)
 
 
 class _Stored(Model):

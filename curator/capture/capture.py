@@ -6,8 +6,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
+from pathlib import Path
 
-from curator.base import locks
+from curator.base import files, locks
 from curator.base.errors import InputError, RefusedError
 from curator.base.home import DISTILLING_VARIABLE
 from curator.base.words import shorten
@@ -22,6 +23,7 @@ from curator.capture.distillers.distiller import (
     UnavailableError,
 )
 from curator.capture.selection import SessionContext
+from curator.capture.unreadable import UnreadableFiles
 from curator.memory.model import Memory, Place, Scope
 from curator.review.curator import Curator
 from curator.transcripts.transcript import Transcript
@@ -42,6 +44,8 @@ class Captured:
     """Why it was not looked at."""
     problem: str | None = None
     """Why it could not be read or distilled, in words that follow its name."""
+    gaps: str | None = None
+    """What was not understood, if the rest was read. In words that follow its name."""
     is_queued: bool = False
     model_unavailable: bool = False
     """Whether any other session would fail in the same way."""
@@ -60,6 +64,7 @@ class Capture:
         self.uses_model = table.model_of(self._settings) is not None
         # What the rules have read is still new to a model, so each has its own bookmarks.
         self.bookmarks = Bookmarks(curator.home.captured, "model" if self.uses_model else "rules")
+        self.unreadable = UnreadableFiles(curator.home.unreadable)
         self._began_at = curator.now()
 
     @cached_property
@@ -78,22 +83,44 @@ class Capture:
             return 0  # Nothing will be sent, and `capture` will say why.
 
     def capture(
-        self, transcript: Transcript, place: Place | None = None, is_backlog: bool = False
+        self,
+        transcript: Transcript,
+        place: Place | None = None,
+        is_backlog: bool = False,
+        is_named: bool = False,
     ) -> Captured:
+        """`is_named` says that the user gave the path, so it may be any file at all."""
         stamp = transcript.stamp()
         try:
-            captured = self._capture(transcript, place, is_backlog)
+            scan = self._scan(transcript, place)
+            gaps = scan.gaps and self.curator.mask(scan.gaps)
+            if gaps and not scan.last:
+                captured = Captured(problem=gaps)
+            else:
+                captured = self._capture(transcript, scan, place, is_backlog)
+                captured.gaps = gaps
         except InputError as error:
-            captured = Captured(problem=str(error))
+            captured = Captured(problem=self.curator.mask(str(error)))
+            if is_named:
+                stamp = None  # It is no session, as far as we know, so there is nothing to note.
         is_done = not (captured.is_queued or captured.deferred or self._rules_stand_in)
         if transcript.path and is_done:
             queue.forget_failure(self.curator.home, transcript.path)
             if stamp:
-                self.bookmarks.set_read(transcript.path, stamp)
+                self._note_outcome(transcript.path, stamp, captured)
         return captured
 
-    def _capture(self, transcript: Transcript, place: Place | None, is_backlog: bool) -> Captured:
-        scan = self._scan(transcript, place)
+    def _note_outcome(self, path: Path, stamp: files.Stamp, captured: Captured) -> None:
+        """Only a transcript that was understood in full is marked as read."""
+        if cause := captured.problem or captured.gaps:
+            self.unreadable.add(path, stamp, cause, is_partly_read=not captured.problem)
+        else:
+            self.unreadable.discard(path)
+            self.bookmarks.set_read(path, stamp)
+
+    def _capture(
+        self, transcript: Transcript, scan: TranscriptScan, place: Place | None, is_backlog: bool
+    ) -> Captured:
         context = selection.context_of(self.curator, transcript, place)
         if reason := _reason_to_skip(transcript, scan, context):
             return Captured(skipped=reason)
@@ -166,6 +193,7 @@ def capturing(curator: Curator, wait: bool = True, by_rules: bool = False) -> It
             yield capture
         finally:
             capture.bookmarks.save()
+            capture.unreadable.save()
 
 
 def _reason_to_skip(

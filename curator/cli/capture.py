@@ -56,6 +56,8 @@ def capture(
             results, left = _named(run, paths, place), 0
         else:
             waiting = backlog.unread(run, since) if everything else backlog.queued(run)
+            if everything:
+                waiting += backlog.unreadable(run, since)
             if not (waiting or everything):
                 terminal.say("No session is queued. Give a PATH, or --all for your past sessions.")
                 return
@@ -70,7 +72,10 @@ def _named(run: Capture, paths: Sequence[str], place: Place | None) -> _Results:
         transcripts = list(_transcripts(paths, stack))
         if run.uses_model:
             _consent(run, len(transcripts), sum(run.tokens(each, place) for _, each in transcripts))
-        return [(name, run.capture(transcript, place)) for name, transcript in transcripts]
+        return [
+            (name, run.capture(transcript, place, is_named=True))
+            for name, transcript in transcripts
+        ]
 
 
 def _transcripts(paths: Iterable[str], stack: ExitStack) -> Iterator[tuple[str, Transcript]]:
@@ -125,6 +130,8 @@ def _report(results: _Results, left: int, explains_skips: bool) -> None:
         is_one_of_few = skipped[captured.skipped or ""] <= _MOST_NAMED
         if remark := _remark(captured, explains_skips and is_one_of_few):
             terminal.say(f"{name}: {remark}")
+        if captured.gaps:
+            terminal.say(f"{name}: {captured.gaps}. The rest was read.")
     for reason, number in skipped.items():
         if explains_skips and number > _MOST_NAMED:
             terminal.say(f"Each of {number:,} sessions: passed over, as {reason}.")

@@ -27,7 +27,7 @@ from curator.projects.keys import read_project_keys
 from curator.recall import index_files, index_writer, vectors
 from curator.review import describe
 from curator.search import download, model_files
-from curator.setup import agent_doctor
+from curator.setup import agent_doctor, transcript_doctor
 from curator.setup.diagnosis import Diagnoses, Diagnosis
 from curator.store.store import Store
 
@@ -48,6 +48,7 @@ def examine(home: Home) -> Iterator[tuple[str, Diagnosis]]:
         "Index": check_indexes,
         "Model": check_model,
         **{agent.title: partial(agent_doctor.check, agent) for agent in registry.all_agents()},
+        "Sessions": transcript_doctor.check,
         "Secrets": check_scanner,
         "Worker": check_worker,
         "Hook log": check_failures,

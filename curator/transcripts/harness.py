@@ -1,7 +1,7 @@
 """Separates what a human typed from what an agent's harness put in their mouth."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from curator.transcripts.turn import Role, Turn
 
@@ -11,9 +11,11 @@ DISTILLING_MARK = "[memcurator: distilling a session]"
 # Harnesses name their tags with a dash or an underscore, and start a line with them.
 _HARNESS_TAG = r"(?:[a-z]+[-_])+[a-z]+|memories|memcurator|skill|INSTRUCTIONS|permissions"
 _ANYWHERE = r"system-reminder|hook_context|memcurator[\w-]*|memories|ide_\w+"
+_TASK_NOTICE = r"Read the output file to retrieve the result|Full transcript available at"
 _INJECTED = re.compile(
     rf"^[ \t]*<({_HARNESS_TAG})(?: [^<>\n]*)?>.*?</\1>"
     rf"|(?:<|&lt;)({_ANYWHERE})\b.*?(?:(?:<|&lt;)/\2(?:>|&gt;)|\Z)"
+    rf"|^(?:{_TASK_NOTICE}): [^\n]*"
     r"|^--- Content from referenced files ---.*?(?:^--- End of content ---|\Z)",
     re.DOTALL | re.MULTILINE,
 )
@@ -29,7 +31,11 @@ _NOT_THE_USER = (
     "Base directory for this skill:",
     "Stop hook feedback:",
     "System: Please continue.",
+    "The user wants to clarify these questions.",
+    "Read the output file to retrieve",
+    "Full transcript available at",
 )
+_WHOLE_NOTICES = ("Warmup", "Tool loaded.", "Continue from where you left off.")
 _HOOK_CONTEXT = re.compile(r"\w+(?::\w+)? hook (?:additional context|success):")
 
 
@@ -43,4 +49,12 @@ def user_turns(text: str, at: str | None, is_subagent: bool = False) -> Iterator
             text = typed[2] if typed and text.lstrip().startswith("<") else _INJECTED.sub("", text)
     if text := text.strip():
         is_foreign = is_subagent or text.startswith(_NOT_THE_USER) or _HOOK_CONTEXT.match(text)
-        yield Turn(Role.CONTEXT if is_foreign or text == "Warmup" else Role.USER, text, at)
+        yield Turn(Role.CONTEXT if is_foreign or text in _WHOLE_NOTICES else Role.USER, text, at)
+
+
+def answer_turns(answers: Iterable[tuple[str, str]], at: str | None) -> Iterator[Turn]:
+    """Questions that an agent asked through a form, each followed by the user's answer."""
+    for question, answer in answers:
+        if answer.strip():
+            yield Turn(Role.AGENT, question, at)
+            yield from user_turns(answer, at)

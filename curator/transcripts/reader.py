@@ -3,9 +3,9 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from pathlib import Path
-from typing import ClassVar
+from typing import Any, ClassVar
 
-from curator.transcripts.turn import Record, Session, Turn
+from curator.transcripts.turn import Record, Session, Turn, text_of
 
 _MAX_OPEN_CALLS = 200
 
@@ -13,12 +13,15 @@ _MAX_OPEN_CALLS = 200
 class Reader(ABC):
     """Turns JSON records into turns, one record at a time, and fills in `session` on the way.
 
-    If a record has an unexpected shape, `feed` may simply fail: that record is skipped.
+    If a record has an unexpected shape, `feed` may simply fail: that record is skipped, and
+    counted in `session.gaps`. The reader itself adds the records whose type it does not know.
     """
 
     agent: ClassVar[str | None] = None
     format_name: ClassVar[str]
     """For the message that lists the known formats."""
+    silent_parts: ClassVar[frozenset[str]] = frozenset()
+    """The types, or fields, of those parts of a message that hold no words, such as images."""
 
     def __init__(self, session: Session, path: Path | None) -> None:
         self.session = session
@@ -37,6 +40,17 @@ class Reader(ABC):
     def finish(self) -> Iterable[Turn]:
         """Whatever is still held back at the end."""
         return self.unanswered()
+
+    def message_text(self, content: Any) -> str:
+        """The text of a message. A part with no text is a gap, unless it is a silent one."""
+        if not isinstance(content, str | list):
+            raise TypeError("a message is a string or a list of parts")
+        for part in () if isinstance(content, str) else content:
+            if isinstance(part, str) or isinstance(part.get("text"), str):
+                continue
+            if part.get("type") not in self.silent_parts and self.silent_parts.isdisjoint(part):
+                self.session.gaps.add_changed(part.get("type"))
+        return text_of(content)
 
     def unanswered(self) -> Iterable[Turn]:
         """Give up waiting for the results of the open calls."""

@@ -16,6 +16,7 @@ from curator.base.errors import InputError, cause
 from curator.base.words import MASKED
 from curator.guard import prose
 from curator.transcripts import plain, records
+from curator.transcripts.gaps import Gaps
 from curator.transcripts.reader import Reader
 from curator.transcripts.turn import Record, Role, Session, Turn
 
@@ -54,14 +55,23 @@ class Transcript(ABC):
 
     def turns(self) -> Iterator[Turn]:
         """Its turns, numbered from 1. Raises InputError if it cannot be read."""
+        self.session.gaps = Gaps()
         try:
-            for number, turn in enumerate(
-                _mask_answered_secrets(filter(_is_valid, self.read())), 1
-            ):
+            for number, turn in enumerate(_mask_answered_secrets(self._valid_turns()), 1):
                 turn.number = number
                 yield turn
         finally:
             _keep_only_text(self.session)
+
+    def _valid_turns(self) -> Iterator[Turn]:
+        """Those that have text. A changed format may have given them values of other types."""
+        for turn in self.read():
+            if not isinstance(turn.at, str):
+                turn.at = None
+            if not (isinstance(turn.text, str) and isinstance(turn.output, str)):
+                self.session.gaps.add_changed(turn.role.value)
+            elif turn.text:
+                yield turn
 
 
 class TranscriptSource(ABC):
@@ -111,14 +121,15 @@ class TranscriptFile(Transcript):
             return
         with self._open() as stream:
             if records.is_json(head):
-                yield from self._from_records(records.read(stream, head, encoding))
+                gaps = self.session.gaps
+                yield from self._from_records(records.read(stream, head, encoding, gaps), gaps)
             elif plain.is_chat(head):
                 text = io.TextIOWrapper(stream, encoding, errors="replace")
                 yield from plain.read_chat(iter(lambda: text.readline(records.LONGEST_RECORD), ""))
             else:
                 raise self._unknown_format()
 
-    def _from_records(self, stream: Iterator[Record]) -> Iterator[Turn]:
+    def _from_records(self, stream: Iterator[Record], gaps: Gaps) -> Iterator[Turn]:
         first_records: list[Record] = []
         for record in itertools.islice(stream, _RECORDS_TO_RECOGNISE):
             first_records.append(record)
@@ -126,11 +137,13 @@ class TranscriptFile(Transcript):
             if matching:
                 break
         else:
-            has_only_begun = all("sessionId" in record for record in first_records)
-            if has_only_begun:
-                return
-            raise self._unknown_format()
-        self.session = Session(matching[0].agent)
+            if not all("sessionId" in record for record in first_records):
+                raise self._unknown_format()
+            # Either the session has only begun, or its format has changed.
+            for record in itertools.chain(first_records, stream):
+                gaps.add_unknown(record.get("type"), record)
+            return
+        self.session = Session(matching[0].agent, gaps=gaps)
         reader = matching[0](self.session, self.path)
         for record in itertools.chain(first_records, stream):
             try:
@@ -138,6 +151,7 @@ class TranscriptFile(Transcript):
             except (KeyError, TypeError, AttributeError, ValueError, IndexError) as error:
                 # The formats are internal to the agents, and change without notice.
                 log.debug("skipped a transcript record of an unexpected shape", error)
+                gaps.add_changed(record.get("type"))
         yield from reader.finish()
 
     def _unknown_format(self) -> InputError:
@@ -161,13 +175,6 @@ class TranscriptFile(Transcript):
             if stream.peek(4).startswith(_ZSTD_MAGIC):
                 stream = stack.enter_context(zstd.ZstdFile(stream))
             yield stream
-
-
-def _is_valid(turn: Turn) -> bool:
-    """Whether a turn has text. A changed format may have given it values of other types."""
-    if not isinstance(turn.at, str):
-        turn.at = None
-    return isinstance(turn.text, str) and isinstance(turn.output, str) and bool(turn.text)
 
 
 def _keep_only_text(session: Session) -> None:

@@ -1,10 +1,11 @@
 """What every transcript reader gives."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple
 
 from curator.memory.excerpt import Role
+from curator.transcripts.gaps import Gaps
 
 __all__ = ["Progress", "Record", "Role", "Session", "Step", "Turn", "clipped", "plan", "text_of"]
 
@@ -51,6 +52,8 @@ class Session:
     branch: str | None = None
     commit: str | None = None
     is_subagent: bool = False
+    gaps: Gaps = field(default_factory=Gaps, compare=False, repr=False)
+    """What was not understood."""
 
 
 def text_of(content: Any) -> str:

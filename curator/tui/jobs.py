@@ -40,17 +40,20 @@ def capture(
     from curator.capture import backlog
     from curator.capture.capture import capturing
 
-    done = proposed = 0
+    done = proposed = unreadable = 0
     with capturing(curator) as run:
-        for _, captured in backlog.work_through(run, batch.sessions):
+        for path, captured in backlog.work_through(run, batch.sessions):
             done += 1
             proposed += len(captured.new)
+            unreadable += path in run.unreadable
             share = max(done / len(batch.sessions), proposed / backlog.BATCH_PROPOSALS)
             report(Report.of_progress(share, f"{count(done, 'session')} read, {proposed} proposed"))
         left = len(backlog.unread(run))
     if agents_to_enable:
         backlog.enable(curator, agents_to_enable)
     more = f" {left:,} to go: capture again for more." if left else ""
+    if unreadable:
+        more += f" {unreadable:,} could not be read in full: run `memcurator doctor`."
     return f"Proposed {count(proposed)} from {count(done, 'session')}.{more}"
 
 

@@ -6,12 +6,21 @@ from pathlib import Path
 from typing import Any
 
 from curator.agents.claude import paths
-from curator.transcripts.harness import user_turns
+from curator.agents.claude.queued import QueuedMessages
+from curator.transcripts.harness import answer_turns, user_turns
 from curator.transcripts.reader import Reader
 from curator.transcripts.transcript import TranscriptSource
 from curator.transcripts.turn import Record, Role, Session, Turn, clipped, plan, text_of
 
 _OWN_TYPES = ("summary", "file-history-snapshot", "queue-operation", "permission-mode", "progress")
+_BOOKKEEPING_TYPES = (*_OWN_TYPES, "system", "last-prompt")
+"""Records that hold text, but nothing new of the conversation."""
+_ASKING_TOOL = "AskUserQuestion"
+_ANSWER = re.compile(
+    r'"(?P<question>.+?)"="(?P<answer>.*?)"(?: user notes: (?P<notes>.*?))?'
+    r'(?:, (?=")|\. You can now continue|\.?\Z)',
+    re.DOTALL,
+)
 _EDITORS = ("Edit", "MultiEdit", "Write", "NotebookEdit")
 _SUBJECTS = ("file_path", "pattern", "path", "url", "query", "description")
 _REJECTED = "The user doesn't want to"
@@ -26,10 +35,14 @@ _SHELL_OUTPUT = re.compile(r"</?bash-std(?:out|err)>")
 class ClaudeReader(Reader):
     agent = "claude"
     format_name = "Claude Code"
+    silent_parts = frozenset(("image", "document"))
 
     def __init__(self, session: Session, path: Path | None) -> None:
         super().__init__(session, path)
         self._tasks: dict[str, Record] = {}
+        self._queued = QueuedMessages()
+        self._odd_calls: dict[object, str] = {}
+        """The tools of calls with unexpected arguments, by id."""
 
     @staticmethod
     def recognises(record: Record) -> bool:
@@ -43,35 +56,54 @@ class ClaudeReader(Reader):
             return self._assistant(record)
         if kind == "user":
             return self._user(record)
-        if kind == "attachment" and record["attachment"].get("type") == "queued_command":
-            queued = record["attachment"]
-            is_typed = queued.get("commandMode", "prompt") == "prompt" and _is_human(queued)
-            is_foreign = not (is_typed and _is_human(record))
-            return user_turns(text_of(queued["prompt"]), record.get("timestamp"), is_foreign)
+        if kind == "attachment":
+            return self._attachment(record)
+        if kind == "queue-operation":
+            self._queued.feed(record)
+        elif kind not in _BOOKKEEPING_TYPES and not str(kind).startswith("api-request"):
+            self.session.gaps.add_unknown(kind, record)
         return ()
+
+    def finish(self) -> Iterable[Turn]:
+        return [*self.unanswered(), *self._queued.remaining()]
+
+    def _attachment(self, record: Record) -> Iterable[Turn]:
+        attachment = record["attachment"]
+        if attachment.get("type") != "queued_command":
+            return ()
+        is_typed = attachment.get("commandMode", "prompt") == "prompt" and _is_human(attachment)
+        is_foreign = not (is_typed and _is_human(record))
+        text = self.message_text(attachment["prompt"])
+        return self._queued.without_repeats(user_turns(text, record.get("timestamp"), is_foreign))
 
     def _assistant(self, record: Record) -> Iterator[Turn]:
         at, content = record.get("timestamp"), record["message"]["content"]
         if self.session.id is None:
             self._note(record)
+        yield from self._queued.taken_in()
+        if record.get("isApiErrorMessage"):  # The client wrote this, not the model.
+            return
         blocks: Any = [{"type": "text", "text": content}] if isinstance(content, str) else content
         for block in blocks:
             kind = block.get("type")
-            if kind == "text" and block["text"].strip():
-                yield Turn(Role.AGENT, block["text"], at)
+            if kind == "text":
+                if block["text"].strip():
+                    yield Turn(Role.AGENT, block["text"], at)
             elif kind == "tool_use":
-                self.await_result(block.get("id"), self._call(block["name"], block["input"], at))
+                self._await_call(block, at)
+            elif not str(kind).endswith(("thinking", "_tool_use", "_tool_result")):
+                self.session.gaps.add_unknown(kind, block)
 
     def _user(self, record: Record) -> Iterator[Turn]:
         at, content = record.get("timestamp"), record["message"]["content"]
         self._note(record)
-        texts = []
-        for block in [content] if isinstance(content, str) else content:
+        parts = []
+        for block in content if isinstance(content, list) else [content]:
             if isinstance(block, dict) and block.get("type") == "tool_result":
                 yield from self._result(block, record)
             else:
-                texts.append(text_of(block))
-        text = "\n".join(texts)
+                parts.append(block)
+        text = self.message_text(parts)
         if text.startswith("<bash-input>"):
             command = text.removeprefix("<bash-input>").partition("</bash-input>")[0]
             self.await_result("shell", Turn(Role.COMMAND, command.strip(), at))
@@ -80,7 +112,7 @@ class ClaudeReader(Reader):
             yield shell
         elif text and not record.get("isMeta"):
             yield from self.unanswered()
-            yield from user_turns(text, at, not _is_human(record))
+            yield from self._queued.without_repeats(user_turns(text, at, not _is_human(record)))
 
     def _note(self, record: Record) -> None:
         session = self.session
@@ -91,8 +123,17 @@ class ClaudeReader(Reader):
         session.branch = record.get("gitBranch") or session.branch
         session.is_subagent &= bool(record.get("isSidechain"))
 
+    def _await_call(self, block: Record, at: str | None) -> None:
+        name, arguments = block["name"], block["input"]
+        try:
+            turn = self._call(name, arguments, at)
+        except (KeyError, TypeError, AttributeError):
+            turn = Turn(Role.TOOL, name, at)
+            self._odd_calls[block.get("id")] = name
+        self.await_result(block.get("id"), turn)
+
     def _call(self, name: str, arguments: Record, at: str | None) -> Turn:
-        if name in ("Bash", "PowerShell"):
+        if name in ("Bash", "PowerShell") and "rerun" not in arguments:
             return Turn(Role.COMMAND, arguments["command"], at)
         if name in _EDITORS:
             return Turn(Role.EDIT, arguments.get("file_path") or arguments["notebook_path"], at)
@@ -111,8 +152,13 @@ class ClaudeReader(Reader):
     def _result(self, block: Record, record: Record) -> Iterator[Turn]:
         output, is_error = text_of(block.get("content")), bool(block.get("is_error"))
         turn = self.calls.pop(block.get("tool_use_id"), None)
+        # Models get arguments wrong. Only if the client accepted them has the format changed.
+        if (tool := self._odd_calls.pop(block.get("tool_use_id"), None)) and not is_error:
+            self.session.gaps.add_changed(tool)
         said = _USER_SAID.search(output) if output.startswith(_REJECTED) else None
-        if turn:
+        if turn and turn.role is Role.TOOL and turn.text == _ASKING_TOOL and not is_error:
+            yield from answer_turns(_answers(record, output), record.get("timestamp"))
+        elif turn:
             turn.failed = None if is_error and _NEVER_RAN.match(output) else is_error
             turn.output = clipped(output[: said.start()] if said else output)
             if is_error and turn.role in (Role.EDIT, Role.PLAN):
@@ -124,6 +170,21 @@ class ClaudeReader(Reader):
             for correction in user_turns(words, record.get("timestamp")):
                 correction.is_correction = True
                 yield correction
+
+
+def _answers(record: Record, output: str) -> Iterator[tuple[str, str]]:
+    """Each question of a form, and its answer with any notes that were typed beside it."""
+    result = record.get("toolUseResult")
+    if isinstance(result, dict) and "answers" in result:
+        annotations = result.get("annotations") or {}
+        answers = [
+            (question, text_of(answer), annotations.get(question, {}).get("notes"))
+            for question, answer in result["answers"].items()
+        ]
+    else:  # Some versions keep only the text that the model was given.
+        answers = _ANSWER.findall(output)
+    for question, answer, notes in answers:
+        yield question, f"{answer}\n{notes}" if notes and notes != answer else answer
 
 
 def _is_human(record: Record) -> bool:

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from curator.agents.codex import paths
-from curator.transcripts.harness import user_turns
+from curator.transcripts.harness import answer_turns, user_turns
 from curator.transcripts.reader import Reader
 from curator.transcripts.transcript import TranscriptSource
 from curator.transcripts.turn import Record, Role, Session, Turn, clipped, plan, text_of
@@ -21,6 +21,14 @@ from curator.transcripts.turn import Record, Role, Session, Turn, clipped, plan,
 _HELD_BACK = 500
 _REQUEST = re.compile(r"^## My request for Codex:\s*", re.MULTILINE)
 _SHELLS = ("exec_command", "shell_command", "shell", "container.exec")
+_ASKING_TOOL = "request_user_input"
+# These hold text, but nothing new of the conversation.
+_BOOKKEEPING_TYPES = ("turn_context", "world_state", "inter_agent_communication_metadata")
+_BOOKKEEPING_EVENT = re.compile(
+    r"agent_reasoning\w*|task_\w+|turn_\w+|\w*(?:error|warning)|background_event|\w+_review_mode"
+    r"|\w+_(?:begin|end)|dynamic_tool_call_\w+|item_started"
+)
+_BOOKKEEPING_ITEMS = ("Reasoning", "Plan", "HookPrompt", "CollabAgentToolCall", "DynamicToolCall")
 _EXIT = re.compile(r'(?:^Process exited with code|^Exit code:|"exit_code":) ?(-?\d+)', re.MULTILINE)
 _RUNNING = re.compile(r"^Process running with session ID (\d+)", re.MULTILINE)
 _PATCHED = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)", re.MULTILINE)
@@ -32,11 +40,14 @@ _PLAN_IN_CODE = re.compile(
 class CodexReader(Reader):
     agent = "codex"
     format_name = "Codex"
+    silent_parts = frozenset(("image", "local_image", "skill", "mention"))
 
     def __init__(self, session: Session, path: Path | None) -> None:
         super().__init__(session, path)
         self._has_items = False
         self._own_from = 0
+        self._questions: dict[str, str] = {}
+        """Those of the last form that the agent showed, by id."""
         self._recent: deque[Turn | None] = deque()
         """Held back, as they may yet be rolled back. None stands before each user's message."""
 
@@ -55,7 +66,7 @@ class CodexReader(Reader):
         return [*filter(None, self._recent), *self.unanswered()]
 
     def _message(self, text: str, at: str | None) -> Iterable[Turn | None]:
-        request = _REQUEST.search(text) if text.startswith("# ") else None
+        request = _REQUEST.search(text) if text.lstrip().startswith("# ") else None
         if request:  # Its editor extension puts the open files in front of what was typed.
             text = text[request.end() :]
         return [None, *user_turns(text, at, self.session.is_subagent)]
@@ -67,7 +78,8 @@ class CodexReader(Reader):
                 messages -= 1
 
     def _turns(self, record: Record) -> Iterable[Turn | None]:
-        kind, payload, at = record["type"], record["payload"], record.get("timestamp")
+        kind, at = record.get("type"), record.get("timestamp")
+        payload: Any = record.get("payload")
         if kind == "session_meta":
             self._note(payload)
         elif record.get("ordinal", self._own_from) < self._own_from:
@@ -78,6 +90,8 @@ class CodexReader(Reader):
             return self._response(payload, at)
         elif kind == "compacted":
             return [Turn(Role.CONTEXT, payload.get("message") or "(compacted)", at)]
+        elif kind not in _BOOKKEEPING_TYPES:
+            self.session.gaps.add_unknown(kind, record)
         return ()
 
     def _note(self, meta: Record) -> None:
@@ -100,14 +114,16 @@ class CodexReader(Reader):
             return [Turn(Role.AGENT, event["message"], at)]
         if kind == "thread_rolled_back":
             self._roll_back(event["num_turns"])
+        elif not _BOOKKEEPING_EVENT.fullmatch(kind):
+            self.session.gaps.add_unknown(kind, event)
         return ()
 
     def _item(self, item: Record, at: str | None) -> Iterable[Turn | None]:
         kind = item["type"]
         if kind == "UserMessage":
-            return self._message(text_of(item["content"]), at)
+            return self._message(self.message_text(item["content"]), at)
         if kind == "AgentMessage":
-            return [Turn(Role.AGENT, text_of(item["content"]), at)]
+            return [Turn(Role.AGENT, self.message_text(item["content"]), at)]
         if kind == "CommandExecution":
             code, output = item.get("exit_code"), clipped(item.get("aggregated_output") or "")
             ran = code is not None and item.get("status") != "declined"
@@ -117,6 +133,8 @@ class CodexReader(Reader):
             return [Turn(Role.EDIT, "\n".join(item["changes"]), at, failed=False)]
         if kind == "McpToolCall":
             return [Turn(Role.TOOL, f"{item.get('server')} {item.get('tool')}", at)]
+        if kind not in ("FileChange", *_BOOKKEEPING_ITEMS):
+            self.session.gaps.add_unknown(kind, item)
         return ()
 
     def _response(self, item: Record, at: str | None) -> Iterable[Turn]:
@@ -135,6 +153,11 @@ class CodexReader(Reader):
         elif name == "exec":
             steps = [step.groupdict() for step in _PLAN_IN_CODE.finditer(raw)]
             turn = plan(steps, at) if steps and "update_plan" in raw else None
+        elif name == _ASKING_TOOL:
+            self._questions = {
+                each["id"]: each["question"] for each in json.loads(raw)["questions"]
+            }
+            turn = Turn(Role.TOOL, name, at)
         elif self._has_items:
             turn = None
         elif name in _SHELLS:
@@ -150,6 +173,12 @@ class CodexReader(Reader):
             self.await_result(call["call_id"], turn)
 
     def _result(self, turn: Turn, result: str) -> Iterable[Turn]:
+        if turn.text == _ASKING_TOOL and result.startswith('{"answers"'):
+            answers = [
+                (self._questions[key], text_of(given["answers"]).replace("user_note: ", ""))
+                for key, given in json.loads(result)["answers"].items()
+            ]
+            return answer_turns(answers, turn.at)
         header, found, output = result.partition("Output:\n")
         if not found and result.startswith('{"output"'):
             output = json.loads(result)["output"]

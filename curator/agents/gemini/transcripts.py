@@ -1,12 +1,13 @@
 """Gemini CLI's transcripts: one JSON document, or a log in which messages are rewritten."""
 
+import json
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from curator.agents.gemini import paths
 from curator.agents.gemini.paths import project_root
-from curator.transcripts.harness import user_turns
+from curator.transcripts.harness import answer_turns, user_turns
 from curator.transcripts.reader import Reader
 from curator.transcripts.transcript import TranscriptSource
 from curator.transcripts.turn import Record, Role, Session, Turn, clipped, plan, text_of
@@ -14,6 +15,7 @@ from curator.transcripts.turn import Record, Role, Session, Turn, clipped, plan,
 _HELD_BACK = 200
 _REMEMBERED = 50_000
 _AFTER_SUMMARY = "Got it. Thanks for the additional context!"
+_NOTICE_TYPES = ("info", "warning", "error")
 _EXIT = re.compile(r"^Exit Code: (-?\d+)", re.MULTILINE)
 _AFTER_OUTPUT = (
     "Error: (none)",
@@ -30,6 +32,9 @@ class GeminiReader(Reader):
 
     agent = "gemini"
     format_name = "Gemini CLI"
+    silent_parts = frozenset(
+        ("functionCall", "functionResponse", "inlineData", "fileData", "thoughtSignature")
+    )
 
     def __init__(self, session: Session, path: Path | None) -> None:
         super().__init__(session, path)
@@ -55,6 +60,8 @@ class GeminiReader(Reader):
             self.session.id = record["sessionId"]
             self.session.is_subagent = record.get("kind") == "subagent"
             self.session.cwd = self._project_root(record.get("projectHash"))
+        elif record.keys().isdisjoint(("$patch", "$rewindTo", "projectHash")):
+            self.session.gaps.add_unknown(next(iter(record), None), record)
         return self._release(_HELD_BACK) if len(self._recent) > 2 * _HELD_BACK else ()
 
     def finish(self) -> Iterable[Turn]:
@@ -71,19 +78,25 @@ class GeminiReader(Reader):
 
     def _message(self, message: Record) -> None:
         key, at = message.get("id") or object(), message.get("timestamp")
-        if key in self._given:
+        if key in self._given or message["type"] in _NOTICE_TYPES:
             return
-        text = text_of(message.get("content"))
+        if message["type"] not in ("user", "gemini"):
+            self.session.gaps.add_unknown(message["type"], message)
+            return
+        has_only_calls = "toolCalls" in message and not message.get("content")
+        text = "" if has_only_calls else self.message_text(message["content"])
         if message["type"] == "user":
             self._recent[key] = list(user_turns(text, at, self.session.is_subagent))
-        elif message["type"] == "gemini" and text == _AFTER_SUMMARY:
+        elif text == _AFTER_SUMMARY:
             if key not in self._recent:
                 for turn in next(reversed(self._recent.values()), ()):
                     turn.role = Role.CONTEXT
             self._recent[key] = []
-        elif message["type"] == "gemini":
-            said = [Turn(Role.AGENT, text, at)] if text.strip() else []
-            self._recent[key] = said + [_call(call, at) for call in message.get("toolCalls") or ()]
+        else:
+            turns = [Turn(Role.AGENT, text, at)] if text.strip() else []
+            for call in message.get("toolCalls") or ():
+                turns += _answers(call, at) or [_call(call, at)]
+            self._recent[key] = turns
 
     def _project_root(self, project_hash: str | None) -> str | None:
         if self._path is None or len(self._path.parents) < 4:
@@ -91,12 +104,27 @@ class GeminiReader(Reader):
         return project_root(self._path.parents[1], project_hash)
 
 
-def _call(call: Record, at: str | None) -> Turn:
-    name, arguments, status = call.get("name"), call.get("args") or {}, call.get("status")
+def _output(call: Record) -> str:
     output = ""
     for part in call.get("result") or ():
         response = part.get("functionResponse", {}).get("response", {})
         output += text_of(response.get("output") or response.get("error"))
+    return output
+
+
+def _answers(call: Record, at: str | None) -> list[Turn]:
+    """The questions and answers of a form, if the call showed one."""
+    if call.get("name") != "ask_user" or not _output(call).startswith('{"answers"'):
+        return []
+    questions = call["args"]["questions"]
+    given = json.loads(_output(call))["answers"]
+    answers = [(questions[int(index)]["question"], answer) for index, answer in given.items()]
+    return list(answer_turns(answers, at))
+
+
+def _call(call: Record, at: str | None) -> Turn:
+    name, arguments, status = call.get("name"), call.get("args") or {}, call.get("status")
+    output = _output(call)
     if name == "run_shell_command":
         printed, codes = _unframed(output)
         failed = any(code != "0" for code in codes) if status == "success" else None
