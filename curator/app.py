@@ -27,6 +27,7 @@ from curator.settings import Settings
 if TYPE_CHECKING:
     from curator.capture.capture import Captured
     from curator.importing.backup import Backup
+    from curator.importing.watching import MemoryWatch, Noticed
     from curator.inbox.inbox import Arrivals, Inbox
     from curator.team.incoming import TeamArrivals
 
@@ -82,6 +83,8 @@ class Step(enum.Flag):
     """Take in dropped files, archive what has expired, and publish."""
     TEAM = enum.auto()
     """Take in teammates' files."""
+    AGENT_MEMORY = enum.auto()
+    """Propose what has appeared in connected agents' built-in memory."""
     CHECKS = enum.auto()
     """Check memories against their repositories."""
     VECTORS = enum.auto()
@@ -96,6 +99,7 @@ class Synced:
     inbox: "Arrivals | None" = None
     failed_sessions: list[queue.Entry] = field(default_factory=list)
     team: "TeamArrivals | None" = None
+    agent_memory: "Noticed | None" = None
     newly_in_doubt: list[Memory] = field(default_factory=list)
 
 
@@ -120,6 +124,12 @@ class Syncer:
 
         return Inbox(self._curator)
 
+    @cached_property
+    def _memory_watch(self) -> "MemoryWatch":
+        from curator.importing.watching import MemoryWatch
+
+        return MemoryWatch(self._curator)
+
     def sync(self, steps: Step) -> Synced:
         """The one way in which the `sync` command, the worker and the pane catch up."""
         actions = {
@@ -128,6 +138,7 @@ class Syncer:
             Step.MISSED_SESSIONS: self._capture_missed,
             Step.INBOX: self._take_in_files,
             Step.TEAM: self._take_in_team,
+            Step.AGENT_MEMORY: self._watch_agent_memory,
             Step.CHECKS: self._check,
             Step.VECTORS: self._embed,
         }
@@ -179,6 +190,10 @@ class Syncer:
         if team_files != self._team_files:
             self._team_files = team_files
             synced.team = incoming.take_in(self._curator)
+
+    def _watch_agent_memory(self, synced: Synced) -> None:
+        if self._curator.settings.capture.agents:
+            synced.agent_memory = self._memory_watch.look()
 
     def _check(self, synced: Synced) -> None:
         """Soon after a change, so that a new proposal's card has its cautions, and else seldom."""

@@ -55,6 +55,11 @@ class CaptureSettings(_Section):
     timeout: PositiveFloat = 120
 
 
+class AgentMemorySettings(_Section):
+    gate: tuple[Annotated[str, AfterValidator(_known_agent)], ...] = ()
+    watch: bool = True
+
+
 class Caps(_Section):
     """The most approved memories of each kind that a project should have. Zero is no cap."""
 
@@ -82,6 +87,7 @@ class Settings(_Section):
     watch: tuple[Path, ...] = ()
     guard: GuardSettings = GuardSettings.model_construct()
     capture: CaptureSettings = CaptureSettings.model_construct()
+    agent_memory: AgentMemorySettings = AgentMemorySettings.model_construct()
     caps: CapSettings = CapSettings.model_construct()
     keys: dict[str, str | tuple[str, ...]] = {}
 

@@ -1,7 +1,7 @@
 """What memcurator needs to know about a coding agent."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
@@ -10,6 +10,7 @@ from curator.agents.events import Event, Payload
 
 if TYPE_CHECKING:
     from curator.agents.installer import Installer
+    from curator.agents.writes import Write
     from curator.formats.export_target import ExportTarget
     from curator.formats.importer import Importer
     from curator.transcripts.transcript import TranscriptSource
@@ -34,6 +35,8 @@ class Agent(ABC):
     """A folder in a project from which it loads every Markdown file."""
     drops_context: ClassVar[bool] = False
     """Whether it can lose the briefing with no start event to follow. Prompts then check that."""
+    keeps_memory_by_project: ClassVar[bool] = True
+    """Whether its memory files show their project. If not, a gated write is the session's."""
 
     @abstractmethod
     def folder(self) -> Path:
@@ -48,6 +51,20 @@ class Agent(ABC):
     def render_answer(self, event: Event, context: str) -> bytes:
         """What a hook prints to add `context` to the conversation."""
         return events.render_answer(event, context)
+
+    def render_refusal(self, event: Event, reason: str) -> bytes:
+        """What a hook prints to stop `event.call`, and tell the model why."""
+        return events.render_refusal(event, reason)
+
+    def writes(self, event: Event) -> "Sequence[Write]":
+        """What `event.call` would write, to any file."""
+        from curator.agents import writes
+
+        return writes.in_arguments(event.call.arguments, event.folder) if event.call else ()
+
+    def is_memory_file(self, path: Path, event: Event) -> bool:
+        """Whether a file, which need not exist, is part of its built-in memory."""
+        return False
 
     def shows_compaction(self, transcript_tail: bytes) -> bool:
         """With `drops_context`: whether the newest part of a transcript records a compaction."""
@@ -85,6 +102,11 @@ class Agent(ABC):
         """Reads its built-in memory, if it has one."""
         return None
 
+    def watched_memory(self, roots: Sequence[Path]) -> Iterable[Path]:
+        """The files of its built-in memory whose changes are proposed. `roots` are checkouts."""
+        importer = self.memory_importer()
+        return importer.discover(roots) if importer else ()
+
     def export_targets(self) -> "Sequence[ExportTarget]":
         """The files of its own that `memcurator export` can write."""
         return ()
@@ -97,6 +119,14 @@ def read_instructions(path: Path) -> bytes:
             return file.read(_MAX_INSTRUCTION_BYTES)
     except OSError:
         return b""
+
+
+def parts_below(path: Path, folder: Path) -> tuple[str, ...]:
+    """The names that lead from a folder to a path, or none if the path is elsewhere."""
+    if path.is_relative_to(folder):
+        return path.relative_to(folder).parts
+    real, real_folder = path.resolve(), folder.resolve()
+    return real.relative_to(real_folder).parts if real.is_relative_to(real_folder) else ()
 
 
 def imports_file(instructions: bytes, name: str) -> bool:

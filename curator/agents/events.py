@@ -11,14 +11,14 @@ from curator.base import log
 from curator.base.errors import InputError
 
 Payload = Mapping[str, Any]
-Occasion = Literal["start", "subagent", "prompt", "file", "turn_end", "end"]
-"""`file` is a tool call. `end` is the end of a session, or its compaction."""
+Occasion = Literal["start", "subagent", "prompt", "before_tool", "file", "turn_end", "end"]
+"""`file` follows a tool call. `end` is the end of a session, or its compaction."""
 
 COMMON_OCCASIONS: Mapping[str, Occasion] = {
     "SessionStart": "start",
     "SubagentStart": "subagent",
     "UserPromptSubmit": "prompt",
-    "PreToolUse": "file",
+    "PreToolUse": "before_tool",
     "PostToolUse": "file",
     "Stop": "turn_end",
     "PreCompact": "end",
@@ -30,6 +30,11 @@ _PATCHED_FILE = r"(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$"
 _SHELL_WORD = r""""([^"$`\n]+)"|'([^'\n]+)'|([^\s"'`;|&<>()=]+)"""
 _MAX_COMMAND_CHARACTERS = 4000
 _MAX_PATHS = 50
+
+
+class ToolCall(NamedTuple):
+    name: str
+    arguments: Payload
 
 
 class Event(NamedTuple):
@@ -47,6 +52,9 @@ class Event(NamedTuple):
     """Whether a session that starts still has what was sent to it earlier."""
     defers_briefing: bool = False
     """Whether the context is lost, and the agent takes a new briefing only with the next prompt."""
+    session_id: str | None = None
+    call: ToolCall | None = None
+    """The tool call that is about to be made, and can still be refused."""
 
 
 def parse(payload: Payload, occasions: Mapping[str, Occasion] = COMMON_OCCASIONS) -> Event | None:
@@ -64,6 +72,10 @@ def parse(payload: Payload, occasions: Mapping[str, Occasion] = COMMON_OCCASIONS
     folder = Path(text("cwd") or Path.cwd())
     transcript = text("transcript_path")
     session = text("session_id") or transcript
+    arguments = payload.get("tool_input")
+    call = None
+    if occasions[name] == "before_tool" and isinstance(arguments, dict):
+        call = ToolCall(text("tool_name"), arguments)
     return Event(
         name=name,
         occasion=occasions[name],
@@ -71,13 +83,24 @@ def parse(payload: Payload, occasions: Mapping[str, Occasion] = COMMON_OCCASIONS
         context=f"{session} {text('agent_id')}" if session else None,
         transcript=folder / transcript if transcript else None,
         prompt=text("prompt"),
-        paths=tool_paths(payload.get("tool_input"), folder),
+        paths=() if call else tool_paths(arguments, folder),
         is_resumed=text("source") == "resume",
+        session_id=text("session_id") or None,
+        call=call,
     )
 
 
 def render_answer(event: Event, context: str) -> bytes:
     output = {"hookEventName": event.name, "additionalContext": context}
+    return json.dumps({"hookSpecificOutput": output}).encode()
+
+
+def render_refusal(event: Event, reason: str) -> bytes:
+    output = {
+        "hookEventName": event.name,
+        "permissionDecision": "deny",
+        "permissionDecisionReason": reason,
+    }
     return json.dumps({"hookSpecificOutput": output}).encode()
 
 

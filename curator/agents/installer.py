@@ -3,7 +3,7 @@
 import sys
 import sysconfig
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
@@ -11,6 +11,8 @@ from curator.base import platform
 from curator.base.home import Home
 
 PROGRAM_NAME = "memcurator"
+GATE_SECONDS = 30
+"""The gate's hook waits until a memory write is in the store."""
 
 
 class Launcher(NamedTuple):
@@ -40,6 +42,8 @@ class Hook(NamedTuple):
     event: str
     matcher: str | None = None
     """The tools or triggers that it is limited to."""
+    seconds: int = 5
+    """How long the agent waits for it."""
 
 
 class Edited(NamedTuple):
@@ -67,6 +71,8 @@ class Installer(ABC):
 
     agent_name: ClassVar[str]
     hooks: ClassVar[Sequence[Hook]]
+    gate_hook: ClassVar[Hook | None] = None
+    """The hook that runs before each tool that can write to its built-in memory."""
     advice: ClassVar[str] = ""
     """What the user has to do after installing."""
 
@@ -79,6 +85,10 @@ class Installer(ABC):
     @abstractmethod
     def with_hooks(self, text: str, launcher: Launcher | None) -> Edited:
         """The hook file with our hooks, or without them if there is no launcher."""
+
+    @abstractmethod
+    def with_gate(self, text: str, launcher: Launcher | None) -> Edited:
+        """The hook file with `gate_hook`, or without it if there is no launcher."""
 
     @abstractmethod
     def with_server(self, text: str, launcher: Launcher | None) -> Edited:
@@ -94,4 +104,16 @@ class Installer(ABC):
 
     def obstacles(self, text: str, root: Path | None) -> Iterator[Obstacle]:
         """What else is in the way of the hooks in the hook file, when the agent runs in `root`."""
+        return iter(())
+
+    def has_gate(self, text: str) -> bool:
+        events = [event for event, _ in self.installed_hooks(text)]
+        return self.gate_hook is not None and self.gate_hook.event in events
+
+    def trial_write(self, folder: Path, text: str) -> Mapping[str, Any]:
+        """What `gate_hook` is sent when the agent, in `folder`, is to remember `text`."""
+        raise NotImplementedError
+
+    def gate_gaps(self) -> Iterator[Obstacle]:
+        """The ways by which, with its present settings, memories get past the gate."""
         return iter(())

@@ -29,7 +29,7 @@ class JsonInstaller(Installer):
     """Whether an emptied group must stay, so that the user's later hooks keep their positions."""
 
     def hook_entry(self, hook: Hook, command: str) -> dict[str, Any]:
-        return {"type": "command", "command": command, "timeout": 5}
+        return {"type": "command", "command": command, "timeout": hook.seconds}
 
     def server_entry(self, launcher: Launcher) -> dict[str, Any]:
         return launcher.server()
@@ -38,11 +38,23 @@ class JsonInstaller(Installer):
         settings = JsonEditor(text)
         changes = []
         if launcher is None:
-            changes = _remove_hooks(settings, self.keeps_positions)
+            changes = _remove_hooks(settings, find_hooks(settings), self.keeps_positions)
         else:
             for hook in self.hooks:
                 entry = self.hook_entry(hook, launcher.hook(self.agent_name))
                 changes += _add_hook(settings, hook, entry)
+        return Edited(settings.text, changes)
+
+    def with_gate(self, text: str, launcher: Launcher | None) -> Edited:
+        settings, hook = JsonEditor(text), self.gate_hook
+        if hook is None:
+            changes = []
+        elif launcher is None:
+            entries = [entry for entry in find_hooks(settings) if entry.event == hook.event]
+            changes = _remove_hooks(settings, entries, self.keeps_positions)
+        else:
+            entry = self.hook_entry(hook, launcher.hook(self.agent_name))
+            changes = _add_hook(settings, hook, entry)
         return Edited(settings.text, changes)
 
     def with_server(self, text: str, launcher: Launcher | None) -> Edited:
@@ -95,8 +107,9 @@ def _add_hook(settings: JsonEditor, hook: Hook, handler: Mapping[str, Any]) -> l
     return [f"~ {label}"]
 
 
-def _remove_hooks(settings: JsonEditor, keeps_positions: bool) -> list[str]:
-    entries = find_hooks(settings)
+def _remove_hooks(
+    settings: JsonEditor, entries: list[HookEntry], keeps_positions: bool
+) -> list[str]:
     for entry in reversed(entries):
         event = ("hooks", entry.event)
         settings.remove((*event, entry.group, "hooks", entry.position))

@@ -25,6 +25,7 @@ class Home:
         self.history = root / "history.jsonl"
         self.watched = root / "watched.json"
         self.imported = root / "imported.json"
+        self.seen = root / "seen"
         self.excerpts = root / "excerpts"
         self.queue = root / "queue"
         self.captured = root / "captured.json"
@@ -43,6 +44,7 @@ class Home:
         self.worker_lock = root / ".worker.lock"
         self.lock = root / ".lock"
         self.capture_lock = root / ".capture.lock"
+        self.seen_lock = root / ".seen.lock"
 
     @classmethod
     def find(cls, chosen: str | Path | None = None) -> "Home":
@@ -54,13 +56,17 @@ class Home:
     def is_default(self) -> bool:
         return self.root == expanded(self.DEFAULT)
 
+    def seen_of(self, agent_name: str) -> Path:
+        """Digests of what an agent's built-in memory held at the last look."""
+        return self.seen / f"{agent_name}.json"
+
     def is_derived(self, path: Path) -> bool:
         """Whether a file holds only digests and numbers, or is rebuilt from the store."""
         records = (self.watched, self.imported, self.captured, self.usage)
         is_served_database = path.parent == self.root and path.name.startswith(self.served.name)
         caches = (self.scanner_cache, self.indexes, self.model, self.checkouts, self.checked)
         is_cache = path == self.published or any(map(path.is_relative_to, caches))
-        return path in records or is_served_database or is_cache
+        return path in records or path.parent == self.seen or is_served_database or is_cache
 
     def create(self) -> None:
         with files.writing(self.pending):

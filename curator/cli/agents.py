@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import click
 
+from curator import app
 from curator.agents import registry
 from curator.agents.agent import Agent
 from curator.agents.installer import Launcher
@@ -28,9 +29,16 @@ _dry_run = click.option("--dry-run", is_flag=True, help="Only show what would ch
 @click.command(epilog=_AGENT_NAMES)
 @click.argument("names", metavar="[AGENT]...", nargs=-1, type=_AGENT)
 @click.option("--no-model", is_flag=True, help="Do not download the model; search by words.")
+@click.option(
+    "--gate-memory/--no-gate-memory",
+    "gate",
+    default=None,
+    help="Refuse an agent's writes to its built-in memory, and propose them instead. "
+    "Without either, the gate stays as it is.",
+)
 @_dry_run
 @common.changes_something
-def install(names: tuple[str, ...], no_model: bool, dry_run: bool) -> None:
+def install(names: tuple[str, ...], no_model: bool, gate: bool | None, dry_run: bool) -> None:
     """Add memcurator's hooks and MCP server to agents' settings, and fetch the model.
 
     Without an AGENT, it is those on this machine. Each change is shown first,
@@ -44,11 +52,19 @@ def install(names: tuple[str, ...], no_model: bool, dry_run: bool) -> None:
     can_use_model = model_files.has_runtime() and not no_model
     wants_model = can_use_model and not download.is_intact(curator.home.model)
     also = [installing.model_notice()] if wants_model else []
-    is_whole = _change(curator.home, agents, Launcher.current(curator.home), dry_run, also)
+    if gate:
+        also.insert(0, "Memory gate: writes to built-in memory are refused, and go to review.")
+    is_whole = _change(curator.home, agents, Launcher.current(curator.home), dry_run, also, gate)
     if not dry_run:
         curator.home.create()
         curator.refresh()
         VendorScanner(curator.home.scanner_cache).prepare()
+        curator.settings = app.load_settings(curator.home)
+        app.Syncer(curator).sync(app.Step.AGENT_MEMORY)  # The watch starts from what is there now.
+        if status := installing.gate_status(curator.home, agents):
+            terminal.say(status)
+        elif gate is False and is_whole:
+            terminal.say("The memory gate is off.")
     if wants_model and not dry_run:
         try:
             fetch_model(curator.home)
@@ -118,12 +134,13 @@ def _change(
     launcher: Launcher | None,
     dry_run: bool,
     also: Sequence[str] = (),
+    gate: bool | None = None,
 ) -> bool:
     """Show, ask and write. False if some agent's settings could not be changed."""
     changes, sound = [], []
     for agent in agents:
         try:
-            changes += installing.plan(agent, launcher)
+            changes += installing.plan(agent, launcher, gate)
             sound.append(agent)
         except InputError as error:
             terminal.say(f"memcurator: {error}")
@@ -131,9 +148,10 @@ def _change(
         terminal.show("\n".join((*installing.describe(changes, launcher), *also)))
     elif sound:
         terminal.say(f"Nothing to change for {either((a.title for a in sound), 'and')}.")
-    if changes and not dry_run:
-        terminal.consent("Make these changes?")
-        applied = installing.apply(home, sound, launcher)
+    if not dry_run:
+        if changes:
+            terminal.consent("Make these changes?")
+        applied = installing.apply(home, sound, launcher, gate)  # Our own settings may be behind.
         for backup in applied.backups:
             terminal.say(f"Backed up as {abbreviate(backup)}")
         if applied.edits:

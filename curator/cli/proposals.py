@@ -23,21 +23,25 @@ from curator.review import describe, verdicts
 @common.watch_option
 @common.changes_something
 def sync() -> None:
-    """Take in pending files and your team's, expire what is due, and republish.
+    """Take in pending files, your team's and your agents' own, expire what is due, and republish.
 
     Exits with 1 if a file could not be read, after taking in the rest.
     """
     curator = common.open_home()
-    synced = app.Syncer(curator).sync(Step.INDEXES | Step.INBOX | Step.TEAM)
+    synced = app.Syncer(curator).sync(Step.INDEXES | Step.INBOX | Step.TEAM | Step.AGENT_MEMORY)
     assert synced.inbox is not None
     assert synced.team is not None
     for name in synced.inbox.waiting:
         terminal.say(f"{name}: is still being written, and waits for the next sync")
     unreadable = [(file.name, file.cause) for file in synced.inbox.unreadable]
     unreadable += ((str(path), cause) for path, cause in synced.team.unreadable)
+    new = [*synced.inbox.new, *synced.team.new]
+    if synced.agent_memory:
+        new += synced.agent_memory.new
+        unreadable += ((str(path), cause) for path, cause in synced.agent_memory.unreadable)
     for name, cause in unreadable:
         terminal.say(f"{name}: {cause}")
-    taken = count(len(synced.inbox.new) + len(synced.team.new), "new memory")
+    taken = count(len(new), "new memory")
     if synced.inbox.repeats:
         taken += f" and {count(synced.inbox.repeats, 'repeat')}"
     pending = sum(m.status is Status.PENDING for m in curator.read().memories.values())

@@ -27,9 +27,15 @@ class File:
     """A file that is being considered. Raises InputError wherever it cannot be read."""
 
     def __init__(
-        self, path: Path, roots: Sequence[Path] = (), loaded_by: str | None = None
+        self,
+        path: Path,
+        roots: Sequence[Path] = (),
+        loaded_by: str | None = None,
+        content: bytes | None = None,
     ) -> None:
+        """`content` stands in for what is on the disk."""
         self.path = path
+        self._content = content
         self.loaded_by = loaded_by
         """The tool that loads the file which imports this one."""
         self.roots = roots
@@ -94,6 +100,8 @@ class File:
             yield self.proposal(rule.text, loaded_by, rule.words, **{"kind": rule.kind, **fields})
 
     def _read(self, size: int) -> bytes:
+        if self._content is not None:
+            return self._content[:size]
         try:
             if not self.path.is_file():
                 raise InputError("is not a file" if self.path.exists() else "does not exist")
@@ -118,6 +126,10 @@ class Importer:
 
     def read(self, file: File) -> Iterable[Proposal]:
         raise NotImplementedError
+
+    def is_topic(self, file: File) -> bool:
+        """Whether a file is about one thing, rather than a list of separate notes."""
+        return False
 
     def linked(self, file: File) -> Iterable[Path]:
         """The files that this one brings in."""

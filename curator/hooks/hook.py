@@ -5,7 +5,7 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from functools import cache, partial
 from typing import NoReturn
@@ -47,22 +47,40 @@ def parse_arguments(arguments: Sequence[str]) -> tuple[str, str | None] | None:
     return (words[1] if len(words) > 1 else ""), home
 
 
+class _Watchdog:
+    """Ends the process at a deadline, from a thread: a signal would wait for SQLite to return."""
+
+    def __init__(self, home: Home, agent_name: str) -> None:
+        self._give_up = partial(_give_up, home, agent_name)
+        self._timer: threading.Timer | None = None
+
+    def allow(self, seconds: float) -> None:
+        self.stop()
+        self._timer = threading.Timer(seconds, self._give_up, (seconds,))
+        self._timer.start()
+
+    def stop(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+
+
 def run(agent_name: str, folder: str | None) -> NoReturn:
     try:
         home = Home.find(folder)
-        # A thread, as a signal's handler would wait for SQLite or the model to return.
-        watchdog = threading.Timer(DEADLINE_SECONDS, _give_up, (home, agent_name))
-        watchdog.start()
-        output = respond(home, agent_name, sys.stdin.buffer.read())
-        watchdog.cancel()
+        watchdog = _Watchdog(home, agent_name)
+        watchdog.allow(DEADLINE_SECONDS)
+        output = respond(home, agent_name, sys.stdin.buffer.read(), watchdog.allow)
+        watchdog.stop()
         sys.stdout.buffer.write(output)
         sys.stdout.flush()
     finally:
         os._exit(0)  # Whatever happened. It also spares the agent the interpreter's teardown.
 
 
-def respond(home: Home, agent_name: str, stdin: bytes) -> bytes:
-    """What to print for an event. A failure is logged instead."""
+def respond(
+    home: Home, agent_name: str, stdin: bytes, allow: Callable[[float], None] = lambda _: None
+) -> bytes:
+    """What to print for an event. A failure is logged instead. `allow` moves the deadline."""
     if os.environ.get(DISTILLING_VARIABLE):
         return b""
     warnings: list[str] = []
@@ -75,7 +93,9 @@ def respond(home: Home, agent_name: str, stdin: bytes) -> bytes:
             home.create()
         if event := agent.parse_event(parse_payload(stdin)):
             origin = f"{agent_name} {event.name}"
-            if context := _handle(home, agent, event, warnings):
+            if event.occasion == "before_tool":
+                answer = _judge_call(home, agent, event, allow)
+            elif context := _handle(home, agent, event, warnings):
                 answer = agent.render_answer(event, context)
     except Exception as error:  # noqa: BLE001 (no failure of ours may reach the agent)
         warnings.append(failure_log.explain(error))
@@ -90,6 +110,14 @@ def parse_payload(stdin: bytes) -> Payload:
     except (ValueError, RecursionError):
         raise InputError("The event on standard input is not JSON.") from None
     return payload if isinstance(payload, dict) else {}
+
+
+def _judge_call(home: Home, agent: Agent, event: Event, allow: Callable[[float], None]) -> bytes:
+    """A refusal, or nothing. We never say yes, which would skip the agent's own permissions."""
+    from curator.hooks import gate
+
+    reason = gate.refusal(home, agent, event, allow)
+    return agent.render_refusal(event, reason) if reason else b""
 
 
 def _handle(home: Home, agent: Agent, event: Event, warnings: list[str]) -> str:
@@ -153,8 +181,8 @@ def _is_time_for_a_worker(home: Home, event: Event, warnings: list[str]) -> bool
         return True
 
 
-def _give_up(home: Home, agent_name: str) -> None:
+def _give_up(home: Home, agent_name: str, seconds: float) -> None:
     threading.Timer(0.2, os._exit, (0,)).start()  # The log may be on the disk that hangs.
-    failure_log.record(home, agent_name[:20], f"Gave up after {DEADLINE_SECONDS} seconds.")
+    failure_log.record(home, agent_name[:20], f"Gave up after {seconds} seconds.")
     _start_repair(home)  # Whatever was too slow, the worker has the time to put in a cache.
     os._exit(0)

@@ -8,7 +8,6 @@ from pathlib import Path
 from curator.agents import registry
 from curator.base.errors import InputError, RefusedError
 from curator.base.files import checkout_root
-from curator.base.hashing import digest
 from curator.base.words import count, shorten
 from curator.formats import pending
 from curator.formats.importer import LARGEST, File, Importer
@@ -16,7 +15,7 @@ from curator.importing.claude_mem import ClaudeMem
 from curator.importing.cligate import CliGate
 from curator.instructions import locations
 from curator.instructions.importers import InstructionFiles, ProgressFile
-from curator.memory.model import MAX_MEMORIES, Place, wording
+from curator.memory.model import MAX_MEMORIES, Place
 from curator.memory.proposal import Proposal
 from curator.projects.checkout import existing_folder
 from curator.projects.folders import recorded_checkouts
@@ -62,7 +61,7 @@ def all_importers() -> list[Importer]:
 
 def survey(curator: Curator, paths: Sequence[Path] = (), only: Collection[str] = ()) -> Survey:
     """Without paths: this machine's agents, the current folder and every known checkout."""
-    found, roots = Survey(), _roots(curator)
+    found, roots = Survey(), known_roots(curator)
     chosen = [importer for importer in all_importers() if not only or importer.name in only]
     if paths:
         start = [each for path in paths for each in _within(path.absolute())]
@@ -85,7 +84,7 @@ def survey(curator: Curator, paths: Sequence[Path] = (), only: Collection[str] =
         loader = next((p.original.loaded_by for p in proposals if p.original), file.loaded_by)
         waiting += (File(path, roots, loader) for path in linked)
         for proposal in _sound(curator, file, proposals, found):
-            key = digest((str(real), proposal.project, wording(proposal.text), proposal.files))
+            key = ledger.import_key(real, proposal)
             if key in taken:
                 found.unchanged += 1
             else:
@@ -141,7 +140,8 @@ def _sound(
             yield proposal
 
 
-def _roots(curator: Curator) -> list[Path]:
+def known_roots(curator: Curator) -> list[Path]:
+    """The current checkout, and one of each known project."""
     known = curator.store.read().projects.values()
     firsts = (root for project in known for root in recorded_checkouts(project)[:1])
     here = existing_folder(".")

@@ -13,7 +13,7 @@ from curator.base.errors import InputError
 from curator.base.home import Home
 from curator.base.words import count, either
 from curator.projects.checkout import existing_folder
-from curator.setup import install
+from curator.setup import gate_doctor, install
 from curator.setup.diagnosis import Diagnoses, Diagnosis
 
 T = TypeVar("T")
@@ -39,9 +39,11 @@ def check(agent: Agent, home: Home) -> Diagnoses:
     root = files.checkout_root(here) if here else None
     for problem, fix, is_fatal in installer.obstacles(_read(installer.hook_file(), str), root):
         found.append(Diagnosis("problem" if is_fatal else "note", problem, fix))
-    if all(diagnosis.state != "problem" for diagnosis in found):
+    hooks_run = all(diagnosis.state != "problem" for diagnosis in found)
+    if hooks_run:
         yield Diagnosis("ok", f"{count(len(hooks), 'hook')} and the MCP server.")
     yield from found
+    yield from gate_doctor.check(agent, home, hooks_run)
 
 
 def _read(path: Path, parse: Callable[[str], T]) -> T:

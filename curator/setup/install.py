@@ -10,7 +10,7 @@ from pathlib import Path
 from curator import settings
 from curator.agents import registry
 from curator.agents.agent import Agent
-from curator.agents.installer import PROGRAM_NAME, Launcher
+from curator.agents.installer import PROGRAM_NAME, Edited, Launcher
 from curator.base import files, log, user_files
 from curator.base.errors import CuratorError, InputError, WriteError
 from curator.base.home import Home, abbreviate
@@ -43,11 +43,20 @@ def present() -> list[Agent]:
     return [agent for agent in agents if agent.folder().is_dir() or shutil.which(agent.name)]
 
 
-def plan(agent: Agent, launcher: Launcher | None) -> list[SettingsEdit]:
-    """The edits that put our entries in, or that take them out if there is no launcher."""
+def plan(agent: Agent, launcher: Launcher | None, gate: bool | None = None) -> list[SettingsEdit]:
+    """The edits that put our entries in, or that take them out if there is no launcher.
+
+    `gate` turns the memory gate on or off. None leaves it as it is.
+    """
     installer = agent.installer()
+
+    def with_gate(text: str, launcher: Launcher | None) -> Edited:
+        is_wanted = installer.has_gate(text) if gate is None else gate
+        return installer.with_gate(text, launcher if is_wanted else None)
+
     steps = (
         (installer.hook_file(), installer.with_hooks),
+        (installer.hook_file(), with_gate),
         (installer.server_file(), installer.with_server),
     )
     edits: dict[Path, SettingsEdit] = {}
@@ -88,6 +97,17 @@ def model_notice() -> str:
     return f"Download: the search model {name} ({megabytes} MB), from {download.hub()}"
 
 
+def gate_status(home: Home, agents: Sequence[Agent]) -> str | None:
+    """For which of these agents the memory gate is on, if for any."""
+    names = settings.load(home.config).agent_memory.gate
+    if not (titles := [agent.title for agent in agents if agent.name in names]):
+        return None
+    return (
+        f"The memory gate is on for {either(titles, 'and')}. "
+        "`memcurator install --no-gate-memory` turns it off."
+    )
+
+
 def outcome(edits: Iterable[SettingsEdit], launcher: Launcher | None) -> str:
     agents = dict.fromkeys(edit.agent for edit in edits)
     titles = either((agent.title for agent in agents), "and")
@@ -97,13 +117,15 @@ def outcome(edits: Iterable[SettingsEdit], launcher: Launcher | None) -> str:
     return " ".join((f"Connected {titles}, from the next session on.", *advice))
 
 
-def apply(home: Home, agents: Sequence[Agent], launcher: Launcher | None) -> Applied:
+def apply(
+    home: Home, agents: Sequence[Agent], launcher: Launcher | None, gate: bool | None = None
+) -> Applied:
     """Change each agent's settings wholly or not at all. One failure stops no other agent."""
     applied = Applied()
     done = set()
     for agent in agents:
         try:
-            edits = plan(agent, launcher)  # Again, as the agent may have written meanwhile.
+            edits = plan(agent, launcher, gate)  # Again, as the agent may have written meanwhile.
             applied.backups += _write_all(edits)
         except CuratorError as error:
             applied.failures.append(str(error))
@@ -111,7 +133,17 @@ def apply(home: Home, agents: Sequence[Agent], launcher: Launcher | None) -> App
         applied.edits += edits
         done.add(agent.name)
     with log.ignoring(InputError, because="a mistake in config.toml must not block uninstalling"):
-        _remember_connected(home, done, is_connected=launcher is not None)
+        # With `capture.agents` set, the pane and the worker find sessions that hooks have missed.
+        _set_members(home, "capture", "agents", done, are_in=launcher is not None)
+        if launcher is None or gate is False:
+            _set_members(home, "agent_memory", "gate", done, are_in=False)
+        elif gate:
+            able = {name for name in done if registry.get(name).installer().gate_hook}
+            _set_members(home, "agent_memory", "gate", able, are_in=True)
+    if launcher is None:
+        for name in done:  # Connecting it again then brings no backlog of its own memories.
+            with log.ignoring(OSError, because="it may never have been watched"):
+                home.seen_of(name).unlink()
     return applied
 
 
@@ -147,12 +179,12 @@ def _put_back(original: UserFile) -> None:
         current.remove()
 
 
-def _remember_connected(home: Home, names: set[str], is_connected: bool) -> None:
-    """With `capture.agents` set, the pane and the worker find sessions that hooks have missed."""
-    before = set(settings.load(home.config).capture.agents or ())
-    after = before | names if is_connected else before - names
+def _set_members(home: Home, section: str, key: str, names: set[str], are_in: bool) -> None:
+    """Put agents into a setting that lists some, or take them out."""
+    before = set(getattr(getattr(settings.load(home.config), section), key) or ())
+    after = before | names if are_in else before - names
     if after != before:
-        settings.save(home.config, ("capture", "agents"), sorted(after))
+        settings.save(home.config, (section, key), sorted(after))
 
 
 def _left_alone(agent: Agent) -> str:

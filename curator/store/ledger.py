@@ -6,6 +6,7 @@ from pathlib import Path
 from curator.base import files
 from curator.base.hashing import digest
 from curator.memory.base import Model
+from curator.memory.model import wording
 from curator.memory.proposal import Proposal
 from curator.store import state_files
 
@@ -27,6 +28,11 @@ class Ledger:
     def add(self, keys: Iterable[str]) -> None:
         content = _Content(taken=sorted({*self.taken(), *keys}))
         files.replace({self._path: content.model_dump_json().encode()})
+
+
+def import_key(path: Path, proposal: Proposal) -> str:
+    """For a memory in another tool's file."""
+    return digest((str(path.resolve()), proposal.project, wording(proposal.text), proposal.files))
 
 
 def key_of(path: Path, proposal: Proposal) -> str:

@@ -177,7 +177,7 @@ class Workers:
             if self.curator.is_in_burst:
                 continue
             try:
-                for step in Step.TEAM | Step.CHECKS | Step.VECTORS:
+                for step in Step.TEAM | Step.AGENT_MEMORY | Step.CHECKS | Step.VECTORS:
                     for message in _reports(self._syncer.sync(step)):
                         report(message)
                 self._wake_worker()
@@ -222,6 +222,11 @@ def _reports(synced: Synced) -> Iterator[Report]:
         yield Report(f"{count(len(synced.team.new), 'proposal')} from your team.", offers="team")
     if synced.team and synced.team.unreadable:
         path, cause = synced.team.unreadable[0]
+        yield Report(f"{abbreviate(path)}: {cause}", is_failure=True)
+    if synced.agent_memory and synced.agent_memory.new:
+        yield Report(f"Proposed {count(len(synced.agent_memory.new))} that an agent wrote itself.")
+    if synced.agent_memory and synced.agent_memory.unreadable:
+        path, cause = synced.agent_memory.unreadable[0]
         yield Report(f"{abbreviate(path)}: {cause}", is_failure=True)
     if synced.newly_in_doubt:
         subject = describe.subject(synced.newly_in_doubt)

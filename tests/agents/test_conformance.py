@@ -1,7 +1,8 @@
 """What every agent in the registry must do. The inputs are in each agent's `examples/` folder.
 
 `events.json` has the agent's hook input for each of the occasions in `OCCASIONS`. The prompt asks
-how to deploy with zig, and the tool call reads `build.zig`.
+how to deploy with zig, and the tool call reads `build.zig`. An agent with a memory gate also has
+`before_tool`, in which `example-session` writes NOTE to its built-in memory, somewhere in FOLDER.
 
 `folder/` is copied to the agent's own folder, and a file `NAME.sql` in it becomes the database
 `NAME`. It holds one session, `example-session`, in which the user says `RULE` and gets an answer.
@@ -23,13 +24,14 @@ import pytest
 from curator import agents as agents_package
 from curator.agents import registry, sessions
 from curator.agents.installer import Launcher
-from curator.hooks import hook, worker
+from curator.hooks import gate, gate_worker, hook, worker
 from curator.memory.excerpt import Role
 from curator.memory.model import Kind
 from curator.setup import agent_doctor, install
 
 OCCASIONS = ("start", "prompt", "file", "turn_end", "end")
 RULE = "From now on, always use pnpm."
+NOTE = "The staging server is called quokka."
 PACKAGE = Path(agents_package.__file__).parents[1]
 
 
@@ -66,8 +68,9 @@ def transcript(agent, examples, shop):
 
 
 @pytest.fixture
-def payloads(examples, shop, transcript):
+def payloads(agent, examples, shop, transcript):
     text = (examples / "events.json").read_text()
+    text = text.replace("FOLDER", str(agent.folder())).replace("NOTE", NOTE)
     return json.loads(text.replace("PROJECT", str(shop)).replace("TRANSCRIPT", str(transcript)))
 
 
@@ -131,6 +134,56 @@ def test_it_can_be_connected_and_disconnected(agent, home):
     installer = agent.installer()
     assert not installer.hook_file().exists()
     assert not installer.server_file().exists()
+
+
+@pytest.fixture
+def memory_file(agent, payloads, monkeypatch):
+    """The file that the example writes. The gate's worker runs in this process, with the toy."""
+    if agent.installer().gate_hook is None:
+        pytest.skip("It has no built-in memory that a hook can guard.")
+    monkeypatch.setattr(gate, "_keep", gate_worker.keep)
+    (write,) = agent.writes(agent.parse_event(payloads["before_tool"]))
+    return write.path
+
+
+def test_the_gates_hook_covers_its_memory_writes(agent, payloads, memory_file, shop):
+    installer = agent.installer()
+    for payload in (payloads["before_tool"], installer.trial_write(shop, NOTE)):
+        event = agent.parse_event(payload)
+        assert (event.occasion, event.name) == ("before_tool", installer.gate_hook.event)
+        assert re.fullmatch(installer.gate_hook.matcher or ".*", event.call.name)
+        (write,) = agent.writes(event)
+        assert write.applied_to("").strip() == NOTE
+        assert agent.is_memory_file(write.path, event)
+        others = (shop / "MEMORY.md", shop / "memory/notes.md", installer.hook_file())
+        assert not any(agent.is_memory_file(path, event) for path in others)
+
+
+def test_its_memory_write_is_refused_and_proposed(agent, send, home, curator, memory_file):
+    launcher = Launcher.current(home)
+    install.apply(home, [agent], launcher)
+    assert (send("before_tool"), curator.read().memories) == ("", {})
+    install.apply(home, [agent], launcher, gate=True)
+    assert gate.REASON in send("before_tool")
+    (memory,) = curator.read().memories.values()
+    assert (memory.text, memory.status) == (NOTE, "pending")
+    assert (memory.source.agent, memory.source.session_id) == (agent.name, "example-session")
+    assert curator.read().place_name(memory.place) == "shop"
+    assert not memory_file.exists()
+    install.apply(home, [agent], None)
+    assert send("before_tool") == ""
+    assert not agent.installer().hook_file().exists()
+
+
+def test_what_appears_in_its_memory_is_proposed_once(agent, home, curator, memory_file):
+    install.apply(home, [agent], Launcher.current(home))
+    memory_file.parent.mkdir(parents=True, exist_ok=True)
+    memory_file.write_text("The shop opens at nine.\n")
+    worker.work(home)
+    memory_file.write_text(f"The shop opens at nine.\n\n{NOTE}\n")
+    for _ in range(2):
+        worker.work(home)
+        assert [memory.text for memory in curator.read().memories.values()] == [NOTE]
 
 
 def test_its_instruction_files_are_imported(agent, run, curator, shop, monkeypatch):

@@ -5,8 +5,10 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from curator.agents.agent import Agent, imports_file, read_instructions
+from curator.agents.agent import Agent, imports_file, parts_below, read_instructions
 from curator.agents.claude import paths
+from curator.agents.events import Event
+from curator.base.files import checkout_root
 
 if TYPE_CHECKING:
     from curator.agents.installer import Installer
@@ -23,6 +25,21 @@ class Claude(Agent):
 
     def folder(self) -> Path:
         return paths.folder()
+
+    def is_memory_file(self, path: Path, event: Event) -> bool:
+        if path.suffix != ".md":
+            return False
+        if parts_below(path, self.folder() / "projects")[1:2] == ("memory",):
+            return True
+        # The event's folder follows the shell, and so may have left the project.
+        root = checkout_root(Path(os.environ.get("CLAUDE_PROJECT_DIR") or event.folder))
+        for parent in (self.folder(), root / ".claude"):
+            if any(parts_below(path, parent / name) for name in paths.SUBAGENT_MEMORY):
+                return True
+        from curator.agents.claude import settings
+
+        moved = settings.moved_memory_folder(root)
+        return moved is not None and len(parts_below(path, moved)) == 1
 
     def mcp_session_id(self, request_meta: Mapping[str, object]) -> str | None:
         return os.environ.get("CLAUDE_CODE_SESSION_ID")

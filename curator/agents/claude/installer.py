@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from curator.agents.claude import paths, settings
-from curator.agents.installer import Hook, Launcher, Obstacle
+from curator.agents.installer import GATE_SECONDS, Hook, Launcher, Obstacle
 from curator.agents.json_installer import JsonInstaller
 
 
@@ -20,6 +20,7 @@ class ClaudeInstaller(JsonInstaller):
         Hook("PreCompact"),
         Hook("SessionEnd"),
     )
+    gate_hook = Hook("PreToolUse", "Write|Edit|MultiEdit|Bash", GATE_SECONDS)
 
     def hook_file(self) -> Path:
         return paths.folder() / "settings.json"
@@ -29,6 +30,15 @@ class ClaudeInstaller(JsonInstaller):
 
     def server_entry(self, launcher: Launcher) -> dict[str, Any]:
         return {"type": "stdio", **launcher.server()}
+
+    def trial_write(self, folder: Path, text: str) -> dict[str, Any]:
+        file = paths.folder() / "projects" / "trial" / "memory" / "trial.md"
+        return {
+            "hook_event_name": "PreToolUse",
+            "cwd": str(folder),
+            "tool_name": "Write",
+            "tool_input": {"file_path": str(file), "content": text},
+        }
 
     def obstacles(self, text: str, root: Path | None) -> Iterator[Obstacle]:
         disabled = settings.lookup("disableAllHooks", root)

@@ -12,7 +12,7 @@ from curator.agents.claude import paths, settings
 from curator.agents.claude.transcripts import ClaudeReader
 from curator.base import log
 from curator.base.errors import InputError
-from curator.base.home import expanded
+from curator.formats import memory_index
 from curator.formats.importer import File, Importer, located, moment, titled
 from curator.memory import kinds
 from curator.memory.model import Kind, Scope, Source
@@ -20,8 +20,6 @@ from curator.memory.proposal import Proposal
 from curator.transcripts.transcript import TranscriptFile
 
 _KINDS = {"feedback": Kind.DIRECTIVE, "reference": Kind.REFERENCE}
-_SUBAGENTS = ("agent-memory", "agent-memory-local")
-_INDEX_LINE = re.compile(r"(?m)^\s*(?:[-*] )?.{0,20}?\[[^\]\n]*\]\(([^)\n]+\.md)\).*$")
 _LONGEST_WHOLE = 4000
 """A longer topic is a notebook, and is split like an instruction file."""
 
@@ -33,10 +31,10 @@ class ClaudeMemory(Importer):
     def discover(self, roots: Sequence[Path]) -> Iterator[Path]:
         yield from paths.folder().glob("projects/*/memory/**/*.md")
         for parent in (paths.folder(), *(root / ".claude" for root in roots)):
-            for name in _SUBAGENTS:
+            for name in paths.SUBAGENT_MEMORY:
                 yield from parent.glob(f"{name}/*/*.md")
         for root in (None, *roots):
-            if folder := _moved_folder(root):
+            if folder := settings.moved_memory_folder(root):
                 yield from folder.glob("*.md")
 
     def recognises(self, file: File) -> bool:
@@ -46,9 +44,18 @@ class ClaudeMemory(Importer):
         is_topic = fields.has("originSessionId") or (
             fields.has("name") and fields.has("type", "metadata")
         )
-        if any(file.path.parent == _moved_folder(root) for root in (None, *file.roots)):
+        if any(
+            file.path.parent == settings.moved_memory_folder(root) for root in (None, *file.roots)
+        ):
             return True
-        return is_topic or file.is_under("memory", *_SUBAGENTS) or file.path.name == "MEMORY.md"
+        return (
+            is_topic
+            or file.is_under("memory", *paths.SUBAGENT_MEMORY)
+            or file.path.name == memory_index.NAME
+        )
+
+    def is_topic(self, file: File) -> bool:
+        return file.path.name != memory_index.NAME
 
     def read(self, file: File) -> Iterable[Proposal]:
         fields, body = file.fields(), file.parts[1].strip()
@@ -58,16 +65,14 @@ class ClaudeMemory(Importer):
         source = Source(agent="claude", session_id=session_id, date=date)
         place = _place(file)
         loader = "Claude Code" if _is_enabled(place.get("cwd")) else None
-        if file.path.name == "MEMORY.md":  # Its pointers to topics that exist are no memories.
-            body = _INDEX_LINE.sub(
-                lambda m: "" if (file.path.parent / m[1]).is_file() else m[0], body
-            )
-        if file.path.name == "MEMORY.md" or len(body) > _LONGEST_WHOLE:
-            return file.rules(body, loader, source=source, **place)
+        sort = (fields.word("type") or inner.word("type") or "").lower()
+        if file.path.name == memory_index.NAME:
+            body = memory_index.without_pointers(body, file.path.parent)
+        if file.path.name == memory_index.NAME or len(body) > _LONGEST_WHOLE:
+            return file.rules(body, loader, source=source, is_private=sort == "user", **place)
         description = fields.word("description")
         if not (text := titled(description, body) if body else description):
             return ()
-        sort = (fields.word("type") or inner.word("type") or "").lower()
         kind = _KINDS.get(sort) or kinds.guess_kind(text)
         return [
             file.proposal(text, loader, body or text, source, sort == "user", kind=kind, **place)
@@ -80,21 +85,15 @@ def _is_enabled(root: Path | None) -> bool:
     return settings.lookup("autoMemoryEnabled", root).value is not False
 
 
-def _moved_folder(root: Path | None) -> Path | None:
-    """The folder that `autoMemoryDirectory` names. Claude Code ignores a relative path."""
-    folder = settings.lookup("autoMemoryDirectory", root).value
-    if isinstance(folder, str) and folder.startswith(("/", "~/")):
-        return expanded(folder)
-    return None
-
-
 def _place(file: File) -> dict[str, Any]:
-    if file.path.parent != _moved_folder(None):
-        owners = [root for root in file.roots if file.path.parent == _moved_folder(root)]
+    if file.path.parent != settings.moved_memory_folder(None):
+        owners = [
+            root for root in file.roots if file.path.parent == settings.moved_memory_folder(root)
+        ]
         if len(owners) == 1:
             return located(str(owners[0]))
     for folder in file.path.parents:
-        if folder.name in _SUBAGENTS:
+        if folder.name in paths.SUBAGENT_MEMORY:
             is_personal = folder.parent == paths.folder()
             return {"place": Scope.GLOBAL} if is_personal else located(str(folder.parent.parent))
         if folder.name == "memory":

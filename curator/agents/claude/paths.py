@@ -6,6 +6,7 @@ from pathlib import Path
 INSTRUCTION_FILES = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
 LINKED_EXPORT = ".claude/memcurator.md"
 EXPORTED_RULES = ".claude/rules/memcurator"
+SUBAGENT_MEMORY = ("agent-memory", "agent-memory-local")
 
 
 def folder() -> Path:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from curator.agents.claude import paths
 from curator.base import log, user_files
 from curator.base.errors import InputError
+from curator.base.home import expanded
 from curator.formats.json_editor import JsonEditor
 
 
@@ -22,3 +23,11 @@ def lookup(name: str, root: Path | None) -> Setting:
             if value is not None:
                 return Setting(value, file)
     return Setting(None, None)
+
+
+def moved_memory_folder(root: Path | None) -> Path | None:
+    """The folder that `autoMemoryDirectory` names. Claude Code ignores a relative path."""
+    folder = lookup("autoMemoryDirectory", root).value
+    if isinstance(folder, str) and folder.startswith(("/", "~/")):
+        return expanded(folder)
+    return None

@@ -1,14 +1,16 @@
 """Codex."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from curator.agents.agent import Agent, read_instructions
+from curator.agents.agent import Agent, parts_below, read_instructions
 from curator.agents.codex import paths
+from curator.agents.events import Event
 
 if TYPE_CHECKING:
     from curator.agents.installer import Installer
+    from curator.agents.writes import Write
     from curator.formats.export_target import ExportTarget
     from curator.formats.importer import Importer
     from curator.transcripts.transcript import TranscriptSource
@@ -18,9 +20,29 @@ class Codex(Agent):
     name = "codex"
     title = "Codex"
     instruction_files = ("AGENTS.md", "AGENTS.override.md")
+    keeps_memory_by_project = False
 
     def folder(self) -> Path:
         return paths.folder()
+
+    def writes(self, event: Event) -> "Sequence[Write]":
+        from curator.agents.writes import Write
+
+        if event.call and event.call.name.endswith("add_ad_hoc_note"):
+            match event.call.arguments:
+                case {"filename": str(name), "note": str(note)}:
+                    return [Write(paths.memory_folder() / paths.NOTES / name, "create", note)]
+        return super().writes(event)
+
+    def is_memory_file(self, path: Path, event: Event) -> bool:
+        """The background session that rebuilds its memory has no transcript, and is let through.
+
+        If it were refused, it would write the same in other words every time that Codex starts.
+        """
+        folder = paths.memory_folder()
+        if event.transcript is None:
+            folder /= paths.NOTES
+        return path.suffix == ".md" and bool(parts_below(path, folder))
 
     def mcp_session_id(self, request_meta: Mapping[str, object]) -> str | None:
         turn = request_meta.get("x-codex-turn-metadata")
@@ -48,6 +70,13 @@ class Codex(Agent):
         from curator.agents.codex.memory import CodexMemory
 
         return CodexMemory()
+
+    def watched_memory(self, roots: Sequence[Path]) -> Iterator[Path]:
+        """Not its notes on each session, which are the raw material of the rest."""
+        for path in super().watched_memory(roots):
+            is_raw = path.name == "raw_memories.md" or path.parent.name == "rollout_summaries"
+            if path.suffix == ".md" and not is_raw:
+                yield path
 
     def export_targets(self) -> "Sequence[ExportTarget]":
         from curator.agents.codex.exports import TARGETS

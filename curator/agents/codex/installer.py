@@ -11,7 +11,7 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
 from curator.agents.codex import paths
-from curator.agents.installer import PROGRAM_NAME, Edited, Hook, Launcher, Obstacle
+from curator.agents.installer import GATE_SECONDS, PROGRAM_NAME, Edited, Hook, Launcher, Obstacle
 from curator.agents.json_installer import JsonInstaller, find_hooks
 from curator.base import files
 from curator.base.decoding import decode
@@ -33,8 +33,9 @@ class CodexInstaller(JsonInstaller):
         Hook("PostToolUse", "Bash|apply_patch"),
         Hook("Stop"),
         Hook("PreCompact"),
-        Hook("SessionEnd"),
+        Hook("SessionEnd", seconds=3),  # The most that Codex allows here.
     )
+    gate_hook = Hook("PreToolUse", "Bash|apply_patch|memoriesadd_ad_hoc_note", GATE_SECONDS)
     advice = f"Codex skips new hooks until you have reviewed them. {_REVIEW}"
     keeps_positions = True
 
@@ -43,12 +44,6 @@ class CodexInstaller(JsonInstaller):
 
     def server_file(self) -> Path:
         return paths.folder() / "config.toml"
-
-    def hook_entry(self, hook: Hook, command: str) -> dict[str, Any]:
-        entry = super().hook_entry(hook, command)
-        if hook.event == "SessionEnd":
-            entry["timeout"] = 3  # The most that Codex allows here.
-        return entry
 
     def with_server(self, text: str, launcher: Launcher | None) -> Edited:
         document = _parse(text)
@@ -74,7 +69,7 @@ class CodexInstaller(JsonInstaller):
 
     def obstacles(self, text: str, root: Path | None) -> Iterator[Obstacle]:
         settings = JsonEditor(text)
-        config = _parse(decode(files.read_if_present(self.server_file()) or b"")).unwrap()
+        config = self._config()
         if _table(config, "features").get("hooks") is False:
             fix = f"Remove features.hooks from {self.server_file()}."
             yield Obstacle("All hooks are turned off.", fix)
@@ -93,6 +88,27 @@ class CodexInstaller(JsonInstaller):
         if disabled:
             problem = f"You have turned off {count(disabled, 'hook')}."
             yield Obstacle(problem, "Turn them on with /hooks.")
+
+    def trial_write(self, folder: Path, text: str) -> dict[str, Any]:
+        return {
+            "hook_event_name": "PreToolUse",
+            "cwd": str(folder),
+            "tool_name": "memoriesadd_ad_hoc_note",
+            "tool_input": {"filename": "trial.md", "note": text},
+        }
+
+    def gate_gaps(self) -> Iterator[Obstacle]:
+        config = self._config()
+        has_memories = _table(config, "features").get("memories") is True
+        if has_memories and _table(config, "memories").get("use_memories") is not False:
+            yield Obstacle(
+                "It also makes memories in the background, and loads those without review.",
+                f"Set memories.use_memories to false in {self.server_file()}.",
+                is_fatal=False,
+            )
+
+    def _config(self) -> dict[str, Any]:
+        return _parse(decode(files.read_if_present(self.server_file()) or b"")).unwrap()
 
     def _review_state(self, config: Any, position: str) -> dict[str, Any]:
         """What Codex has recorded of the hook at a position, under either spelling of the path."""

@@ -29,7 +29,7 @@ class CodexMemory(Importer):
     name, title = "codex", "Codex's memories"
 
     def discover(self, roots: Sequence[Path]) -> Iterator[Path]:
-        folder = paths.folder() / "memories"
+        folder = paths.memory_folder()
         for pattern in (
             "MEMORY.md",
             "memory_summary.md",
@@ -55,10 +55,13 @@ class CodexMemory(Importer):
         is_its_shape = (
             _GROUP.search(text) or _THREAD.search(text) or text.lstrip().startswith("thread_id:")
         )
-        is_its_place = file.path.is_relative_to(paths.folder() / "memories") or file.is_under(
+        is_its_place = file.path.is_relative_to(paths.memory_folder()) or file.is_under(
             "rollout_summaries", "ad_hoc"
         )
         return bool(is_its_shape) or is_its_place or file.path.name == "memory_summary.md"
+
+    def is_topic(self, file: File) -> bool:
+        return file.is_under("ad_hoc") or file.path.name == "SKILL.md"
 
     def read(self, file: File) -> Iterable[Proposal]:
         if file.is_database:

@@ -1,11 +1,12 @@
 """Gemini CLI."""
 
+import json
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from curator.agents import events
-from curator.agents.agent import Agent, imports_file, read_instructions
+from curator.agents.agent import Agent, imports_file, parts_below, read_instructions
 from curator.agents.events import Event, Occasion, Payload
 from curator.agents.gemini import paths
 
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 _OCCASIONS: dict[str, Occasion] = {
     **events.COMMON_OCCASIONS,
     "BeforeAgent": "prompt",
+    "BeforeTool": "before_tool",
     "AfterTool": "file",
     "AfterAgent": "turn_end",
     "PreCompress": "end",
@@ -49,6 +51,17 @@ class Gemini(Agent):
             # Without a terminal, what hooks said earlier is put in front of the prompt.
             return event._replace(prompt=event.prompt.rpartition("</hook_context>")[2])
         return event
+
+    def render_refusal(self, event: Event, reason: str) -> bytes:
+        return json.dumps({"decision": "deny", "reason": reason}).encode()
+
+    def is_memory_file(self, path: Path, event: Event) -> bool:
+        """A project's own GEMINI.md is not: it belongs to the repository."""
+        for folder in (paths.folder(), paths.sandbox_folder()):
+            match parts_below(path, folder):
+                case ("GEMINI.md",) | ("tmp", _, "memory", _):
+                    return path.suffix == ".md"
+        return False
 
     def shows_compaction(self, transcript_tail: bytes) -> bool:
         return b'"removeIds":["' in transcript_tail

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from curator.agents.gemini import paths
-from curator.agents.installer import PROGRAM_NAME, Hook, Obstacle
+from curator.agents.installer import GATE_SECONDS, PROGRAM_NAME, Hook, Obstacle
 from curator.agents.json_installer import JsonInstaller
 from curator.formats.json_editor import JsonEditor
 
@@ -20,13 +20,24 @@ class GeminiInstaller(JsonInstaller):
         Hook("PreCompress", "manual"),  # The automatic one comes before every model call.
         Hook("SessionEnd"),
     )
+    gate_hook = Hook("BeforeTool", "write_file|replace|run_shell_command", GATE_SECONDS)
 
     def hook_file(self) -> Path:
         return paths.folder() / "settings.json"
 
     def hook_entry(self, hook: Hook, command: str) -> dict[str, Any]:
         """It counts in milliseconds, and shows the name instead of the command line."""
-        return {"name": PROGRAM_NAME, **super().hook_entry(hook, command), "timeout": 5000}
+        entry = super().hook_entry(hook, command)
+        return {"name": PROGRAM_NAME, **entry, "timeout": hook.seconds * 1000}
+
+    def trial_write(self, folder: Path, text: str) -> dict[str, Any]:
+        file = paths.folder() / "tmp" / "trial" / "memory" / "trial.md"
+        return {
+            "hook_event_name": "BeforeTool",
+            "cwd": str(folder),
+            "tool_name": "write_file",
+            "tool_input": {"file_path": str(file), "content": text},
+        }
 
     def obstacles(self, text: str, root: Path | None) -> Iterator[Obstacle]:
         settings = JsonEditor(text)

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from curator.agents.gemini import paths
+from curator.formats import memory_index
 from curator.formats.importer import File, Importer, located, read_skill
 from curator.memory.model import Scope, Source
 from curator.memory.proposal import Proposal
@@ -31,6 +32,9 @@ class GeminiMemory(Importer):
             or file.is_under(".inbox")
         )
 
+    def is_topic(self, file: File) -> bool:
+        return file.is_markdown and file.path.name != memory_index.NAME
+
     def read(self, file: File) -> Iterable[Proposal]:
         place, source = _place(file), Source(agent="gemini")
         if file.path.suffix == ".patch":  # Its counts are often wrong, so only its lines are read.
@@ -39,7 +43,10 @@ class GeminiMemory(Importer):
             return file.rules("\n".join(added), None, source=source, **place)
         if file.path.name == "SKILL.md":
             return read_skill(file, _LOADER, **place)
-        return file.rules(file.parts[1], _LOADER, source=source, **place)
+        body = file.parts[1]
+        if file.path.name == memory_index.NAME:
+            body = memory_index.without_pointers(body, file.path.parent)
+        return file.rules(body, _LOADER, source=source, **place)
 
 
 def _project(file: File) -> Path | None:

@@ -6,9 +6,10 @@ from contextlib import closing
 from pathlib import Path
 
 from curator.agents.agent import Agent
-from curator.agents.events import Event
+from curator.agents.events import Event, ToolCall
 from curator.agents.installer import Hook
 from curator.agents.json_installer import JsonInstaller
+from curator.agents.writes import Write
 from curator.base.files import Stamp
 from curator.memory.excerpt import Role
 from curator.transcripts.transcript import Transcript, TranscriptSource
@@ -49,15 +50,21 @@ class ToyTranscripts(TranscriptSource):
 class ToyInstaller(JsonInstaller):
     agent_name = "toy"
     hooks = tuple(map(Hook, ("start", "prompt", "file", "turn_end", "end")))
+    gate_hook = Hook("before_tool")
 
     def hook_file(self):
         return database().with_name("config.json")
+
+    def trial_write(self, folder, text):
+        jot = {"on": str(database().parent / "notes/trial.md"), "text": text}
+        return {"on": "before_tool", "in": str(folder), "session": "trial", "jot": jot}
 
 
 class Toy(Agent):
     name = "toy"
     title = "Toy"
     instruction_files = ("TOY.md",)
+    keeps_memory_by_project = False
 
     def folder(self):
         return database().parent
@@ -71,10 +78,24 @@ class Toy(Agent):
             transcript=database() / payload["session"],
             prompt=payload.get("said", ""),
             paths=payload.get("files", ()),
+            session_id=payload["session"],
+            call=ToolCall("jot", payload["jot"]) if "jot" in payload else None,
         )
 
     def render_answer(self, event, context):
         return json.dumps({"say": context}).encode()
+
+    def render_refusal(self, event, reason):
+        return json.dumps({"no": reason}).encode()
+
+    def writes(self, event):
+        return [Write(Path(event.call.arguments["on"]), "append", event.call.arguments["text"])]
+
+    def is_memory_file(self, path, event):
+        return path.parent == self.folder() / "notes"
+
+    def watched_memory(self, roots):
+        return self.folder().glob("notes/*.md")
 
     def installer(self):
         return ToyInstaller()

@@ -1,0 +1,192 @@
+"""Tells what is new in a file of an agent's built-in memory, and proposes that.
+
+Lines are compared by their digests, so that what a file held can be remembered without its text.
+"""
+
+import re
+from collections.abc import Iterable, Sequence, Set
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+
+from curator.agents.agent import Agent
+from curator.base.hashing import digest
+from curator.formats import memory_index
+from curator.formats.importer import File, titled
+from curator.formats.markdown_rules import Document, Rule
+from curator.instructions.importers import InstructionFiles
+from curator.memory.model import Memory, Status, wording
+from curator.memory.proposal import Proposal
+from curator.memory.text import normalise
+from curator.review import evidence, ingest
+from curator.review.curator import Curator
+from curator.store import ledger
+from curator.store.snapshot import Snapshot
+
+_MAX_TOPIC_CHARACTERS = 8000
+_LINE_MARKER = re.compile(r"^\s*(?:(?:[-*+]|#+|\d+[.)])\s+)*")
+
+
+@dataclass(frozen=True)
+class Contents:
+    """One version of a file."""
+
+    file: File
+    memories: Sequence[Proposal]
+    """As `memcurator import` would bring them."""
+    is_topic: bool
+    lines: frozenset[str]
+    """The digests of the file's lines, and of its memories' lines."""
+    body_lines: frozenset[str]
+    """The digests of the lines below its front matter, where dates change by themselves."""
+
+
+@dataclass(frozen=True)
+class Change:
+    proposal: Proposal
+    import_keys: Sequence[str]
+    """What `memcurator import` knows the same text by."""
+    supersedes: Sequence[str] = ()
+    """The pending memories that it makes needless."""
+
+
+def read(agent: Agent, file: File) -> Contents:
+    importer = agent.memory_importer()
+    if importer is None or not importer.recognises(file):
+        importer = InstructionFiles()
+    memories = list(importer.read(file))
+    lines = _digests([file.text, *(memory.text for memory in memories)])
+    return Contents(file, memories, importer.is_topic(file), lines, _digests([file.parts[1]]))
+
+
+def imported_lines(contents: Contents, imported: Set[str]) -> frozenset[str]:
+    """The lines of those of its memories whose import keys are among `imported`."""
+    path = contents.file.path
+    return _digests(m.text for m in contents.memories if ledger.import_key(path, m) in imported)
+
+
+def find(stored: Snapshot, contents: Contents, known: Set[str], had: Set[str]) -> list[Change]:
+    """What a file brings.
+
+    `known` has the lines of every file in its folder, as agents move text between them. `had` is
+    the file's own earlier `body_lines`.
+    """
+    path = contents.file.path
+    new = [
+        memory
+        for memory in contents.memories
+        if _has_new_line(memory.text, known) and not _is_index_line(stored, path, memory)
+    ]
+    keys = [ledger.import_key(path, memory) for memory in new]
+    if not (new and contents.is_topic):
+        return [Change(memory, [key]) for memory, key in zip(new, keys, strict=True)]
+    earlier = _reworded(stored, contents, had)
+    approved = tuple(memory.id for memory in earlier if memory.status is Status.APPROVED)
+    needless = [*earlier, *_index_lines_for(stored, path)]
+    untouched = [m.id for m in needless if m.status is Status.PENDING and m.verdict is None]
+    changes = []
+    for text in _topic_texts(contents.file, frozenset() if earlier else known):
+        kind = new[0].kind if len(contents.memories) == 1 else Rule((), "", text).kind
+        proposal = new[0].replace(text=text, kind=kind, absorbs=approved)
+        changes.append(Change(proposal, keys, untouched))
+    return changes
+
+
+def propose(curator: Curator, changes: Sequence[Change]) -> list[Memory]:
+    """Returns the memories that are new to the store."""
+    proposals = evidence.look_up(curator, [change.proposal for change in changes])
+    candidates = curator.prepare(proposals)
+    with curator.change() as transaction:
+        admitted = ingest.admit(transaction, candidates)
+        superseded = {
+            old.id: old.replace(replaced_by=result.memory.id)
+            for change, result in zip(changes, admitted, strict=True)
+            for old in map(transaction.memories.__getitem__, change.supersedes)
+            if old.status is Status.PENDING and not result.is_repeat
+        }
+        transaction.expire_automatically(superseded.values())
+    with curator.store.locked():
+        ledger.Ledger(curator.home.imported).add(
+            key for each in changes for key in each.import_keys
+        )
+    return [result.memory for result in admitted if not result.is_repeat]
+
+
+def _digest(line: str) -> str:
+    return digest(wording(_LINE_MARKER.sub("", line)))
+
+
+def _digests(texts: Iterable[str]) -> frozenset[str]:
+    return frozenset(_digest(line) for text in texts for line in text.split("\n") if line.strip())
+
+
+def _has_new_line(text: str, known: Set[str]) -> bool:
+    """A rule starts with its headings and a colon, and does not become new when those change."""
+    first, _, rest = text.partition("\n")
+    endings = (first[colon.end() :] for colon in re.finditer(r"^|: ", first))
+    return known.isdisjoint(map(_digest, endings)) or not _digests([rest]) <= known
+
+
+def _topic_texts(file: File, known: Set[str]) -> list[str]:
+    """What is new in a topic stays together: a symptom, its cause and its fix are one memory.
+
+    A notebook, which is long or does not say what it is about, gives one for each section.
+    """
+    title, body = file.fields().word("description"), normalise(file.parts[1])
+    parts = list(Document(body).rules())
+    new = [part for part in parts if not _digests([part.words]) <= known]
+    if len(new) == len(parts) and len(body) <= _MAX_TOPIC_CHARACTERS:
+        return [titled(title, body).strip()]
+    sections = [_joined(list(each)) for _, each in groupby(new, key=lambda part: part.headings)]
+    if title and sum(map(len, sections)) <= _MAX_TOPIC_CHARACTERS:
+        sections = ["\n\n".join(sections)]
+    return [titled(title, section).strip() for section in sections]
+
+
+def _joined(parts: Sequence[Rule]) -> str:
+    """Some parts of one section, with its heading, and each sentence that leads a list, once."""
+    blocks = [" › ".join(parts[0].headings)]
+    for lead, items in groupby(parts, key=lambda part: part.lead):
+        if lead:
+            blocks.append("\n- ".join((lead, *(item.words for item in items))))
+        else:
+            blocks += (item.words for item in items)
+    return "\n\n".join(filter(None, blocks))
+
+
+def _from_file(stored: Snapshot, path: Path) -> list[Memory]:
+    return stored.lookup(_original_path, str(path))
+
+
+def _original_path(memory: Memory) -> str | None:
+    return memory.original.path if memory.original else None
+
+
+def _reworded(stored: Snapshot, contents: Contents, had: Set[str]) -> list[Memory]:
+    """The memories that hold all that a topic said before, if some of that has changed."""
+    if had <= contents.body_lines or len(contents.file.parts[1]) > _MAX_TOPIC_CHARACTERS:
+        return []
+    earlier = [
+        memory
+        for memory in _from_file(stored, contents.file.path)
+        if memory.status in (Status.PENDING, Status.APPROVED)
+        and memory.original
+        and memory.original.loaded_by  # Not a refused write, of which the file knows nothing.
+    ]
+    return earlier if had <= _digests(memory.text for memory in earlier) else []
+
+
+def _is_index_line(stored: Snapshot, path: Path, memory: Proposal) -> bool:
+    """Whether it only points to a topic that we have. Importers leave out those on the disk."""
+    topic = _topic_of(memory) if path.name == memory_index.NAME else None
+    return topic is not None and bool(_from_file(stored, path.parent / topic))
+
+
+def _index_lines_for(stored: Snapshot, topic: Path) -> list[Memory]:
+    """The index lines that were proposed because they came before their topic."""
+    index = topic.with_name(memory_index.NAME)
+    return [memory for memory in _from_file(stored, index) if _topic_of(memory) == topic.name]
+
+
+def _topic_of(memory: Memory | Proposal) -> str | None:
+    return memory_index.topic_of(memory.original.words) if memory.original else None
