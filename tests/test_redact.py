@@ -46,7 +46,7 @@ def test_it_cannot_be_undone_and_no_undo_brings_the_text_back(curator, approved)
     redact(curator, RedactionTarget(NAME))
     with pytest.raises(BlockedError, match="cannot be undone") as blocked:
         undo(curator)
-    undo(curator, passing={blocked.value.number})
+    undo(curator, skipping={blocked.value.number})
     assert curator.read().memories[memory.id].text == "About [redacted]"
 
 

@@ -219,4 +219,4 @@ def _judge(
 ) -> None:
     judged = verdicts.judge(curator, verb, memories, place, replacing, reason)
     replaced = describe.replaced(judged, curator.store.read().memories)
-    terminal.say(f"{describe.outcome(judged, olds=replaced)}.")
+    terminal.say(f"{describe.outcome(judged, archived=replaced)}.")

@@ -142,6 +142,6 @@ def _without_exports_or_sharing(project: Project, transaction: Transaction) -> P
     return project.replace(paths=paths, exports=(), team=team)
 
 
-def _history(backup: Backup, mask: traversal.Rewrite) -> list[Entry]:
+def _history(backup: Backup, mask: traversal.TextRewriter) -> list[Entry]:
     is_whole = [entry.number for entry in backup.history] == list(range(1, len(backup.history) + 1))
     return [entry.rewritten(mask) for entry in backup.history] if is_whole else []

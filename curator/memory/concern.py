@@ -7,7 +7,7 @@ from curator.memory.base import Record
 
 
 class Cause(StrEnum):
-    """In the order in which they are listed."""
+    """The kinds of concern, in the order in which they are shown."""
 
     REPORTED = "reported"
     DELETED = "deleted"
@@ -20,7 +20,7 @@ class Cause(StrEnum):
 
     @property
     def is_doubt(self) -> bool:
-        """Whether something speaks against the memory. The other causes only make it due."""
+        """Whether it suggests that the memory is wrong. The others only call for another look."""
         return self not in (Cause.NO_SUCH_PATH, Cause.OVER_CAP)
 
     @property

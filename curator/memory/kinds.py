@@ -1,11 +1,12 @@
-"""Each kind's own fields.
+"""The fields that belong to each kind of memory, such as a procedure's steps.
 
-The fields live in the memory's text, as labelled sections, and are read from it on demand. So
-there is one copy to review, edit, mask and redact, and it cannot disagree with another.
+They are stored only in the memory's text, as labelled sections, and are parsed on demand. So there
+is a single copy to review, edit, mask and redact.
 """
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import dropwhile
 from typing import NamedTuple
 
 from curator.base.errors import InputError
@@ -76,7 +77,7 @@ _KIND_NAMES = {
     "sessionsummary": Kind.SUMMARY,
 }
 _LABEL = re.compile(r"(?:#+ +)?\**(?P<label>[A-Za-z][A-Za-z _-]{1,24}?)\**(?::\**|$) *(?P<rest>.*)")
-_ITEM = re.compile(r" ?(?:[-*+•]|(?P<number>\d{1,3})[.)]) +(?P<rest>.*)")
+_LIST_ITEM = re.compile(r" ?(?:[-*+•]|(?P<number>\d{1,3})[.)]) +(?P<rest>.*)")
 _SECTIONS_BY_LABEL = {
     kind: {word: section for section in sections for word in section.keywords}
     for kind, sections in SECTIONS.items()
@@ -95,9 +96,11 @@ def compose(kind: Kind, lead: str, details: Mapping[str, str | list[str]]) -> st
     lines = [lead] if lead else []
     for section in SECTIONS[kind]:
         value = details.get(section.name)
-        if value and isinstance(value, str):
+        if not value:
+            continue
+        if isinstance(value, str):
             lines.append(f"{section.label}: {value}")
-        elif value:
+        else:
             lines.append(f"{section.label}:")
             for number, item in enumerate(value, 1):
                 bullet = f"{number}. " if section is _STEPS else "- "
@@ -115,26 +118,28 @@ def details_of(kind: Kind, text: str) -> Details:
     details: Details = {}
     for section in SECTIONS[kind]:
         lines = sections.get(section, [])
-        details[section.name] = _items(lines) if section.is_list else "\n".join(lines).strip()
+        details[section.name] = _list_items(lines) if section.is_list else "\n".join(lines).strip()
     return details
 
 
 def guess_kind(text: str) -> Kind:
     """The kind that a text's own sections show it to be; otherwise a fact."""
     for kind in (Kind.SUMMARY, Kind.DECISION, Kind.PROGRESS):
-        if sum(map(bool, details_of(kind, text).values())) >= 2:
+        filled = [value for value in details_of(kind, text).values() if value]
+        if len(filled) >= 2:
             return kind
-    numbered = [item for item in map(_ITEM.match, text.split("\n")) if item and item["number"]]
+    items = [_LIST_ITEM.match(line) for line in text.split("\n")]
+    numbered = [item for item in items if item and item["number"]]
     return Kind.PROCEDURE if len(numbered) >= 2 else Kind.FACT
 
 
 def label_length(kind: Kind, line: str) -> int:
     """How much of the line's start is a section's label. Zero if it opens no section."""
-    opening = _opening(kind, line)
+    opening = _section_start(kind, line)
     return len(line) - len(opening[1]) if opening else 0
 
 
-def _opening(kind: Kind, line: str) -> tuple[Section, str] | None:
+def _section_start(kind: Kind, line: str) -> tuple[Section, str] | None:
     """The section that a line opens, and the rest of the line."""
     match = _LABEL.match(line)
     if not match:
@@ -149,11 +154,15 @@ def _sections(kind: Kind, text: str) -> dict[Section | None, list[str]]:
     lines = sections[None]
     in_code = False
     for line in text.split("\n"):
-        in_code ^= line.lstrip().startswith("```")
-        if not in_code and (opening := _opening(kind, line)):
-            lines = sections.setdefault(opening[0], [])
-            lines.append(opening[1])
-        elif not in_code and re.match(r"#+ ", line):
+        if line.lstrip().startswith("```"):
+            in_code = not in_code
+        if in_code:
+            lines.append(line)
+        elif start := _section_start(kind, line):
+            section, rest = start
+            lines = sections.setdefault(section, [])
+            lines.append(rest)
+        elif re.match(r"#+ ", line):
             lines = sections[None]
         else:
             lines.append(line)
@@ -161,13 +170,13 @@ def _sections(kind: Kind, text: str) -> dict[Section | None, list[str]]:
 
 
 def _from_first_item(lines: list[str]) -> list[str]:
-    return next((lines[at:] for at, line in enumerate(lines) if _ITEM.match(line)), [])
+    return list(dropwhile(lambda line: not _LIST_ITEM.match(line), lines))
 
 
-def _items(lines: list[str]) -> list[str]:
+def _list_items(lines: list[str]) -> list[str]:
     items: list[str] = []
     for line in filter(str.strip, lines):
-        if item := _ITEM.match(line):
+        if item := _LIST_ITEM.match(line):
             items.append(item["rest"])
         elif items:
             items[-1] += f"\n{line.strip()}"

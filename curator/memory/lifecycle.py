@@ -22,12 +22,14 @@ from curator.memory.model import (
 
 UNCONFIRMED_LIMIT = timedelta(days=90)
 MAX_SOURCES = 20
-_MOST_WAIVED = 50
-_STANDING = (Kind.DIRECTIVE, Kind.DECISION)
+_MAX_WAIVED_CONCERNS = 50
+_LONG_LIVED_KINDS = (Kind.DIRECTIVE, Kind.DECISION)
 
 
 def default_life(kind: Kind) -> timedelta:
-    return timedelta(days=14 if kind is Kind.PROGRESS else 365 if kind in _STANDING else 180)
+    if kind is Kind.PROGRESS:
+        return timedelta(days=14)
+    return timedelta(days=365 if kind in _LONG_LIVED_KINDS else 180)
 
 
 def judge(memory: Memory, verdict: Verdict, place: Place | None = None) -> Memory:
@@ -52,16 +54,19 @@ def judge(memory: Memory, verdict: Verdict, place: Place | None = None) -> Memor
 
 def approval_verb(memory: Memory) -> Verb:
     """What saying yes to this memory means."""
-    return {Status.PENDING: Verb.APPROVED, Status.APPROVED: Verb.CONFIRMED}.get(
-        memory.status, Verb.RESTORED
-    )
+    if memory.status is Status.PENDING:
+        return Verb.APPROVED
+    if memory.status is Status.APPROVED:
+        return Verb.CONFIRMED
+    return Verb.RESTORED
 
 
 def with_expiry(memory: Memory, expiry: Expiry, now: datetime) -> Memory:
     if isinstance(expiry, datetime):
         return memory.replace(expires_at=expiry, fixed_expiry=True, pinned=False)
-    running = expiry == DEFAULT and memory.status is Status.APPROVED
-    expires_at = now + default_life(memory.kind) if running else None
+    expires_at = None
+    if expiry == DEFAULT and memory.status is Status.APPROVED:  # Its life starts at approval.
+        expires_at = now + default_life(memory.kind)
     return memory.replace(expires_at=expires_at, fixed_expiry=False, pinned=expiry == NEVER)
 
 
@@ -82,7 +87,7 @@ def is_past_expiry(memory: Memory, now: datetime) -> bool:
 
 
 def has_lapsed(memory: Memory) -> bool:
-    """Whether it was archived for no other reason than that the clock had passed its expiry."""
+    """Whether it was archived automatically, only because its expiry date had passed."""
     verdict = memory.verdict
     if memory.status is not Status.EXPIRED or verdict is None or verdict.via is not Via.AUTO:
         return False
@@ -109,27 +114,30 @@ def stale_reasons(memory: Memory, now: datetime) -> list[str]:
         return []
     reasons = list(dict.fromkeys(concern.sentence for concern in memory.concerns))
     confirmed = memory.confirmed_at or memory.created_at
-    held = max((confirmed, *memory.worked))
-    if memory.kind not in _STANDING and now - held >= UNCONFIRMED_LIMIT:
-        reasons.append(f"Not confirmed since {dates.day(held)}.")
+    last_valid_at = max((confirmed, *memory.worked))
+    if memory.kind not in _LONG_LIVED_KINDS and now - last_valid_at >= UNCONFIRMED_LIMIT:
+        reasons.append(f"Not confirmed since {dates.day(last_valid_at)}.")
     expires = None if memory.pinned else memory.expires_at
-    if expires and (expires - now) * 10 <= expires - confirmed:
+    if expires and (expires - now) * 10 <= expires - confirmed:  # The last tenth of its life.
         reasons.append(f"Its life ends on {dates.day(expires)}.")
     return reasons
 
 
 def cautions(memory: Memory) -> list[str]:
-    """What the repository says against a proposal."""
-    return [concern.sentence for concern in memory.concerns if memory.status is Status.PENDING]
+    """What the repository checks found against a pending memory."""
+    if memory.status is not Status.PENDING:
+        return []
+    return [concern.sentence for concern in memory.concerns]
 
 
 def waiving(memory: Memory, concerns: Iterable[Concern]) -> Memory:
-    """The memory such that no later check raises these again."""
-    return memory.replace(waived=(*memory.waived, *(each.key for each in concerns))[-_MOST_WAIVED:])
+    """The memory with these concerns waived, so that later checks do not raise them again."""
+    waived = (*memory.waived, *(concern.key for concern in concerns))
+    return memory.replace(waived=waived[-_MAX_WAIVED_CONCERNS:])
 
 
-def is_keeper(memory: Memory) -> bool:
-    """Whether bulk expiry spares this memory unless the user picks it."""
+def is_spared_by_bulk_expiry(memory: Memory) -> bool:
+    """Directives and pinned memories are, unless they are in doubt."""
     return (memory.pinned or memory.kind is Kind.DIRECTIVE) and not memory.doubts
 
 
@@ -143,41 +151,44 @@ def repeated(memory: Memory, repeat: Memory) -> Memory:
         memory = with_expiry(memory, expiry_of(repeat), repeat.received_at).flagged(Flag.RETURNING)
     if repeat.source in known:
         return memory
-    return memory.replace(other_sources=(*memory.other_sources, repeat.source)[1 - MAX_SOURCES :])
+    other_sources = (*memory.other_sources, repeat.source)
+    return memory.replace(other_sources=other_sources[-(MAX_SOURCES - 1) :])
 
 
 def _is_newer(source: Source, known: tuple[Source, ...], created_at: datetime) -> bool:
-    same_session = source.session_id and any(source.session_id == k.session_id for k in known)
+    known_sessions = {other.session_id for other in known if other.session_id}
+    same_session = source.session_id in known_sessions
     if source.date is None:
         return not same_session
-    latest = max(k.date or created_at for k in known)
+    latest = max(other.date or created_at for other in known)
     # Dates often come without a time, so another session of the same day counts as newer.
     same_day = bool(source.session_id) and not same_session and source.date.date() == latest.date()
     return source.date > latest or same_day
 
 
-def _with_fresh_life(memory: Memory, now: datetime) -> Memory:
+def _renewed(memory: Memory, now: datetime) -> Memory:
+    """Approved as of now, with its default life started again."""
     renewed_at = now if memory.confirmed_at else None
     memory = memory.replace(status=Status.APPROVED, confirmed_at=now, renewed_at=renewed_at)
     expiry = DEFAULT if is_past_expiry(memory, now) else expiry_of(memory)
     return with_expiry(memory, expiry, now).unflagged(Flag.RETURNING)
 
 
-def _vouched_for(memory: Memory, now: datetime) -> Memory:
-    """The user has seen what speaks against it, and keeps it."""
+def _confirmed(memory: Memory, now: datetime) -> Memory:
+    """The user keeps it in spite of any doubts, so those are waived."""
     memory = waiving(memory, memory.doubts).replace(concerns=(), replaced_by=None)
-    return _with_fresh_life(memory, now)
+    return _renewed(memory, now)
 
 
 def _restored(memory: Memory, now: datetime) -> Memory:
     # What left the queue without ever being approved goes back to the queue.
     if memory.status is Status.REJECTED or memory.confirmed_at is None:
         return memory.replace(status=Status.PENDING, rejection_reason=None)
-    return _vouched_for(memory, now)
+    return _confirmed(memory, now)
 
 
 def _edited(memory: Memory, now: datetime) -> Memory:
-    return _with_fresh_life(memory, now) if memory.status is Status.APPROVED else memory
+    return _renewed(memory, now) if memory.status is Status.APPROVED else memory
 
 
 def _moved_to(status: Status) -> Callable[[Memory, datetime], Memory]:
@@ -185,8 +196,8 @@ def _moved_to(status: Status) -> Callable[[Memory, datetime], Memory]:
 
 
 _TRANSITIONS: Mapping[Verb, tuple[set[Status], Callable[[Memory, datetime], Memory]]] = {
-    Verb.APPROVED: ({Status.PENDING}, _vouched_for),
-    Verb.CONFIRMED: ({Status.APPROVED}, _vouched_for),
+    Verb.APPROVED: ({Status.PENDING}, _confirmed),
+    Verb.CONFIRMED: ({Status.APPROVED}, _confirmed),
     Verb.REJECTED: ({Status.PENDING, Status.APPROVED}, _moved_to(Status.REJECTED)),
     Verb.EXPIRED: ({Status.PENDING, Status.APPROVED}, _moved_to(Status.EXPIRED)),
     Verb.REPLACED: ({Status.PENDING, Status.APPROVED}, _moved_to(Status.EXPIRED)),

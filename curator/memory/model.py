@@ -116,7 +116,7 @@ class Source(Record):
     label: str | None = None
     """The `id` that its file gave it."""
     project: str | None = None
-    """The project that its file named, if that could not be told from another."""
+    """The project name that its file gave. It is kept only while the memory is unassigned."""
 
 
 class Original(Record):
@@ -126,9 +126,9 @@ class Original(Record):
     loaded_by: str | None = None
     """The tool that gives that file to agents."""
     words: str = ""
-    """A line of it, by which to tell that it still holds the memory."""
+    """One line of the file. While that is there, the file is taken to hold the memory."""
     is_private: bool = False
-    """Whether it was kept from the team there, and so is never exported."""
+    """Whether the file is private to the user. Such a memory is never exported."""
 
 
 class Verdict(Record):
@@ -138,14 +138,14 @@ class Verdict(Record):
 
 
 class Redaction(Record):
-    """What is needed to recognise a redacted text, short of the text."""
+    """A redacted text's hash, by which the text is recognised without being stored."""
 
     id: str
     """The salted hash."""
     salt: str
     length: int
     checksum: int
-    """One byte's worth of the text, so that only one place in 251 has to be hashed."""
+    """A one-byte checksum of the text, which rules out most positions without hashing them."""
     inside_words: bool | None = None
     """Whether it is removed from inside longer words too. None in records of the first release."""
 
@@ -166,11 +166,11 @@ class Memory(Record):
     replaces: Id | None = None
     """The memory that it corrects, and that is archived when this one is approved."""
     absorbs: tuple[Id, ...] = ()
-    """The same for memories that it merges or shortens, with which nothing is wrong."""
+    """Memories that it merges or shortens. They are archived too, but are not put in doubt."""
     observed: str | None = None
     """What an agent saw that speaks against the memory that it corrects."""
     retires: bool = False
-    """Whether it only proposes archiving those. It is then never served itself."""
+    """Whether it only proposes to archive the memories in `absorbs`. It is never served."""
     replaced_by: Id | None = None
     created_at: Moment
     received_at: Moment
@@ -187,14 +187,14 @@ class Memory(Record):
     flags: tuple[Flag, ...] = ()
     concerns: tuple[Concern, ...] = ()
     waived: tuple[str, ...] = ()
-    """Digests of the concerns in spite of which it was confirmed."""
+    """The keys of concerns that the user has dismissed, which are not raised again."""
     worked: tuple[Moment, ...] = ()
     """When agents last reported that it worked."""
     verdict: Verdict | None = None
     rejection_reason: RejectionReason | None = None
     """Why it was rejected, if the person said. Only a rejected memory has one."""
     extra: dict[str, Any] = Field(default_factory=dict)
-    """Fields of its file that mean nothing to us."""
+    """Unknown fields of the file that it came from, kept as they were."""
 
     @model_validator(mode="after")
     def _scope_agrees_with_project(self) -> Self:
@@ -224,7 +224,7 @@ class Memory(Record):
 
     @property
     def doubts(self) -> list[Concern]:
-        """What speaks against an approved memory."""
+        """The concerns which suggest that an approved memory is wrong."""
         is_approved = self.status is Status.APPROVED
         return [concern for concern in self.concerns if is_approved and concern.cause.is_doubt]
 

@@ -12,9 +12,9 @@ INTERNAL = {"received_at", "renewed_at", "fixed_expiry", "waived", "original"}
 def as_json(memory: Memory, project_name: str | None, now: datetime) -> dict[str, Any]:
     """The stored fields, and those that follow from them and from the time."""
     stored = memory.model_dump(mode="json", exclude=INTERNAL)
-    heading = {name: stored[name] for name in ("id", "kind", "status", "scope")}
+    first_fields = {name: stored[name] for name in ("id", "kind", "status", "scope")}
     return {
-        **heading,
+        **first_fields,
         "project": project_name,
         **stored,
         "flags": [flag.value for flag in lifecycle.flags_of(memory, now)],

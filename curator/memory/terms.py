@@ -6,11 +6,11 @@ from functools import lru_cache
 from curator.memory.stemming import stem
 
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+|[^\W_\u3040-\ud7af]+(?:'\w+)?")
-_CLAUSE = re.compile(r"[,;:()—]|\.\s| - | but | (?=not |never |instead |rather )")
+_CLAUSE_BOUNDARY = re.compile(r"[,;:()—]|\.\s| - | but | (?=not |never |instead |rather )")
 _NEGATION = re.compile(
     r"\b(?:not|no|never|avoid|stop|without|instead of|rather than)\b|n't\b|不|别"
 )
-_COMMON = frozenset(
+_COMMON_WORDS = frozenset(
     """
     a about after again all also always am an and any are as at avoid be because been but by can
     could did do does doesn't don't each ever every for from had has have here how i i'd i'll i'm
@@ -24,21 +24,21 @@ _COMMON = frozenset(
 
 def terms(text: str) -> set[str]:
     """Word stems, and pairs of characters for scripts that are written without spaces."""
-    words = set(_WORD.findall(text.casefold().replace("’", "'"))) - _COMMON
+    words = set(_WORD.findall(text.casefold().replace("’", "'"))) - _COMMON_WORDS
     return {term for word in words for term in _terms_of(word)}
 
 
 @lru_cache(maxsize=20_000)
 def _terms_of(word: str) -> tuple[str, ...]:
     if word[0] >= "\u3040":  # Japanese, Chinese or Korean.
-        return tuple(word[at : at + 2] for at in range(max(1, len(word) - 1)))
+        return tuple(word[start : start + 2] for start in range(max(1, len(word) - 1)))
     return (stem(word),)
 
 
 def negated_terms(text: str) -> set[str]:
     """The terms that follow a negation: `npm` in "use pnpm, not npm"."""
     negated = set()
-    for clause in _CLAUSE.split(text.casefold().replace("’", "'")):
+    for clause in _CLAUSE_BOUNDARY.split(text.casefold().replace("’", "'")):
         if negation := _NEGATION.search(clause):
             negated |= terms(clause[negation.end() :])
     return negated

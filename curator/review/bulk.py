@@ -52,7 +52,7 @@ def candidates(
         if older_than is not None and memory.as_of > now - older_than:
             continue
         reason = " ".join(reasons) or f"Dates from {dates.day(memory.as_of)}."
-        is_ticked = not lifecycle.is_keeper(memory)
+        is_ticked = not lifecycle.is_spared_by_bulk_expiry(memory)
         listed.append(ExpiryCandidate(memory, reason, is_ticked, _group(memory)[1]))
     return listed
 

@@ -17,16 +17,19 @@ if TYPE_CHECKING:
 Uses = Mapping[str, "Use"]
 
 _WEEK_SECONDS = 7 * 24 * 3600
+_SERVINGS_PER_SUCCESS = 4
+"""A report that a memory worked counts as much as serving it this many times."""
 
 
 def usefulness(memory: Memory, uses: Uses) -> float:
     """When it was last confirmed, served or found to work, plus a week for each doubling of use."""
     times, served_at = uses.get(memory.id, (0, 0))
-    held = max((memory.confirmed_at or memory.created_at, *memory.worked)).timestamp()
+    last_valid_at = max((memory.confirmed_at or memory.created_at, *memory.worked)).timestamp()
     # Every session gets the directives, so being served says nothing of their use.
     if memory.kind is Kind.DIRECTIVE:
         times = served_at = 0
-    return max(held, served_at) + _WEEK_SECONDS * math.log2(1 + times + 4 * len(memory.worked))
+    use = times + _SERVINGS_PER_SUCCESS * len(memory.worked)
+    return max(last_valid_at, served_at) + _WEEK_SECONDS * math.log2(1 + use)
 
 
 def revisions(
@@ -34,7 +37,7 @@ def revisions(
     cap_of: Callable[[Place, Kind], int | None],
     uses: Callable[[], Uses],
 ) -> Iterator[Memory]:
-    """Those that have gone over a cap, or come back under it, with their concerns changed."""
+    """The memories that have gone over a cap or come back under it, with updated concerns."""
     groups: dict[tuple[Place, Kind], list[Memory]] = defaultdict(list)
     for memory in memories:
         if memory.status is Status.APPROVED:
@@ -49,8 +52,8 @@ def revisions(
             unpinned.sort(key=partial(usefulness, uses=uses()))
             over_cap = {memory.id: concern for memory in unpinned[: len(group) - cap]}
         for memory in group:
-            had = next((c for c in memory.concerns if c.cause is Cause.OVER_CAP), None)
-            has = over_cap.get(memory.id)
-            if had != has:
-                others = tuple(c for c in memory.concerns if c is not had)
-                yield memory.replace(concerns=(*others, has) if has else others)
+            old = next((c for c in memory.concerns if c.cause is Cause.OVER_CAP), None)
+            new = over_cap.get(memory.id)
+            if old != new:
+                others = tuple(c for c in memory.concerns if c is not old)
+                yield memory.replace(concerns=(*others, new) if new else others)

@@ -1,22 +1,23 @@
-"""What agents tell of a memory once they have tried it: that it worked, or that it is wrong."""
+"""An agent's reports on a memory that it has tried: that it worked, or that it is wrong."""
 
 from pathlib import Path
 
 from curator.base.errors import InputError
-from curator.memory.model import Kind, Source, Status, repeat_key
+from curator.memory.model import Kind, Place, Source, Status, repeat_key
 from curator.memory.proposal import Proposal
 from curator.memory.text import normalise
 from curator.review import evidence, query, verdicts
 from curator.review.curator import Curator
+from curator.store.snapshot import Snapshot
 
 ORIGIN = "an agent's report"
-_MOST_SUCCESSES = 20
+_MAX_SUCCESSES_KEPT = 20
 
 
 def record_success(curator: Curator, memory_id: str) -> None:
     with curator.change() as transaction:
         memory = query.by_id(transaction.base, memory_id)
-        worked = (*memory.worked, transaction.now)[-_MOST_SUCCESSES:]
+        worked = (*memory.worked, transaction.now)[-_MAX_SUCCESSES_KEPT:]
         transaction.memories[memory.id] = transaction.memories[memory.id].replace(worked=worked)
 
 
@@ -28,17 +29,10 @@ def report(
     source: Source,
     cwd: Path | None = None,
 ) -> None:
-    """Propose a replacement. With no wording for one, what was observed stands in, as a fact."""
+    """Propose a replacement: the correction, or without one the observation, as a fact."""
     snapshot = curator.store.read()
     wrong = query.by_id(snapshot, memory_id)
-    # A wording that is approved already would only be taken for a repeat, and the report be lost.
-    there = (m for m in snapshot.memories.values() if m.place == wrong.place)
-    taken = {"", *(repeat_key(m.text) for m in there if m.status is Status.APPROVED)}
-    text = next(
-        (normalise(text) for text in (correction, observed) if repeat_key(text) not in taken), None
-    )
-    if text is None:
-        raise InputError("Say what you observed, or what the note should say instead.")
+    text = _first_new_text(snapshot, wrong.place, (correction, observed))
     verdicts.check_text(text)
     proposal = Proposal(
         text=text,
@@ -53,3 +47,17 @@ def report(
     )
     proposal.check()
     curator.propose(evidence.look_up(curator, [proposal]))
+
+
+def _first_new_text(snapshot: Snapshot, place: Place, texts: tuple[str, ...]) -> str:
+    """Skips approved texts, which would be dropped as repeats, and the report lost with them."""
+    approved = {
+        repeat_key(memory.text)
+        for memory in snapshot.memories.values()
+        if memory.place == place and memory.status is Status.APPROVED
+    }
+    for text in texts:
+        key = repeat_key(text)
+        if key and key not in approved:
+            return normalise(text)
+    raise InputError("Say what you observed, or what the note should say instead.")

@@ -17,10 +17,19 @@ if TYPE_CHECKING:
     from curator.recall.served import Use
 
 _UUID_TAIL = re.compile(r"(?<=^[0-9a-f]{8})(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$")
-_STOP = ".。"
+_FULL_STOPS = ".。"
+_VERDICT_NOUNS = {
+    Verb.APPROVED: "approval",
+    Verb.CONFIRMED: "confirmation",
+    Verb.REJECTED: "rejection",
+    Verb.EXPIRED: "expiry",
+    Verb.RESTORED: "restoring",
+    Verb.EDITED: "edit",
+}
 
 
 def life(memory: Memory, now: datetime) -> str:
+    """When the memory expires, or why it does not."""
     if memory.status in (Status.REJECTED, Status.EXPIRED):
         return f"replaced by {memory.replaced_by}" if memory.replaced_by else memory.status.value
     if memory.retires:
@@ -45,9 +54,10 @@ def source(source: Source, now: datetime) -> list[str]:
 
 
 def _session(source: Source) -> str:
-    """The whole id, unless the session has been found and its start is name enough."""
+    """A UUID is shortened once the session has been found. Until then the user may need it all."""
     name = source.session_id or ""
-    name = _UUID_TAIL.sub("", name) if source.turn else name
+    if source.turn:
+        name = _UUID_TAIL.sub("", name)
     return name if name.startswith("session") else f"session {name}"
 
 
@@ -56,11 +66,14 @@ def agents(names: Sequence[str]) -> str:
 
 
 def origin(source: Source) -> str:
-    """The agent, or else the way by which it came."""
-    way = source.origin or "unknown"
-    if way.startswith(TEAM_FOLDER):
+    """A short name for where a memory is from: the team, an agent, files or a command."""
+    name = source.origin or "unknown"
+    if name.startswith(TEAM_FOLDER):
         return "your team"
-    return registry.title_of(source.agent or "") or ("files" if "." in way[-6:] else way)
+    if agent := registry.title_of(source.agent or ""):
+        return agent
+    has_file_suffix = "." in name[-6:]
+    return "files" if has_file_suffix else name
 
 
 def arrival(source: Source) -> str | None:
@@ -69,7 +82,8 @@ def arrival(source: Source) -> str | None:
 
 
 def verdict(memory: Memory, now: datetime) -> str | None:
-    if (last := memory.verdict) is None:
+    last = memory.verdict
+    if last is None:
         return None
     reason = f": {memory.rejection_reason.phrase}" if memory.rejection_reason else ""
     return f"{last.verb.capitalize()} {last.via.phrase}, {dates.describe(last.at, now)}{reason}"
@@ -83,16 +97,21 @@ def uses(use: "Use | None", now: datetime) -> str:
 
 
 def shared(memory: Memory, projects: Mapping[str, Project]) -> str | None:
-    links = project.team.items() if (project := projects.get(memory.place)) else ()
-    return next(
-        (f"{TEAM_FOLDER}/{name}" for name, link in links if link.seen and memory.id in link.ids),
-        None,
-    )
+    """The team file that holds this memory, if there is one."""
+    project = projects.get(memory.place)
+    if project is None:
+        return None
+    for name, link in project.team.items():
+        if link.seen and memory.id in link.ids:
+            return f"{TEAM_FOLDER}/{name}"
+    return None
 
 
 def waiting_for_checkouts(names: Sequence[str]) -> tuple[str, str]:
-    """What is amiss with projects that are known only by name, and what may mend it."""
-    listed = either([*names[:3], *(["others"] if len(names) > 3 else [])], "and")
+    """A warning about projects that are known only by name, and advice on it."""
+    if len(names) > 3:
+        names = [*names[:3], "others"]
+    listed = either(names, "and")
     return (
         f"No checkout of {listed} has been seen, so no agent is given those memories yet.",
         "If that is another name for a project, `memcurator projects merge` joins the two.",
@@ -107,66 +126,59 @@ def successes(memory: Memory, now: datetime) -> str | None:
 
 def subject(memories: Sequence[Memory], length: int = 50) -> str:
     """One memory by its title, several by their number."""
-    return (
-        f'"{shorten(memories[0].title.rstrip(_STOP), length)}"'
-        if len(memories) == 1
-        else count(len(memories))
-    )
+    if len(memories) != 1:
+        return count(len(memories))
+    return f'"{shorten(memories[0].title.rstrip(_FULL_STOPS), length)}"'
 
 
 def guard_note(before: Memory | None, after: Memory) -> str:
     """What the guard did to text that the user has just written, with a space in front."""
-    was = all_text(before) if before else ""
     notes = []
-    if (
-        len(MARKER.findall(all_text(after))) > len(MARKER.findall(was))
-        and Flag.SECRET in after.flags
-    ):
+    if Flag.SECRET in after.flags and _count_masks(after) > _count_masks(before):
         notes.append(Flag.SECRET.meaning)
-    raised = set(after.flags) - set(before.flags if before else ())
-    notes += (flag.meaning for flag in (Flag.PERSONAL, Flag.OVERRIDE) if flag in raised)
+    new_flags = set(after.flags) - set(before.flags if before else ())
+    notes += [flag.meaning for flag in (Flag.PERSONAL, Flag.OVERRIDE) if flag in new_flags]
     if before and before.status is Status.APPROVED and after.status is Status.PENDING:
         notes.append("It is pending again.")
     return "".join(f" {note}" for note in notes)
 
 
+def _count_masks(memory: Memory | None) -> int:
+    return len(MARKER.findall(all_text(memory))) if memory else 0
+
+
 def noun(verb: Verb) -> str:
     """A verdict as a noun."""
-    nouns = {
-        Verb.APPROVED: "approval",
-        Verb.CONFIRMED: "confirmation",
-        Verb.REJECTED: "rejection",
-        Verb.EXPIRED: "expiry",
-        Verb.RESTORED: "restoring",
-        Verb.EDITED: "edit",
-    }
-    return nouns.get(verb, "verdict")
+    return _VERDICT_NOUNS.get(verb, "verdict")
 
 
 def position(memory: Memory) -> str:
-    """Where the repository stood."""
+    """The branch and the commit that the memory records."""
     return " at ".join(filter(None, (memory.branch, (memory.commit or "")[:8])))
 
 
 def replaced(judged: Sequence[Memory], memories: Mapping[str, Memory]) -> list[Memory]:
     """What an approval has archived."""
     successors = {
-        m.id
-        for m in judged
-        if m.status is Status.APPROVED and m.verdict and m.verdict.verb is Verb.APPROVED
+        memory.id
+        for memory in judged
+        if memory.status is Status.APPROVED
+        and memory.verdict
+        and memory.verdict.verb is Verb.APPROVED
     }
-    return (
-        [memory for memory in memories.values() if memory.replaced_by in successors]
-        if successors
-        else []
-    )
+    if not successors:
+        return []
+    return [memory for memory in memories.values() if memory.replaced_by in successors]
 
 
-def outcome(judged: Sequence[Memory], length: int = 50, olds: Sequence[Memory] = ()) -> str:
+def outcome(judged: Sequence[Memory], length: int = 50, archived: Sequence[Memory] = ()) -> str:
     """What a verdict did, such as `Approved "Use pnpm"`."""
     verbs = {memory.verdict.verb for memory in judged if memory.verdict}
     verb = verbs.pop() if len(verbs) == 1 else Verb.APPROVED
     statuses = {memory.status for memory in judged}
-    whither = f" to {statuses.pop()}" if verb is Verb.RESTORED and len(statuses) == 1 else ""
-    instead = f" in place of {subject(olds, length)}" if olds else ""
-    return f"{verb.capitalize()} {subject(judged, length)}{whither}{instead}"
+    text = f"{verb.capitalize()} {subject(judged, length)}"
+    if verb is Verb.RESTORED and len(statuses) == 1:
+        text += f" to {statuses.pop()}"
+    if archived:
+        text += f" in place of {subject(archived, length)}"
+    return text

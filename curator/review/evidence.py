@@ -3,11 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from curator.agents.sessions import SessionFinder, open_transcript
+from curator.base import log
 from curator.base.errors import InputError
 from curator.base.words import shorten
 from curator.guard.spans import MARKER
@@ -26,49 +26,56 @@ from curator.transcripts.turn import Turn
 
 _SPEAKERS = {Role.USER: "user", Role.AGENT: "agent", Role.PLAN: "agent", Role.CONTEXT: "harness"}
 _NOT_THE_USER = ("agent", "assistant", "model", "tool", "system", "harness")
-_CITED_LENGTH = 700
-_CONTEXT_LENGTH = 240
-_YES_OR_NO = r"(?:(?P<no>never|don['’]?t|do not)|always|you (?:can|may)|(?:free|ok|okay|fine) to) "
+_MAX_CITED_CHARACTERS = 700
+_MAX_CONTEXT_CHARACTERS = 240
+_ALLOW_OR_FORBID = (
+    r"(?:(?P<no>never|don['’]?t|do not)|always|you (?:can|may)|(?:free|ok|okay|fine) to) "
+)
 
 
 def look_up(curator: Curator, proposals: Sequence[Proposal]) -> list[Proposal]:
     """The proposals, with evidence wherever their session can be found."""
-    finder, results = SessionFinder(), [_as_claimed(proposal) for proposal in proposals]
+    finder = SessionFinder()
+    results = [_check_speaker(proposal) for proposal in proposals]
     by_path: dict[Path, list[int]] = defaultdict(list)
-    for at, proposal in enumerate(proposals):
+    for index, proposal in enumerate(proposals):
         if path := finder.find(proposal.source.session_id, proposal.source.transcript):
-            by_path[path].append(at)
-    for path, positions in by_path.items():
-        with suppress(InputError):  # A source that cannot be read is shown as missing.
-            checked = check(curator, open_transcript(path), [proposals[at] for at in positions])
-            for at, proposal in zip(positions, checked, strict=True):
-                results[at] = proposal
+            by_path[path].append(index)
+    for path, indexes in by_path.items():
+        with log.ignoring(InputError, because="an unreadable session is shown as missing"):
+            checked = check(curator, open_transcript(path), [proposals[i] for i in indexes])
+            for index, proposal in zip(indexes, checked, strict=True):
+                results[index] = proposal
     return results
 
 
 def check(
     curator: Curator, transcript: Transcript, proposals: Sequence[Proposal]
 ) -> list[Proposal]:
+    """The proposals with their excerpts, flagged where the transcript does not support them."""
     claims = [
         Statement(p.text, p.source.quote or "", p.source.turn, by_user=p.kind is Kind.DIRECTIVE)
         for p in proposals
     ]
     citations = citing.cite(transcript.turns, claims)
-    path, cwd, checked = transcript.path, transcript.session.cwd, []
+    path = normalise(str(transcript.path)) if transcript.path else None
+    checked = []
     for proposal, citation in zip(proposals, citations, strict=True):
         source = proposal.source.replace(
             agent=transcript.session.agent or proposal.source.agent,
-            transcript=normalise(str(path)) if path else None,
+            transcript=path,
             turn=citation.turn.number if citation else None,
         )
         flags = () if _is_supported(proposal, citation) else (Flag.UNSUPPORTED,)
         located = proposal.replace(source=source, flags=flags)
-        checked.append(_with_excerpt(curator, located, citation, cwd) if citation else located)
+        if citation:
+            located = _with_excerpt(curator, located, citation, transcript.session.cwd)
+        checked.append(located)
     return checked
 
 
-def _as_claimed(proposal: Proposal) -> Proposal:
-    """Without the session, all that can be checked is whom the proposal itself credits."""
+def _check_speaker(proposal: Proposal) -> Proposal:
+    """Flag a rule that the proposal itself says is not the user's. This needs no session."""
     speaker = (proposal.source.speaker or "").lower()
     is_agents_rule = proposal.kind is Kind.DIRECTIVE and speaker in _NOT_THE_USER
     return proposal.replace(flags=(Flag.UNSUPPORTED,)) if is_agents_rule else proposal
@@ -82,18 +89,25 @@ def _is_supported(proposal: Proposal, citation: Citation | None) -> bool:
         return True
     if citation is None or citation.turn.role is not Role.USER:
         return False
-    # Real words of the user's are no support for a rule about something else, or for its opposite.
+    # The user's words must also be about the same thing, and must not say the opposite.
     rule, said = terms(proposal.text), terms(quote or gist(citation.turn))
     is_alike = len(rule & said) > min(len(rule), len(said), 5) / 2
-    return is_alike and not _is_reversed(proposal.text, citation.turn.text)
+    return is_alike and not _is_opposite(proposal.text, citation.turn.text)
 
 
-def _is_reversed(rule: str, said: str) -> bool:
+def _is_opposite(rule: str, said: str) -> bool:
     """Only the plain case, in the same words: "Never push" for "you can push", or the other way."""
-    opening = re.match(_YES_OR_NO, rule, re.IGNORECASE)
-    deed = span_of(said, rule[opening.end() :] if opening else rule)
-    theirs = deed and re.search(rf"\b{_YES_OR_NO}$", said[: deed[0]][-20:], re.IGNORECASE)
-    return bool(theirs and bool(theirs["no"]) != bool(opening and opening["no"]))
+    rule_prefix = re.match(_ALLOW_OR_FORBID, rule, re.IGNORECASE)
+    action = rule[rule_prefix.end() :] if rule_prefix else rule
+    span = span_of(said, action)
+    if not span:
+        return False
+    words_before = said[: span[0]][-20:]
+    said_prefix = re.search(rf"\b{_ALLOW_OR_FORBID}$", words_before, re.IGNORECASE)
+    if not said_prefix:
+        return False
+    rule_forbids = bool(rule_prefix and rule_prefix["no"])
+    return rule_forbids != bool(said_prefix["no"])
 
 
 def _with_excerpt(
@@ -103,17 +117,23 @@ def _with_excerpt(
     # A password that one sentence gives away must not survive in a quote from the next.
     known = curator.guard.secrets_in(normalise("\n".join(map(gist, citation.around))))
     mask = partial(curator.mask, known=known)
-    text, quote = mask(proposal.text), source.quote and mask(source.quote)
+    text = mask(proposal.text)
+    quote = source.quote and mask(source.quote)
     focus = quote if quote and citation.is_quoted else text
 
     def passage(turn: Turn) -> Passage:
-        said = mask(gist(turn).replace(f"{cwd}/", "") if cwd else gist(turn))
+        said = gist(turn)
+        if cwd:
+            said = said.replace(f"{cwd}/", "")
+        said = mask(said)
         if turn is not cited:
-            said = shorten(said.replace("\n", " → ") if turn.failed else said, _CONTEXT_LENGTH)
-        elif citation.is_quoted and not holds(said, focus):  # It is from code or output.
-            said = f"{shorten(said, _CONTEXT_LENGTH)}\n{focus[:_CITED_LENGTH]}"
+            if turn.failed:
+                said = said.replace("\n", " → ")
+            said = shorten(said, _MAX_CONTEXT_CHARACTERS)
+        elif citation.is_quoted and not holds(said, focus):  # It quotes code or output.
+            said = f"{shorten(said, _MAX_CONTEXT_CHARACTERS)}\n{focus[:_MAX_CITED_CHARACTERS]}"
         else:
-            said = citing.around(said, focus, _CITED_LENGTH)
+            said = citing.around(said, focus, _MAX_CITED_CHARACTERS)
         return Passage(
             number=turn.number,
             role=turn.role,

@@ -40,12 +40,12 @@ def current_positions(curator: Curator, places: Iterable[str | None]) -> Positio
     return positions
 
 
-def with_position(memory: Memory, today: Positions) -> Memory:
+def with_position(memory: Memory, positions: Positions) -> Memory:
     """An approved memory with the commit at which the user approved it.
 
     A progress note keeps its own commit, which says how far the work had come.
     """
-    position = today.get(memory.project_id)
+    position = positions.get(memory.project_id)
     if position is None or memory.status is not Status.APPROVED:
         return memory
     if memory.kind is not Kind.PROGRESS:

@@ -7,10 +7,10 @@ from datetime import datetime
 from curator.base.errors import InputError, RefusedError
 from curator.base.words import either, shorten
 from curator.memory import dates, kinds, lifecycle
-from curator.memory.model import Flag, Memory, Scope, Status, wording
+from curator.memory.model import Flag, Kind, Memory, Scope, Status, wording
 from curator.store.snapshot import Snapshot
 
-Test = Callable[[Memory], bool]
+Predicate = Callable[[Memory], bool]
 
 _TERM = re.compile(r'(?:(?P<name>kind|tag|file|is|older):)?(?:"(?P<quoted>[^"]*)"?|(?P<bare>\S*))')
 
@@ -23,18 +23,26 @@ def by_id(snapshot: Snapshot, prefix: str) -> Memory:
         return snapshot.memories[found[0]]
     if not found:
         raise RefusedError(f'No memory has an id that starts with "{shorten(prefix, 20)}".')
-    options = either([*found[:3], *(["more"] if len(found) > 3 else [])])
-    raise RefusedError(f'"{prefix}" could be {options}. Give more of the id.')
+    if len(found) > 3:
+        found = [*found[:3], "more"]
+    raise RefusedError(f'"{prefix}" could be {either(found)}. Give more of the id.')
 
 
-def parse_filter(text: str, snapshot: Snapshot, now: datetime) -> Test:
+def parse_filter(text: str, snapshot: Snapshot, now: datetime) -> Predicate:
     """Words, and `kind:` `tag:` `file:` `is:` `older:` terms, all of which must hold.
 
     A term that is still being typed matches whatever it could become.
     """
-    terms = [(t["name"], wording(t["quoted"] or t["bare"] or "")) for t in _TERM.finditer(text)]
-    words = [value for name, value in terms if value and not name]
-    tests = [_term(name, value, now) for name, value in terms if value and name]
+    words: list[str] = []
+    predicates: list[Predicate] = []
+    for term in _TERM.finditer(text):
+        value = wording(term["quoted"] or term["bare"] or "")
+        if not value:
+            continue
+        if term["name"]:
+            predicates.append(_parse_term(term["name"], value, now))
+        else:
+            words.append(value)
 
     def has_words(memory: Memory) -> bool:
         place = snapshot.place_name(memory.place)
@@ -43,17 +51,14 @@ def parse_filter(text: str, snapshot: Snapshot, now: datetime) -> Test:
             word in searched or (len(word) > 3 and memory.id.startswith(word)) for word in words
         )
 
-    tests += [has_words] if words else []
-    return lambda memory: all(test(memory) for test in tests)
+    if words:
+        predicates.append(has_words)
+    return lambda memory: all(predicate(memory) for predicate in predicates)
 
 
-def _term(name: str, value: str, now: datetime) -> Test:
+def _parse_term(name: str, value: str, now: datetime) -> Predicate:
     if name == "kind":
-        names = kinds.SHORT_NAMES.items()
-        wanted = {
-            kind for kind, short in names if kind.startswith(value) or short.startswith(value)
-        }
-        wanted = wanted or {kinds.kind_named(value)}
+        wanted = _kinds_starting_with(value) or {kinds.kind_named(value)}
         return lambda memory: memory.kind in wanted
     if name == "tag":
         return lambda memory: any(tag.casefold().startswith(value) for tag in memory.tags)
@@ -62,25 +67,32 @@ def _term(name: str, value: str, now: datetime) -> Test:
     if name == "older":
         limit = now - dates.parse_span(value)
         return lambda memory: memory.as_of <= limit
-    states = _states(now)
-    if not (chosen := [test for state, test in states.items() if state.startswith(value)]):
+    states = _state_predicates(now)
+    chosen = [predicate for state, predicate in states.items() if state.startswith(value)]
+    if not chosen:
         raise InputError(f"is: takes {either(states)}")
-    return lambda memory: any(test(memory) for test in chosen)
+    return lambda memory: any(predicate(memory) for predicate in chosen)
 
 
-def _states(now: datetime) -> dict[str, Test]:
-    def has(field: str, value: object) -> Test:
-        return lambda memory: getattr(memory, field) == value
+def _kinds_starting_with(prefix: str) -> set[Kind]:
+    return {
+        kind
+        for kind, short_name in kinds.SHORT_NAMES.items()
+        if kind.startswith(prefix) or short_name.startswith(prefix)
+    }
 
-    def carries(flag: Flag) -> Test:
-        return lambda memory: flag in lifecycle.flags_of(memory, now)
 
+def _state_predicates(now: datetime) -> dict[str, Predicate]:
+    """What may follow `is:`."""
     return {
         "flagged": lambda memory: bool(lifecycle.flags_of(memory, now)),
         "stale": lambda memory: bool(lifecycle.stale_reasons(memory, now)),
         "doubted": lambda memory: bool(memory.doubts),
-        "pinned": has("pinned", True),
-        **{scope.value: has("scope", scope) for scope in (Scope.GLOBAL, Scope.UNASSIGNED)},
-        **{status.value: has("status", status) for status in (Status.REJECTED, Status.EXPIRED)},
-        **{flag.value: carries(flag) for flag in (Flag.SECRET, Flag.OVERRIDE)},
+        "pinned": lambda memory: memory.pinned,
+        "global": lambda memory: memory.scope is Scope.GLOBAL,
+        "unassigned": lambda memory: memory.scope is Scope.UNASSIGNED,
+        "rejected": lambda memory: memory.status is Status.REJECTED,
+        "expired": lambda memory: memory.status is Status.EXPIRED,
+        "secret": lambda memory: Flag.SECRET in memory.flags,
+        "override": lambda memory: Flag.OVERRIDE in memory.flags,
     }

@@ -83,14 +83,16 @@ def retirement(memory: Memory, reason: str, source: Source) -> Proposal:
     )
 
 
-def redirected(memories: Mapping[str, Memory], proposal: Memory, olds: Sequence[Memory]) -> Memory:
-    """A proposal that is to replace these memories, rather than those that it was meant to."""
+def redirected(
+    memories: Mapping[str, Memory], proposal: Memory, targets: Sequence[Memory]
+) -> Memory:
+    """The proposal, changed to replace `targets` instead of whatever it named before."""
     if memories[proposal.id].status is not Status.PENDING:
         raise RefusedError(f"{proposal.id} is not pending, so it can replace nothing.")
-    for old in olds:
+    for old in targets:
         if old.status is not Status.APPROVED:
             raise RefusedError(f"{old.id} is {old.status}, so it cannot be replaced.")
-    ids = [old.id for old in olds]
+    ids = [old.id for old in targets]
     return proposal.replace(replaces=ids[0] if ids else None, absorbs=tuple(ids[1:]))
 
 
@@ -110,6 +112,7 @@ def side_effects(
     proposals.sort(key=lambda memory: (memory.created_at, memory.received_at), reverse=True)
     approved_notes: dict[Hashable, list[Memory]] = {}
     for proposal in reversed(proposals):
+        # Any verdict on a correction ends the doubt that it had raised.
         if disputed := current.get(before.memories[proposal.id].replaces or ""):
             concerns = tuple(c for c in disputed.concerns if c.subject != proposal.id)
             if concerns != disputed.concerns:
@@ -122,7 +125,8 @@ def side_effects(
         if replaces_notes and branch is not None:
             if branch not in approved_notes:
                 approved_notes[branch] = progress_notes_beside(before, proposal)
-            notes = [current[n.id] for n in approved_notes[branch] if n.status is Status.APPROVED]
+            earlier = approved_notes[branch]
+            notes = [current[note.id] for note in earlier if note.status is Status.APPROVED]
             approved_notes[branch] = [*notes, proposal]
         for old in displaced(current, proposal, notes):
             replaced = lifecycle.judge(old, verdict.replace(verb=Verb.REPLACED))
@@ -131,5 +135,6 @@ def side_effects(
 
 
 def _progress_key(memory: Memory) -> Hashable:
+    """The project and branch of a pending or approved progress note. None for anything else."""
     is_live = memory.status in (Status.PENDING, Status.APPROVED)
     return (memory.place, memory.branch) if is_live and memory.kind is Kind.PROGRESS else None

@@ -25,20 +25,21 @@ def log(curator: Curator) -> Iterator[Entry]:
 
 
 def memories_of(entry: Entry, snapshot: Snapshot) -> list[Memory]:
+    """The memories that a verdict was on, without those that it changed as a side effect."""
     judged = (change.id for change in entry.changes if not change.is_side_effect)
     return [snapshot.memories[key] for key in judged if key in snapshot.memories]
 
 
-def undo(curator: Curator, number: int | None = None, passing: Container[int] = ()) -> Entry:
+def undo(curator: Curator, number: int | None = None, skipping: Container[int] = ()) -> Entry:
     """Take back the verdict with this number, or else the latest one, and return it.
 
-    This pane's own verdicts come before anybody else's. Those in `passing` are skipped.
+    This pane's own verdicts come before anybody else's. Those in `skipping` are skipped.
     """
     with curator.change() as transaction:
         entries = _Entries(curator.store.history, transaction.base.last_entry)
-        for own in _searches(curator):
+        for own in _search_order(curator):
             for in_force in _in_force(entries, own):
-                if in_force not in passing and number in (None, in_force):
+                if in_force not in skipping and number in (None, in_force):
                     return _apply(transaction, entries.get(in_force), Verb.UNDID, curator.via)
         if number is None:
             raise RefusedError("There is nothing to undo.")
@@ -49,7 +50,7 @@ def redo(curator: Curator) -> Entry:
     """Make the last undone verdict again, unless a new one has been made since. Returns it."""
     with curator.change() as transaction:
         entries = _Entries(curator.store.history, transaction.base.last_entry)
-        for own in _searches(curator):
+        for own in _search_order(curator):
             if number := _last_undone(entries, own):
                 return _apply(transaction, entries.get(number), Verb.REDID, curator.via)
         raise RefusedError("There is nothing to redo.")
@@ -61,11 +62,12 @@ def reverse_entries(curator: Curator, numbers: Collection[int]) -> int:
         return 0
     with curator.change() as transaction:
         entries = _Entries(curator.store.history, transaction.base.last_entry)
-        own = [entry for number, entry in entries.by_people(numbers) if entry and number in numbers]
-        for entry in own:
+        listed = entries.by_people(numbers)
+        chosen = [entry for number, entry in listed if entry and number in numbers]
+        for entry in chosen:
             verb = Verb.REDID if entry.verb is Verb.UNDID else Verb.UNDID
             _apply(transaction, entries.get(entry.target or entry.number), verb, curator.via)
-        return len(own)
+        return len(chosen)
 
 
 class _Entries:
@@ -92,20 +94,23 @@ class _Entries:
         return entry
 
     def by_people(self, own: Collection[int] | None) -> Iterator[tuple[int, Entry | None]]:
-        """Newest first, back to the first of `own`. The entry of a damaged line is None."""
+        """The verdicts, undos and redos of people, newest first, back to the oldest of `own`.
+
+        Automatic changes and imports are left out. The entry of a damaged line is None.
+        """
         for number in range(self.last, min(own or [1]) - 1, -1):
             entry = self.find(number)
             if entry is None or (entry.via is not Via.AUTO and entry.verb is not Verb.IMPORTED):
                 yield number, entry
 
 
-def _searches(curator: Curator) -> list[Collection[int] | None]:
-    """The entries to look among: first this pane's own, and then everybody's, which is None."""
+def _search_order(curator: Curator) -> list[Collection[int] | None]:
+    """Which entries to search: first the numbers of this pane's own, and then all (None)."""
     return [set(curator.own_entries), None] if curator.own_entries else [None]
 
 
 def _in_force(entries: _Entries, own: Collection[int] | None) -> Iterator[int]:
-    """The numbers of the verdicts in force, by when they last came into force."""
+    """The numbers of the verdicts that are not undone, the last one made or redone first."""
     seen = set()
     for number, entry in entries.by_people(own):
         verdict = entry.target if entry and entry.target else number
@@ -130,6 +135,7 @@ def _last_undone(entries: _Entries, own: Collection[int] | None) -> int | None:
 
 
 def _apply(transaction: Transaction, verdict: Entry, verb: Verb, via: Via) -> Entry:
+    """Undo or redo a verdict, provided that none of its memories has changed since."""
     if verdict.verb is Verb.REDACTED:
         raise BlockedError("A redaction cannot be undone.", verdict.number)
     changes = [change.reversed() if verb is Verb.UNDID else change for change in verdict.changes]

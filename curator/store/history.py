@@ -46,7 +46,7 @@ class Entry(Model):
     target: int | None = None
     """For an undo or a redo, the number of the verdict."""
 
-    def rewritten(self, rewrite: traversal.Rewrite) -> "Entry":
+    def rewritten(self, rewrite: traversal.TextRewriter) -> "Entry":
         changes = tuple(
             change.replace(
                 before=traversal.rewritten_fields(change.before, rewrite),

@@ -50,7 +50,7 @@ class ListState:
         self.unseen: set[str] = set()
         """Proposals that arrived while the pane was open, and that the cursor has not visited."""
         self.rows: dict[View, list[Memory]] = {}
-        self._matches: query.Test | None = None
+        self._matches: query.Predicate | None = None
         self._unsaved: dict[str, Memory] = {}
         self._cursors = dict.fromkeys(View, 0)
         self._rebuild()

@@ -66,7 +66,7 @@ async def undo(pane: Pane) -> None:
     from curator.review import undo as undoing
 
     try:
-        verdict = await pane.write(partial(undoing.undo, passing=frozenset(pane.passed_over)))
+        verdict = await pane.write(partial(undoing.undo, skipping=frozenset(pane.passed_over)))
     except undoing.BlockedError as error:
         pane.passed_over.add(error.number)
         advice = f"Press {pane.keymap.key('undo')} again to undo the verdict before it."
