@@ -61,10 +61,10 @@ class Life(RuleBasedStateMachine):
         self.approved, self.ids, self.redacted = set(), set(), set()
         self.restart()
         self.place = projects.register(self.curator, str(self.root))
-        self.order = exporting.Order(self.place, self.root, "agents-md")
+        self.order = exporting.ExportOptions(self.place, self.root, "agents-md")
 
     def teardown(self):
-        exporting.carry_out(self.curator, self.order._replace(removes=True))
+        exporting.run(self.curator, self.order._replace(removes=True))
         assert (self.root / "AGENTS.md").read_text() == "Theirs.\n"
         rmtree(self.folder)
 
@@ -77,7 +77,7 @@ class Life(RuleBasedStateMachine):
 
     @initialize(texts=st.lists(TEXTS, min_size=2, max_size=4), kind=KINDS)
     def start(self, texts, kind):
-        exporting.carry_out(self.curator, self.order)
+        exporting.run(self.curator, self.order)
         for text in texts:
             self.propose(text, kind, "here")
         self.judge(Verb.APPROVED, [0])

@@ -1,15 +1,15 @@
 """The log of what went wrong in hooks and the worker, which have nobody to tell."""
 
 import time
-from contextlib import suppress
 from typing import NamedTuple
 
 from curator.base import files, log
 from curator.base.errors import CuratorError, cause
 from curator.base.home import Home
 
-_LARGEST = 64 * 1024
-_STAMP = "%Y-%m-%dT%H:%M:%SZ"
+_MAX_LOG_BYTES = 64 * 1024
+_MAX_FIELD_CHARACTERS = 500
+_TIME_FORMAT = "%Y-%m-%dT%H:%M:%SZ"
 
 
 class Failure(NamedTuple):
@@ -21,13 +21,16 @@ class Failure(NamedTuple):
 def record(home: Home, origin: str, message: str) -> None:
     """Never raises. Once the log is large, its older half is dropped."""
     path = home.hook_log
-    line = "\t".join((_stamp(time.time()), *(" ".join(t.split())[:500] for t in (origin, message))))
-    with suppress(OSError, CuratorError):
+    line = f"{_format_time(time.time())}\t{_one_line(origin)}\t{_one_line(message)}\n"
+    with log.ignoring(OSError, CuratorError, because="there is nowhere else to report it"):
         files.make_folder(home.root)
-        if (stamp := files.stamp(path)) and stamp.size > _LARGEST:
-            files.write_unsynced(path, path.read_bytes()[-_LARGEST // 2 :].partition(b"\n")[2])
+        stamp = files.stamp(path)
+        if stamp and stamp.size > _MAX_LOG_BYTES:
+            newer_half = path.read_bytes()[-_MAX_LOG_BYTES // 2 :]
+            _, _, whole_lines = newer_half.partition(b"\n")
+            files.write_unsynced(path, whole_lines)
         with open(path, "ab", opener=files.private) as file:
-            file.write(f"{line}\n".encode(errors="replace"))
+            file.write(line.encode(errors="replace"))
 
 
 def explain(error: BaseException) -> str:
@@ -40,12 +43,21 @@ def explain(error: BaseException) -> str:
 
 
 def since(home: Home, moment: float) -> list[Failure]:
-    with suppress(OSError):
+    try:
         lines = home.hook_log.read_text("utf-8", "replace").splitlines()
-        found = (Failure(*parts) for line in lines if len(parts := line.split("\t")) == 3)
-        return [failure for failure in found if failure.at >= _stamp(moment)]
-    return []
+    except FileNotFoundError:
+        return []
+    except OSError as error:
+        log.debug("the failure log cannot be read", error)
+        return []
+    rows = [line.split("\t") for line in lines]
+    failures = [Failure(*row) for row in rows if len(row) == len(Failure._fields)]
+    return [failure for failure in failures if failure.at >= _format_time(moment)]
 
 
-def _stamp(moment: float) -> str:
-    return time.strftime(_STAMP, time.gmtime(moment))
+def _one_line(text: str) -> str:
+    return " ".join(text.split())[:_MAX_FIELD_CHARACTERS]
+
+
+def _format_time(moment: float) -> str:
+    return time.strftime(_TIME_FORMAT, time.gmtime(moment))

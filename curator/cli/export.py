@@ -57,12 +57,12 @@ def export(
         return
     is_preview = dry_run or check
     project_id, root = _find_checkout(curator, project, register=not (is_preview or remove))
-    order = exporting.Order(project_id, root, target, is_linked, remove)
+    options = exporting.ExportOptions(project_id, root, target, is_linked, remove)
     if check and not curator.home.store.exists():
         raise RefusedError(
             f"There are no memories in {abbreviate(curator.home.root)} to check it against."
         )
-    plan = exporting.preview(curator, order) if is_preview else exporting.carry_out(curator, order)
+    plan = exporting.preview(curator, options) if is_preview else exporting.run(curator, options)
     for rewrite in plan.rewrites:
         _report(rewrite, root, dry_run=dry_run, check=check, remove=remove)
     for warning in plan.warnings:

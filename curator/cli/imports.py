@@ -57,7 +57,7 @@ def import_memories(
             terminal.consent(f"Propose {count(found.total)} for review?")
         place = common.destination(curator, project, is_global)
         with terminal.progress("Importing", found.total) as advance:
-            outcome = imports.take(curator, found, place, advance)
+            outcome = imports.propose(curator, found, place, advance)
         terminal.say(outcome)
     if not (paths or only or dry_run):
         take_in_team_files(curator)

@@ -11,7 +11,7 @@ from curator.base.hashing import checksum
 from curator.base.home import Home
 from curator.base.words import either
 
-_DOUBTS = {
+_DOUBT_REASONS = {
     "reported": "a later session found it wrong",
     "deleted": "a file that it names has been deleted",
     "renamed": "a file that it names has been renamed",
@@ -22,9 +22,11 @@ _DOUBTS = {
 
 
 def doubt_warning(causes: Iterable[str]) -> str | None:
-    """It uses only our own words, as an agent's report or a new file name has not been reviewed."""
-    reasons = [_DOUBTS[cause] for cause in dict.fromkeys(causes) if cause in _DOUBTS]
-    return f"Warning: this may no longer be true, as {either(reasons, 'and')}." if reasons else None
+    """A warning for agents, in fixed words: a report or a new file name has not been reviewed."""
+    reasons = [_DOUBT_REASONS[cause] for cause in dict.fromkeys(causes) if cause in _DOUBT_REASONS]
+    if not reasons:
+        return None
+    return f"Warning: this may no longer be true, as {either(reasons, 'and')}."
 
 
 FORMAT_VERSION = 1
@@ -38,7 +40,7 @@ ITEM_MARKER = r"<!-- (?P<id>\S+) (?:expires \S+|pinned) (?P<checksum>[0-9a-f]{8}
 Entry = Mapping[str, Any]
 """A memory in its public form."""
 
-_OLD_SEAL_FIELDS = (
+_LEGACY_SEAL_FIELDS = (
     "id kind status project_id branch commit text files tags expires_at pinned withheld"
 )
 
@@ -54,7 +56,7 @@ def verified(entry: Entry) -> Entry | None:
     if entry.get("seal") == entry_checksum(entry):
         return entry
     # Earlier versions sealed only some fields, and not `details`, which agents are shown too.
-    values = [entry.get(name) for name in _OLD_SEAL_FIELDS.split()]
+    values = [entry.get(name) for name in _LEGACY_SEAL_FIELDS.split()]
     if entry.get("seal") == f"{checksum(json.dumps(values)):08x}":
         return {**entry, "details": {}}
     return None
@@ -89,6 +91,6 @@ def read_list(path: Path, name: str) -> list[Entry]:
 
 def item_checksums(markdown: bytes) -> dict[str, str]:
     """The checksum of each memory that was exported into some Markdown, by the memory's id."""
-    if b"<!-- " not in markdown:  # Spares most hooks the compiling of the pattern.
+    if b"<!-- " not in markdown:  # Saves most hooks the time to compile the pattern.
         return {}
     return dict(re.findall(ITEM_MARKER, markdown.decode(errors="replace")))

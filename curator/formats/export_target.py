@@ -25,17 +25,18 @@ class ExportRequest(NamedTuple):
 
     @property
     def lasting(self) -> list[Memory]:
+        """The memories other than progress notes."""
         return [memory for memory in self.memories if memory.kind is not Kind.PROGRESS]
 
 
 class ExportedFile(NamedTuple):
-    """What one file is to hold of ours."""
+    """What we want to write into one file."""
 
     file: UserFile
     body: str
     """Empty if the file is to have no block."""
     front_matter: str | None = None
-    """Given, if only as an empty text, for a file that is ours as a whole."""
+    """None for a user's file with a block of ours. Otherwise the whole file is ours."""
     at_top: bool = False
     warning: str | None = None
 
@@ -54,7 +55,7 @@ def block_body(memories: Sequence[Memory]) -> str:
     """A block's body. Oldest first, so that a new memory is an added line."""
     items: dict[Kind, list[str]] = defaultdict(list)
     for memory in memories:
-        items[memory.kind].append(memory_markdown.item(memory, warns=True))
+        items[memory.kind].append(memory_markdown.item(memory, with_warning=True))
     return memory_markdown.block(items) if memories else ""
 
 
@@ -83,13 +84,18 @@ def without_repeats(request: ExportRequest, file: UserFile) -> tuple[ExportReque
     imported = [m for m in request.memories if m.original and m.original.path == path]
     own_text = wording(managed_block.without(file.text)) if imported else ""
 
-    def is_repeat(memory: Memory) -> bool:
-        first, *rest = memory.text.split("\n")
-        heading, _, after = first.partition(":")  # Import puts a rule's headings in front of it.
-        start = [first] if wording(first) in own_text else [*heading.split(" › "), after]
-        return all(wording(words) in own_text for words in (*start, *rest))
-
-    repeats = {memory.id for memory in imported if is_repeat(memory)}
+    repeats = {memory.id for memory in imported if _is_stated_in(own_text, memory)}
+    if not repeats:
+        return request, []
     others = [memory for memory in request.memories if memory.id not in repeats]
     warning = f"Left out {count(len(repeats))} that {file.path.name} says already."
-    return request._replace(memories=others), [warning] if repeats else []
+    return request._replace(memories=others), [warning]
+
+
+def _is_stated_in(file_wording: str, memory: Memory) -> bool:
+    first_line, *pieces = memory.text.split("\n")
+    if wording(first_line) not in file_wording:
+        # Importing puts a rule's headings in front of it, so look for each piece separately.
+        headings, _, rule = first_line.partition(":")
+        pieces += [*headings.split(" › "), rule]
+    return all(wording(piece) in file_wording for piece in pieces)

@@ -40,11 +40,11 @@ class Fields:
 
     def sentences(self, *names: str) -> list[str]:
         """A list of longer items, which one string may give as a bulleted list."""
-        return self._take(names, lambda value: _items(value, _bullets)) or []
+        return self._take(names, lambda value: _items(value, _split_bullets)) or []
 
     def values(self, *names: str) -> list[Any]:
         """A list whose items may be objects."""
-        return self._take(names, _listed) or []
+        return self._take(names, _as_list) or []
 
     def nested(self, name: str) -> "Fields":
         """The fields of an object under `name`. Anything else there is left alone."""
@@ -78,9 +78,9 @@ def _text(value: Any) -> str:
     return normalise(str(value))
 
 
-def _listed(value: Any) -> list[Any]:
+def _as_list(value: Any) -> list[Any]:
     if isinstance(value, str):
-        return list(_bullets(normalise(value)))
+        return list(_split_bullets(normalise(value)))
     if isinstance(value, list):
         return [item for item in value if item is not None]
     return [value]
@@ -89,18 +89,18 @@ def _listed(value: Any) -> list[Any]:
 def _items(value: Any, split: Callable[[str], tuple[str, ...]]) -> list[str]:
     if not isinstance(value, list):
         return list(split(_text(value)))
-    texts = [_item(item) for item in value if item is not None]
+    texts = [_item_text(item) for item in value if item is not None]
     return [text for text in texts if text]
 
 
-def _item(value: Any) -> str:
+def _item_text(value: Any) -> str:
     if isinstance(value, dict):  # Models like to give `{"step": …, "why": …}` for a list of text.
-        parts = [_item(part) for part in value.values() if part is not None]
+        parts = [_item_text(part) for part in value.values() if part is not None]
         return "; ".join(filter(None, parts))
     return _text(value)
 
 
-def _bullets(text: str) -> tuple[str, ...]:
+def _split_bullets(text: str) -> tuple[str, ...]:
     return distinct(_BULLET.split(text) if _BULLET.match(text) else [text])
 
 

@@ -13,7 +13,7 @@ from curator.memory.text import split_list
 _OPENING = re.compile(r"\s*--- *\n(?=\s*(?:#.*\n\s*)*(?:[\"']?\w[\w .-]*[\"']?[:：]|---|\Z))")
 _CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*$", re.MULTILINE)
 _FIELD = re.compile(r"(?P<name>\w[\w .-]*)[:：]\s*(?P<value>.*)")
-_NUMBER_SIGN = re.compile(r"^\w+: [^\"'\n|>][^\n]* #\w", re.MULTILINE)
+_UNQUOTED_NUMBER_SIGN = re.compile(r"^\w+: [^\"'\n|>][^\n]* #\w", re.MULTILINE)
 _NULLS = ("~", "null")
 
 
@@ -45,7 +45,7 @@ def split(text: str, is_strict: bool = True) -> tuple[dict[str, Any], str]:
         raise InputError(f"its front matter is past the limit of {MAX_MEMORY_BYTES // 1024} KB")
     first_line = text.count("\n", 0, opening.end()) + 1
     # To YAML, the end of `title: Fix #12 first` is a comment.
-    fields = None if _NUMBER_SIGN.search(matter) else _as_yaml(matter)
+    fields = None if _UNQUOTED_NUMBER_SIGN.search(matter) else _as_yaml(matter)
     if not fields:
         fields = _line_by_line(matter, first_line, is_strict)
     given = {name: value for name, value in fields.items() if value not in _NULLS}

@@ -1,12 +1,12 @@
-"""What every importer is, and the pieces that they share."""
+"""The base class of importers, and the helpers that they share."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar
 
+from curator.base import log
 from curator.base.decoding import decode
 from curator.base.errors import InputError, cause
 from curator.base.home import abbreviate
@@ -18,13 +18,13 @@ from curator.memory.model import Kind, Original, Source
 from curator.memory.proposal import Proposal
 from curator.memory.text import folder_name, normalise
 
-LARGEST = 16 * 1024 * 1024
-_LONGEST_LINE = 2000
+MAX_FILE_BYTES = 16 * 1024 * 1024
+_MAX_LINE_CHARACTERS = 2000
 """A line is kept whole or not at all, as the guard would not know half of a secret."""
 
 
 class File:
-    """A file that is being considered. Raises InputError wherever it cannot be read."""
+    """A file that may be imported. Its properties raise InputError if it cannot be read."""
 
     def __init__(
         self,
@@ -48,8 +48,9 @@ class File:
     @cached_property
     def text(self) -> str:
         """Without any block that we exported into it."""
-        if len(content := self._read(LARGEST + 1)) > LARGEST:
-            raise InputError(f"is past the limit of {LARGEST // 1024**2} MB")
+        content = self._read(MAX_FILE_BYTES + 1)
+        if len(content) > MAX_FILE_BYTES:
+            raise InputError(f"is past the limit of {MAX_FILE_BYTES // 1024**2} MB")
         return normalise(managed_block.without(decode(content)))
 
     @property
@@ -60,13 +61,16 @@ class File:
     def is_database(self) -> bool:
         return self.head.startswith(b"SQLite format 3\0")
 
-    @cached_property
-    def parts(self) -> tuple[dict[str, Any], str]:
-        """Its front matter, however loosely written, and its body."""
-        return front_matter.split(self.text, is_strict=False) if self.is_markdown else ({}, "")
+    @property
+    def body(self) -> str:
+        """The Markdown below any front matter."""
+        _, body = self._front_matter_and_body
+        return body
 
     def fields(self) -> Fields:
-        return Fields(self.parts[0])
+        """The front matter, however loosely it is written."""
+        fields, _ = self._front_matter_and_body
+        return Fields(fields)
 
     def is_under(self, *folders: str) -> bool:
         return any(folder in self.path.parts[:-1] for folder in folders)
@@ -80,7 +84,11 @@ class File:
         is_private: bool = False,
         **fields: Any,
     ) -> Proposal:
-        """`words` are some of the file's own, by which it is told later that it still has them."""
+        """A proposal from this file.
+
+        `words` is its text as the file has it. The longest line of that is stored, to check later
+        whether the file still holds the memory.
+        """
         line = max(words.split("\n"), key=len).strip()
         path = normalise(str(self.path))
         return Proposal(
@@ -90,7 +98,7 @@ class File:
                 path=path,
                 loaded_by=loaded_by,
                 is_private=is_private,
-                words=normalise(line) if len(line) < _LONGEST_LINE else "",
+                words=normalise(line) if len(line) < _MAX_LINE_CHARACTERS else "",
             ),
             **fields,
         )
@@ -98,6 +106,10 @@ class File:
     def rules(self, text: str, loaded_by: str | None, **fields: Any) -> Iterator[Proposal]:
         for rule in Document(text).rules():
             yield self.proposal(rule.text, loaded_by, rule.words, **{"kind": rule.kind, **fields})
+
+    @cached_property
+    def _front_matter_and_body(self) -> tuple[dict[str, Any], str]:
+        return front_matter.split(self.text, is_strict=False) if self.is_markdown else ({}, "")
 
     def _read(self, size: int) -> bytes:
         if self._content is not None:
@@ -138,24 +150,31 @@ class Importer:
 
 def moment(value: object) -> datetime | None:
     """Another tool's date. One that cannot be read is not worth refusing a memory for."""
-    with suppress(InputError):
-        return min(dates.parse_moment(str(value)), dates.now()) if value else None
+    if value:
+        with log.ignoring(InputError, because="a memory can do without its date"):
+            return min(dates.parse_moment(str(value)), dates.now())
     return None
 
 
 def located(folder: str | None) -> dict[str, Any]:
     """The fields that place a proposal by a folder, or by its name if the folder is gone."""
-    if not folder or not (name := folder_name(folder)):
+    if not folder:
+        return {}
+    name = folder_name(folder)
+    if not name:
         return {}
     return {"cwd": Path(folder), "project": name}
 
 
 def titled(title: str | None, body: str) -> str:
-    return body if not title or title.casefold() in body.casefold() else f"{title}\n{body.strip()}"
+    """The body with the title above it, unless it has those words already."""
+    if not title or title.casefold() in body.casefold():
+        return body
+    return f"{title}\n{body.strip()}"
 
 
 def read_skill(file: File, loaded_by: str, **place: Any) -> Iterator[Proposal]:
     """A `SKILL.md`, as one procedure."""
-    if body := file.parts[1].strip():
+    if body := file.body.strip():
         text = titled(file.fields().word("description"), body)
         yield file.proposal(text, loaded_by, body, None, kind=Kind.PROCEDURE, **place)

@@ -30,7 +30,9 @@ class _Child(NamedTuple):
 class JsonEditor:
     def __init__(self, text: str) -> None:
         """Raises InputError unless the text is blank or one object."""
-        self.text = text if strip_jsonc(text).strip() else f"{text.rstrip()}\n{{}}\n".lstrip()
+        self.text = text
+        if not strip_jsonc(text).strip():  # It is empty, or has only comments.
+            self.text = f"{text.rstrip()}\n{{}}\n".lstrip()
         try:
             root = DECODER.decode(strip_jsonc(self.text))
         except json.JSONDecodeError as error:
@@ -69,10 +71,9 @@ class JsonEditor:
         elif not isinstance(parent, list if isinstance(key, int) else dict):
             shape = "a list" if isinstance(key, int) else "an object"
             raise InputError(f"{'.'.join(map(str, parent_keys))} should be {shape}")
-        elif known := self._child(keys):
-            self._splice(
-                known.value_start, known.end, self._serialise(value, self._indent(known.start))
-            )
+        elif existing := self._child(keys):
+            text = self._serialise(value, self._indent(existing.start))
+            self._splice(existing.value_start, existing.end, text)
         else:
             self._append(parent_keys, key, value)
 
@@ -135,20 +136,20 @@ class JsonEditor:
         """Where an object or a list opens, what it holds, and where it closes."""
         strict = strip_jsonc(self.text)
         own = self._child(keys) if keys else None
-        opening = own.value_start if own else _skip(strict, 0)
+        opening = own.value_start if own else _skip_blanks(strict, 0)
         children: list[_Child] = []
-        position = _skip(strict, opening + 1)
+        position = _skip_blanks(strict, opening + 1)
         while strict[position] not in "]}":
             start = position
             key = len(children)
             if strict[opening] == "{":
                 key, position = DECODER.raw_decode(strict, position)
-                position = _skip(strict, _skip(strict, position) + 1)
+                position = _skip_blanks(strict, _skip_blanks(strict, position) + 1)
             _, end = DECODER.raw_decode(strict, position)
             children.append(_Child(key, start, position, end))
-            position = _skip(strict, end)
+            position = _skip_blanks(strict, end)
             if strict[position] == ",":
-                position = _skip(strict, position + 1)
+                position = _skip_blanks(strict, position + 1)
         return opening, children, position
 
     def _indent(self, position: int) -> str:
@@ -163,6 +164,6 @@ class JsonEditor:
         self.text = self.text[:start] + text + self.text[end:]
 
 
-def _skip(text: str, position: int) -> int:
+def _skip_blanks(text: str, position: int) -> int:
     blank = _BLANK.match(text, position)
     return blank.end() if blank else position

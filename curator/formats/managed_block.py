@@ -6,7 +6,7 @@ BEGIN = "<!-- memcurator:begin -->"
 END = "<!-- memcurator:end -->"
 _BLOCK = re.compile(
     rf"(?ms)^[ \t]*{BEGIN}[ \t]*(?P<newline>\r?\n)"
-    # Markers around nothing of ours are somebody's example of a block.
+    # It must be empty or hold a line of ours. Otherwise it is somebody's example of a block.
     rf"(?=\s*{END}|(?:(?!{END}|{BEGIN}).)*?"
     r"(?:<!-- (?:Written by memcurator|\w+ (?:expires|pinned) )|^@\S+\.md))"
     rf"(?P<body>(?:(?!^[ \t]*{BEGIN}).)*?)^[ \t]*{END}[ \t]*"
@@ -14,7 +14,7 @@ _BLOCK = re.compile(
 
 
 def bodies(text: str) -> list[str]:
-    """What is inside. A merge may have left more than one block."""
+    """The text inside each block. A merge may have left more than one."""
     return [found["body"].replace("\r\n", "\n") for found in _BLOCK.finditer(text)]
 
 
@@ -24,7 +24,9 @@ def has_conflict(text: str) -> bool:
 
 
 def offset(text: str) -> int | None:
-    return found.start() if (found := _BLOCK.search(text)) else None
+    """Where the first block starts, if there is one."""
+    found = _BLOCK.search(text)
+    return found.start() if found else None
 
 
 def with_block(text: str, body: str, at_top: bool = False) -> str:
@@ -38,20 +40,26 @@ def with_block(text: str, body: str, at_top: bool = False) -> str:
         return block + newline
     if at_top:
         return block + newline * 2 + text
-    # It ends as the text did, and that tells `without` how many line ends were added.
-    return text + newline + block + newline if text.endswith("\n") else text + newline * 2 + block
+    # The result ends in a newline only if the text did, so that `without` can restore it exactly.
+    if text.endswith("\n"):
+        return text + newline + block + newline
+    return text + newline * 2 + block
 
 
 def without(text: str) -> str:
+    """The text with every block removed, and the newlines that `with_block` added around it."""
     while found := _BLOCK.search(text):
-        newline, before, after = found["newline"], text[: found.start()], text[found.end() :]
+        newline = found["newline"]
+        before, after = text[: found.start()], text[found.end() :]
         if not before:
             text = after.removeprefix(newline).removeprefix(newline)
         elif not after:
             text = before.removesuffix(newline).removesuffix(newline)
         else:
             shorter = before.removesuffix(newline)
-            text = (shorter if shorter.endswith("\n") else before) + after.removeprefix(newline)
+            if shorter.endswith("\n"):  # There is a blank line above the block.
+                before = shorter
+            text = before + after.removeprefix(newline)
     return text
 
 

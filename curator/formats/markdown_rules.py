@@ -24,12 +24,12 @@ _ONLY_A_TITLE = re.compile(
     r"|(?:(?:project|repository|agent|claude(?: code)?) )?(?:instructions|guidelines|rules)"
 )
 _BOILERPLATE = re.compile(r"(?i)\Athis file provides guidance to .*?(?:\.\s+|\.?\Z)")
-# Without its lead, an item under "Don't" would say the opposite of what was meant.
-_LEAD = re.compile(
+# Without its introduction, an item under "Don't" would say the opposite of what was meant.
+_LIST_INTRODUCTION = re.compile(
     r"(?is).*[:：][*_]*|[*_]{2}[^\n]{1,80}[*_]{2}|[^\n.!?]{1,24}"
     r"|[^\n]{0,120}\b(?:these|following|below)\b[^\n]{0,40}"
 )
-_COMMANDING = re.compile(
+_IMPERATIVE = re.compile(
     r"(?im)\b(?:always|never|must|should|don['’]t|do not|prefers?|avoid)\b"
     r"|^\W*(?:use|run|keep|write|follow|add|make|ensure|no|only|put|ask|check|commit|name|reply"
     r"|validate|return|wrap|test|update|include|read|explain|document|handle|call|import)\b"
@@ -62,7 +62,7 @@ class Rule(NamedTuple):
             return Kind.FACT
         guess = kinds.guess_kind(self.words)
         prose = _CODE.sub("", f"{self.lead}\n{self.words}")
-        return Kind.DIRECTIVE if guess is Kind.FACT and _COMMANDING.search(prose) else guess
+        return Kind.DIRECTIVE if guess is Kind.FACT and _IMPERATIVE.search(prose) else guess
 
 
 class Document:
@@ -86,7 +86,7 @@ class Document:
             title = heading.children[0].content.strip("*_: ") if heading else ""
             level = int(heading.tag[1]) if heading else 0
             outline = {above: text for above, text in outline.items() if above < level}
-            if is_leaf and not section and _COMMANDING.search(title) and " " in title:
+            if is_leaf and not section and _IMPERATIVE.search(title) and " " in title:
                 yield Rule(_context(outline), "", title)  # The heading is the rule.
             if title and not _ONLY_A_TITLE.fullmatch(title):
                 outline[level] = title
@@ -110,7 +110,9 @@ class Document:
         paragraph = ""  # The last rule, if it is one whole paragraph.
         for node in nodes:
             source = self._source(node)
-            has_lead = _LEAD.fullmatch(paragraph) and not _ONLY_IMPORTS.fullmatch(paragraph)
+            has_lead = _LIST_INTRODUCTION.fullmatch(paragraph) and not _ONLY_IMPORTS.fullmatch(
+                paragraph
+            )
             if node.type == "bullet_list" and not (has_lead and _is_enumeration(source)):
                 lead = rules.pop().words if has_lead else ""
                 items = [_without_bullet(self._source(item)) for item in node.children]
@@ -145,7 +147,8 @@ def _continues(node: SyntaxTreeNode, lead: str | None) -> bool:
 
 def _context(outline: dict[int, str]) -> tuple[str, ...]:
     """The headings above a rule. The file's title is left out, unless it is the only one."""
-    return tuple(title for level, title in outline.items() if level > 1) or tuple(outline.values())
+    below_title = tuple(title for level, title in outline.items() if level > 1)
+    return below_title or tuple(outline.values())
 
 
 def _without_bullet(item: str) -> str:

@@ -26,11 +26,13 @@ _FRAMING = (
 )
 _FRAME_LINES = (_NOTICE, _FRAMING)
 _ITEM_MARKER = re.compile(rf"\s*{curated.ITEM_MARKER}[ \t]*$")
+_MAX_MARKER_CHARACTERS = 120
+_HEADING = re.compile(r"#+ ")
 _BULLET = re.compile(r"(?:[-*+]|\d{1,3}[.)]) +")
 _FENCE = re.compile(r"\s*(`{3,}(?=[^`]*$)|~{3,})")
 # Outside code: HTML, which can hide or end what follows; `@path`, which agents read as an import;
 # and headings, which would pass for ours.
-_ACTIVE = re.compile(
+_NEEDS_ESCAPING = re.compile(
     r"(?P<code>(?<![`\\])(`+)(?!`).+?(?<!`)\2(?!`))|\\.|(?P<active><(?=[A-Za-z/!?])(?!https?://)"
     r"|(?<![A-Za-z0-9])@(?=\S)|^#(?=#* ))"
 )
@@ -40,17 +42,19 @@ _IMPORT_IN_CODE = re.compile(r"(?<!\S)@(?=[./~]|\S*\.mdx?\b)")
 
 class Addition(NamedTuple):
     kind: Kind | None
-    """That of its section."""
+    """The kind that its section's heading names."""
     text: str
     id: str | None = None
-    """The id in its seal, if it began as one of our items."""
+    """The id in its marker, if it began as one of our items."""
 
 
-def item(memory: Memory, warns: bool = False) -> str:
-    """A memory as a list item, sealed with a checksum of its lines."""
+def item(memory: Memory, with_warning: bool = False) -> str:
+    """A memory as a list item. It ends in a marker with its id and a checksum of its lines."""
     lines = _escaped_lines(visible(memory.text))
-    if warns and (warning := curated.doubt_warning(concern.cause for concern in memory.doubts)):
-        lines.append(warning)
+    if with_warning:
+        warning = curated.doubt_warning(concern.cause for concern in memory.doubts)
+        if warning:
+            lines.append(warning)
     if memory.files:
         lines += _escaped_lines("Files: " + visible(", ".join(memory.files)).replace("\n", " "))
     body = "- " + "\n".join(f"  {line}".rstrip() for line in lines).lstrip()
@@ -71,37 +75,46 @@ def block(items: Mapping[Kind, Sequence[str]]) -> str:
 
 
 def checksum_of(item: str) -> str:
-    return item[-12:-4]
+    """The checksum in the marker of an item that `item` wrote."""
+    return item.removesuffix(" -->")[-8:]
 
 
 def has_items(text: str) -> bool:
-    return any(_ITEM_MARKER.search(line.rstrip()[-120:]) for line in text.split("\n"))
+    return any(_final_marker(line.rstrip()) for line in text.split("\n"))
 
 
 def additions(text: str, known: Container[str] | None = None) -> list[Addition]:
-    """Items and paragraphs that we did not write as they stand.
+    """The items and paragraphs that somebody has added or edited.
 
-    With `known`, so are the sound items of other ids, which somebody else's memcurator wrote.
+    If the `known` ids are given, an unedited item with another id counts too: somebody else's
+    memcurator wrote it.
     """
     kinds = {heading: kind for kind, heading in _HEADINGS.items()}
     found: list[Addition] = []
-    kind, own_heading = None, ""
+    kind = None
+    user_heading = ""  # It becomes the start of the next addition.
     for piece in _blocks(re.sub(rf"\A\s*{_TITLE} for .*", "", text)):
-        seal = _ITEM_MARKER.search(piece[-120:])
-        body = piece[: len(piece) - len(seal[0])] if seal else piece
-        is_sound = (
-            seal and seal["checksum"] == _checksum(body) and (known is None or seal["id"] in known)
-        )
+        marker = _final_marker(piece)
+        body = piece.removesuffix(marker[0]) if marker else piece
+        is_unedited = marker and marker["checksum"] == _checksum(body)
+        is_ours = marker and is_unedited and (known is None or marker["id"] in known)
         if piece in kinds:
-            found.append(Addition(None, own_heading))
-            kind, own_heading = kinds[piece], ""
-        elif re.match(r"#+ ", piece):
-            kind, own_heading = None, f"{own_heading}\n{piece}".strip()
-        elif not (is_sound or piece in _FRAME_LINES):
-            words = f"{own_heading}\n{_unlisted(body)}".strip()
-            found.append(Addition(kind, words, seal["id"] if seal else None))
-            own_heading = ""
-    return [each for each in (*found, Addition(None, own_heading)) if each.text]
+            found.append(Addition(None, user_heading))
+            kind = kinds[piece]
+            user_heading = ""
+        elif _HEADING.match(piece):
+            kind = None
+            user_heading = f"{user_heading}\n{piece}".strip()
+        elif not is_ours and piece not in _FRAME_LINES:
+            words = f"{user_heading}\n{_without_bullet(body)}".strip()
+            found.append(Addition(kind, words, marker["id"] if marker else None))
+            user_heading = ""
+    found.append(Addition(None, user_heading))
+    return [addition for addition in found if addition.text]
+
+
+def _final_marker(text: str) -> re.Match[str] | None:
+    return _ITEM_MARKER.search(text[-_MAX_MARKER_CHARACTERS:])
 
 
 def _sections(opening: list[str], items: Mapping[Kind, Sequence[str]]) -> str:
@@ -116,24 +129,33 @@ def _blocks(text: str) -> Iterable[str]:
     """List items with their indented lines, paragraphs, and single lines of our frame."""
     block: list[str] = []
     in_code = False
-    for line in (line.rstrip() for line in text.split("\n")):
-        alone = not in_code and (line in _FRAME_LINES or bool(re.match(r"#+ ", line)))
-        in_item = bool(block) and bool(_BULLET.match(block[0]))
-        continues = not line or line[0].isspace() or not (_BULLET.match(line) or in_item)
-        ended = bool(block) and not block[-1] and not in_item and bool(line)
-        if block and not in_code and (alone or not continues or ended):
+    for line in map(str.rstrip, text.split("\n")):
+        stands_alone = not in_code and (line in _FRAME_LINES or _HEADING.match(line))
+        if block and not in_code and (stands_alone or not _continues(block, line)):
             yield "\n".join(block).strip()
             block = []
-        in_code ^= line.startswith("```")
-        block += [line] if block or line else []
-        if alone or (line.endswith("-->") and _ITEM_MARKER.search(line[-120:])):
+        if line.startswith("```"):
+            in_code = not in_code
+        if block or line:
+            block.append(line)
+        if stands_alone or (line.endswith("-->") and _final_marker(line)):
             yield "\n".join(block).strip()
-            block, in_code = [], False
+            block = []
+            in_code = False
     if block:
         yield "\n".join(block).strip()
 
 
-def _unlisted(block: str) -> str:
+def _continues(block: list[str], line: str) -> bool:
+    """A list item goes on while it is indented, and a paragraph up to a blank line or a bullet."""
+    if not line:
+        return True
+    if _BULLET.match(block[0]):
+        return line[0].isspace()
+    return block[-1] != "" and not _BULLET.match(line)
+
+
+def _without_bullet(block: str) -> str:
     bullet = _BULLET.match(block)
     if not bullet:
         return block
@@ -142,20 +164,33 @@ def _unlisted(block: str) -> str:
 
 def _escaped_lines(text: str) -> list[str]:
     """The text's lines, changed only where Markdown or an agent would act on them."""
-    lines, fence = [], None
+    lines = []
+    open_fence = None
     for line in text.split("\n"):
-        mark, safe = _FENCE.match(line), line
-        if fence:
-            closes = mark and mark[1].startswith(fence) and line.strip() == mark[1]
-            fence = None if closes else fence
-        elif mark:
-            fence = mark[1]
+        fence = _FENCE.match(line)
+        escaped = line
+        if open_fence:
+            if fence and fence[1].startswith(open_fence) and line.strip() == fence[1]:
+                open_fence = None
+        elif fence:
+            open_fence = fence[1]
         else:
-            safe = _ACTIVE.sub(lambda m: f"\\{m[0]}" if m["active"] else m[0], line)
-        # Not even code may hold something that reads as one of our seals.
-        safe = _IMPORT_IN_CODE.sub(r"\\@", safe).replace("<!-- memcurator:", "<! -- memcurator:")
-        lines.append(safe.replace("<!--", "<! --") if _ITEM_MARKER.search(safe[-120:]) else safe)
-    return [*lines, fence] if fence else lines
+            escaped = _NEEDS_ESCAPING.sub(_escape, line)
+        lines.append(_without_imports_or_markers(escaped))
+    if open_fence:
+        lines.append(open_fence)
+    return lines
+
+
+def _escape(match: re.Match[str]) -> str:
+    """The pattern also matches code spans and existing escapes, only to step over them."""
+    return f"\\{match[0]}" if match["active"] else match[0]
+
+
+def _without_imports_or_markers(line: str) -> str:
+    """Not even code may hold something that reads as an import or as one of our markers."""
+    line = _IMPORT_IN_CODE.sub(r"\\@", line).replace("<!-- memcurator:", "<! -- memcurator:")
+    return line.replace("<!--", "<! --") if _final_marker(line) else line
 
 
 def _checksum(body: str) -> str:

@@ -14,7 +14,7 @@ from curator.memory.proposal import Proposal
 from curator.memory.text import folder_name, keyword
 
 _TEXT_FIELDS = ("text", "content", "body", "memory")
-_SLOTS = {"facts": Kind.FACT, "preferences": Kind.DIRECTIVE}
+_KIND_OF_SLOT = {"facts": Kind.FACT, "preferences": Kind.DIRECTIVE}
 _LIST_FIELDS = ("memories", "proposals", "summaries")
 _FIELDS_IMPLYING_KIND = {
     Kind.SUMMARY: ("problem_background", "problem", "solution"),
@@ -30,7 +30,7 @@ def is_known(record: object) -> bool:
         return False
     fields = Fields(record)
     is_proposal = fields.has("text") and fields.has("kind", "project", "cwd", "tags", "files")
-    return is_proposal or fields.has("problem_background", "solution", *_SLOTS)
+    return is_proposal or fields.has("problem_background", "solution", *_KIND_OF_SLOT)
 
 
 def proposals(record: Any, origin: str, now: datetime) -> Iterator[Proposal]:
@@ -40,7 +40,7 @@ def proposals(record: Any, origin: str, now: datetime) -> Iterator[Proposal]:
         raise InputError("should be an object with a text, or a session summary")
     fields = Fields(record)
     has_text = fields.has(*_TEXT_FIELDS, *_FIELDS_IMPLYING_KIND[Kind.SUMMARY])
-    if has_text or not fields.has(*_SLOTS, *_LIST_FIELDS):
+    if has_text or not fields.has(*_KIND_OF_SLOT, *_LIST_FIELDS):
         yield _proposal(fields, origin, now)
         return
     for inner_record in _unwrap(fields):
@@ -50,7 +50,7 @@ def proposals(record: Any, origin: str, now: datetime) -> Iterator[Proposal]:
 def _unwrap(envelope: Fields) -> Iterator[dict[str, Any]]:
     """The records in an object of slots or lists. Its other fields apply to each of them."""
     items: list[tuple[Kind | None, Any]] = []
-    for slot, slot_kind in _SLOTS.items():
+    for slot, slot_kind in _KIND_OF_SLOT.items():
         items += [(slot_kind, item) for item in envelope.values(slot)]
     items.append((Kind.PROGRESS, envelope.text("summary")))
     items += [(None, item) for item in envelope.values(*_LIST_FIELDS)]

@@ -53,9 +53,9 @@ def text(row: Row, *columns: str) -> str:
     """The value of the first of these columns that is not empty."""
     for column in columns:
         if value := row.get(column):
-            return normalise(
-                value.decode(errors="replace") if isinstance(value, bytes) else str(value)
-            )
+            if isinstance(value, bytes):
+                value = value.decode(errors="replace")
+            return normalise(str(value))
     return ""
 
 

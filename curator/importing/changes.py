@@ -56,7 +56,7 @@ def read(agent: Agent, file: File) -> Contents:
         importer = InstructionFiles()
     memories = list(importer.read(file))
     lines = _digests([file.text, *(memory.text for memory in memories)])
-    return Contents(file, memories, importer.is_topic(file), lines, _digests([file.parts[1]]))
+    return Contents(file, memories, importer.is_topic(file), lines, _digests([file.body]))
 
 
 def imported_lines(contents: Contents, imported: Set[str]) -> frozenset[str]:
@@ -132,7 +132,7 @@ def _topic_texts(file: File, known: Set[str]) -> list[str]:
 
     A notebook, which is long or does not say what it is about, gives one for each section.
     """
-    title, body = file.fields().word("description"), normalise(file.parts[1])
+    title, body = file.fields().word("description"), normalise(file.body)
     parts = list(Document(body).rules())
     new = [part for part in parts if not _digests([part.words]) <= known]
     if len(new) == len(parts) and len(body) <= _MAX_TOPIC_CHARACTERS:
@@ -164,7 +164,7 @@ def _original_path(memory: Memory) -> str | None:
 
 def _reworded(stored: Snapshot, contents: Contents, had: Set[str]) -> list[Memory]:
     """The memories that hold all that a topic said before, if some of that has changed."""
-    if had <= contents.body_lines or len(contents.file.parts[1]) > _MAX_TOPIC_CHARACTERS:
+    if had <= contents.body_lines or len(contents.file.body) > _MAX_TOPIC_CHARACTERS:
         return []
     earlier = [
         memory

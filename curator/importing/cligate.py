@@ -27,7 +27,7 @@ class CliGate(Importer):
 
     def read(self, file: File) -> Iterator[Proposal]:
         fields = file.fields()
-        body = file.parts[1].strip()
+        body = file.body.strip()
         text = titled(fields.word("title"), body).strip()
         if not text:
             return
@@ -35,7 +35,8 @@ class CliGate(Importer):
         with log.ignoring(InputError, because="CliGate has kinds that we do not"):
             kind = fields.parsed(kinds.kind_named, "kind") or kind
         scope = (fields.word("scope") or Scope.GLOBAL).removeprefix("project:")
-        place = {"place": Scope.GLOBAL} if scope.lower() == Scope.GLOBAL else located(scope)
+        is_global = scope.lower() == Scope.GLOBAL
+        place = {"place": Scope.GLOBAL} if is_global else located(scope)
         source = Source(date=moment(fields.word("updatedAt", "createdAt")), label=fields.word("id"))
         tags = distinct((*fields.words("topic"), *fields.words("keywords")))
         yield file.proposal(text, self.title, body or text, source, kind=kind, tags=tags, **place)

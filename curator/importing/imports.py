@@ -10,7 +10,7 @@ from curator.base.errors import InputError, RefusedError
 from curator.base.files import checkout_root
 from curator.base.words import count, shorten
 from curator.formats import pending
-from curator.formats.importer import LARGEST, File, Importer
+from curator.formats.importer import MAX_FILE_BYTES, File, Importer
 from curator.importing.claude_mem import ClaudeMem
 from curator.importing.cligate import CliGate
 from curator.instructions import locations
@@ -24,17 +24,18 @@ from curator.review import evidence
 from curator.review.curator import Curator
 from curator.store import ledger
 
-_OTHER = "Other files"
-_BATCH = 500
-_SUFFIXES = (".md", ".mdc", ".db", ".sqlite", ".patch")
-_PASSED_OVER = {".git", "node_modules", ".venv", TEAM_FOLDER}
+_OTHER_FILES_TITLE = "Other files"
+_BATCH_PROPOSALS = 500
+_IMPORTABLE_SUFFIXES = (".md", ".mdc", ".db", ".sqlite", ".patch")
+_SKIPPED_FOLDERS = {".git", "node_modules", ".venv", TEAM_FOLDER}
 
 
 @dataclass
 class Survey:
-    """What an import would bring, by the title of where it is from."""
+    """What an import would bring."""
 
     new: dict[str, dict[str, Proposal]] = field(default_factory=dict)
+    """By the importer's title, and then by the key under which the ledger records each."""
     unchanged: int = 0
     problems: list[tuple[Path, str]] = field(default_factory=list)
 
@@ -43,13 +44,11 @@ class Survey:
         return sum(map(len, self.new.values()))
 
     def counts(self) -> list[str]:
-        def files(proposals: Collection[Proposal]) -> str:
-            return count(len({each.source.origin for each in proposals}), "file")
-
-        return [
-            f"{title}: {count(len(new))} in {files(new.values())}"
-            for title, new in self.new.items()
-        ]
+        lines = []
+        for title, proposals in self.new.items():
+            files = {proposal.source.origin for proposal in proposals.values()}
+            lines.append(f"{title}: {count(len(proposals))} in {count(len(files), 'file')}")
+        return lines
 
 
 def all_importers() -> list[Importer]:
@@ -60,20 +59,22 @@ def all_importers() -> list[Importer]:
 
 
 def survey(curator: Curator, paths: Sequence[Path] = (), only: Collection[str] = ()) -> Survey:
-    """Without paths: this machine's agents, the current folder and every known checkout."""
-    found, roots = Survey(), known_roots(curator)
+    """Find what is new at the paths, or else in the agents' folders and all known checkouts."""
+    found = Survey()
+    roots = known_roots(curator)
     chosen = [importer for importer in all_importers() if not only or importer.name in only]
     if paths:
-        start = [each for path in paths for each in _within(path.absolute())]
+        start = [each for path in paths for each in _files_at(path.absolute())]
     else:
         start = [path for importer in chosen for path in sorted(importer.discover(roots))]
-    waiting, seen = deque(File(path, roots) for path in start), set()
-    taken = ledger.Ledger(curator.home.imported).taken()
-    while waiting:
-        file = waiting.popleft()
-        if (real := file.path.resolve()) in seen or real.is_relative_to(
-            curator.home.curated.resolve()
-        ):
+    queue = deque(File(path, roots) for path in start)
+    seen = set()
+    curated_folder = curator.home.curated.resolve()
+    imported = ledger.Ledger(curator.home.imported).taken()
+    while queue:
+        file = queue.popleft()
+        real = file.path.resolve()
+        if real in seen or real.is_relative_to(curated_folder):
             continue
         seen.add(real)
         try:
@@ -82,17 +83,17 @@ def survey(curator: Curator, paths: Sequence[Path] = (), only: Collection[str] =
             found.problems.append((file.path, curator.mask(str(error))))
             continue
         loader = next((p.original.loaded_by for p in proposals if p.original), file.loaded_by)
-        waiting += (File(path, roots, loader) for path in linked)
-        for proposal in _sound(curator, file, proposals, found):
+        queue += (File(path, roots, loader) for path in linked)
+        for proposal in _valid_proposals(curator, file, proposals, found):
             key = ledger.import_key(real, proposal)
-            if key in taken:
+            if key in imported:
                 found.unchanged += 1
             else:
                 found.new.setdefault(title, {})[key] = proposal
     return found
 
 
-def take(
+def propose(
     curator: Curator,
     found: Survey,
     place: Place | None = None,
@@ -105,8 +106,8 @@ def take(
         )
     pairs = [pair for proposals in found.new.values() for pair in proposals.items()]
     new = 0
-    for start in range(0, len(pairs), _BATCH):
-        batch = dict(pairs[start : start + _BATCH])
+    for start in range(0, len(pairs), _BATCH_PROPOSALS):
+        batch = dict(pairs[start : start + _BATCH_PROPOSALS])
         proposals = [each.replace(place=place or each.place) for each in batch.values()]
         admitted = curator.propose(evidence.look_up(curator, proposals))
         with curator.store.locked():
@@ -118,18 +119,20 @@ def take(
 
 
 def _read(curator: Curator, file: File) -> tuple[str, list[Proposal], list[Path]]:
+    """The title of the file's importer, the file's proposals, and the files that it links to."""
     for importer in all_importers():
         if importer.recognises(file):
             return importer.title, list(importer.read(file)), list(importer.linked(file))
     if file.path.suffix.lower() not in pending.JSON_SUFFIXES:
         raise InputError("is not Markdown, JSON or a database that memcurator knows")
-    return _OTHER, pending.read(file.path.name, file.text.encode()[:LARGEST], curator.now()), []
+    content = file.text.encode()[:MAX_FILE_BYTES]
+    return _OTHER_FILES_TITLE, pending.read(file.path.name, content, curator.now()), []
 
 
-def _sound(
+def _valid_proposals(
     curator: Curator, file: File, proposals: Sequence[Proposal], found: Survey
 ) -> Iterator[Proposal]:
-    """One that is too large does not hold up the others of its file."""
+    """An invalid proposal is noted in `found.problems`, and does not hold up the others."""
     for proposal in proposals:
         try:
             proposal.check()
@@ -142,30 +145,32 @@ def _sound(
 
 def known_roots(curator: Curator) -> list[Path]:
     """The current checkout, and one of each known project."""
-    known = curator.store.read().projects.values()
-    firsts = (root for project in known for root in recorded_checkouts(project)[:1])
     here = existing_folder(".")
-    roots = (checkout_root(here) if here else None, *firsts)
-    return [root for root in dict.fromkeys(roots) if root and root != Path.home()]
+    roots = [checkout_root(here)] if here else []
+    for project in curator.store.read().projects.values():
+        roots += recorded_checkouts(project)[:1]
+    return [root for root in dict.fromkeys(roots) if root != Path.home()]
 
 
-def _within(path: Path) -> list[Path]:
-    """A project's folder stands for its instruction files, and any other for all that it holds."""
+def _files_at(path: Path) -> list[Path]:
+    """The file itself, a project's instruction files, or all importable files of another folder."""
     if not path.is_dir():
         return [path]
     signs_of_a_project = (".git", *locations.agent_folders(), *locations.project_files())
     is_project = any((path / name).exists() for name in signs_of_a_project)
-    is_memory_folder = path.name == "memories" and (path / "MEMORY.md").exists()  # Maybe in git.
+    # An agent may keep its memory folder in git, which does not make that a project.
+    is_memory_folder = path.name == "memories" and (path / "MEMORY.md").exists()
     if is_memory_folder or not is_project:
-        return _all_in(path)
+        return _importable_files_in(path)
     discovered = (sorted(importer.discover([path])) for importer in all_importers())
     return [file for files in discovered for file in files if file.is_relative_to(path)]
 
 
-def _all_in(folder: Path) -> list[Path]:
-    inside = (path for path in sorted(folder.rglob("*")) if path.suffix.lower() in _SUFFIXES)
+def _importable_files_in(folder: Path) -> list[Path]:
     return [
-        p
-        for p in inside
-        if not _PASSED_OVER.intersection(p.relative_to(folder).parts) and p.is_file()
+        path
+        for path in sorted(folder.rglob("*"))
+        if path.suffix.lower() in _IMPORTABLE_SUFFIXES
+        and _SKIPPED_FOLDERS.isdisjoint(path.relative_to(folder).parts)
+        and path.is_file()
     ]

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from curator.base import log
 from curator.base.errors import InputError, RefusedError, cause
 from curator.formats import pending
 from curator.inbox import scanning
@@ -30,7 +31,7 @@ class Unreadable:
 
 @dataclass
 class Arrivals:
-    """What one look at the folders brought."""
+    """What one scan of the folders brought."""
 
     new: list[Memory] = field(default_factory=list)
     repeats: int = 0
@@ -44,6 +45,7 @@ class _ReadFile:
     file: InboxFile
     proposals: list[Proposal]
     is_ours: bool
+    """True in our own pending folder, where a file is deleted once it is taken in."""
 
 
 class Inbox:
@@ -52,8 +54,8 @@ class Inbox:
     def __init__(self, curator: Curator) -> None:
         self._curator = curator
         self._ledger = ledger.Ledger(curator.home.watched)
-        self._settled: dict[InboxFile, Unreadable | None] = {}
-        """Files that need no further look until they change, and why any was not taken in."""
+        self._handled: dict[InboxFile, Unreadable | None] = {}
+        """Files that are not read again until they change, each with its problem, if any."""
 
     def changes(
         self, stop: threading.Event, is_store_known: Callable[[], bool] = lambda: False
@@ -64,7 +66,7 @@ class Inbox:
         home = self._curator.home
 
         def matters(name: str) -> bool:
-            """Our own writes do not. The rescan every two seconds finds hand edits of those."""
+            """Ignore the files that we write. The periodic rescan finds hand edits of them."""
             path = Path(name)
             if path in (home.store, home.journal):
                 return not is_store_known()
@@ -73,54 +75,54 @@ class Inbox:
         return watcher.changes([home.root, *self._curator.watched], matters, stop)
 
     def take_in(self) -> Arrivals:
-        """Take in what is ready, archive what has run out, and publish."""
-        self._curator.store.read()
+        """Take in the files that are ready, expire the memories that are due, and publish."""
+        self._curator.store.read()  # If the store cannot be used, fail before touching a file.
         self._curator.home.create()
         found = self._scan()
         if delay := max((file.settles_in() for file in found), default=0):
             time.sleep(delay)
-        self._settled = {file: why for file, why in self._settled.items() if file in found}
+        self._handled = {file: why for file, why in self._handled.items() if file in found}
         arrivals = Arrivals()
         batch: list[_ReadFile] = []
         size = 0
         for file, is_ours in found.items():
-            if file not in self._settled and (read := self._read(file, is_ours, arrivals)):
+            if file not in self._handled and (read := self._read(file, is_ours, arrivals)):
                 batch.append(read)
                 size += len(read.proposals)
             if size >= _BATCH_PROPOSALS:
                 self._store(batch, arrivals)
-                batch, size = [], 0
+                batch = []
+                size = 0
         self._store(batch, arrivals)
         self._curator.refresh()
-        missing = (folder for folder in self._curator.watched if not folder.is_dir())
-        arrivals.unreadable += (Unreadable(str(f), "is not a folder") for f in missing)
-        arrivals.unreadable += filter(None, self._settled.values())
+        for folder in self._curator.watched:
+            if not folder.is_dir():
+                arrivals.unreadable.append(Unreadable(str(folder), "is not a folder"))
+        arrivals.unreadable += [problem for problem in self._handled.values() if problem]
         return arrivals
 
     def _scan(self) -> dict[InboxFile, bool]:
         """Every file, and whether it is ours to remove."""
         home = self._curator.home
         found = dict.fromkeys(scanning.scan(home.pending), True)
-        for watched in self._curator.watched:
-            inside = home.root.resolve()
-            found |= {
-                f: False
-                for f in scanning.scan_watched(watched)
-                if not f.path.is_relative_to(inside)
-            }
+        for folder in self._curator.watched:
+            home_root = home.root.resolve()
+            for file in scanning.scan_watched(folder):
+                if not file.path.is_relative_to(home_root):
+                    found[file] = False
         return found
 
     def _read(self, file: InboxFile, is_ours: bool, arrivals: Arrivals) -> _ReadFile | None:
         try:
             content = file.read()
             if content is not None:
-                return _ReadFile(
-                    file, pending.read(file.path.name, content, self._curator.now()), is_ours
-                )
+                proposals = pending.read(file.path.name, content, self._curator.now())
+                return _ReadFile(file, proposals, is_ours)
         except InputError as error:
-            self._give_up(file, str(error))
+            self._mark_unreadable(file, str(error))
         except Exception as error:  # noqa: BLE001 (one odd file must not stop every start)
-            self._give_up(file, f"ran into a bug in memcurator ({type(error).__name__})")
+            log.debug("a pending file could not be read", error)
+            self._mark_unreadable(file, f"ran into a bug in memcurator ({type(error).__name__})")
         else:
             if file.path.exists():
                 arrivals.waiting.append(self._name(file.path))
@@ -140,7 +142,7 @@ class Inbox:
             admitted = self._propose(proposals) if proposals else []
         except RefusedError as error:
             for read in batch:
-                self._give_up(read.file, str(error))
+                self._mark_unreadable(read.file, str(error))
             return
         arrivals.new += (each.memory for each in admitted if not each.is_repeat)
         arrivals.repeats += sum(each.is_repeat for each in admitted)
@@ -155,18 +157,18 @@ class Inbox:
 
     def _finish(self, read: _ReadFile) -> None:
         if not read.is_ours:
-            self._settled[read.file] = None
+            self._handled[read.file] = None
             return
         try:
             read.file.remove()
         except (OSError, InputError) as error:
             why = cause(error) if isinstance(error, OSError) else error
-            self._give_up(read.file, f"was taken in, but cannot be removed: {why}")
+            self._mark_unreadable(read.file, f"was taken in, but cannot be removed: {why}")
 
-    def _give_up(self, file: InboxFile, why: str) -> None:
+    def _mark_unreadable(self, file: InboxFile, why: str) -> None:
         # The cause may quote the file, and so may hold a secret.
         mask = self._curator.mask
-        self._settled[file] = Unreadable(mask(self._name(file.path)), mask(why))
+        self._handled[file] = Unreadable(mask(self._name(file.path)), mask(why))
 
     def _name(self, path: Path) -> str:
         folder = self._curator.home.pending

@@ -13,8 +13,18 @@ from curator.base.platform import SETTLE_SECONDS, is_open_for_writing
 from curator.formats.pending import JSON_SUFFIXES, TEXT_SUFFIXES
 
 MAX_FILE_BYTES = 16 * 1024 * 1024
-_UNFINISHED = (".tmp", ".temp", ".part", ".partial", ".crdownload", ".swp", ".lock", "~", "#")
-_LITTER = ("thumbs.db", "desktop.ini")
+_UNFINISHED_SUFFIXES = (
+    ".tmp",
+    ".temp",
+    ".part",
+    ".partial",
+    ".crdownload",
+    ".swp",
+    ".lock",
+    "~",
+    "#",
+)
+_SYSTEM_FILES = ("thumbs.db", "desktop.ini")
 
 
 @dataclass(frozen=True)
@@ -26,7 +36,10 @@ class InboxFile:
 
     def settles_in(self) -> float:
         """Seconds until it has been left alone for long enough."""
-        age = time.time() - self.stamp.modified_ns / 1e9 if self.stamp else SETTLE_SECONDS
+        if not self.stamp:
+            return 0
+        age = time.time() - self.stamp.modified_ns / 1e9
+        # A file that is dated well in the future, by another machine's clock, is not waited for.
         return SETTLE_SECONDS - age if -1 < age < SETTLE_SECONDS else 0
 
     def read(self) -> bytes | None:
@@ -59,12 +72,16 @@ def scan(folder: Path) -> Iterator[InboxFile]:
     for parent, folders, names in os.walk(folder):
         folders[:] = sorted(name for name in folders if not name.startswith("."))
         for name in sorted(names):
-            lower = name.lower()
-            if not (lower.startswith(".") or lower.endswith(_UNFINISHED) or lower in _LITTER):
+            if not _is_ignored(name.lower()):
                 path = Path(parent, name)
                 yield InboxFile(path, files.stamp(path))
 
 
 def scan_watched(watched: Path) -> Iterator[InboxFile]:
     """The files in somebody else's folder that could be meant for us."""
-    return (d for d in scan(watched) if d.path.suffix.lower() in (*JSON_SUFFIXES, *TEXT_SUFFIXES))
+    suffixes = (*JSON_SUFFIXES, *TEXT_SUFFIXES)
+    return (file for file in scan(watched) if file.path.suffix.lower() in suffixes)
+
+
+def _is_ignored(name: str) -> bool:
+    return name.startswith(".") or name.endswith(_UNFINISHED_SUFFIXES) or name in _SYSTEM_FILES

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import watchfiles
 
-from curator.base import files
+from curator.base import files, log
 
 _RESCAN_MS = 2000
 
@@ -27,18 +27,19 @@ def changes(
     polling = False
     while not stop.is_set():
         yield
-        watched = _identities(folders)
+        watched = _inodes(folders)
         if not watched:
             stop.wait(_RESCAN_MS / 1000)
             continue
         try:
             for _ in _events(list(watched), matters, stop, polling):
                 yield
-                if _identities(folders) != watched:
+                if _inodes(folders) != watched:
                     break
-        except FileNotFoundError:
+        except FileNotFoundError:  # A folder went away just as the watch began.
             stop.wait(0.1)
-        except (OSError, RuntimeError):  # Out of inotify watches, or a file system without them.
+        except (OSError, RuntimeError) as error:
+            log.debug("polling, because file events are used up or not supported", error)
             stop.wait(_RESCAN_MS / 1000 if polling else 0)
             polling = True
 
@@ -59,5 +60,5 @@ def _events(
     )
 
 
-def _identities(folders: Sequence[Path]) -> dict[Path, int]:
+def _inodes(folders: Sequence[Path]) -> dict[Path, int]:
     return {folder: found.inode for folder in folders if (found := files.stamp(folder))}

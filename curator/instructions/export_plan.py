@@ -32,9 +32,15 @@ def exportable(snapshot: Snapshot, project_id: str, now: datetime) -> list[Memor
     return [memory for memory in own if lifecycle.is_served(memory, now) and not memory.is_personal]
 
 
-def plan(export: Export, memories: Sequence[Memory] | None, beside: Sequence[Export]) -> ExportPlan:
-    """With None for the memories, plan its removal. Raises InputError for a damaged block."""
-    others = [e.target for e in beside if e.root == export.root and e.target != export.target]
+def plan(
+    export: Export, memories: Sequence[Memory] | None, all_exports: Sequence[Export]
+) -> ExportPlan:
+    """Plan an export, or with None for `memories` its removal.
+
+    `all_exports` are the project's. Raises InputError for a damaged block.
+    """
+    in_checkout = [other.target for other in all_exports if other.root == export.root]
+    others = [target for target in in_checkout if target != export.target]
     request = ExportRequest(export, memories or (), others, is_removal=memories is None)
     taken = _files_of_other_targets(request)
     rewrites = {}
@@ -43,7 +49,9 @@ def plan(export: Export, memories: Sequence[Memory] | None, beside: Sequence[Exp
         if wanted.warning:
             warnings.append(wanted.warning)
         identity = _identity(wanted)
-        rewrite = None if identity in taken else _rewrite(wanted, export)
+        if identity in taken:
+            continue
+        rewrite = _rewrite(wanted, export)
         if rewrite is None:
             continue
         rewrites[identity] = rewrite
@@ -106,7 +114,8 @@ def _rewrite_block(
     newline = "\r\n" if "\r\n" in file.text else "\n"
     for line in _IMPORT_LINE.findall(inside):
         if not _is_our_import(line.strip(), export):
-            text += newline if text and not text.endswith("\n") else ""
+            if text and not text.endswith("\n"):
+                text += newline
             text += line + newline
     is_ours_to_delete = export.made_file and not text.strip() and not file.path.is_symlink()
     return Rewrite(file, None if is_ours_to_delete else text, _IMPORT_LINE.sub("", inside))

@@ -16,7 +16,7 @@ def current_exports(home: Home, project: Project) -> tuple[Export, ...]:
     return tuple(_with_current_root(home, project, export) for export in project.exports)
 
 
-def is_in_reach(home: Home, project: Project, export: Export) -> bool:
+def is_reachable(home: Home, project: Project, export: Export) -> bool:
     """Whether its root exists, and is still a checkout of the project."""
     root = Path(export.root)
     return root.is_dir() and bool(checkouts_among(home, project, [root]))
@@ -26,12 +26,14 @@ def with_exports(
     project: Project, exports: Iterable[Export], redactions: Collection[Redaction]
 ) -> Project:
     """The project as it may be stored: not even a path may hold what was redacted."""
-    stored = tuple(e.replace(root=redaction.remove(e.root, redactions)) for e in exports)
+    stored = tuple(
+        export.replace(root=redaction.remove(export.root, redactions)) for export in exports
+    )
     return project if stored == project.exports else project.replace(exports=stored)
 
 
 def _with_current_root(home: Home, project: Project, export: Export) -> Export:
-    if is_in_reach(home, project, export):
+    if is_reachable(home, project, export):
         return export.replace(birthmark=checkout_fingerprint(Path(export.root)))
     # Another clone may have the same block, committed, but nobody has asked us to write there.
     if export.birthmark:

@@ -18,7 +18,9 @@ from curator.review.publisher import Plan
 from curator.store.snapshot import Snapshot
 
 
-class Order(NamedTuple):
+class ExportOptions(NamedTuple):
+    """Which export the user asks to start, change or remove."""
+
     project_id: str
     """For a removal it may be unknown: a block can be taken out of any checkout."""
     root: Path
@@ -28,36 +30,36 @@ class Order(NamedTuple):
     removes: bool = False
 
 
-def preview(curator: Curator, order: Order) -> ExportPlan:
+def preview(curator: Curator, options: ExportOptions) -> ExportPlan:
     snapshot = curator.read()
-    exports = _current_exports(curator, snapshot, order)
-    return _plan(curator, snapshot, order, _ordered_export(order, exports), exports)
+    exports = _current_exports(curator, snapshot, options)
+    return _plan(curator, snapshot, options, _requested_export(options, exports), exports)
 
 
-def carry_out(curator: Curator, order: Order) -> ExportPlan:
-    """Hand edits are stored first, and the files are written only once that has succeeded."""
+def run(curator: Curator, options: ExportOptions) -> ExportPlan:
+    """Write or remove the export. Hand edits in its files are first stored as proposals."""
     with curator.store.locked():
         with curator.change() as transaction:
             snapshot = transaction.snapshot()
-            exports = _current_exports(curator, snapshot, order)
-            export = _ordered_export(order, exports)
-            plan = _plan(curator, snapshot, order, export, exports)
+            exports = _current_exports(curator, snapshot, options)
+            export = _requested_export(options, exports)
+            plan = _plan(curator, snapshot, options, export, exports)
             to_store = Plan()
-            project = snapshot.projects.get(order.project_id)
+            project = snapshot.projects.get(options.project_id)
             place = project.id if project else Scope.UNASSIGNED
             for rewrite in plan.rewrites:
                 edits = hand_edits.proposals(rewrite, place, snapshot.memories)
                 to_store.hand_edits[rewrite.file.path] = edits
             if project:
-                kept = [other for other in exports if not _is_superseded(other, order)]
-                if not order.removes:
+                kept = [other for other in exports if not _is_superseded(other, options)]
+                if not options.removes:
                     kept.append(export)
                 redactions = snapshot.redactions.values()
                 to_store.projects[project.id] = export_roots.with_exports(project, kept, redactions)
             store_plan(transaction, to_store)
         # The publisher has updated the blocks that were there. It never adds or removes one.
-        for rewrite in _plan(curator, snapshot, order, export, exports).rewrites:
-            rewrite.apply(order.root)
+        for rewrite in _plan(curator, snapshot, options, export, exports).rewrites:
+            rewrite.apply(options.root)
     return plan
 
 
@@ -69,31 +71,38 @@ def paths_in(root: Path, export: Export) -> list[Path]:
     return []
 
 
-def _current_exports(curator: Curator, snapshot: Snapshot, order: Order) -> tuple[Export, ...]:
-    project = snapshot.projects.get(order.project_id)
+def _current_exports(
+    curator: Curator, snapshot: Snapshot, options: ExportOptions
+) -> tuple[Export, ...]:
+    project = snapshot.projects.get(options.project_id)
     return export_roots.current_exports(curator.home, project) if project else ()
 
 
-def _ordered_export(order: Order, exports: tuple[Export, ...]) -> Export:
-    export = next((export for export in exports if _is_ordered(export, order)), None)
+def _requested_export(options: ExportOptions, exports: tuple[Export, ...]) -> Export:
+    export = next((export for export in exports if _is_requested(export, options)), None)
     if export is None:
-        fingerprint = checkout_fingerprint(order.root)
-        export = Export(target=order.target, root=str(order.root), birthmark=fingerprint)
+        fingerprint = checkout_fingerprint(options.root)
+        export = Export(target=options.target, root=str(options.root), birthmark=fingerprint)
         export = export.replace(made_file=_is_ours_to_delete(export, exports))
-    if order.is_linked is not None:
-        export = export.replace(is_linked=order.is_linked)
+    if options.is_linked is not None:
+        export = export.replace(is_linked=options.is_linked)
     return export
 
 
 def _plan(
-    curator: Curator, snapshot: Snapshot, order: Order, export: Export, beside: tuple[Export, ...]
+    curator: Curator,
+    snapshot: Snapshot,
+    options: ExportOptions,
+    export: Export,
+    all_exports: tuple[Export, ...],
 ) -> ExportPlan:
-    if order.removes:
-        return export_plan.plan(export, None, beside)
-    memories = export_plan.exportable(snapshot, order.project_id, curator.now())
-    plan = export_plan.plan(export, memories, beside)
-    own = (m for m in snapshot.memories.values() if m.project_id == order.project_id)
-    if personal := sum(memory.status is Status.APPROVED and memory.is_personal for memory in own):
+    if options.removes:
+        return export_plan.plan(export, None, all_exports)
+    memories = export_plan.exportable(snapshot, options.project_id, curator.now())
+    plan = export_plan.plan(export, memories, all_exports)
+    own = [m for m in snapshot.memories.values() if m.project_id == options.project_id]
+    personal = sum(memory.status is Status.APPROVED and memory.is_personal for memory in own)
+    if personal:
         plan.warnings.append(f"Left out {count(personal, 'personal memory')}.")
     return plan
 
@@ -110,10 +119,11 @@ def _is_ours_to_delete(export: Export, others: tuple[Export, ...]) -> bool:
     return True
 
 
-def _is_ordered(export: Export, order: Order) -> bool:
-    return (export.target, export.root) == (order.target, str(order.root))
+def _is_requested(export: Export, options: ExportOptions) -> bool:
+    return (export.target, export.root) == (options.target, str(options.root))
 
 
-def _is_superseded(export: Export, order: Order) -> bool:
-    is_lost = export.target == order.target and not Path(export.root).is_dir()
-    return is_lost or _is_ordered(export, order)
+def _is_superseded(export: Export, options: ExportOptions) -> bool:
+    """Whether it is the requested export, or one to the same target whose checkout is gone."""
+    is_lost = export.target == options.target and not Path(export.root).is_dir()
+    return is_lost or _is_requested(export, options)

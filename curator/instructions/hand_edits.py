@@ -28,8 +28,9 @@ def proposals(rewrite: Rewrite, place: Place, memories: Mapping[str, Memory]) ->
         if addition.id and (files_line := _FILES_LINE.search(text)):
             text = text[: files_line.start()]
             files = split_list(files_line[1])
-        # An item with a marker may be from a teammate's export, which comes back with every pull.
         proposal = hand_edit(path, place, text, addition.kind)
+        # An item with a marker may be from a teammate's export, which comes back with every pull.
+        # So only one without a marker counts as typed by the user.
         proposal = proposal.replace(files=files, is_insistent=addition.id is None)
         if old := memories.get(addition.id or ""):
             proposal = proposal.replace(absorbs=(old.id,), tags=old.tags)

@@ -26,7 +26,7 @@ class InstructionFiles(Importer):
         for root in roots:
             paths = [path for path in _markdown_files(root) if locations.loader_by_name(path)]
             paths += locations.rule_files(root)
-            yield from (path for path in paths if is_inside(path, root))
+            yield from (path for path in paths if _is_inside(path, root))
 
     def recognises(self, file: File) -> bool:
         return file.is_markdown
@@ -34,23 +34,23 @@ class InstructionFiles(Importer):
     def read(self, file: File) -> Iterable[Proposal]:
         loader = locations.loader_by_folder(file.path) or locations.loader_by_name(file.path)
         return file.rules(
-            file.parts[1],
+            file.body,
             loader.title if loader else file.loaded_by,
             files=file.fields().words("paths", "globs", "applyTo") or _subfolder(file),
             is_private=".local." in file.path.name,
-            **placed(file),
+            **_place_fields(file),
         )
 
     def linked(self, file: File) -> Iterator[Path]:
-        limit = _root(file) or _personal_folder(file) or file.path.parent
-        for name in Document(file.parts[1]).imports():
+        limit = _checkout_root(file) or _personal_folder(file) or file.path.parent
+        for name in Document(file.body).imports():
             path = Path(os.path.normpath(file.path.parent / os.path.expanduser(name)))  # noqa: PTH111
-            if File(path).is_markdown and is_inside(path, limit):
+            if File(path).is_markdown and _is_inside(path, limit):
                 yield path
 
 
 def _markdown_files(root: Path) -> list[Path]:
-    """Those that git knows of, and those near the top, which it may be told to ignore."""
+    """The Markdown files that git lists, and those near the root even if git ignores them."""
     paths = list(root.glob("*.md"))
     for folder in locations.agent_folders():
         paths += root.glob(f"{folder}/*.md")
@@ -62,7 +62,7 @@ def _markdown_files(root: Path) -> list[Path]:
 
 def _subfolder(file: File) -> tuple[str, ...]:
     """An instruction file in a subfolder applies only to what is in there."""
-    root = _root(file)
+    root = _checkout_root(file)
     folder = file.path.parent
     if root is None or folder == root or folder.name in locations.agent_folders():
         return ()
@@ -71,11 +71,11 @@ def _subfolder(file: File) -> tuple[str, ...]:
     return (f"{folder.relative_to(root).as_posix()}/",)
 
 
-def placed(file: File) -> dict[str, Any]:
+def _place_fields(file: File) -> dict[str, Any]:
     """The fields that place a proposal: everywhere, in the file's checkout, or by its folder."""
     if _personal_folder(file):
         return {"place": Scope.GLOBAL}
-    if root := _root(file):
+    if root := _checkout_root(file):
         return {"cwd": root}
     for folder in file.path.parents:
         if folder.name in locations.agent_folders():
@@ -88,15 +88,16 @@ def _personal_folder(file: File) -> Path | None:
     return next(filter(file.path.is_relative_to, folders), None)
 
 
-def _root(file: File) -> Path | None:
+def _checkout_root(file: File) -> Path | None:
     if _personal_folder(file):
         return None
-    return next(
-        (f for f in file.path.parents if os.path.lexists(f / ".git") or f in file.roots), None
-    )
+    for folder in file.path.parents:
+        if os.path.lexists(folder / ".git") or folder in file.roots:
+            return folder
+    return None
 
 
-def is_inside(path: Path, folder: Path) -> bool:
+def _is_inside(path: Path, folder: Path) -> bool:
     """A repository must not have us read the user's other files, by an import or by a link."""
     try:
         return path.is_file() and path.resolve().is_relative_to(folder.resolve())
@@ -112,11 +113,11 @@ class ProgressFile(Importer):
     def discover(self, roots: Sequence[Path]) -> Iterator[Path]:
         for root in roots:
             named = (path for path in root.glob("*.md") if path.name.lower() == "progress.md")
-            yield from (path for path in named if is_inside(path, root))
+            yield from (path for path in named if _is_inside(path, root))
 
     def recognises(self, file: File) -> bool:
         return file.path.name.lower() == "progress.md"
 
     def read(self, file: File) -> Iterator[Proposal]:
-        if body := file.parts[1].strip():
-            yield file.proposal(body, None, kind=Kind.PROGRESS, **placed(file))
+        if body := file.body.strip():
+            yield file.proposal(body, None, kind=Kind.PROGRESS, **_place_fields(file))

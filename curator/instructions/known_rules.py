@@ -23,14 +23,18 @@ class Instructions:
             folders = [folder for folder in (cwd, *cwd.parents) if folder.is_relative_to(root)]
             paths += (folder / name for folder in folders for name in locations.project_files())
             paths += locations.rule_files(root)
-        blocks = [" ".join(b.split()) for text in _texts(paths) for b in _BLOCK_START.split(text)]
-        self._statements = {
-            part for block in blocks for part in (block, *_SENTENCE_END.split(block))
-        }
+        self._statements: set[str] = set()
+        """Each paragraph or list item, and each of its sentences."""
+        for text in _texts(paths):
+            for block in _BLOCK_START.split(text):
+                line = " ".join(block.split())
+                self._statements.update([line, *_SENTENCE_END.split(line)])
 
     def already_say(self, text: str) -> bool:
         """Whether they hold the text's first sentence, which the rest only explains."""
-        claim = _SENTENCE_END.split(text.partition("\n")[0].partition(" because ")[0])[0]
+        first_line, _, _ = text.partition("\n")
+        without_reason, _, _ = first_line.partition(" because ")
+        claim = _SENTENCE_END.split(without_reason)[0]
         # A long paragraph has nearly any handful of words somewhere in it.
         short = (known for known in self._statements if len(known) <= 4 * len(claim) + 80)
         return any(says_the_same(known, claim) for known in short)
@@ -40,7 +44,8 @@ def _texts(paths: list[Path]) -> Iterator[str]:
     for path in paths:
         text = _read(path)
         yield text
-        yield from (_read(path.parent / imported) for imported in _IMPORT.findall(text))
+        for imported in _IMPORT.findall(text):
+            yield _read(path.parent / imported)
 
 
 def _read(path: Path) -> str:

@@ -24,7 +24,7 @@ class ExportPublisher(Publisher):
             project = self._follow_moves(plan, stored, changes)
             for export in project.exports:
                 try:
-                    if export_roots.is_in_reach(self._home, project, export):
+                    if export_roots.is_reachable(self._home, project, export):
                         _plan_export(plan, project, export, changes)
                 except CuratorError as error:
                     plan.notices.append(f"The export {export.target} is out of date. {error}")
@@ -56,17 +56,19 @@ def _plan_export(plan: Plan, project: Project, export: Export, changes: ChangeSe
         # A block that should have been there already is on another branch. Adding it here would
         # keep git from switching back.
         overdue = export_plan.plan(export, earlier, project.exports).rewrites
-        elsewhere = {rewrite.file.path for rewrite in overdue if not _has_block(rewrite)}
-        rewrites = [rewrite for rewrite in rewrites if rewrite.file.path not in elsewhere]
-        if elsewhere and memories != earlier:
+        on_other_branch = {rewrite.file.path for rewrite in overdue if not _has_block(rewrite)}
+        rewrites = [rewrite for rewrite in rewrites if rewrite.file.path not in on_other_branch]
+        if on_other_branch and memories != earlier:
             plan.notices.append(
                 f"The export {export.target} is not in {abbreviate(root)}, and was not put back."
             )
-    stored = changes.after.memories
-    plan.hand_edits |= {r.file.path: hand_edits.proposals(r, project.id, stored) for r in rewrites}
+    plan.hand_edits |= {
+        rewrite.file.path: hand_edits.proposals(rewrite, project.id, changes.after.memories)
+        for rewrite in rewrites
+    }
     plan.rewrites += ((root, rewrite) for rewrite in rewrites)
-    is_explained = memories != earlier or changes.before.projects != changes.after.projects
-    if rewrites and not is_explained:  # The user should know why git now shows a change.
+    follows_a_change = memories != earlier or changes.before.projects != changes.after.projects
+    if rewrites and not follows_a_change:  # The user should know why git now shows a change.
         plan.notices.append(f"The export {export.target} in {abbreviate(root)} is current again.")
 
 

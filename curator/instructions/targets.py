@@ -12,31 +12,28 @@ from curator.memory import dates
 from curator.memory.model import Kind, Memory
 
 
-def progress_md(request: ExportRequest) -> list[ExportedFile]:
-    notes = sorted(
-        (m for m in request.memories if m.kind is Kind.PROGRESS), key=lambda m: m.created_at
-    )
+def _progress_files(request: ExportRequest) -> list[ExportedFile]:
+    """`PROGRESS.md`, with the latest progress note of each branch."""
+    notes = [memory for memory in request.memories if memory.kind is Kind.PROGRESS]
+    notes.sort(key=lambda note: note.created_at)
     latest = {note.branch: note for note in notes}
-    return [
-        ExportedFile(
-            request.file("PROGRESS.md"), block_body([_dated(note) for note in latest.values()])
-        )
-    ]
+    body = block_body([_with_date(note) for note in latest.values()])
+    return [ExportedFile(request.file("PROGRESS.md"), body)]
 
 
-def _dated(note: Memory) -> Memory:
-    where = f", on {note.branch}" if note.branch else ""
+def _with_date(note: Memory) -> Memory:
+    branch = f", on {note.branch}" if note.branch else ""
     commit = f" at {note.commit[:8]}" if note.commit else ""
     advice = "Check git and the tests before going on."
     return note.replace(
-        text=f"{note.text}\nAs of {dates.day(note.created_at)}{where}{commit}. {advice}"
+        text=f"{note.text}\nAs of {dates.day(note.created_at)}{branch}{commit}. {advice}"
     )
 
 
 def all_targets() -> dict[str, ExportTarget]:
     """Every target, in the order of their names."""
     targets = [target for agent in registry.all_agents() for target in agent.export_targets()]
-    targets.append(ExportTarget("progress-md", "PROGRESS.md", progress_md))
+    targets.append(ExportTarget("progress-md", "PROGRESS.md", _progress_files))
     return {target.name: target for target in sorted(targets, key=lambda target: target.name)}
 
 

@@ -206,7 +206,7 @@ def _is_withheld(snapshot: Snapshot, note: Memory) -> bool:
 def _render_memory(
     memory: Memory, project_name: str | None, is_withheld: bool, now: datetime
 ) -> _Rendered:
-    markdown = memory_markdown.item(memory, warns=True)
+    markdown = memory_markdown.item(memory, with_warning=True)
     entry = public.as_json(memory, project_name, now)
     entry["other_sources"] = []  # Those that came after the approval have not been reviewed.
     entry["withheld"] = is_withheld

@@ -23,7 +23,8 @@ def check_shared_files(root: Path) -> Result:
     folder = TeamFolder(root)
     present, unreadable = folder.read_all(dates.now())
     shared = [
-        _as_memory(name, said, folder.last_commits.get(name)) for name, said in present.items()
+        _as_memory(name, proposal, folder.last_commits.get(name))
+        for name, proposal in present.items()
     ]
     found, had_history = repository.examine_head(root, shared)
     examined = (memory.replace(concerns=tuple(found[memory.id])) for memory, _ in shared)
@@ -34,21 +35,28 @@ def check_shared_files(root: Path) -> Result:
 
 
 def _as_memory(
-    name: str, said: Proposal, last_commit: LastCommit | None
+    name: str, proposal: Proposal, last_commit: LastCommit | None
 ) -> tuple[Memory, str | None]:
-    stem, now = name.removesuffix(".md"), dates.now()
+    """A shared file as an approved memory, and the commit that last changed the file."""
+    now = dates.now()
     memory = Memory(
-        id=stem
-        if re.fullmatch(r"[A-Za-z0-9][\w-]*", stem, re.ASCII)
-        else stem.encode().hex() or "0",
-        kind=said.kind,
+        id=_id_for(name),
+        kind=proposal.kind,
         status=Status.APPROVED,
-        commit=said.commit,
-        text=said.text,
-        files=said.files,
-        tags=said.tags,
+        commit=proposal.commit,
+        text=proposal.text,
+        files=proposal.files,
+        tags=proposal.tags,
         created_at=last_commit.date if last_commit else now,
         received_at=now,
-        source=said.source.replace(speaker=last_commit.author if last_commit else None),
+        source=proposal.source.replace(speaker=last_commit.author if last_commit else None),
     )
     return memory, last_commit.commit if last_commit else None
+
+
+def _id_for(file_name: str) -> str:
+    """The file's stem, in hexadecimal if it would not be a valid id."""
+    stem = file_name.removesuffix(".md")
+    if re.fullmatch(r"[A-Za-z0-9][\w-]*", stem, re.ASCII):
+        return stem
+    return stem.encode().hex() or "0"

@@ -28,19 +28,21 @@ class LastCommit(NamedTuple):
 
 class TeamFolder:
     def __init__(self, root: Path) -> None:
-        self.root, self.path = root, root / TEAM_FOLDER
+        self.root = root
+        self.path = root / TEAM_FOLDER
 
     def names(self) -> list[str]:
-        """No link is followed: a repository must not have us read the user's other files."""
-        paths = () if self.path.is_symlink() else self.path.glob("*.md")
-        plain = (path for path in paths if path.is_file() and not path.is_symlink())
-        return sorted(
-            p.name for p in plain if p.name.lower() != "readme.md" and p.name.isprintable()
-        )
+        """The shared files. Links are skipped, as they could lead to the user's other files."""
+        if self.path.is_symlink():
+            return []
+        paths = self.path.glob("*.md")
+        names = [path.name for path in paths if path.is_file() and not path.is_symlink()]
+        return sorted(name for name in names if name.lower() != "readme.md" and name.isprintable())
 
     def read_all(self, now: datetime) -> tuple[dict[str, Proposal], list[tuple[Path, str]]]:
         """What each file says, and why the others cannot be read."""
-        found, unreadable = {}, []
+        found = {}
+        unreadable = []
         for name in self.names():
             try:
                 found[name] = self.read(name, now)
@@ -98,7 +100,8 @@ def _parse_log(log: str) -> Iterator[tuple[str, LastCommit]]:
     for record in log.split("\x01")[1:]:
         heading, *paths = record.split("\n")
         commit, seconds, author = heading.split(" ", 2)
-        last_commit = LastCommit(
-            commit, normalise(author), datetime.fromtimestamp(int(seconds or 0), UTC)
-        )
-        yield from ((path.removeprefix(f"{TEAM_FOLDER}/"), last_commit) for path in paths if path)
+        date = datetime.fromtimestamp(int(seconds or 0), UTC)
+        last_commit = LastCommit(commit, normalise(author), date)
+        for path in paths:
+            if path:
+                yield path.removeprefix(f"{TEAM_FOLDER}/"), last_commit

@@ -1,4 +1,4 @@
-"""The way in from a team: new files, changes and deletions all arrive as proposals."""
+"""Takes in a team's shared files. New files, changes and deletions all become proposals."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -30,14 +30,14 @@ class TeamArrivals:
 
 class _FileChange(NamedTuple):
     name: str
-    said: Proposal | None
+    proposal: Proposal | None
     """None if the file was deleted."""
     last_commit: LastCommit | None
     """None while the change is not committed."""
 
     @property
     def version(self) -> str | None:
-        return shared_file.version(self.said) if self.said else None
+        return shared_file.version(self.proposal) if self.proposal else None
 
     @property
     def source(self) -> Source:
@@ -50,7 +50,7 @@ class _FileChange(NamedTuple):
 
 
 def roots_with_team_files(curator: Curator) -> list[Path]:
-    """The checkouts that have team files, or had. The current folder's need not be known yet."""
+    """The checkouts that have or had team files. The current one counts even if it is new."""
     roots = [
         root
         for project in curator.store.read().projects.values()
@@ -68,8 +68,10 @@ def roots_with_team_files(curator: Curator) -> list[Path]:
 
 def fingerprint(roots: Sequence[Path]) -> object:
     """A value that changes whenever a team file in these checkouts does."""
-    folders = map(TeamFolder, roots)
-    return [(f.root, [files.stamp(f.path / name) for name in f.names()]) for f in folders]
+    return [
+        (folder.root, [files.stamp(folder.path / name) for name in folder.names()])
+        for folder in map(TeamFolder, roots)
+    ]
 
 
 def take_in(curator: Curator) -> TeamArrivals:
@@ -107,9 +109,9 @@ def _take_in_folder(
     if not changes:
         return
     proposals = {
-        change.name: change.said.replace(place=project.id, source=change.source)
+        change.name: change.proposal.replace(place=project.id, source=change.source)
         for change in changes
-        if change.said
+        if change.proposal
     }
     candidates = dict(zip(proposals, curator.prepare(proposals.values()), strict=True))
     with curator.change() as transaction:
@@ -142,7 +144,7 @@ def _changes(
         last_commit = None if name in folder.uncommitted else folder.last_commits.get(name)
         change = _FileChange(name, present.get(name), last_commit)
         if last_commit is None:
-            is_new = change.said is not None and change.version != link.seen
+            is_new = change.proposal is not None and change.version != link.seen
         elif link.commit is None:
             is_new = True
         else:
@@ -171,7 +173,7 @@ def _propose(
         return ingest.admit(transaction, [candidate])[0].memory
     elif old and shared_file.version(old) == shared_file.version(candidate.memory):
         return old
-    # Never as a repeat: only its files may have changed, or its words may be old ones again.
+    # Skip the check for repeats: the change may be only to its files, or back to an older text.
     fresh = ingest.place_candidate(transaction, candidate)
     fresh = fresh.replace(id=new_id(transaction.memories), absorbs=(old.id,) if old else ())
     return ingest.put(transaction, fresh, candidate)

@@ -17,21 +17,21 @@ class TeamPublisher(Publisher):
     def plan(self, changes: ChangeSet) -> Plan:
         plan = Plan()
         for project in changes.projects():
-            team = {
-                name: self._follow(plan, project, name, changes) if link.is_kept else link
-                for name, link in project.team.items()
-            }
+            team = dict(project.team)
+            for name, link in project.team.items():
+                if link.is_kept:
+                    team[name] = self._plan_file(plan, project, name, changes)
             if team != project.team:
                 plan.projects[project.id] = project.replace(team=team)
         return plan
 
-    def _follow(self, plan: Plan, project: Project, name: str, changes: ChangeSet) -> TeamFile:
+    def _plan_file(self, plan: Plan, project: Project, name: str, changes: ChangeSet) -> TeamFile:
         """Plan the change to one file, and return what is then known of it."""
         link = project.team[name]
         old = _shareable(link, project, changes.before)
         new = _shareable(link, project, changes.after)
         wanted = _version(new)
-        has_verdict = wanted != _version(old) and not _has_lapsed(old, changes.after)
+        has_verdict = wanted != _version(old) and not _expired_automatically(old, changes.after)
         if not (has_verdict or link.is_behind):
             return link
         if wanted == link.seen:
@@ -60,8 +60,8 @@ def _shareable(link: TeamFile, project: Project, snapshot: Snapshot) -> Memory |
     return None
 
 
-def _has_lapsed(old: Memory | None, after: Snapshot) -> bool:
-    """That one person's copy has expired by itself is no reason to take it from the team."""
+def _expired_automatically(old: Memory | None, after: Snapshot) -> bool:
+    """Such an expiry is nobody's decision, so it does not delete the team's file."""
     memory = after.memories.get(old.id) if old else None
     if memory is None or memory.verdict is None:
         return False

@@ -27,23 +27,23 @@ def parse(text: str, name: str, now: datetime) -> Proposal:
     fields, body = front_matter.split(text)
     if not body.strip():
         raise InputError("has no text")
-    said, *_ = pending_records.proposals({**fields, "text": body}, name, now)
+    parsed, *_ = pending_records.proposals({**fields, "text": body}, name, now)
     return Proposal(
-        text=said.text,
-        kind=said.kind,
-        files=said.files,
-        tags=said.tags,
-        expiry=said.expiry,
-        commit=said.commit,
+        text=parsed.text,
+        kind=parsed.kind,
+        files=parsed.files,
+        tags=parsed.tags,
+        expiry=parsed.expiry,
+        commit=parsed.commit,
         source=Source(origin=f"{TEAM_FOLDER}/{name}"),
     )
 
 
-def version(said: Memory | Proposal) -> str:
+def version(memory: Memory | Proposal) -> str:
     """A digest of what a memory or a shared file says."""
-    expiry = lifecycle.expiry_of(said) if isinstance(said, Memory) else said.expiry
+    expiry = lifecycle.expiry_of(memory) if isinstance(memory, Memory) else memory.expiry
     expires = expiry if isinstance(expiry, str) else dates.day(expiry)
-    return digest((said.text, said.kind.value, said.files, said.tags, expires))
+    return digest((memory.text, memory.kind.value, memory.files, memory.tags, expires))
 
 
 def render(memory: Memory, earlier: str = "") -> str:

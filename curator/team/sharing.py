@@ -25,32 +25,32 @@ def privacy_warning(memories: Sequence[Memory]) -> str | None:
     return "\n".join(lines) or None
 
 
-def share(curator: Curator, shown: Sequence[Memory], removes: bool = False) -> list[Path]:
+def share(curator: Curator, memories: Sequence[Memory], remove: bool = False) -> list[Path]:
     """Write or delete each memory's file. Take in the team's changes before calling this."""
-    if not removes:
-        for memory in shown:
+    if not remove:
+        for memory in memories:
             _check_shareable(memory)
-    folders = {memory.place: _team_folder(curator, memory) for memory in shown}
+    folders = {memory.place: _team_folder(curator, memory) for memory in memories}
     rewrites = []
     with curator.store.locked():
         with curator.change() as transaction:
-            for memory in shown:
+            for memory in memories:
                 folder = folders[memory.place]
-                rewrite = _link(transaction, transaction.memories[memory.id], folder, removes)
+                rewrite = _record_sharing(
+                    transaction, transaction.memories[memory.id], folder, remove
+                )
                 rewrites.append((folder.root, rewrite))
         for root, rewrite in rewrites:
             rewrite.apply(root)
     return [rewrite.file.path for _, rewrite in rewrites]
 
 
-def _link(transaction: Transaction, memory: Memory, folder: TeamFolder, removes: bool) -> Rewrite:
+def _record_sharing(
+    transaction: Transaction, memory: Memory, folder: TeamFolder, remove: bool
+) -> Rewrite:
     """Record that a memory is shared, or no longer is. Returns the change to its file."""
     project = transaction.projects[memory.place]
-    name = f"{memory.id}.md"
-    for other_name, other in project.team.items():
-        if memory.id in other.ids or links.approved(other, transaction.memories) is memory:
-            name = other_name
-            break
+    name = _file_name(transaction, memory)
     link = project.team.get(name) or TeamFile(ids=(memory.id,))
     on_disk = folder.version_of(name, transaction.now)
     if links.pending(link, transaction.memories):
@@ -58,12 +58,20 @@ def _link(transaction: Transaction, memory: Memory, folder: TeamFolder, removes:
     if on_disk == UNUSABLE:
         path = abbreviate(folder.path / name)
         raise RefusedError(f"{path} cannot be read, so it was left as it is.")
-    if removes and on_disk is None:
+    if remove and on_disk is None:
         raise RefusedError(f"{memory.id} has no file in {abbreviate(folder.path)}.")
-    seen = None if removes else shared_file.version(memory)
-    link = link.replace(seen=seen, is_kept=not removes, is_behind=False)
+    seen = None if remove else shared_file.version(memory)
+    link = link.replace(seen=seen, is_kept=not remove, is_behind=False)
     transaction.projects[project.id] = project.replace(team=project.team | {name: link})
-    return folder.rewrite(name, None if removes else memory)
+    return folder.rewrite(name, None if remove else memory)
+
+
+def _file_name(transaction: Transaction, memory: Memory) -> str:
+    """The file that holds this memory or one that it replaced, or else a name for a new file."""
+    for name, link in transaction.projects[memory.place].team.items():
+        if memory.id in link.ids or links.approved(link, transaction.memories) is memory:
+            return name
+    return f"{memory.id}.md"
 
 
 def _check_shareable(memory: Memory) -> None:

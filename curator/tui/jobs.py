@@ -60,7 +60,7 @@ def capture(
 def import_memories(curator: Curator, report: Reporter, survey: "Survey") -> str:
     from curator.importing import imports
 
-    return imports.take(curator, survey, advance=_progress(report, survey.total, "Importing"))
+    return imports.propose(curator, survey, advance=_progress(report, survey.total, "Importing"))
 
 
 def fetch_model(curator: Curator, report: Reporter) -> str:

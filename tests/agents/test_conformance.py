@@ -216,7 +216,6 @@ def test_code_outside_an_agents_folder_does_not_name_it():
         "importing/claude_mem.py",
         "transcripts/plain.py",
         "formats/markdown_rules.py",
-        "guard/override.py",
     )
     mentions = []
     for path in PACKAGE.rglob("*.py"):

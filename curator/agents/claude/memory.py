@@ -58,7 +58,7 @@ class ClaudeMemory(Importer):
         return file.path.name != memory_index.NAME
 
     def read(self, file: File) -> Iterable[Proposal]:
-        fields, body = file.fields(), file.parts[1].strip()
+        fields, body = file.fields(), file.body.strip()
         inner = fields.nested("metadata")
         session_id = fields.word("originSessionId") or inner.word("originSessionId")
         date = moment(fields.word("modified") or inner.word("modified"))

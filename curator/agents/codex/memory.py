@@ -78,7 +78,7 @@ class CodexMemory(Importer):
             return read_skill(file, _LOADER, place=Scope.GLOBAL)
         if file.is_under("rollout_summaries") or _HEADER.match(text.lstrip()):
             return _session(file, text)
-        general = _INDEX.sub("", re.sub(r"\A\s*v\d+\s*\n", "", file.parts[1]))
+        general = _INDEX.sub("", re.sub(r"\A\s*v\d+\s*\n", "", file.body))
         return file.rules(general, _LOADER, source=Source(agent="codex"), place=Scope.GLOBAL)
 
 

@@ -43,7 +43,7 @@ class GeminiMemory(Importer):
             return file.rules("\n".join(added), None, source=source, **place)
         if file.path.name == "SKILL.md":
             return read_skill(file, _LOADER, **place)
-        body = file.parts[1]
+        body = file.body
         if file.path.name == memory_index.NAME:
             body = memory_index.without_pointers(body, file.path.parent)
         return file.rules(body, _LOADER, source=source, **place)

@@ -63,15 +63,15 @@ async def export(pane: Pane) -> None:
     running = {each.target for each in project.exports if roots[0] in folders_at(each.root)}
 
     async def preview(target: str) -> None:
-        order = exporting.Order(project.id, roots[0], target, removes=target in running)
-        plan = await pane.read(partial(exporting.preview, order=order))
+        order = exporting.ExportOptions(project.id, roots[0], target, removes=target in running)
+        plan = await pane.read(partial(exporting.preview, options=order))
         name = labels[target]
         question = f"Take ours out of {name}?" if order.removes else f"Keep {name} current?"
         page = Question(question, partial(_changes, plan, order.root))
         await pane.ask(page, lambda _: carry_out(order))
 
-    async def carry_out(order: exporting.Order) -> None:
-        await pane.write(partial(exporting.carry_out, order=order))
+    async def carry_out(order: exporting.ExportOptions) -> None:
+        await pane.write(partial(exporting.run, options=order))
         done = "is no longer written" if order.removes else "is kept current from now on"
         pane.status.say(f"{labels[order.target]} {done}.")
 
@@ -92,7 +92,7 @@ async def share(pane: Pane) -> None:
 
     async def write_files(_: object = None) -> None:
         await pane.write(incoming.take_in)
-        paths = await pane.write(partial(sharing.share, shown=memories))
+        paths = await pane.write(partial(sharing.share, memories=memories))
         pane.state.clear_marks()
         subject = describe.subject(memories, 60)
         pane.status.say(f"Commit {paths[0].parent.name}/ to share {subject}.")
