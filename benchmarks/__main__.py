@@ -8,6 +8,7 @@ PARTS = (
     "durability",
     "transcripts",
     "pane",
+    "footprint",
     "recall",
     "hooks",
     "neighbours",

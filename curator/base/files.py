@@ -11,6 +11,7 @@ from curator.base import log, platform
 from curator.base.errors import WriteError, cause
 
 STAGED_SUFFIX = ".staged"
+_BLOCK_BYTES = 64 * 1024
 
 
 class Stamp(NamedTuple):
@@ -38,6 +39,17 @@ def read_if_present(path: Path) -> bytes | None:
         return path.read_bytes()
     except (FileNotFoundError, NotADirectoryError):
         return None
+
+
+def have_same_content(one: Path, other: Path) -> bool:
+    """Two missing files count as the same. Neither is held in memory whole."""
+    if not (one.exists() and other.exists()):
+        return one.exists() == other.exists()
+    with one.open("rb") as first, other.open("rb") as second:
+        while block := first.read(_BLOCK_BYTES):
+            if block != second.read(_BLOCK_BYTES):
+                return False
+        return not second.read(1)
 
 
 def checkout_root(folder: Path) -> Path:

@@ -93,7 +93,7 @@ def _store_findings(
             others = [concern for concern in latest.concerns if not concern.cause.is_from_git]
             ordered = sorted(concerns + others, key=lambda concern: concern.cause.rank)
             revised[memory.id] = latest.replace(concerns=tuple(ordered))
-            transaction.memories[memory.id] = revised[memory.id]
+            transaction.put(revised[memory.id])
     return revised
 
 

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cache, partial
 from heapq import nlargest
+from itertools import filterfalse
 from typing import NamedTuple
 
 from curator.base import log
@@ -16,6 +17,7 @@ from curator.recall import vectors
 from curator.search import keywords, model_files
 from curator.search.similarity import SimilarityIndex, words_of
 from curator.search.stopwords import STOPWORDS
+from curator.store.snapshot import changed_records
 
 _MAX_SHOWN = 2
 _MAX_CANDIDATES = 30
@@ -41,7 +43,7 @@ class Neighbours:
     def __init__(self, home: Home) -> None:
         self._home = home
         self._indexes: dict[Place, SimilarityIndex] = {}
-        self._indexed_memories: dict[Place, object] = {}
+        self._indexed_memories: dict[Place, Mapping[str, Memory]] = {}
         self._answers: dict[Hashable, list[str]] = {}
 
     def of(self, proposal: Memory, memories: Mapping[str, Memory]) -> list[Neighbour]:
@@ -62,15 +64,18 @@ class Neighbours:
         if place not in self._indexes:
             stored_vectors = partial(vectors.stored, self._home, place)
             self._indexes[place] = SimilarityIndex(stored_vectors)
-        if self._indexed_memories.get(place) is not memories:
-            comparable = {
-                memory.id: memory
-                for memory in memories.values()
-                if (memory.project_id or memory.scope) == place and _is_comparable(memory)
-            }
-            self._indexes[place].update(comparable)
+        index = self._indexes[place]
+        indexed = self._indexed_memories.get(place, {})
+        if indexed is not memories:
+            for memory in changed_records(indexed, memories):
+                if memory.place == place and _is_comparable(memory):
+                    index.put(memory)
+                else:
+                    index.remove(memory.id)
+            for memory_id in filterfalse(memories.__contains__, list(index.words)):
+                index.remove(memory_id)  # A hand edit has deleted it.
             self._indexed_memories[place] = memories
-        return self._indexes[place]
+        return index
 
     def _close_to(self, proposal: Memory, indexes: Sequence[SimilarityIndex]) -> list[str]:
         has_model = model_files.is_usable(self._home.model)

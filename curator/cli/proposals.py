@@ -114,5 +114,5 @@ def add(
     if approve and memory.status is not Status.APPROVED:
         confirm_flagged([memory])
         judged = verdicts.judge(curator, Verb.APPROVED, [memory])
-        if replaced := describe.replaced(judged, curator.store.read().memories):
+        if replaced := describe.replaced(judged, curator.store.read()):
             terminal.say(f"Approved in place of {describe.subject(replaced)}.")

@@ -218,5 +218,5 @@ def _judge(
     reason: RejectionReason | None = None,
 ) -> None:
     judged = verdicts.judge(curator, verb, memories, place, replacing, reason)
-    replaced = describe.replaced(judged, curator.store.read().memories)
+    replaced = describe.replaced(judged, curator.store.read())
     terminal.say(f"{describe.outcome(judged, archived=replaced)}.")

@@ -99,7 +99,7 @@ def restore(curator: Curator, backup: Backup) -> str:
         if is_new_home:
             transaction.entries += _history(backup, mask)
         for memory in restored:
-            transaction.memories[memory.id] = memory
+            transaction.put(memory)
             if excerpt := backup.excerpts.get(memory.id):
                 transaction.put_excerpt(memory.id, excerpt.rewritten(mask))
         if restored:

@@ -18,7 +18,7 @@ def record_success(curator: Curator, memory_id: str) -> None:
     with curator.change() as transaction:
         memory = query.by_id(transaction.base, memory_id)
         worked = (*memory.worked, transaction.now)[-_MAX_SUCCESSES_KEPT:]
-        transaction.memories[memory.id] = transaction.memories[memory.id].replace(worked=worked)
+        transaction.put(transaction.memories[memory.id].replace(worked=worked))
 
 
 def report(

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Container, Iterator, Mapping
-from dataclasses import dataclass
 from datetime import date, datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -22,6 +21,10 @@ from curator.review.publisher import ChangeSet, Plan, Publisher
 from curator.store import state_files
 from curator.store.snapshot import Snapshot
 
+# In a `memories.json` that we wrote, only entries are indented like this.
+_ENTRY_START = b"\n    {\n"
+_LIST_END = b"\n  ]"
+
 
 class _Folder(NamedTuple):
     """Everything that one place's files are made from."""
@@ -29,15 +32,6 @@ class _Folder(NamedTuple):
     project_name: str | None
     memories: list[Memory]
     withheld: set[str]
-
-
-@dataclass(frozen=True, slots=True)
-class _Rendered:
-    memory: Memory
-    project_name: str | None
-    is_withheld: bool
-    json: bytes
-    markdown: str
 
 
 class _Record(Model):
@@ -62,7 +56,7 @@ class CuratedSet(Publisher):
         self._day: date | None = None
         self._record = _Record()
         self._folders: dict[Place, _Folder] = {}
-        self._rendered: dict[str, _Rendered] = {}
+        self._markdown: dict[str, tuple[Memory, str]] = {}
 
     def is_current(self, snapshot: Snapshot, now: datetime) -> bool:
         return snapshot is self.published and self._day == now.date() and not self._disturbed()
@@ -83,12 +77,13 @@ class CuratedSet(Publisher):
         if self._day != now.date():  # The reasons for being stale change with the date.
             self._day = now.date()
             self._folders = {}
-            self._rendered = {}
+            self._markdown = {}
         folders = _folders(snapshot, now)
-        disturbed = {name.partition("/")[0] for name in self._disturbed()}
+        for name in self._disturbed():
+            self._folders.pop(name.partition("/")[0], None)
         contents: dict[Path, bytes] = {}
         for place, folder in folders.items():
-            if place in disturbed or folder != self._folders.get(place):
+            if folder != self._folders.get(place):
                 contents |= self._render(place, folder, now)
         projects = snapshot.projects.values()
         listed = [{"id": p.id, "name": p.name, "paths": p.paths} for p in projects]
@@ -97,6 +92,7 @@ class CuratedSet(Publisher):
         contents[self._home.project_keys] = _document(projects=keys)
 
         self.published = None
+        self._folders = {}  # If writing fails, it is unknown what the files hold.
         with files.writing(self._root):
             self._remove_all_but(folders)
             files.replace({p: c for p, c in contents.items() if files.read_if_present(p) != c})
@@ -109,8 +105,7 @@ class CuratedSet(Publisher):
 
     def entries(self, place: Place, now: datetime) -> dict[str, bytes]:
         """Each published memory of a place as JSON, by its id."""
-        rendered = self._render_memories(self._folders[place], now)
-        return {item.memory.id: item.json for item in rendered}
+        return self._entries(place, self._folders[place], now)
 
     def _resume(self, before: Snapshot) -> None:
         """Take over from whichever process published last."""
@@ -147,28 +142,53 @@ class CuratedSet(Publisher):
         return [name for name, stamp in stamps.items() if files.stamp(self._root / name) != stamp]
 
     def _render(self, place: Place, folder: _Folder, now: datetime) -> dict[Path, bytes]:
-        rendered = self._render_memories(folder, now)
         items: dict[Kind, list[str]] = defaultdict(list)
-        for item in rendered:
-            items[item.memory.kind].append(item.markdown)
+        for memory in folder.memories:
+            items[memory.kind].append(self._markdown_of(memory))
         markdown = memory_markdown.document(folder.project_name, items)
-        listed = orjson.Fragment(b"[%b\n  ]" % b",".join(item.json for item in rendered))
+        entries = self._entries(place, folder, now).values()
+        listed = orjson.Fragment(b"[" + b",".join(entries) + _LIST_END)
         return {
             self._root / place / MARKDOWN_NAME: markdown.encode(),
-            self._root / place / JSON_NAME: _document(memories=listed if rendered else []),
+            self._root / place / JSON_NAME: _document(memories=listed if entries else []),
         }
 
-    def _render_memories(self, folder: _Folder, now: datetime) -> list[_Rendered]:
+    def _entries(self, place: Place, folder: _Folder, now: datetime) -> dict[str, bytes]:
+        reusable = self._unchanged_entries(place, folder)
+        entries = {}
         for memory in folder.memories:
-            conditions = (folder.project_name, memory.id in folder.withheld)
-            known = self._rendered.get(memory.id)
-            if (
-                known is None
-                or known.memory is not memory
-                or (known.project_name, known.is_withheld) != conditions
-            ):
-                self._rendered[memory.id] = _render_memory(memory, *conditions, now)
-        return [self._rendered[memory.id] for memory in folder.memories]
+            entries[memory.id] = reusable.get(memory.id) or _entry(
+                memory, folder, self._markdown_of(memory), now
+            )
+        return entries
+
+    def _unchanged_entries(self, place: Place, folder: _Folder) -> dict[str, bytes]:
+        """Entries that can be copied from the present file, which is quicker than making them."""
+        earlier = self._folders.get(place)
+        if earlier is None or earlier.project_name != folder.project_name:
+            return {}
+        path = self._root / place / JSON_NAME
+        content = b""
+        with log.ignoring(OSError, because="the entries can be made again"):
+            content = path.read_bytes()
+        _, *pieces = content[: content.rfind(_LIST_END)].split(_ENTRY_START)
+        written = [_ENTRY_START + piece.removesuffix(b",") for piece in pieces]
+        is_ours = files.stamp(path) == self._record.stamps.get(self._name(path))
+        if not is_ours or len(written) != len(earlier.memories):
+            return {}
+        present = {memory.id: memory for memory in folder.memories}
+        newly_withheld_or_not = earlier.withheld ^ folder.withheld
+        return {
+            memory.id: entry
+            for memory, entry in zip(earlier.memories, written, strict=True)
+            if present.get(memory.id) is memory and memory.id not in newly_withheld_or_not
+        }
+
+    def _markdown_of(self, memory: Memory) -> str:
+        known = self._markdown.get(memory.id)
+        if known is None or known[0] is not memory:
+            known = self._markdown[memory.id] = memory, memory_markdown.item(memory, with_warning=True)
+        return known[1]
 
     def _remove_all_but(self, places: Container[Place]) -> None:
         for path in list(self._place_files()):
@@ -203,17 +223,15 @@ def _is_withheld(snapshot: Snapshot, note: Memory) -> bool:
     )
 
 
-def _render_memory(
-    memory: Memory, project_name: str | None, is_withheld: bool, now: datetime
-) -> _Rendered:
-    markdown = memory_markdown.item(memory, with_warning=True)
-    entry = public.as_json(memory, project_name, now)
+def _entry(memory: Memory, folder: _Folder, markdown: str, now: datetime) -> bytes:
+    """A memory as JSON, indented for its place in `memories.json`."""
+    entry = public.as_json(memory, folder.project_name, now)
     entry["other_sources"] = []  # Those that came after the approval have not been reviewed.
-    entry["withheld"] = is_withheld
+    entry["withheld"] = memory.id in folder.withheld
     entry["checksum"] = memory_markdown.checksum_of(markdown)
     entry["seal"] = curated.entry_checksum(entry)
     text = b"\n" + orjson.dumps(entry, option=orjson.OPT_INDENT_2)
-    return _Rendered(memory, project_name, is_withheld, text.replace(b"\n", b"\n    "), markdown)
+    return text.replace(b"\n", b"\n    ")
 
 
 def _document(**fields: object) -> bytes:

@@ -13,7 +13,7 @@ from curator.base.errors import CuratorError, WriteError
 from curator.base.home import Home, abbreviate, expanded
 from curator.base.words import count
 from curator.memory import dates, lifecycle
-from curator.memory.model import Via
+from curator.memory.model import Kind, Via
 from curator.memory.proposal import Proposal
 from curator.memory.text import normalise
 from curator.review import ingest, upkeep
@@ -157,7 +157,9 @@ class Curator:
         is_current = all(publisher.is_current(snapshot, now) for publisher in self._publishers)
         is_file_stale = self.store.is_file_behind or self.store.seems_hand_edited
         if not is_current or is_file_stale or snapshot.is_out_of_date(now):
-            self._catch_up()
+            with self.store.locked():
+                if not self.is_in_burst:  # One may have begun while this waited for the lock.
+                    self._catch_up()
             self.check_published()
 
     def check_published(self) -> None:
@@ -256,6 +258,8 @@ def _must_reach_agents_now(changes: ChangeSet) -> bool:
     for old, new in changes.revisions:
         if old is None or not lifecycle.is_served(old, changes.now):
             continue
+        if old.kind is Kind.PROGRESS and new.replaced_by:
+            continue  # An older note does no harm in the moment before its successor is published.
         if (old.substance, old.place) != (new.substance, new.place):
             return True
         if new.doubts and not old.doubts:

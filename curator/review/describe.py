@@ -12,6 +12,7 @@ from curator.memory import dates, lifecycle
 from curator.memory.model import Flag, Memory, Source, Status, Verb
 from curator.memory.traversal import all_text
 from curator.projects.project import TEAM_FOLDER, Project
+from curator.store.snapshot import Snapshot
 
 if TYPE_CHECKING:
     from curator.recall.served import Use
@@ -157,18 +158,18 @@ def position(memory: Memory) -> str:
     return " at ".join(filter(None, (memory.branch, (memory.commit or "")[:8])))
 
 
-def replaced(judged: Sequence[Memory], memories: Mapping[str, Memory]) -> list[Memory]:
+def replaced(judged: Sequence[Memory], snapshot: Snapshot) -> list[Memory]:
     """What an approval has archived."""
-    successors = {
-        memory.id
-        for memory in judged
-        if memory.status is Status.APPROVED
-        and memory.verdict
-        and memory.verdict.verb is Verb.APPROVED
-    }
-    if not successors:
-        return []
-    return [memory for memory in memories.values() if memory.replaced_by in successors]
+    archived = []
+    for memory in judged:
+        is_approved = memory.status is Status.APPROVED
+        if is_approved and memory.verdict and memory.verdict.verb is Verb.APPROVED:
+            archived += snapshot.lookup(_successor_id, memory.id)
+    return archived
+
+
+def _successor_id(memory: Memory) -> str | None:
+    return memory.replaced_by
 
 
 def outcome(judged: Sequence[Memory], length: int = 50, archived: Sequence[Memory] = ()) -> str:

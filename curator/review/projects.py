@@ -121,7 +121,7 @@ def merge(curator: Curator, source: Project, target: Project) -> int:
         del transaction.projects[source.id]
         moved = [memory for memory in transaction.memories.values() if memory.place == source.id]
         for memory in moved:
-            transaction.memories[memory.id] = memory.placed(target.id)
+            transaction.put(memory.placed(target.id))
         _archive_duplicates(transaction, target.id)
         return len(moved)
 

@@ -1,6 +1,6 @@
 """Changes to the store that are being gathered, to be committed as one."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -31,7 +31,9 @@ class Transaction:
     ) -> None:
         self.base = base
         self.now = now
-        self.memories = dict(base.memories)
+        self._memories = dict(base.memories)
+        self._has_new_memories = False
+        """Whether any has been put since the last snapshot. Comparing them all would be slow."""
         self.projects = dict(base.projects)
         self.redactions = dict(base.redactions)
         self.entries: list[Entry] = []
@@ -44,6 +46,11 @@ class Transaction:
         self._last_snapshot = base
 
     @property
+    def memories(self) -> Mapping[str, Memory]:
+        """As they stand so far. `put` and `record` change them."""
+        return self._memories
+
+    @property
     def guard(self) -> "Guard":
         return self._load_guard()
 
@@ -53,7 +60,9 @@ class Transaction:
 
     def put(self, memory: Memory) -> None:
         """Store a memory without a history entry."""
-        self.memories[memory.id] = memory
+        if memory != self._memories.get(memory.id):
+            self._memories[memory.id] = memory
+            self._has_new_memories = True
 
     def put_excerpt(self, memory_id: str, excerpt: Excerpt) -> None:
         self.other_files |= self._excerpts.file(memory_id, excerpt)
@@ -74,7 +83,8 @@ class Transaction:
         """Put new revisions in place, as one step of history. `also` are its side effects."""
         changes = [_change(self.memories[memory.id], memory) for memory in judged]
         changes += (_change(self.memories[m.id], m).replace(is_side_effect=True) for m in also)
-        self.memories.update((memory.id, memory) for memory in (*judged, *also))
+        for memory in (*judged, *also):
+            self.put(memory)
         return self.log(verb, via, changes)
 
     def expire_automatically(self, memories: Iterable[Memory]) -> None:
@@ -87,14 +97,16 @@ class Transaction:
         """The state so far. It is the same object for as long as nothing changes."""
         last = self._last_snapshot
         last_entry = self.base.last_entry + len(self.entries)
-        tables = (self.memories, self.projects, self.redactions)
-        if last_entry != last.last_entry or tables != (
-            last.memories,
-            last.projects,
-            last.redactions,
-        ):
+        has_changed = (
+            self._has_new_memories
+            or last_entry != last.last_entry
+            or self.projects != last.projects
+            or self.redactions != last.redactions
+        )
+        if has_changed:
+            self._has_new_memories = False
             self._last_snapshot = Snapshot(
-                dict(self.memories),
+                self._memories.copy(),
                 dict(self.projects),
                 dict(self.redactions),
                 last_entry,

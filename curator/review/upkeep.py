@@ -54,7 +54,8 @@ def _bring_back(transaction: Transaction, history: History, archived: dict[str, 
                 unexplained.remove(change.id)
         if not unexplained:
             break
-    transaction.memories.update(restored)
+    for memory in restored.values():
+        transaction.put(memory)
     transaction.log(Verb.RESTORED, Via.AUTO, [Change(id=memory_id) for memory_id in restored])
 
 

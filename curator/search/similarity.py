@@ -13,25 +13,16 @@ _MAX_EMBEDDED_AT_ONCE = 100
 
 
 class SimilarityIndex:
-    """An update handles only the memories that changed."""
-
     def __init__(self, published: Callable[[], Mapping[str, bytes]]) -> None:
         """`published` gives the vectors that exist already, by the digest of their subject."""
         self.words: dict[str, tuple[str, ...]] = {}
-        self.holders: dict[str, set[str]] = defaultdict(set)
+        self.holders: dict[str, list[str]] = defaultdict(list)
         self.vectors: dict[str, bytes] = {}
         self.revision = 0
         """Rises whenever a search could come out differently. A verdict alone does not do that."""
         self._digests: dict[str, str] = {}
         self._memories: dict[str, Memory] = {}
         self._published = cache(published)
-
-    def update(self, memories: Mapping[str, Memory]) -> None:
-        for memory_id in self._memories.keys() - memories.keys():
-            self._remove(memory_id)
-        for memory_id, memory in memories.items():
-            if self._memories.get(memory_id) is not memory:
-                self._put(memory)
 
     @property
     def is_embedded(self) -> bool:
@@ -52,20 +43,22 @@ class SimilarityIndex:
                 self.vectors[memory_id] = pack(keywords.subject(vars(self._memories[memory_id])))
         self.revision += 1
 
-    def _put(self, memory: Memory) -> None:
+    def put(self, memory: Memory) -> None:
         subject_digest = digest(keywords.subject(vars(memory)))
         if self._digests.get(memory.id) != subject_digest:
-            self._remove(memory.id)
+            self.remove(memory.id)
             self._digests[memory.id] = subject_digest
             self.words[memory.id] = words_of(memory)
             for word in self.words[memory.id]:
-                self.holders[word].add(memory.id)
+                self.holders[word].append(memory.id)
         self._memories[memory.id] = memory
 
-    def _remove(self, memory_id: str) -> None:
+    def remove(self, memory_id: str) -> None:
+        if memory_id not in self._memories:
+            return
         self.revision += 1
-        for word in self.words.pop(memory_id, ()):
-            self.holders[word].discard(memory_id)
+        for word in self.words.pop(memory_id):
+            self.holders[word].remove(memory_id)
         for known in (self.vectors, self._digests, self._memories):
             known.pop(memory_id, None)
 

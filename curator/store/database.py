@@ -1,5 +1,6 @@
 """`store.json` as a TinyDB database: read whole, changed in memory, written whole."""
 
+import io
 import re
 from collections.abc import Mapping, MutableMapping
 from itertools import islice
@@ -113,16 +114,19 @@ class Database:
 
 def dump(tables: Tables) -> bytes:
     """The tables as indented JSON. It works in pieces, so that other threads can run in between."""
-    pieces: list[bytes] = []
-    for name, table in tables.items():
-        pieces += b",\n  " if pieces else b"{\n  ", orjson.dumps(name), b": {"
-        rows, gap = iter(table.items()), b""
+    output = io.BytesIO()
+    for number, (name, table) in enumerate(tables.items()):
+        output.write(b",\n  " if number else b"{\n  ")
+        output.write(orjson.dumps(name) + b": {")
+        rows = iter(table.items())
+        separator = b""
         while some := dict(islice(rows, _ROWS_AT_ONCE)):
-            wrapped = orjson.dumps([some], option=orjson.OPT_INDENT_2)
-            pieces += gap, wrapped.removeprefix(b"[\n  {").removesuffix(b"\n  }\n]")
-            gap = b","
-        pieces.append(b"\n  }" if table else b"}")
-    return b"".join((*pieces, b"\n}\n"))
+            wrapped = orjson.dumps([some], option=orjson.OPT_INDENT_2)  # For the right indentation.
+            output.write(separator + wrapped.removeprefix(b"[\n  {").removesuffix(b"\n  }\n]"))
+            separator = b","
+        output.write(b"\n  }" if table else b"}")
+    output.write(b"\n}\n")
+    return output.getvalue()
 
 
 def _document(record: Record) -> dict[str, Any]:

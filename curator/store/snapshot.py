@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from datetime import UTC, datetime
-from itertools import compress
+from itertools import chain, compress, repeat
 from typing import TypeVar
 
 from curator.memory import lifecycle
@@ -83,9 +83,14 @@ class Snapshot:
 
 
 def changed_records(before: Mapping[str, T], after: Mapping[str, T]) -> list[T]:
-    """The records of `after` that are new or different. It runs on every key, so it loops in C."""
-    is_changed = map(operator.is_not, after.values(), map(before.get, after))
-    return list(compress(after.values(), is_changed))
+    """The records of `after` that are new or different.
+
+    It runs on every key. Tables keep their order, so a first pass in C compares them position by
+    position, and only what differs there is looked up.
+    """
+    earlier = chain(before.values(), repeat(None))
+    suspects = compress(after, map(operator.is_not, after.values(), earlier))
+    return [after[key] for key in suspects if after[key] is not before.get(key)]
 
 
 def _updated(

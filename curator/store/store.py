@@ -117,9 +117,8 @@ class Store:
             if self._matches_backup:
                 return None
             try:
-                ours = files.read_if_present(self.backup)
-                if ours != files.read_if_present(self.home.store):
-                    unedited = Database(ours, self._database).snapshot
+                if not files.have_same_content(self.backup, self.home.store):
+                    unedited = Database(files.read_if_present(self.backup), self._database).snapshot
                     return self._journal.replay(self._journal.read(), unedited)
             except (OSError, InputError, StoreError) as error:
                 log.debug("without its backup, the whole store counts as edited", error)

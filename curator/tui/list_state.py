@@ -10,7 +10,7 @@ from enum import Enum
 from curator.memory import lifecycle
 from curator.memory.model import Memory, Place, Status
 from curator.review import query
-from curator.store.snapshot import Snapshot
+from curator.store.snapshot import Snapshot, changed_records
 
 _MAX_CHANGES_IN_PLACE = 200
 _REBUILD_INTERVAL = timedelta(hours=1)
@@ -186,7 +186,7 @@ class ListState:
             return
         latest = {**snapshot.memories, **self._unsaved}
         known = self._memories
-        changed = [memory for key, memory in latest.items() if known.get(key) is not memory]
+        changed = changed_records(known, latest)
         arrived = {memory.id for memory in changed if memory.id not in known}
         has_lost_some = len(known) + len(arrived) > len(latest)
         self.unseen = {

@@ -157,3 +157,20 @@ def test_details_changed_by_hand_are_not_served_and_go_to_review(home, approved,
     (proposal,) = json.loads(run("list", "--status", "pending", "--json").stdout)
     assert "Unreviewed words" in proposal["text"]
     assert "Flaky CI" in hook("SessionStart", session_id="three")
+
+
+def test_a_file_that_is_brought_up_to_date_equals_one_that_is_made_afresh(approved, reopen, home):
+    texts = ("One.", 'Looks like an entry:\n    {\n      "id": "x"\n    },\n  ]', "Three.", "Four.")
+    memories = [approved(text, extra={"nested": [{"a": 1}]}) for text in texts]
+    judge(reopen(), Verb.EXPIRED, memories[:1])
+    edit(reopen(), memories[2:3], Edit(text="Changed."))
+    file = home.curated / "global" / "memories.json"
+    updated = file.read_bytes()
+    file.unlink()
+    reopen().refresh()
+    assert file.read_bytes() == updated
+    assert [entry["text"] for entry in json.loads(updated)["memories"]] == [
+        texts[1],
+        "Changed.",
+        "Four.",
+    ]

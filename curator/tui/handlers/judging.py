@@ -99,7 +99,7 @@ def acknowledge(pane: Pane, judged: Sequence[Memory], note: str = "") -> None:
     if note:
         pane.status.say(f"{describe.outcome(judged)}.{note}", themes.WARNING, hint)
     else:
-        replaced = describe.replaced(judged, pane.state.snapshot.memories)
+        replaced = describe.replaced(judged, pane.state.snapshot)
         pane.status.say(
             _outcome_that_fits(judged, replaced, pane.status.inner_width - len(hint)), hint=hint
         )
