@@ -187,7 +187,10 @@ class CuratedSet(Publisher):
     def _markdown_of(self, memory: Memory) -> str:
         known = self._markdown.get(memory.id)
         if known is None or known[0] is not memory:
-            known = self._markdown[memory.id] = memory, memory_markdown.item(memory, with_warning=True)
+            known = self._markdown[memory.id] = (
+                memory,
+                memory_markdown.item(memory, with_warning=True),
+            )
         return known[1]
 
     def _remove_all_but(self, places: Container[Place]) -> None:
