@@ -80,7 +80,7 @@ def install(names: tuple[str, ...], no_model: bool, gate: bool | None, dry_run: 
 def uninstall(names: tuple[str, ...], dry_run: bool) -> None:
     """Take memcurator's entries out of agents' settings. Your memories stay."""
     agents = _named(names or registry.NAMES)
-    sys.exit(0 if _change(common.find_home(), agents, None, dry_run) else 1)
+    sys.exit(0 if _change(common.find_home(), agents, None, dry_run, gate=False) else 1)
 
 
 @click.command()
@@ -148,10 +148,11 @@ def _change(
         terminal.show("\n".join((*installing.describe(changes, launcher), *also)))
     elif sound:
         terminal.say(f"Nothing to change for {either((a.title for a in sound), 'and')}.")
-    if not dry_run:
-        if changes:
-            terminal.consent("Make these changes?")
-        applied = installing.apply(home, sound, launcher, gate)  # Our own settings may be behind.
+    if changes and not dry_run:
+        terminal.consent("Make these changes?")
+    # The gate is a setting of ours too, which may have to change although no agent's file does.
+    if (changes or gate is not None) and not dry_run:
+        applied = installing.apply(home, sound, launcher, gate)
         for backup in applied.backups:
             terminal.say(f"Backed up as {abbreviate(backup)}")
         if applied.edits:

@@ -6,21 +6,27 @@ from pathlib import Path
 
 NAME = "MEMORY.md"
 
-_STARTS_WITH_LINK = re.compile(r"\s*(?:[-*] )?.{0,20}?\[[^\]\n]*\]\((?:\./)?([^)\n]+\.md)\)")
-_ENDS_WITH_NAME = re.compile(r"(?=.{0,100}$).*?(?<![\w./-])(?:\./)?([\w-]+\.md)\W*$")
+_POINTER = re.compile(
+    r"(?P<start>\s*(?:[-*] )?.{0,20}?)\[(?P<title>[^\]\n]*)\]\((?P<topic>[^)\n]+\.md)\)"
+)
 
 
-def topic_of(line: str) -> str | None:
-    """The file that a line points to, if pointing is what it is for."""
-    pointer = _STARTS_WITH_LINK.match(line) or _ENDS_WITH_NAME.match(line)
-    return pointer[1] if pointer else None
+def topic_of(line: str, folder: Path) -> Path | None:
+    """The file that a line of the index in `folder` points to, if it starts with a link."""
+    pointer = _POINTER.match(line)
+    return Path(os.path.normpath(folder / pointer["topic"])) if pointer else None
+
+
+def as_note(line: str) -> str:
+    """A pointer without its link, so that it is read as a memory."""
+    return _POINTER.sub(r"\g<start>\g<title> (\g<topic>)", line, count=1)
 
 
 def without_pointers(text: str, folder: Path) -> str:
-    """The lines that point to topics in `folder` are no memories: those files are."""
+    """The lines that point to files which exist are no memories: those files are."""
 
     def is_pointer(line: str) -> bool:
-        topic = topic_of(line)
-        return topic is not None and os.path.isfile(folder / topic)  # noqa: PTH113 (it never raises)
+        topic = topic_of(line, folder)
+        return topic is not None and os.path.isfile(topic)  # noqa: PTH113 (it never raises)
 
     return "\n".join("" if is_pointer(line) else line for line in text.split("\n"))

@@ -15,7 +15,7 @@ from curator.formats import memory_index
 from curator.formats.importer import File, titled
 from curator.formats.markdown_rules import Document, Rule
 from curator.instructions.importers import InstructionFiles
-from curator.memory.model import Memory, Status, wording
+from curator.memory.model import Flag, Memory, Status, wording
 from curator.memory.proposal import Proposal
 from curator.memory.text import normalise
 from curator.review import evidence, ingest
@@ -75,7 +75,7 @@ def find(stored: Snapshot, contents: Contents, known: Set[str], had: Set[str]) -
     new = [
         memory
         for memory in contents.memories
-        if _has_new_line(memory.text, known) and not _is_index_line(stored, path, memory)
+        if _has_new_line(memory.text, known) and not _is_index_line(stored, memory)
     ]
     keys = [ledger.import_key(path, memory) for memory in new]
     if not (new and contents.is_topic):
@@ -87,14 +87,15 @@ def find(stored: Snapshot, contents: Contents, known: Set[str], had: Set[str]) -
     changes = []
     for text in _topic_texts(contents.file, frozenset() if earlier else known):
         kind = new[0].kind if len(contents.memories) == 1 else Rule((), "", text).kind
-        proposal = new[0].replace(text=text, kind=kind, absorbs=approved)
+        template = next((m for m in new if m.original and m.original.words in text), new[0])
+        proposal = template.replace(text=text, kind=kind, absorbs=approved)
         changes.append(Change(proposal, keys, untouched))
     return changes
 
 
 def propose(curator: Curator, changes: Sequence[Change]) -> list[Memory]:
     """Returns the memories that are new to the store."""
-    proposals = evidence.look_up(curator, [change.proposal for change in changes])
+    proposals = _with_evidence(curator, [change.proposal for change in changes])
     candidates = curator.prepare(proposals)
     with curator.change() as transaction:
         admitted = ingest.admit(transaction, candidates)
@@ -106,10 +107,28 @@ def propose(curator: Curator, changes: Sequence[Change]) -> list[Memory]:
         }
         transaction.expire_automatically(superseded.values())
     with curator.store.locked():
-        ledger.Ledger(curator.home.imported).add(
-            key for each in changes for key in each.import_keys
-        )
+        keys = (key for change in changes for key in change.import_keys)
+        ledger.Ledger(curator.home.imported).add(keys)
     return [result.memory for result in admitted if not result.is_repeat]
+
+
+def from_file(stored: Snapshot, path: Path) -> list[Memory]:
+    """The memories, of any status, that came from a file or were meant for it."""
+    return stored.lookup(_original_path, str(path))
+
+
+def _with_evidence(curator: Curator, proposals: Sequence[Proposal]) -> list[Proposal]:
+    """A topic is much longer than what the user said, so its first line is looked for as well."""
+    first_lines = [each.replace(text=each.text.partition("\n")[0]) for each in proposals]
+    found = evidence.look_up(curator, [*proposals, *first_lines])
+    checked = []
+    for whole, first_line in zip(found[: len(proposals)], found[len(proposals) :], strict=True):
+        is_doubted = whole.excerpt is None or Flag.UNSUPPORTED in whole.flags
+        if is_doubted and first_line.excerpt and Flag.UNSUPPORTED not in first_line.flags:
+            checked.append(first_line.replace(text=whole.text))
+        else:
+            checked.append(whole)
+    return checked
 
 
 def _digest(line: str) -> str:
@@ -136,7 +155,8 @@ def _topic_texts(file: File, known: Set[str]) -> list[str]:
     parts = list(Document(body).rules())
     new = [part for part in parts if not _digests([part.words]) <= known]
     if len(new) == len(parts) and len(body) <= _MAX_TOPIC_CHARACTERS:
-        return [titled(title, body).strip()]
+        is_one_item = len(parts) == 1 and body.startswith("- ")
+        return [titled(title, parts[0].words if is_one_item else body).strip()]
     sections = [_joined(list(each)) for _, each in groupby(new, key=lambda part: part.headings)]
     if title and sum(map(len, sections)) <= _MAX_TOPIC_CHARACTERS:
         sections = ["\n\n".join(sections)]
@@ -154,10 +174,6 @@ def _joined(parts: Sequence[Rule]) -> str:
     return "\n\n".join(filter(None, blocks))
 
 
-def _from_file(stored: Snapshot, path: Path) -> list[Memory]:
-    return stored.lookup(_original_path, str(path))
-
-
 def _original_path(memory: Memory) -> str | None:
     return memory.original.path if memory.original else None
 
@@ -168,7 +184,7 @@ def _reworded(stored: Snapshot, contents: Contents, had: Set[str]) -> list[Memor
         return []
     earlier = [
         memory
-        for memory in _from_file(stored, contents.file.path)
+        for memory in from_file(stored, contents.file.path)
         if memory.status in (Status.PENDING, Status.APPROVED)
         and memory.original
         and memory.original.loaded_by  # Not a refused write, of which the file knows nothing.
@@ -176,17 +192,20 @@ def _reworded(stored: Snapshot, contents: Contents, had: Set[str]) -> list[Memor
     return earlier if had <= _digests(memory.text for memory in earlier) else []
 
 
-def _is_index_line(stored: Snapshot, path: Path, memory: Proposal) -> bool:
+def _is_index_line(stored: Snapshot, memory: Proposal) -> bool:
     """Whether it only points to a topic that we have. Importers leave out those on the disk."""
-    topic = _topic_of(memory) if path.name == memory_index.NAME else None
-    return topic is not None and bool(_from_file(stored, path.parent / topic))
+    topic = _topic_of(memory)
+    return topic is not None and bool(from_file(stored, topic))
 
 
 def _index_lines_for(stored: Snapshot, topic: Path) -> list[Memory]:
     """The index lines that were proposed because they came before their topic."""
-    index = topic.with_name(memory_index.NAME)
-    return [memory for memory in _from_file(stored, index) if _topic_of(memory) == topic.name]
+    indexes = (folder / memory_index.NAME for folder in topic.parents[:2])
+    lines = (memory for index in indexes for memory in from_file(stored, index))
+    return [memory for memory in lines if _topic_of(memory) == topic]
 
 
-def _topic_of(memory: Memory | Proposal) -> str | None:
-    return memory_index.topic_of(memory.original.words) if memory.original else None
+def _topic_of(memory: Memory | Proposal) -> Path | None:
+    if memory.original is None or Path(memory.original.path).name != memory_index.NAME:
+        return None
+    return memory_index.topic_of(memory.original.words, Path(memory.original.path).parent)

@@ -13,7 +13,6 @@ from curator.agents.writes import Write
 from curator.base import files, log
 from curator.base.decoding import decode
 from curator.base.errors import InputError
-from curator.base.home import abbreviate
 from curator.formats import memory_index
 from curator.formats.importer import File
 from curator.importing import changes
@@ -21,6 +20,7 @@ from curator.importing.changes import Change
 from curator.memory.model import Source
 from curator.memory.proposal import Proposal
 from curator.review.curator import Curator
+from curator.store.snapshot import Snapshot
 
 
 @dataclass(frozen=True)
@@ -58,16 +58,24 @@ def keep(curator: Curator, call: Call) -> bool:
     roots = [files.checkout_root(folder)]
     found: list[Change] = []
     for path, text in texts.items():
-        contents = changes.read(call.agent, File(path, roots, content=_encoded(text, texts, path)))
-        present = _present(call.agent, path.parent, roots)
-        known = frozenset().union(*(each.lines for each in present.values()))
-        had = present[path].body_lines if path in present else frozenset()
-        found += changes.find(curator.store.read(), contents, known, had)
+        found += _changes(curator.store.read(), call, path, text, roots)
     for change in found:
         change.proposal.check()
     if found:
         changes.propose(curator, [_from_session(curator, call, folder, each) for each in found])
     return bool(found) or any(_adds_index_line(path, text) for path, text in texts.items())
+
+
+def _changes(
+    stored: Snapshot, call: Call, path: Path, text: str, roots: Sequence[Path]
+) -> list[Change]:
+    if path.name == memory_index.NAME:
+        text = _index_to_read(path, text, _written_topics(stored, call, path.parent))
+    contents = changes.read(call.agent, File(path, roots, content=text.encode(errors="replace")))
+    present = _present(call.agent, path.parent, roots)
+    known = frozenset().union(*(each.lines for each in present.values()))
+    had = present[path].body_lines if path in present else frozenset()
+    return changes.find(stored, contents, known, had)
 
 
 def _texts_afterwards(writes: Sequence[Write]) -> dict[Path, str]:
@@ -85,20 +93,37 @@ def _on_disk(path: Path) -> str:
     return decode(files.read_if_present(path) or b"").replace("\r\n", "\n")
 
 
-def _encoded(text: str, texts: dict[Path, str], path: Path) -> bytes:
-    """A file's new content, without index lines for topics that the same call writes."""
-    topics = {other.name for other in texts if other != path}
-    lines = text.split("\n")
-    if path.name == memory_index.NAME:
-        lines = [line for line in lines if memory_index.topic_of(line) not in topics]
-    return "\n".join(lines).encode(errors="replace")
+def _written_topics(stored: Snapshot, call: Call, folder: Path) -> set[Path]:
+    """The files that this call writes, and those in a folder that its session tried to before."""
+    earlier = (
+        path
+        for path in folder.rglob("*.md")
+        for memory in changes.from_file(stored, path)
+        if call.session_id in (each.session_id for each in (memory.source, *memory.other_sources))
+    )
+    return {*earlier, *(write.path for write in call.writes)}
+
+
+def _index_to_read(index: Path, text: str, written: set[Path]) -> str:
+    """An index line is no proposal, unless it is reworded while its topic stays as it is."""
+    before = _on_disk(index).split("\n")
+    listed = {memory_index.topic_of(line, index.parent) for line in before}
+    lines = []
+    for line in text.split("\n"):
+        topic = memory_index.topic_of(line, index.parent)
+        if topic is None or line in before:
+            lines.append(line)
+        elif topic not in written:
+            is_covered = topic not in listed and topic.is_relative_to(index.parent)
+            lines.append(line if is_covered else memory_index.as_note(line))
+    return "\n".join(lines)
 
 
 def _adds_index_line(path: Path, text: str) -> bool:
     if path.name != memory_index.NAME:
         return False
     added = set(text.split("\n")) - set(_on_disk(path).split("\n"))
-    return any(map(memory_index.topic_of, added))
+    return any(memory_index.topic_of(line, path.parent) for line in added)
 
 
 def _present(agent: Agent, folder: Path, roots: Sequence[Path]) -> dict[Path, changes.Contents]:
@@ -128,7 +153,7 @@ def _from_session(curator: Curator, call: Call, folder: Path, change: Change) ->
         session_id=call.session_id,
         transcript=call.transcript,
         date=curator.now(),
-        origin=f"a refused write to {abbreviate(proposal.original.path)}",
+        origin=f"a refused write to its memory ({Path(proposal.original.path).name})",
     )
     proposal = proposal.replace(source=source, original=proposal.original.replace(loaded_by=None))
     if not _is_placed_by_its_file(call.agent, proposal):

@@ -11,6 +11,7 @@ from curator.agents.installer import GATE_SECONDS, Launcher
 from curator.base import failure_log, log, user_files
 from curator.base.errors import InputError
 from curator.base.home import Home
+from curator.importing.watching import watched_agents
 from curator.setup.diagnosis import Diagnoses, Diagnosis
 from curator.store.store import Store
 
@@ -21,8 +22,9 @@ def check(agent: Agent, home: Home, hooks_run: bool) -> Diagnoses:
     """`hooks_run` tells whether all is well with the agent's other hooks."""
     if agent.installer().gate_hook:
         with log.ignoring(InputError, because="the check of the settings reports that"):
-            chosen = settings.load(home.config).agent_memory
-            yield from _check(agent, agent.name in chosen.gate, chosen.watch, hooks_run)
+            chosen = settings.load(home.config)
+            is_on = agent.name in chosen.agent_memory.gate
+            yield from _check(agent, is_on, agent in watched_agents(chosen), hooks_run)
 
 
 def _check(agent: Agent, is_on: bool, is_watched: bool, hooks_run: bool) -> Diagnoses:

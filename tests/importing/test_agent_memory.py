@@ -89,6 +89,29 @@ class TestGate:
         assert is_refused(command=command)
         assert [memory.text for memory in curator.read().memories.values()] == [ZIG]
 
+    def test_an_index_line_is_kept_if_it_alone_has_the_news(self, is_refused, folder, texts):
+        (folder / "build.md").write_text(topic(ZIG))
+        assert is_refused(file_path=folder / "MEMORY.md", content=POINTER)
+        assert texts() == []
+        (folder / "MEMORY.md").write_text(POINTER)
+        reworded = {"file_path": folder / "MEMORY.md", "old_string": "which compiler it needs"}
+        assert is_refused(**reworded, new_string="broken since May")
+        assert texts() == ["Build (build.md) — broken since May"]
+        assert is_refused(file_path=folder / "build.md", content=topic(ZIG, "It is mended."))
+        assert is_refused(**reworded, new_string="mended")
+        assert texts()[1:] == ["How the build works\nIt is mended."]
+
+    def test_a_rule_is_traced_to_the_users_words(self, is_refused, folder, shop, pending):
+        said = {"role": "user", "content": "hm, those tests should hit the real database"}
+        record = {"type": "user", "sessionId": "one", "cwd": str(shop), "message": said}
+        (folder.parent / "one.jsonl").write_text(json.dumps({"parentUuid": None, **record}) + "\n")
+        why = "Mocks passed last quarter while a migration failed in production, costing two days."
+        how = "Start Postgres with docker compose first, and never patch the repository layer."
+        for rule in ("Tests hit the real database", "Commits are signed"):
+            content = topic(why, how, description=rule).replace("project", "feedback")
+            assert is_refused(file_path=folder / f"{rule}.md", content=content)
+        assert [(m.source.turn, m.flags) for m in pending()] == [(1, ()), (None, ("unsupported",))]
+
     def test_only_what_is_new_is_proposed(self, is_refused, folder, texts):
         (folder / "MEMORY.md").write_text(f"## Old\n- {ZIG}\n")
         (folder / "build.md").write_text(topic("It takes a minute."))

@@ -59,7 +59,9 @@ class Gemini(Agent):
         """A project's own GEMINI.md is not: it belongs to the repository."""
         for folder in (paths.folder(), paths.sandbox_folder()):
             match parts_below(path, folder):
-                case ("GEMINI.md",) | ("tmp", _, "memory", _):
+                case ("tmp", _, "memory", "skills" | ".inbox", *_):
+                    return False
+                case ("GEMINI.md",) | ("tmp", _, "memory", *_):
                     return path.suffix == ".md"
         return False
 

@@ -17,9 +17,13 @@ class GeminiMemory(Importer):
     name, title = "gemini", "Gemini CLI's memories"
 
     def discover(self, roots: Sequence[Path]) -> Iterator[Path]:
-        for pattern in ("*.md", "skills/*/SKILL.md", ".inbox/*/*.patch"):
-            for project in paths.project_folders():
-                yield from project.glob(f"memory/{pattern}")
+        for project in paths.project_folders():
+            folder = project / "memory"
+            for path in folder.rglob("*.md"):
+                if path.relative_to(folder).parts[0] not in ("skills", ".inbox"):
+                    yield path
+            yield from folder.glob("skills/*/SKILL.md")
+            yield from folder.glob(".inbox/*/*.patch")
 
     def recognises(self, file: File) -> bool:
         if (project := _project(file)) is None or not (
@@ -54,6 +58,6 @@ def _project(file: File) -> Path | None:
 
 
 def _place(file: File) -> dict[str, Any]:
-    if file.path.parent.name == "global":
+    if file.path.parent.match(".inbox/global"):
         return {"place": Scope.GLOBAL}
     return located(paths.project_root(_project(file) or file.path))
