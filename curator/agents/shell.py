@@ -1,7 +1,6 @@
 """Splits a shell command line into its simple commands, without running or guessing anything."""
 
 import re
-from dataclasses import dataclass, field
 from pathlib import Path
 
 _PIECE = r"""'[^']*'|"(?:\\.|[^"\\])*"|\\.|[^\s'"\\;&|<>()]+"""
@@ -21,17 +20,17 @@ class NotPlainError(Exception):
     """What the line does depends on more than its text."""
 
 
-@dataclass
 class SimpleCommand:
-    folder: Path
-    """Where it runs, after any `cd` before it."""
-    words: list[str] = field(default_factory=list)
-    """The program and its arguments, without quotes and without leading assignments."""
-    input: str | None = None
-    """The text of its here-document or here-string."""
-    outputs: list[tuple[str, bool]] = field(default_factory=list)
-    """The files that its standard output goes to, and whether each is appended to."""
-    is_piped_to: bool = False
+    def __init__(self, folder: Path, is_piped_to: bool = False) -> None:
+        self.folder = folder
+        """Where it runs, after any `cd` before it."""
+        self.is_piped_to = is_piped_to
+        self.words: list[str] = []
+        """The program and its arguments, without quotes and without leading assignments."""
+        self.input: str | None = None
+        """The text of its here-document or here-string."""
+        self.outputs: list[tuple[str, bool]] = []
+        """The files that its standard output goes to, and whether each is appended to."""
 
 
 def simple_commands(line: str, folder: Path) -> list[SimpleCommand]:

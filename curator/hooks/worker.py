@@ -29,9 +29,12 @@ def work(home: Home) -> list[queue.Entry]:
         syncer = app.Syncer(app.open_home(home, Via.AUTO))
         for step in steps:
             with _logging_failures(home):
-                for path, captured in syncer.sync(step).sessions:
-                    if captured.problem:
-                        failure_log.record(home, "worker", f"{path}: {captured.problem}.")
+                synced = syncer.sync(step)
+                problems = [(path, captured.problem) for path, captured in synced.sessions]
+                problems += synced.agent_memory.unreadable if synced.agent_memory else ()
+                for path, problem in problems:
+                    if problem:
+                        failure_log.record(home, "worker", f"{path}: {problem}.")
     return entries
 
 

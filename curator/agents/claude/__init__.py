@@ -36,6 +36,9 @@ class Claude(Agent):
         for parent in (self.folder(), root / ".claude"):
             if any(parts_below(path, parent / name) for name in paths.SUBAGENT_MEMORY):
                 return True
+        texts = map(read_instructions, paths.settings_files(root))
+        if not any(b"autoMemoryDirectory" in text for text in texts):
+            return False  # Without importing the reader of settings, which takes a while.
         from curator.agents.claude import settings
 
         moved = settings.moved_memory_folder(root)

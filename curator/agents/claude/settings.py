@@ -19,7 +19,8 @@ class Setting(NamedTuple):
 def lookup(name: str, root: Path | None) -> Setting:
     for file in paths.settings_files(root):
         with log.ignoring(InputError, because="Claude Code skips settings that it cannot read"):
-            value = JsonEditor(user_files.read(file).text).get(name)
+            text = user_files.read(file).text
+            value = JsonEditor(text).get(name) if name in text else None  # Parsing is slow.
             if value is not None:
                 return Setting(value, file)
     return Setting(None, None)
