@@ -27,7 +27,7 @@ from curator.settings import Settings
 if TYPE_CHECKING:
     from curator.capture.capture import Captured
     from curator.importing.backup import Backup
-    from curator.importing.watching import MemoryWatch, Noticed
+    from curator.importing.watching import MemoryWatch, WatchResult
     from curator.inbox.inbox import Arrivals, Inbox
     from curator.team.incoming import TeamArrivals
 
@@ -99,7 +99,7 @@ class Synced:
     inbox: "Arrivals | None" = None
     failed_sessions: list[queue.Entry] = field(default_factory=list)
     team: "TeamArrivals | None" = None
-    agent_memory: "Noticed | None" = None
+    agent_memory: "WatchResult | None" = None
     newly_in_doubt: list[Memory] = field(default_factory=list)
 
 
@@ -193,7 +193,7 @@ class Syncer:
 
     def _watch_agent_memory(self, synced: Synced) -> None:
         if self._curator.settings.capture.agents:
-            synced.agent_memory = self._memory_watch.look()
+            synced.agent_memory = self._memory_watch.scan()
 
     def _check(self, synced: Synced) -> None:
         """Soon after a change, so that a new proposal's card has its cautions, and else seldom."""

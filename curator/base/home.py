@@ -57,7 +57,7 @@ class Home:
         return self.root == expanded(self.DEFAULT)
 
     def seen_of(self, agent_name: str) -> Path:
-        """Digests of what an agent's built-in memory held at the last look."""
+        """Digests of what an agent's built-in memory held at the last scan."""
         return self.seen / f"{agent_name}.json"
 
     def is_derived(self, path: Path) -> bool:

@@ -38,7 +38,7 @@ class _SeenFile(Model):
 
 
 class _Seen(Model):
-    """What an agent's files held at the last look. Paths and lines are there only as digests."""
+    """What an agent's files held at the last scan. Paths and lines are there only as digests."""
 
     since_ns: int | None = None
     files: dict[str, _SeenFile] = {}
@@ -46,7 +46,7 @@ class _Seen(Model):
 
 
 @dataclass
-class Noticed:
+class WatchResult:
     new: list[Memory] = field(default_factory=list)
     unreadable: list[tuple[Path, str]] = field(default_factory=list)
 
@@ -66,15 +66,15 @@ def _has_our_hooks(agent: Agent) -> bool:
 
 
 class MemoryWatch:
-    """Only reads, and only the files that have changed, so that looking often is cheap."""
+    """Only reads, and only the files that have changed, so that scanning often is cheap."""
 
     def __init__(self, curator: Curator) -> None:
         self._curator = curator
         self._settled: dict[str, dict[Path, files.Stamp]] = {}
-        """For each agent, its files when a look last left nothing waiting."""
+        """For each agent, its files when a scan last left nothing waiting."""
 
-    def look(self) -> Noticed:
-        curator, noticed = self._curator, Noticed()
+    def scan(self) -> WatchResult:
+        curator, result = self._curator, WatchResult()
         if not curator.settings.agent_memory.watch:
             for name in registry.NAMES:  # Turning it on again then brings no backlog.
                 _forget(curator.home, name)
@@ -85,9 +85,9 @@ class MemoryWatch:
             if stamps == self._settled.get(agent.name):
                 continue
             with locks.held(curator.home.seen_lock, _LOCK_TIMEOUT_SECONDS):
-                if _Look(curator, agent, roots, noticed).take_in(stamps):
+                if _AgentScan(curator, agent, roots, result).propose_changes(stamps):
                     self._settled[agent.name] = stamps
-        return noticed
+        return result
 
 
 def _forget(home: Home, agent_name: str) -> None:
@@ -101,16 +101,16 @@ def _stamps(agent: Agent, roots: Sequence[Path]) -> dict[Path, files.Stamp]:
     return {path: stamp for path in paths if (stamp := files.stamp(path))}
 
 
-class _Look:
-    """One look at one agent's files."""
+class _AgentScan:
+    """Compares one agent's files with what they held at the last scan."""
 
     def __init__(
-        self, curator: Curator, agent: Agent, roots: Sequence[Path], noticed: Noticed
+        self, curator: Curator, agent: Agent, roots: Sequence[Path], result: WatchResult
     ) -> None:
         self._curator = curator
         self._agent = agent
         self._roots = roots
-        self._noticed = noticed
+        self._result = result
         self._state_file = curator.home.seen_of(agent.name)
         self._before = state_files.load(self._state_file, _Seen)
         self._since_ns = self._before.since_ns or time.time_ns()
@@ -125,8 +125,8 @@ class _Look:
             if key in memories and memories[key].status is Status.PENDING
         ]
 
-    def take_in(self, stamps: dict[Path, files.Stamp]) -> bool:
-        """False if some file has to wait for a later look."""
+    def propose_changes(self, stamps: dict[Path, files.Stamp]) -> bool:
+        """False if some file has to wait for a later scan."""
         changed = [path for path, stamp in stamps.items() if not self._is_seen(path, stamp)]
         changed.sort(key=lambda path: stamps[path].changed_ns)
         if changed and time.time() - stamps[changed[-1]].changed_ns / 1e9 < SETTLE_SECONDS:
@@ -141,7 +141,7 @@ class _Look:
                 found += self._read(path, stamps[path])
         if found:
             new = changes.propose(self._curator, found)
-            self._noticed.new += new
+            self._result.new += new
             self._pending += (memory.id for memory in new)
         after = _Seen(since_ns=self._since_ns, files=self._files, proposed=self._pending)
         if after != self._before:
@@ -178,7 +178,7 @@ class _Look:
         self._files[key] = earlier.replace(
             stamp=stamp, lines=earlier.lines | contents.lines, body_lines=contents.body_lines
         )
-        return [change for change in found if self._is_sound(path, change)]
+        return [change for change in found if self._is_valid_proposal(path, change)]
 
     def _is_from_before_the_watch(self, key: str, stamp: files.Stamp) -> bool:
         """What the agent had by then is left to `memcurator import`."""
@@ -186,7 +186,7 @@ class _Look:
             return True
         return key not in self._files and stamp.changed_ns < self._since_ns - _CLOCK_TICK_NS
 
-    def _is_sound(self, path: Path, change: changes.Change) -> bool:
+    def _is_valid_proposal(self, path: Path, change: changes.Change) -> bool:
         try:
             change.proposal.check()
         except InputError as error:
@@ -195,4 +195,4 @@ class _Look:
         return True
 
     def _report(self, path: Path, error: InputError) -> None:
-        self._noticed.unreadable.append((path, self._curator.mask(str(error))))
+        self._result.unreadable.append((path, self._curator.mask(str(error))))
