@@ -7,6 +7,7 @@ PARTS = (
     "guard",
     "durability",
     "transcripts",
+    "capture",
     "pane",
     "footprint",
     "recall",

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from curator.agents.sessions import open_transcript
@@ -41,14 +43,9 @@ def distil(tmp_path):
             "directive",
             "Whenever you add a route, update the sitemap.",
         ),
-        (
-            "controllers shouldn't query the database",
-            "directive",
-            "controllers shouldn't query the database.",
-        ),
         ("dont put emojis in commit messages", "directive", "Don't put emojis in commit messages."),
         (
-            "We chose Vite, builds were too slow before",
+            "We chose Vite because builds were too slow before",
             "decision",
             "Decision: We chose Vite.\nReason: builds were too slow before.",
         ),
@@ -89,6 +86,16 @@ def test_what_a_user_states_for_good(distil, said, kind, text):
 @pytest.mark.parametrize(
     "said",
     [
+        "let's use https://example.com/team/app as a test repo then, that's public",
+        "There's a crash in this repo",
+        "Avoid inventing our own.",
+        "Always avoid inventing our own.",
+        "Create a release script in this repository",
+        "Users should be able to sort the list.",
+        "12:5 error A `require()` style import is forbidden",
+        "Use a switch instead of nested ifs",
+        "You are a reviewer. Never edit files.",
+        "Always answer briefly. " + "Check the next thing. " * 20,
         "Add a retry to the upload function.",
         "The test always fails on CI.",
         "Never mind, I fixed it.",
@@ -124,6 +131,26 @@ def test_a_command_that_was_run_the_wrong_way(distil):
     }
 
 
+@pytest.mark.parametrize(
+    ("failed", "error", "worked", "lesson"),
+    [
+        (
+            "go vet",
+            NOT_FOUND,
+            "mise exec -- go vet 2>&1 | grep x",
+            "Run `go` as `mise exec -- go`.",
+        ),
+        ("npm install", "Unsupported URL Type", "pnpm install", "Use `pnpm`, not `npm`."),
+        ("npm test", "Missing script", "npm run test:js", "Use `npm run test:js`, not `npm test`."),
+        ("go vet", "permission denied", "env CACHE=/c go vet", "Set `CACHE=/c` when running `go`."),
+    ],
+)
+def test_each_remedy_gives_its_lesson(distil, failed, error, worked, lesson):
+    ((_, text),) = distil(run(failed, error, 1), run(worked))
+    assert text.partition("\n")[0] == lesson
+    assert "grep" not in text
+
+
 def test_a_command_that_needed_another_before_it(distil):
     failed = run("npm test", "Error: connect ECONNREFUSED :5433", 1)
     ((_, text),) = distil(failed, run("docker compose up -d db"), run("npm test"))
@@ -139,8 +166,11 @@ def test_a_command_that_needed_another_before_it(distil):
         [run("cat a.txt", "permission denied", 1), run("sudo cat a.txt")],
         [run("terraform plan", NOT_FOUND, 127), run("npm run dev")],
         [run("pytest", NOT_FOUND, 127), run("uv run pytest | tail -3", "uv: command not found")],
+        [run("bun run test", "Cannot find module 'x'", 1), run("bun test src | grep pass")],
+        [run("bun run test", "Cannot find module 'x'", 1), run("bun install"), run("bun run test")],
+        [run("pytest", NOT_FOUND, 127), run("uv add pytest")],
     ],
-    ids=["test-failure", "edited", "luck", "looking", "unrelated", "piped"],
+    ids=["failure", "edit", "luck", "look", "unrelated", "pipe", "filter", "install", "add"],
 )
 def test_other_failures_are_no_procedure(distil, turns):
     assert distil(*turns) == []
@@ -157,6 +187,72 @@ def test_an_unfinished_plan_is_progress_until_it_is_finished_or_forgotten(distil
     assert (details["completed"], details["pending"]) == (["Template"], ["Tests"])
     assert distil(*begun, plan(Template="completed", Fonts="completed")) == []
     assert distil(*begun, *[user("Something else entirely")] * 3) == []
+    assert distil(*begun, edit("fonts.py"), edit("test_fonts.py")) == []
+    assert distil(*begun, plan(Fonts="completed", Run_the_linter="in_progress")) == []
+
+
+def test_a_request_that_names_no_piece_of_work_is_no_objective(distil):
+    steps = plan(Template="completed", Fonts="pending")
+    ((kind, text),) = distil(user("Give me a PR description"), steps)
+    assert kinds.details_of(kind, text)["objective"] == ""
+
+
+SUMMARY = """This session is being continued from a previous conversation.
+
+Summary:
+1. Primary Request and Intent:
+   The user asked to add PDF invoices to the shop. They also wanted tests.
+
+2. Errors and fixes:
+   - A font was missing.
+
+3. Pending Tasks:
+{pending}
+
+4. Current Work:
+   Editing fonts.py.
+
+5. Optional Next Step:
+   Load the bold font in `fonts.py`. The user said "go on".
+"""
+PENDING = """\
+   - ✅ Template
+   - **Embed the fonts** for:
+     1. Greek
+     2. Hebrew
+   - Email the invoice"""
+
+
+@pytest.mark.parametrize("heading", [r"\1. \2:", r"\1. **\2:**", r"## \1. \2"])
+def test_a_compaction_summary_gives_a_progress_note(distil, heading):
+    summary = re.sub(r"(?m)^(\d)\. (.+):$", heading, SUMMARY.format(pending=PENDING))
+    assert distil(user("Give me a PR description"), user(summary), agent("Right.")) == [
+        (
+            "progress",
+            "Objective: Add PDF invoices to the shop.\n"
+            "Pending:\n- Embed the fonts for: Greek; Hebrew\n- Email the invoice\n"
+            "Next step: Load the bold font in `fonts.py`.",
+        )
+    ]
+
+
+def test_a_later_plan_takes_its_objective_from_the_summary(distil):
+    summary = user(SUMMARY.format(pending=PENDING))
+    ((_, text),) = distil(summary, edit("fonts.py"), plan(Fonts="completed", Email="pending"))
+    assert text.startswith("Objective: Add PDF invoices to the shop.\nCompleted:\n- Fonts")
+
+
+@pytest.mark.parametrize(
+    ("pending", "after"),
+    [
+        ("   - None. Everything is merged.", []),
+        ("   - Run the tests\n   - Commit and push", []),
+        (PENDING, [edit("fonts.py"), edit("mail.py")]),
+    ],
+    ids=["nothing-left", "only-wrapping-up", "overtaken"],
+)
+def test_a_summary_with_no_work_left_gives_no_note(distil, pending, after):
+    assert distil(user(SUMMARY.format(pending=pending)), *after) == []
 
 
 @pytest.mark.parametrize(

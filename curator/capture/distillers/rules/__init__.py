@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from curator.capture.distillers.distiller import DistillJob, Finding, Portion
 from curator.capture.distillers.rules import retractions, statements
-from curator.capture.distillers.rules.plans import Plans
+from curator.capture.distillers.rules.progress import UnfinishedWork
 from curator.capture.distillers.rules.retries import Retries
 from curator.transcripts.turn import Role, Turn
 
@@ -15,12 +15,12 @@ class RulesDistiller:
     def distil(self, job: DistillJob) -> Iterator[Portion]:
         findings: dict[str, Finding] = {}
         retries = Retries()
-        plans = Plans()
+        work = UnfinishedWork()
         last_number = 0
         last_message: Turn | None = None
         for turn in job.turns():
             last_number = turn.number
-            plans.see(turn)
+            work.see(turn)
             new = retries.see(turn)
             if turn.number < job.first_new:
                 continue
@@ -38,7 +38,7 @@ class RulesDistiller:
                 findings.setdefault(first_line.casefold(), finding)
             while len(findings) > _MAX_FINDINGS:
                 del findings[min(findings, key=lambda key: findings[key].weight)]
-        yield Portion([*findings.values(), *plans.unfinished(job.first_new)], last_number)
+        yield Portion([*findings.values(), *work.note(job.first_new)], last_number)
 
     def tokens(self, job: DistillJob) -> int:
         return 0

@@ -1,138 +1,242 @@
-"""Phrases that tell a lasting statement from a one-off request."""
+"""The phrases that mark a sentence as a rule, a decision, a reference or a thing to remember.
 
-# ruff: noqa: E501 (one phrase a line is easier to read than a folded one)
+Each has examples that it must and must not match, under its id in `tests/capture/phrases.toml`.
+A phrase earns its place by being right on real sessions. If it brings in junk there, delete it
+rather than add an exception: `make bench ARGS=capture` lists what each one proposes.
+"""
 
 import re
+from dataclasses import dataclass
+from functools import cached_property
 
 from curator.capture.distillers.rules.sentences import VERBS
 
 
-def _pattern(*alternatives: str) -> re.Pattern[str]:
-    return re.compile("|".join(alternatives), re.IGNORECASE)
+@dataclass(frozen=True)
+class Phrase:
+    id: str
+    pattern: str
+    """Searched for in one sentence, without its filler, whatever the case."""
+    weight: float = 3
+    """How sure it is, from 2 to 4."""
+
+    @cached_property
+    def regex(self) -> re.Pattern[str]:
+        return re.compile(self.pattern, re.IGNORECASE)
 
 
-_HERE = r"(?:in|for|on|across) (?:this|our|the whole) (?:repo(?:sitory)?|project|codebase|team|monorepo)"
-HENCEFORTH = r"(?:from now on|from here on|going forward|in (?:the )?future|as a rule|next time)"
+_DO = rf"(?:{VERBS})\b(?!')"
+_DONT = r"(?:don't|do not)"
+_HERE = r"(?:in|for|on|across) (?:this|our|the whole) (?:repo(?:sitory)?|project|codebase|monorepo)"
+_FROM_NOW_ON = r"(?:from now on|from here on|going forward|as a (?:general )?rule)"
+_NEXT_TIME = r"(?:in (?:the )?future|next time)"
+_MAKE_SURE = r"(?:(?:make|be) sure (?:to|you|we) |(?:remember )?to )"
+_OUGHT = r"(?:should|must|needs? to|ha(?:s|ve) to)"
+_INSTEAD_OF = r",? (?:not|never|instead of|rather than)"
+# A word with no article or pointer before it speaks of a whole class, such as "migrations".
+_IN_GENERAL = (
+    r"(?!(?:the|an?|any|this|that|these|those|it|its|they|them|my|your|you|i|we|there|what|which"
+    r"|something|anything|to|if|when|how|and|so)\b)"
+)
+_NAME = rf"{_IN_GENERAL}\S+(?: \S+)?"
+_TOOL = (
+    r"`?(?:npm|npx|pnpm|yarn|bun|deno|pip3?|uv|poetry|conda|python3?|pytest|unittest|jest|vitest"
+    r"|ruff|black|eslint|biome|prettier|docker|podman|grep|rg|ripgrep|maven|gradle|tabs|spaces)\b"
+)
+_WORK_PRODUCTS = (
+    r"(?:commit messages|commits|branch names|pr (?:titles|descriptions)|prs|pull requests"
+    r"|migrations|file ?names|code comments|docstrings|log messages|secrets)"
+)
 _OCCASION = (
-    r"(?:(?:before|after) (?:you |we |any |each |every |a )?(?:commit|push|merg|open|releas|deploy"
-    r"|finish|submit)\w*|(?:before|after) (?:each|every|any) |whenever |(?:every|each|any) time "
-    r"|when (?:you (?:add|write|create|change|touch)|adding|writing|creating|changing) (?!th))"
+    r"(?:(?:before|after) (?:each|every|any) \w+"
+    r"|before (?:committing|pushing|merging|releasing|deploying|opening an? \w+)"
+    r"|(?:whenever|every time|each time|any time) you \w+"
+    r"|when (?:you (?:add|write|create|change|touch)|adding|writing|creating|changing)"
+    rf" (?:an? |any |{_IN_GENERAL}\w+s\b))"
 )
-ASKED_TO_REMEMBER = _pattern(
-    r"^(?:remember(?: this)?(?: that\b|\s*[:,—-]| (?=to |the |we |our |i ))|(?:keep|bear) in mind(?: that)?"
-    r"|don't forget(?: that| (?=our |the \w+ (?:is|are|has) |we ))|(?:one |a )?gotcha(?: (?:with|in) this \w+)?|for (?:future|later) reference|fyi|save this(?=:)|(?:it's )?worth (?:remembering|noting|knowing)(?: that)?|note (?:to self|for later)|heads[ -]up"
-    r"|just so you know|(?:you should know|(?:make a )?note|be aware) that)[:,]?\s*",
-    r"^(?:请)?记住[:：，,]?\s*",
+
+DIRECTIVES = (
+    Phrase(
+        "always-or-never",
+        rf"^(?:{_HERE},? )?(?:{_MAKE_SURE}|(?:you|we) {_OUGHT} |i want you to )?(?:please )?"
+        r"(?:always|never|don't ever|do not ever)(?:,? ever)? "
+        rf"(?:{_DO}|(?!mind|again|been|seen|heard|had|saw|got|the |an? |\w+(?:s|ed|ing)\b)\w+ \S)",
+        weight=4,
+    ),
+    Phrase("if-you-always", rf"^(?:if|when) you [^,]+, (?:always|never) {_DO}"),
+    Phrase("we-always", rf"^(?:{_HERE},? )?we (?:always|never) {_DO}"),
+    Phrase("must-always", rf"^{_NAME}(?: \S+)? (?:must|should) (?:always|never) \w+"),
+    Phrase(
+        "must-for-all",
+        rf"^(?:all|every) {_NAME}(?: \S+)? (?:must (?!pass)|needs? an? )"
+        rf"|^{_IN_GENERAL}\w+s must not ",
+    ),
+    Phrase(
+        "from-now-on",
+        rf"^{_FROM_NOW_ON}\b|^(?:{_DONT} |only |we )?{_DO}.* {_FROM_NOW_ON}\b",
+        weight=4,
+    ),
+    Phrase("next-time", rf"^{_NEXT_TIME},? (?:please )?(?:{_DO}|{_DONT}|always|never)", weight=4),
+    Phrase("no-exceptions", r", (?:ever|always|every (?:single )?time|no exceptions)$", weight=4),
+    Phrase(
+        "named-convention",
+        r"^(?:our|my|team|house|hard|general|standing) (?:\w+ )?(?:convention|policy|rule)"
+        r"(?: here)?(?: is\b|:)|^rule: ",
+        weight=4,
+    ),
+    Phrase(
+        "we-use",
+        rf"^(?:we|(?:this|our) (?:repo|project|codebase|team)) (?:only )?(?:use|prefer|follow)s? "
+        rf"{_IN_GENERAL}\S.*"
+        rf"(?:{_INSTEAD_OF} \S| (?:here|{_HERE}|everywhere|for (?:all|every\w*))\b)",
+    ),
+    Phrase("we-do-not-use", rf"^we (?:{_DONT}|no longer) (?:use|allow|commit) {_IN_GENERAL}\S"),
+    Phrase(
+        "in-this-project",
+        rf"^{_HERE},? (?:we |please )?(?:use|prefer|avoid|only|{_DONT}|\w+s (?:go|live) in)\b"
+        rf"|^(?:use|prefer|avoid|only use|no|{_DONT} {_DO}) {_IN_GENERAL}.* {_HERE}\b",
+    ),
+    Phrase(
+        "everywhere",
+        rf"^(?:use|prefer|follow) {_NAME} (?:by default|in general|for all {_NAME}s)$",
+    ),
+    Phrase(
+        "hands-off",
+        rf"^{_DONT} (?:(?:force.?)?push|commit|merge) (?:directly |straight )?to (?:main|master)\b"
+        rf"|^{_DONT} (?:commit|edit|modify|touch) "
+        rf"(?:{_IN_GENERAL}(?!other)\S+ files\b|files (?:in|under) )",
+    ),
+    Phrase("not-without-asking", rf"^(?:{_DONT}|i {_DONT} want you to) .* without (?:asking|my )"),
+    Phrase("banned", rf"\b(?:is|are) (?:off.limits|(?:banned|forbidden|not allowed) {_HERE})"),
+    Phrase(
+        "preference",
+        rf"^(?:i (?:\w+ly |always )?)?prefer (?!option){_IN_GENERAL}\S",
+        weight=2.5,
+    ),
+    Phrase(
+        "on-each-occasion",
+        rf"^{_OCCASION}[^,]*, (?:please |{_MAKE_SURE})?(?:always |never |{_DONT} )?{_DO}"
+        rf"|^{_MAKE_SURE}?(?:run|check|update|rebase|bump) .* "
+        r"(?:(?:before|after) (?:each|every|any) \w|(?:whenever|every time) you )"
+        rf"|^{_MAKE_SURE}{_DO}.* before (?:committing|pushing)$",
+    ),
+    Phrase("not-this-but-that", rf"^{_DONT} use {_NAME} ?[,;—-] ?(?:we )?use \S"),
+    Phrase("ask-first", r"^(?:ask|check with)(?: me)?(?: first)? before \w+ing\b"),
+    Phrase("all-new", rf"^(?:all|every|any) new \w+(?: \w+)? (?:{_OUGHT}|needs?|go|goes)\b"),
+    Phrase(
+        "form-of-work",
+        rf"^(?:all )?{_WORK_PRODUCTS} (?:should|must|follow|always|never|go in)"
+        rf"|^(?:{_DONT} (?:use|put|add|include|mention)|no|avoid) {_IN_GENERAL}.* "
+        rf"(?:in|to) {_WORK_PRODUCTS}\b"
+        rf"|^i (?:want|like|hate|{_DONT} like) (?:all |\S+ in )?{_WORK_PRODUCTS}\b",
+    ),
+    Phrase(
+        "stop-doing",
+        rf"^(?:stop|quit) (?:adding|using|writing|putting|committing|asking) {_IN_GENERAL}\S",
+    ),
+    Phrase(
+        "choice-of-tool",
+        rf"^use (?:{_TOOL}\S*(?: \S+)?{_INSTEAD_OF} {_NAME}|{_NAME}{_INSTEAD_OF} {_TOOL}\S*)$"
+        rf"|^{_DONT} use {_TOOL}",
+    ),
+    Phrase(
+        "chinese-rule", r"^请?(?:以后|今后|从现在起|从现在开始|永远|总是|始终|千万不要|不要再)|一律"
+    ),
 )
-REMEMBER_AFTER = _pattern(
-    r"(?: btw)?(?:,| [—–-]) (?:so )?(?:please )?(?:remember (?:that|this)|keep that in mind)$"
+
+CORRECTIONS = (
+    Phrase("use-instead", rf"^use {_NAME}{_INSTEAD_OF} {_NAME}$"),
+    Phrase("do-not-use", rf"^{_DONT} use {_IN_GENERAL}\S"),
+    Phrase("what-we-use", rf"^(?:we use|this (?:repo|project) uses) {_IN_GENERAL}\S"),
+    Phrase("chinese-use-instead", r"^(?:不要|别)用.{2,}[，,].*用"),
 )
-STANDING = _pattern(
-    rf"(?:^|, |; | - )(?:{_HERE},? )?(?:(?:you|we|i) (?:should |must |need to |have to |want you to )?"
-    rf"|make sure (?:to|you|we) |be sure to |(?:remember )?to )?(?:please )?(?:always|never)(?: ever)? (?:{VERBS})\b",
-    r"^(?:always|never) (?!mind|again|been|seen|heard|the |a |an |\w+(?:s|ed|ing)\b)\w+ \S",
-    r"^(?:don't|do not) ever \w+",
-    rf"\b{HENCEFORTH}\b(?! (?:we|i|it|this) (?:might|may|could|will|'ll|want to (?:add|support|have)|plan|would))",
-    r", (?:ever|always|every (?:single )?time|no exceptions|hard rule)$|\b(?:that|this) goes for (?:every|all)",
-    r"^for the (?:\w+(?:th|nd|rd)|last) time[:,] |^(?:hard|house|general|standing|golden) rule\b",
-    r"^(?:\S+ ){1,6}(?:must|should) (?:always|never) \w+",
-    r"^(?:our|the|my|team) (?:\w+ )?(?:convention|policy|standard|rule)(?: here)?(?: is\b|:)",
-    r"^(?:请)?(?:以后|今后|从现在起|从现在开始|永远|总是|始终|千万不要|不要再)|一律",
+"""These are rules only in a message that corrects the agent."""
+
+REMINDERS = (
+    Phrase(
+        "remember",
+        r"^(?:remember(?: this)?(?: that\b|\s*[:,—-]| (?=to |the |we |our |i ))"
+        r"|请?记住[:：，,]?)\s*",
+        weight=4,
+    ),
+    Phrase("keep-in-mind", r"^(?:(?:keep|bear) in mind(?: that)?|don't forget that)[:,]?\s*", 2),
+    Phrase(
+        "note-on-setup",
+        r"^(?:fyi|heads[ -]up|so you know|note that)[:,]?\s*"
+        r"(?=(?:\S+ ){0,2}(?:ci|tests|staging|production|deploys?) "
+        r"(?:needs?|requires?|runs?|from) )",
+        weight=2,
+    ),
+    Phrase("for-later", r"^(?:for (?:future|later) reference|note (?:to self|for later))[:,]?\s*"),
 )
-# A word with no article or pointer before it speaks of a whole class: "controllers", "select *".
-_IN_GENERAL = r"(?!(?:the|this|that|these|those|it|its|they|them|my|your|you|i|there|what|which|something|anything|to|if|when|and|so)\b)"
-HABIT = _pattern(
-    rf"^(?!(?:{VERBS}|do|does|is|are|why|how|now|then)\b){_IN_GENERAL}(?:\S+ ){{0,3}}?\w+s (?:\S+ ){{0,3}}?(?:should(?:n't)?|must(?:n't)?|always (?:need|go|get|use|take)|need to be|have to)\b",
-    r"^(?:all|every|each) (?:\S+ ){1,3}(?:should|must|needs?|takes?|goe?s? (?:in|through)|gets? \w+ed|ha(?:s|ve) to)\b(?! ?(?:forever|too))",
-    rf"^(?:(?:don't|do not) (?:use|put|add|write|commit|include|create|leave|import|hard-?code)|avoid) {_IN_GENERAL}(?!an? |any more )\S",
-    rf"^(?!(?:{VERBS}|find|list|search|look|where|what|why|how|is|are|do|does)\b).*(?:{_HERE}|across the (?:project|codebase|repo)|in general|as a general rule)(?:$|,)(?<!bug in this repo)",
-    r"\b(?:house style|off.limits|(?:is|are) (?:banned|forbidden)|(?:our|a|team) convention|never (?:ok|okay|acceptable|an acceptable))\b",
-    r"^(?:i'd|i would) rather you\b|^quit \w+ing\b",
-    rf"^(?:{_HERE},? )?we (?:only |don't |do not |no longer )(?:use|allow|commit|support|write|do)\b",
-    rf"^we (?:use|prefer|write|keep|follow|run)\b.*(?:\b(?:here|{_HERE}|not|never|instead of|rather than|for (?:all|every)\w*|everywhere)\b)",
-    rf"^{_HERE},? (?:we |please |{VERBS})\b",
-    rf"^(?:don't |do not |only )?(?:{VERBS})\b.* {_HERE}\b.*\b(?:not|never|instead of)\b",
-    rf"^use \S+(?: \S+)?,? (?:not|instead of|rather than) \S+(?: \S+)? (?:{_HERE})",
-    r"^(?:this|our|the) (?:repo|project|codebase|team) (?:only )?uses \S+.*\b(?:not|instead of)\b",
-    r"^i (?:really |generally |usually |strongly )?prefer (?!to (?:wait|see|keep th)|option|the (?:first|second|last))",
-    r"^i (?:don't|do not|never) (?:like|want) (?:it when )?you (?:to )?\w+",
-    rf"^{_OCCASION}[^,]*, (?:please |make sure |don't |do not |always )?(?:to )?(?:{VERBS})\b",
-    rf"^(?:(?:make sure|remember|be sure) to |to )?(?:{VERBS})\b.* (?:(?:before|after) (?:each|every|any) |whenever |every time )",
-    rf"^(?:(?:make sure|remember|be sure) to |to )(?:{VERBS})\b.* {_OCCASION}",
-    r"^(?:all|every|any) new \w+(?: \w+)? (?:should|must|needs?|go|goes|gets?|has to|have to)\b",
-    r"^(?:use|prefer|pin|write|keep|follow) .*\b(?:everywhere|throughout|(?:in|for) any \w+ you|in general|by default)\b",
-    rf"^\S+(?: \S+)? only {_HERE}|^no \S+(?: \S+){{0,3}} {_HERE}|\b(?:isn't|aren't|is not|not) allowed (?:here|{_HERE})",
-    r"^default to \w|^(?:ask|check with)(?: me)?(?: first)? before \w+ing\b|^prefer \S.* (?:over|to) \S",
-    rf"^(?:whenever|every time|any time) you \w+ .* (?:{VERBS}) |^(?:when|if) you (?:ever )?(?:{VERBS}) (?:an?|any) [^,]*, (?:{VERBS}|always|don't)\b",
-    r"^i (?:really )?(?:hate|dislike|can't stand) (?!how|when|this|that|it|the )\w",
-    r"^(?:branch names|commit messages|pr titles|commits|migrations|file ?names) (?:go|should|must|follow|are always|use|need)\b",
-    rf"^(?:we|you) (?:should not|shouldn't|must not|mustn't) (?:{VERBS})\b",
-    r"^stop (?:adding|using|writing|putting|creating|committing|pushing|making|asking|apologi)",
+"""Each matches the opening words. What follows them is the memory."""
+
+_BECAUSE = r",? (?:because|since) (?P<reason>.{8,})"
+DECISIONS = (
+    Phrase(
+        "we-decided",
+        r"^(?:(?:we|i)(?:'ve| have)? (?:decided|agreed) (?:to|on|that)|decision:) "
+        rf"(?P<choice>.+?){_BECAUSE}",
+    ),
+    Phrase(
+        "we-chose",
+        r"^(?P<choice>(?:we|i|the team)(?:'ve| have|'re| are)? (?:chose|chosen|picked|settled on"
+        r"|(?:went|going|sticking) with|switch(?:ed|ing) (?:to|from)|standardi[sz]\w+ on|ruled out)"
+        rf" .+?){_BECAUSE}",
+    ),
+    Phrase(
+        "lets-go-with",
+        r"^(?:let's|we'll) (?P<choice>(?:(?:go|stick|stay) with|use|switch to|adopt) "
+        rf"{_IN_GENERAL}.+?){_BECAUSE}",
+    ),
 )
-CORRECTION = _pattern(
-    rf"^(?:{VERBS})\b.+\b(?:instead of|rather than|not|never) \S",
-    rf"^(?:don't|do not|avoid|no more) (?:(?:{VERBS})\b|\w+ing\b) ?\S",
-    rf"^we (?:don't |do not )?(?:{VERBS})\b",
-    r"^(?:this|our|the) (?:repo|project|codebase|team) (?:only )?uses\b",
-    r"^(?:不要|别)用?.{2,}[，,].*用",
+"""Each has the groups `choice` and `reason`."""
+
+_LOCATION = (
+    r"(?:https?://(?!localhost|127\.)(?!\S*/(?:pull|issues|commit|actions|jobs|merge_requests)/)"
+    r"|\S+\.(?:md|rst|adoc|pdf)\b|`?(?:docs?|wiki|adr)/|(?:confluence|notion|figma|grafana)\b)"
 )
-SWAP = _pattern(
-    r"^use (?!an? |the )\S+(?: \S+){0,2},? (?:not|never|instead of|rather than) (?!the )\S+(?: \S+){0,2}$",
-    r"^(?:don't|do not) use \S+(?: \S+){0,2}\s*[,;—-]+ ?(?:we )?use \S+",
+REFERENCES = (
+    Phrase(
+        "docs-are-at",
+        r"^(?:\S+ ){0,4}(?:docs|documentation|runbooks?|guide|guidelines|dashboards?|wiki|reference"
+        r"|handbook|spec|conventions)(?: (?:for|of)(?: \S+){1,4})? (?:is|are|lives?|can be found)"
+        rf"(?: (?:at|in|on|under|here))?:? {_LOCATION}",
+        weight=2,
+    ),
+    Phrase("documented-in", rf"\b(?:is|are) documented (?:at|in|on|here):? {_LOCATION}", weight=2),
 )
-OBJECTS = _pattern(
-    r"^(?:no+|nope|wait|stop|wrong|ugh|i (?:told you|said|already)|that's (?:wrong|not))\b", "^不对"
-)
-POLITE_ASK = _pattern(
-    r"^(?:can|could|would|will) you (?:please )?",
-    r"^i (?:already )?(?:told you|said)[,:]? (?:to )?",
-)
-PASSING = _pattern(
+
+NOT_LASTING = Phrase(
+    "not-lasting",
     r"\b(?:for now|right now|yet|this (?:time|once|pr|task|change|commit|session|branch|one|case)"
     r"|today|tonight|for the moment|temporarily|until (?:i|we|then)|maybe|perhaps|might|not sure"
-    r"|what if|i wonder|line \d+|never ?mind|just kidding|i just)\b",
-    r"[吗呢]$|暂时|这次",
+    r"|line \d+|just kidding)\b|[吗呢]$|暂时|这次",
 )
-DECISION = _pattern(
-    r"^(?:(?:we|i)(?:'ve| have)? (?:decided|agreed) (?:to |on |that )?|(?:the )?decision(?: is|:) (?:to )?"
-    r"|(?=(?:(?:we|i|(?:the )?team)(?:'ve| have)? )?(?:chose|chosen|picked|went with|settled on|ruled out|agreed|decided|opted)\b)"
-    r"|(?=we(?:'ve| have)? (?:switched|moved|dropped)\b|we(?:'re| are) (?:standardi[sz]ing|keeping|not using|dropping))"
-    r"|(?:let's|we'll|we will|i'll) (?=(?:go|stick|stay) with|use (?!an? )|switch to|standardi[sz]e|adopt|keep using)"
-    r"|(?=(?:we're|we are|i'm) (?:going|sticking|staying) with|(?:we're|we are) (?:using|switching to)|we use))"
-    r"(.+?)(?:,? (?:because(?! of)|(?=because of)|since|so that|given that|(?=due to|so we ))|(?<!such),? as(?= \S+ (?:is|are|has|can|does))| [—–-]|:) ?(.{8,})",
-    r"^(?:decision:|(?:the )?final call(?: is|:)|(?=(?:we(?:'re| are) )?going with |we (?:chose|dropped|picked|went with|settled on|decided on) ))"
-    r" ?([^,]+), (?!(?:so |and |now |then |please )?(?:" + VERBS + r")\b)(.{12,})",
-    r"^((?:we|the team|team) (?:chose|picked|went with|settled on) .+?) (for (?:the|its|their) .{5,})",
-    r"^(.+ (?:deliberately|on purpose|intentionally)),(?! so| but| don't| and) (.{8,})",
+OBJECTION = Phrase(
+    "objection", r"^(?:no+|nope|wrong|ugh|i (?:told you|said|already)|that's wrong)\b|^不对"
 )
-LOCATION = re.compile(
-    r"https?://(?!localhost|127\.)[^\s<>\"'`)]*[\w/]|(?<![\w/@])~?/?(?:[\w.-]+/)*[\w.-]+\.(?:md|rst|adoc|pdf)\b"
-    r"|(?<![\w/])(?:docs?|wiki|adr)/[\w./-]*"
-    r"|(?i:\b(?:confluence|notion|linear|jira|figma|grafana|datadog|sentry|backstage|storybook)\b)"
+"""Opens a message that corrects the agent."""
+POLITE_ASK = Phrase(
+    "polite-ask", r"^(?:(?:can|could|would) you|i (?:already )?told you(?: to|[,:])) (?:please )?"
 )
-PASSING_LINK = re.compile(r"/(?:pull|issues|commit|actions/runs|jobs|merge_requests)/\w")
-POINTER = _pattern(
-    r"\b(?:docs?|documentation|runbook|spec|specification|guide|guidelines|dashboards?|wiki|reference"
-    r"|handbook|schema|conventions|definitions|decisions|designs?|roadmap|board|tracker)\b.{0,60}\b(?:is|are|lives?|can be found)"
-    r"(?: all| written up| kept)?(?: (?:at|in|on|under|here)\b|:| (?=http))",
-    r"\b(?:is|are) (?:all )?(?:documented|described|explained|tracked|specified) (?:at|in|on|under|here)\b",
-    r"^(?:see|refer to|consult) \S+ for (?!(?:the )?(?:details|more|context|an example|reference))",
-    r"^for .{5,60},? (?:see|refer to|consult) ",
-    r"source of truth",
+FRAMING = Phrase(
+    "framing",
+    rf"^(?:{_FROM_NOW_ON}|{_NEXT_TIME})[,:]? |,? {_FROM_NOW_ON}$|^(?:remember )?to "
+    r"|^rule: ",
 )
-REQUEST = _pattern(rf"^(?:{VERBS}|can|could|would|now|then|next|let's|try|please|i need|i want)\b")
-PATH = re.compile(
-    r"(?<![\w:/.@-])@?((?:[\w.*-]+/)+[\w*-][\w.*-]*\.\w{1,5}|[\w-]+\.(?:py|tsx?|go|rs|toml|ya?ml|json|md))\b"
-)
-
-
-FRAMING = _pattern(rf"^(?:{HENCEFORTH}|for the \w+ time)[,:]? |,? {HENCEFORTH}$|^(?:remember )?to ")
 """Words that mark a rule as one, and add nothing once it is a memory."""
-RETRACTION = _pattern(
-    r"\b(?:scratch that|i meant|ignore that|(?<!n't )(?<!not )forget that|on second thought|never ?mind)\b",
+EXPLANATION = Phrase(
+    "explanation", r"^(?:except|unless|because|otherwise|it|they) |^use .* instead$"
 )
-EXCEPTION = _pattern(r"^(?:except|unless|but not|the only exception)\b")
-DICTATION = _pattern(
-    r"\b(?:says?|said|reads?|wrote|prompt|text|message|copy|template|content|following|like this)\b[^:]{0,20}:$"
+"""Opens a sentence that belongs with the rule before it."""
+RETRACTION = Phrase(
+    "retraction",
+    r"\b(?:scratch that|i meant|ignore that|(?<!n't )(?<!not )forget that|never ?mind)\b",
 )
-"""Introduces quoted text, which is not the user's own rule."""
+DICTATION = Phrase(
+    "dictation",
+    r"\b(?:says?|said|reads?|wrote|prompt|text|message|template|content|following|like this)\b"
+    r"(?![^:]*rule)[^:]{0,20}:$|^you are an? ",
+)
+"""Introduces quoted text or a prompt for a role, which is not the user's own rule."""

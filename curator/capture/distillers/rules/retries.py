@@ -1,6 +1,10 @@
-"""Finds a command that failed for the way it was run, followed by the way that worked."""
+"""Finds a command that failed for the way it was run, followed by the way that worked.
+
+Only a few remedies are recognised, each of which shows that the two commands do the same job.
+"""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from curator.capture.distillers.distiller import Finding
@@ -12,149 +16,175 @@ from curator.transcripts.turn import Role, Turn
 _INSPECTION = re.compile(
     r"(?:ls|cat|head|tail|grep|rg|find|sed|awk|echo|printf|pwd|cd|which|type|command|wc|tree|stat"
     r"|file|diff|test|\[|nl|sleep|rm|mv|cp|mkdir|touch|ps|kill|lsof|jq|true|git|gh|curl)(?:\s|$)"
-    r"|.*(?: --help| --version| -c [\"']| -e [\"'])"
+    r"|.*(?: --help| --version| version$| -c [\"']| -e [\"'])"
 )
-_USAGE_ERROR = re.compile(
-    r"(?i)command not found|: not found|not recognized as|binary not found|no module named"
-    r"|missing script|no rule to make target|unknown (?:option|flag|command|task|argument)"
-    r"|unrecognized (?:option|argument)|no such (?:option|command)"
-    r"|invalid (?:option|choice)"
-    r"|permission denied|operation not permitted|connection refused|ECONNREFUSED|could not connect"
-    r"|cannot connect|externally.managed|unsupported (?:url type|engine|protocol)|EUNSUPPORTED"
-    r"|ERESOLVE|requires (?:python|node|go)|(?:is )?not set|must be set|environment variable"
-    r"|cannot find module|could not find|out of memory|(?:read|find|open|no) \S*package\.json"
-    r"|is not running|use (?:pnpm|yarn|bun|uv)|ImproperlyConfigured|exec format error"
+_WRONG_PROGRAM = re.compile(
+    r"(?i)command not found|: not found|not recognized as|no module named|externally.managed"
+    r"|unsupported (?:url type|engine|protocol)|requires (?:python|node|go)"
+    r"|use (?:pnpm|yarn|bun|uv)"
 )
-_SETTING_UP = re.compile(
-    r"(?:docker(?:[ -]compose)? (?:up|start|run)|(?:npm|pnpm|yarn|bun) (?:install|ci|i)$|uv sync"
-    r"|(?:poetry|bundle) install|make (?!test|lint|check)|source |nvm use|brew services start"
-    r"|go mod (?:download|tidy)|chmod \+x|pip install -[er]"
-    r"|.*\b(?:migrate|generate|bootstrap|setup)\b)"
+_NO_SUCH_TASK = re.compile(r"(?i)missing script|no rule to make target|unknown (?:command|task)")
+_WRONG_ENVIRONMENT = re.compile(
+    r"(?i)permission denied|operation not permitted|not set|must be set|environment variable"
+    r"|connection refused|ECONNREFUSED|(?:could not|cannot) connect|is not running"
+    r"|cannot find module|out of memory|ImproperlyConfigured"
 )
-_PURPOSES = {
-    "run the tests": r"test|spec|jest",
-    "lint": r"lint|ruff check|clippy",
-    "install the dependencies": r"\b(?:install|sync|ci)$|install -r",
-    "build": r"\bbuild\b",
-}
-_DECORATION = re.compile(r"\s+2>&1|\s*\|\s*(?:head|tail)\b[^|&;]*$|^cd /\S+ && |^timeout \d+ ")
-_PIPED = re.compile(r"\||;|&$")
+_USAGE_ERRORS = (_WRONG_PROGRAM, _NO_SUCH_TASK, _WRONG_ENVIRONMENT)
+# Installing the dependencies is not among these, as every agent knows to do that.
+_PREPARATION = re.compile(
+    r"docker(?:[ -]compose)? (?:up|start)|brew services start|nvm use"
+    r"|.*\b(?:migrate|generate|codegen|bootstrap|setup)\b"
+)
+_DECORATION = re.compile(r"\s+2>&1|\s+2>/dev/null|\s+\|\s.*|^cd /\S+ && |^timeout \d+ ")
+_COMPOUND = re.compile(r"[\n;|<]|&&|&$|\$\(")
+_VARIABLES = re.compile(r"(?:env )?(?:[A-Z_]+=\S* )*")
 _MAX_COMMAND_CHARACTERS = 200
+_MAX_CAUSE_CHARACTERS = 160
 _MAX_TRIES = 5
 
 
+@dataclass(frozen=True)
+class Command:
+    text: str
+    variables: list[str]
+    """Those that are set in front of it, as `NAME=value`."""
+    words: list[str]
+
+
 @dataclass
-class _Failure:
-    command: str
-    why: str
-    since: list[str] = field(default_factory=list)
-    """Commands that have been run after it, and worked."""
+class Failure:
+    command: Command
+    cause: str
+    preparations: list[str] = field(default_factory=list)
+    """Commands that have prepared something since."""
     tries: int = 0
+
+
+def _through_a_runner(failure: Failure, worked: Command) -> str | None:
+    """`pytest` is not found, and `uv run pytest` works."""
+    program = failure.command.words[0]
+    if not _WRONG_PROGRAM.search(failure.cause) or program not in worked.words[1:]:
+        return None
+    runner = worked.words[: worked.words.index(program, 1)]
+    if not {"run", "exec", "-m", "npx", "bunx", "uvx", "pnpm", "yarn"} & set(runner):
+        return None
+    return f"Run `{program}` as `{' '.join(runner)} {program}`."
+
+
+def _with_another_program(failure: Failure, worked: Command) -> str | None:
+    """`npm install` is refused, and `pnpm install` works."""
+    old, *old_arguments = failure.command.words
+    new, *new_arguments = worked.words
+    is_same_job = old_arguments and old_arguments == new_arguments
+    if old != new and is_same_job and _WRONG_PROGRAM.search(failure.cause):
+        return f"Use `{new}`, not `{old}`."
+    return None
+
+
+def _under_another_name(failure: Failure, worked: Command) -> str | None:
+    """`npm test` is a missing script, and `npm run test:unit` works."""
+    program, *arguments = failure.command.words
+    if not (arguments and _NO_SUCH_TASK.search(failure.cause)) or program != worked.words[0]:
+        return None
+    if arguments[-1] in worked.words[-1] and arguments[-1] != worked.words[-1]:
+        return f"Use `{worked.text}`, not `{failure.command.text}`."
+    return None
+
+
+def _with_a_variable(failure: Failure, worked: Command) -> str | None:
+    """`go test` may not write its cache, and `GOCACHE=/tmp/go go test` works."""
+    added = [each for each in worked.variables if each not in failure.command.variables]
+    if added and worked.words[:2] == failure.command.words[:2]:
+        return f"Set `{' '.join(added)}` when running `{worked.words[0]}`."
+    return None
+
+
+def _after_a_preparation(failure: Failure, worked: Command) -> str | None:
+    """`npm test` cannot connect, and works after `docker compose up`."""
+    if failure.preparations and worked == failure.command:
+        return f"Run `{failure.preparations[-1]}` before `{worked.text}`."
+    return None
+
+
+_REMEDIES: tuple[Callable[[Failure, Command], str | None], ...] = (
+    _through_a_runner,
+    _with_another_program,
+    _under_another_name,
+    _with_a_variable,
+    _after_a_preparation,
+)
+"""Each gives the lesson in one sentence, if it is what made the difference."""
 
 
 class Retries:
     def __init__(self) -> None:
-        self._failures: list[_Failure] = []
+        self._failures: list[Failure] = []
 
     def see(self, turn: Turn) -> list[Finding]:
         if turn.role is Role.EDIT:  # What works from here on may be due to the edit.
             self._failures = []
         if turn.role is not Role.COMMAND or turn.failed is None:
             return []
-        if not (turn.failed or self._failures):
-            return []
-        command = _DECORATION.sub("", turn.text.strip())
-        if (
-            len(command) > _MAX_COMMAND_CHARACTERS
-            or "\n" in command
-            or _INSPECTION.match(_without_prefixes(command))
-        ):
+        command = _simple_command(turn.text) if turn.failed or self._failures else None
+        if command is None:
             return []
         for failure in self._failures:
             failure.tries += 1
         self._failures = [failure for failure in self._failures if failure.tries <= _MAX_TRIES]
-        if not turn.failed:
-            # A pipe hides a command's own exit status, so there its output has to be believed.
-            is_doubtful = _PIPED.search(turn.text) and _USAGE_ERROR.search(turn.output)
-            return [] if is_doubtful else self._worked(command, turn)
-        errors = [line for line in turn.output.split("\n") if _USAGE_ERROR.search(line)]
-        why = complaint("\n".join(reversed(errors)))
-        if why and all(failure.command != command for failure in self._failures):
-            self._failures.append(_Failure(command, why))
+        cause = _usage_error(turn.output)
+        if turn.failed and cause:
+            self._failures.append(Failure(command, cause))
+        # A pipe hides a command's own exit status, so there its output has to be believed.
+        if turn.failed or (cause and "|" in turn.text):
+            return []
+        return self._worked(command, turn)
+
+    def _worked(self, command: Command, turn: Turn) -> list[Finding]:
+        for failure in self._failures:
+            if lesson := next(
+                filter(None, (remedy(failure, command) for remedy in _REMEDIES)), None
+            ):
+                self._failures = []
+                return [_procedure(lesson, failure, command, turn)]
+        # A command that now works as it stood failed by chance, or in a sandbox.
+        self._failures = [failure for failure in self._failures if failure.command != command]
+        if _PREPARATION.match(command.text):
+            for failure in self._failures:
+                failure.preparations.append(command.text)
         return []
 
-    def _worked(self, command: str, turn: Turn) -> list[Finding]:
-        fixed = [failure for failure in self._failures if _is_same_job(failure.command, command)]
-        self._failures = [failure for failure in self._failures if failure not in fixed]
-        for failure in self._failures:
-            failure.since.append(command)
-        if not fixed:
-            return []
-        first = fixed[0]
-        preparations = [earlier for earlier in first.since if _SETTING_UP.match(earlier)]
-        if first.command == command and not preparations:
-            return []  # The failure was random, or came from a sandbox.
-        details = {
-            "steps": [f"Run `{step}`." for step in (*preparations, command)],
-            "dead_ends": [_dead_end(failure, command) for failure in fixed],
-        }
-        text = kinds.compose(Kind.PROCEDURE, _title(first.command, command, preparations), details)
-        return [Finding(Kind.PROCEDURE, text, command, turn.number, weight=2)]
+
+def _simple_command(line: str) -> Command | None:
+    """One command that does some work, without the filters and redirections around it."""
+    text = _DECORATION.sub("", line.strip())
+    if len(text) > _MAX_COMMAND_CHARACTERS or _COMPOUND.search(text):
+        return None
+    rest = _VARIABLES.sub("", text, count=1)
+    if not rest.split() or _INSPECTION.match(rest):
+        return None
+    variables = [word for word in text.removesuffix(rest).split() if "=" in word]
+    return Command(text, variables, rest.split())
 
 
-def _without_prefixes(command: str) -> str:
-    """The command without the folder and the variables that are set for it."""
-    return re.sub(r"^(?:cd \S+ && |env |sudo |\w+=\S* )+", "", command)
+def _usage_error(output: str) -> str:
+    """The line of the output that shows the command to have been run the wrong way, if any."""
+    lines = [line for line in output.split("\n") if any(e.search(line) for e in _USAGE_ERRORS)]
+    return complaint("\n".join(reversed(lines)))
 
 
-def _without_options(words: list[str]) -> list[str]:
-    return [word for word in words if not word.startswith("-")]
-
-
-def _is_same_job(failed: str, worked: str) -> bool:
-    old = _without_prefixes(failed).split()
-    new = _without_prefixes(worked).split()
-    if not old or not new:
-        return False
-    is_wrapped = " ".join(old) in " ".join(new)
-    has_other_program = len(old) > 1 and old[1:] == new[1 - len(old) :]
-    has_other_options = _without_options(old) == _without_options(new)
-    purpose = _purpose(failed)
-    is_setup = _SETTING_UP.match(worked) and not _SETTING_UP.match(failed)
-    has_same_purpose = purpose is not None and purpose == _purpose(worked)
-    is_install = re.search(r"\b(?:install|add)\b", worked) and "install" not in failed
-    if is_install or (is_setup and not has_same_purpose):
-        return False
-    return is_wrapped or has_other_program or has_other_options or has_same_purpose
-
-
-def _purpose(command: str) -> str | None:
-    start = " ".join(_without_prefixes(command).split()[:4])
-    return next((name for name, signs in _PURPOSES.items() if re.search(signs, start)), None)
-
-
-def _title(failed: str, worked: str, preparations: list[str]) -> str:
-    if failed == worked:
-        return f"Run `{preparations[-1]}` before `{worked}`."
-    old = _without_prefixes(failed).split()
-    new = _without_prefixes(worked).split()
-    settings = [
-        word for word in worked.split() if re.match(r"[A-Z_]+=", word) and word not in failed
-    ]
-    if settings and old[0] == new[0]:
-        return f"Set `{' '.join(settings)}` when running `{new[0]}`."
-    if len(old) == len(new) > 1 and old[0] != new[0] and old[1:] == new[1:]:
-        return f"Use `{new[0]}`, not `{old[0]}`."
-    purpose = _purpose(worked)
-    return f"To {purpose}, use `{worked}`." if purpose else f"Use `{worked}`, not `{failed}`."
-
-
-def _dead_end(failure: _Failure, worked: str) -> str:
+def _procedure(lesson: str, failure: Failure, worked: Command, turn: Turn) -> Finding:
     alone = " alone" if failure.command == worked else ""
-    return f"`{failure.command}`{alone} fails: {_short(failure.why)}"
+    details = {
+        "steps": [f"Run `{step}`." for step in (*failure.preparations, worked.text)],
+        "dead_ends": [f"`{failure.command.text}`{alone} fails: {_shortened(failure.cause)}"],
+    }
+    text = kinds.compose(Kind.PROCEDURE, lesson, details)
+    return Finding(Kind.PROCEDURE, text, worked.text, turn.number, weight=2)
 
 
-def _short(why: str) -> str:
+def _shortened(cause: str) -> str:
     """Without the shell's prefix, and cut between words, so that no secret is halved."""
-    why = re.sub(r"^(?:\S*/)?\(?\w*(?:sh|eval)\)?:(?: line)? ?\d*:? ?", "", why)
-    return why if len(why) <= 160 else f"{why[:160].rpartition(' ')[0]} …"
+    cause = re.sub(r"^(?:\S*/)?\(?\w*(?:sh|eval)\)?:(?: line)? ?\d*:? ?", "", cause)
+    if len(cause) <= _MAX_CAUSE_CHARACTERS:
+        return cause
+    return f"{cause[:_MAX_CAUSE_CHARACTERS].rpartition(' ')[0]} …"

@@ -9,12 +9,12 @@ VERBS = (
     "add|amend|answer|ask|assume|avoid|build|bump|call|catch|change|check|comment|commit|create"
     "|delete|deploy|disable|document|drop|edit|explain|export|fix|follow|force-?push|force|format"
     "|generate|give|go|hard-?code|import|include|install|introduce|keep|leave|let|lint|log|make|merge"
-    "|mention|mock|modify|move|name|open|pass|pin|pol+ute|prefer|prefix|print|pull|push|put|raise"
+    "|mention|mock|modify|move|name|open|pass|pin|prefer|prefix|print|pull|push|put|raise"
     "|read|rebase|remove|rename|reply|respond|return|rewrite|run|send|set|share|show|sign|skip|sort"
     "|squash|start|stick|store|suggest|talk|tell|test|touch|treat|update|use|validate|verify|wrap"
     "|write|allow|apply|bypass|clean|copy|expose|ignore|regenerate|rely|reuse|save|specify"
     "|swallow|switch|throw|trust|type|work|branch|declare|define|handle|indent|quote|restart"
-    "|split|strip|mark|place|inject|paginate"
+    "|split|strip|mark|place|inject|paginate|replace|review"
 )
 _END = re.compile(
     r"(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\betc\.)(?<!\bvs\.)(?<=[.!?])\s+|(?<=[。！？])|\n"
@@ -23,7 +23,7 @@ _WRAPPED = re.compile(r"(?m)^(.{55,}[^.!?:。\n])\n(?=[a-z])")
 _BULLET = re.compile(r"^\s*(?:[-*•]|\d{1,2}[.)])\s+")
 _FILLER = re.compile(
     r"(?i)^(?:(?:no+|nope|wait|stop|ugh|hmm+|oh|hey|yes|yeah|great|good|thanks|nice|again|also|well"
-    r"|one more thing|important|note|rule|btw|by the way|for the record|seriously|wrong)"
+    r"|one more thing|important|note|btw|by the way|for the record|seriously|wrong)"
     r"\s*[,:;!.—–-]+\s*|(?:ok|okay|and|but|so|also|actually|please|pls|just|btw)\b[,:]?\s+|不对?[，,]"
     r"|no (?=(?:don't|do not|we|use|never|always)\b))+"
 )
@@ -33,6 +33,7 @@ _POINTS_BACK = re.compile(
     r"|\bthe (?:same|other one|first one|second one|latter)\b"
     r"|\bthis\b(?! (?:repo|project|codebase|team|machine|monorepo|service|package|app|org))"
     r"|\b(?:do|like|of|for|to|with|on|in|use|touch|change|about) that\b|^that\b|\bthat(?=,|$)"
+    r"|\b(?:our|your|my) own$"
     r"|这[个样里]|那[个样]"
 )
 _STARTERS = re.compile(
@@ -40,6 +41,7 @@ _STARTERS = re.compile(
     r"|if|in|for|no|only|any|default|so|because|due|going|agreed|you|there|it|a|an|stop|quit|except"
     r"|unless|tests|staging|production|docs)\b(?![./_-])"
 )
+_REQUEST = re.compile(rf"(?i)(?:{VERBS}|can|could|would|now|then|next|let's|try|i need|i want)\b")
 _SHORT_LIST = re.compile(
     r":\n((?: *(?:[-*•]|\d[.)]) .{1,60}(?:\n|\Z)){1,5})(?! *(?:[-*•]|\d[.)]) )"
 )
@@ -81,10 +83,18 @@ def stands_alone(sentence: str) -> bool:
     return is_pronoun and len(terms(sentence[: pointer.start()])) >= 2
 
 
+def is_request(sentence: str) -> bool:
+    return bool(_REQUEST.match(sentence))
+
+
+def capitalised(sentence: str) -> str:
+    return sentence[:1].upper() + sentence[1:]
+
+
 def finished(sentence: str) -> str:
     """With a capital, unless it starts with a name such as `pnpm`, and a full stop."""
     if _STARTERS.match(sentence):
-        sentence = sentence[0].upper() + sentence[1:]
+        sentence = capitalised(sentence)
     if sentence.endswith(("。", "！")) or re.search(r"://\S+$", sentence):
         return sentence
     return f"{sentence}."

@@ -1,10 +1,12 @@
 """Finds the lasting things that a user states: rules, facts, decisions and references."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from curator.capture.distillers.distiller import Finding
 from curator.capture.distillers.rules import phrases, sentences
+from curator.capture.distillers.rules.phrases import Phrase
 from curator.memory import kinds
 from curator.memory.model import Kind
 from curator.memory.terms import terms
@@ -12,105 +14,101 @@ from curator.transcripts.turn import Turn
 
 _MAX_MESSAGE_CHARACTERS = 50_000
 _MAX_SENTENCE_CHARACTERS = 320
-_MAX_TYPED_SENTENCES = 40
+_MAX_EXPLANATION_CHARACTERS = 160
+_MAX_TYPED_SENTENCES = 15
+_CORRECTING_SENTENCES = 3
+_EXPLICIT_IDS = ("remember", "from-now-on")
+_PATH = re.compile(
+    r"(?<![\w:/.@-])@?((?:[\w.*-]+/)+[\w*-][\w.*-]*\.\w{1,5}"
+    r"|[\w-]+\.(?:py|tsx?|go|rs|toml|ya?ml|json|md))\b"
+)
+
+
+class Statement(NamedTuple):
+    phrase: Phrase
+    kind: Kind
+    text: str
 
 
 def find(turn: Turn) -> Iterator[Finding]:
     typed = sentences.split(turn.text[:_MAX_MESSAGE_CHARACTERS])
     # A long message is a brief or a pasted document, whose "always" is about the task in hand.
     is_long = len(typed) > _MAX_TYPED_SENTENCES
-    is_correcting = turn.is_correction or bool(typed and phrases.OBJECTS.match(typed[0]))
-    reason_index = None
+    is_correcting = turn.is_correction or bool(phrases.OBJECTION.regex.match(turn.text))
+    explanation_index = None
     for index, sentence in enumerate(typed):
-        if phrases.DICTATION.search(sentence) and "rule" not in sentence.lower():
+        if phrases.DICTATION.regex.search(sentence):
             return
-        if index == reason_index or len(sentence) > _MAX_SENTENCE_CHARACTERS:
+        if index == explanation_index:
             continue
-        statement = _classify(sentence, is_correcting and index < 3, is_long)
-        if statement is None:
+        statement = classify(sentence, is_correcting and index < _CORRECTING_SENTENCES)
+        if statement is None or (is_long and statement.phrase.id not in _EXPLICIT_IDS):
             continue
-        if any(map(phrases.RETRACTION.search, typed[index + 1 : index + 3])):
+        following = typed[index + 1 : index + 3]
+        if any(map(phrases.RETRACTION.regex.search, following)):
             continue
-        kind, text, weight = statement
+        phrase, kind, text = statement
         quote = sentence
-        if kind is Kind.DIRECTIVE and index + 1 < len(typed):
-            reason = _reason(text, typed[index + 1], is_correcting)
-            if reason:
-                reason_index = index + 1
-                text += f" {reason}"
-                quote += f" {typed[reason_index]}"
-        files = phrases.PATH.findall(text)
-        yield Finding(kind, text, quote, turn.number, files, weight=weight)
+        if kind is Kind.DIRECTIVE and following and _explains(following[0], text, is_correcting):
+            explanation_index = index + 1
+            text += f" {sentences.finished(sentences.bare(following[0]))}"
+            quote += f" {following[0]}"
+        yield Finding(kind, text, quote, turn.number, _PATH.findall(text), weight=phrase.weight)
 
 
-def _classify(sentence: str, is_correcting: bool, is_long: bool) -> tuple[Kind, str, float] | None:
-    """A sentence's kind, its text as a memory, and a weight that says how sure that is."""
+def classify(sentence: str, is_correcting: bool = False) -> Statement | None:
+    """What one sentence states for good, if anything."""
     said = sentences.bare(sentence)
-    asked = phrases.ASKED_TO_REMEMBER.match(said)
-    if after := phrases.REMEMBER_AFTER.search(said):
-        return _classify(f"Remember: {said[: after.start()]}", is_correcting, is_long)
-    polite = phrases.POLITE_ASK.match(said)
-    if lead := asked or polite:
-        said = sentences.bare(said[lead.end() :])
-    is_question = sentence.endswith(("?", "？")) and not polite
-    if is_question or phrases.PASSING.search(said) or not terms(said):
+    if phrases.POLITE_ASK.regex.match(said):
+        said = phrases.POLITE_ASK.regex.sub("", said)
+    elif sentence.endswith(("?", "？")):
         return None
-    if is_long and not (asked or re.search(phrases.HENCEFORTH, said, re.IGNORECASE)):
+    if len(said) > _MAX_SENTENCE_CHARACTERS or phrases.NOT_LASTING.regex.search(said):
         return None
-    if decided := phrases.DECISION.match(said):
-        return _decision(decided)
-    core = sentences.bare(phrases.FRAMING.sub("", said))
-    if not sentences.stands_alone(core) or len(core) < 6:
+    if reminder := _first_match(phrases.REMINDERS, said):
+        said = sentences.bare(reminder.regex.sub("", said))
+    if decision := _decision(said):
+        return decision
+    core = sentences.bare(phrases.FRAMING.regex.sub("", said))
+    if not (terms(core) and sentences.stands_alone(core)):
         return None
     text = sentences.finished(core)
-    if weight := _rule_weight(said, is_correcting or bool(asked), bool(polite)):
-        return Kind.DIRECTIVE, text, weight + bool(asked)
-    location = phrases.LOCATION.search(said)
-    if (
-        location
-        and phrases.POINTER.search(said)
-        and not (phrases.PASSING_LINK.search(said) or phrases.REQUEST.match(said))
-    ):
-        return Kind.REFERENCE, text, 2
-    if asked and not said.lower().startswith("to ") and len(terms(said)) >= 2:
-        is_explicit = asked[0].lower().startswith(("remember", "记", "请"))
-        return Kind.FACT, text, 4 if is_explicit else 2
+    corrections = phrases.CORRECTIONS if is_correcting or reminder else ()
+    if directive := _first_match((*phrases.DIRECTIVES, *corrections), said):
+        return Statement(reminder or directive, Kind.DIRECTIVE, text)
+    if reference := _first_match(phrases.REFERENCES, said):
+        return Statement(reminder or reference, Kind.REFERENCE, text)
+    is_errand = said.lower().startswith("to ")  # "Remember to bump the version."
+    if reminder and not is_errand and len(terms(said)) >= 2:
+        return Statement(reminder, Kind.FACT, text)
     return None
 
 
-def _rule_weight(said: str, is_correcting: bool, is_polite_ask: bool) -> float:
-    """How clearly a sentence states a rule. Zero if it does not."""
-    if phrases.STANDING.search(said):
-        return 4
-    if is_correcting and phrases.CORRECTION.search(said):
-        return 3
-    if not is_polite_ask and (phrases.HABIT.search(said) or phrases.SWAP.match(said)):
-        return 2.5
-    return 0
+def _first_match(candidates: Sequence[Phrase], said: str) -> Phrase | None:
+    return next((phrase for phrase in candidates if phrase.regex.search(said)), None)
 
 
-def _decision(decided: re.Match[str]) -> tuple[Kind, str, float] | None:
-    choice, reason = filter(None, decided.groups())
-    if not sentences.stands_alone(choice):
-        return None
-    parts = {"decision": choice, "reason": reason}
-    details = {name: sentences.finished(part) for name, part in parts.items()}
-    return Kind.DECISION, kinds.compose(Kind.DECISION, "", details), 3
+def _decision(said: str) -> Statement | None:
+    for phrase in phrases.DECISIONS:
+        match = phrase.regex.match(said)
+        if match and sentences.stands_alone(match["choice"]):
+            details = {
+                "decision": sentences.finished(match["choice"]),
+                "reason": sentences.finished(match["reason"]),
+            }
+            return Statement(phrase, Kind.DECISION, kinds.compose(Kind.DECISION, "", details))
+    return None
 
 
-def _reason(rule: str, following: str, is_correcting: bool) -> str | None:
-    """The next sentence, if it says why, what to do instead, or when the rule does not hold."""
-    if following.endswith(("?", "？")) or len(following) > 160:
-        return None
-    said = sentences.bare(following)
-    if phrases.EXCEPTION.match(following):
-        return sentences.finished(following.rstrip("."))
-    if re.match(r"(?i)use .* instead$|(?:it|they|because|otherwise) ", said):
-        return sentences.finished(said)
-    is_separate = phrases.REQUEST.match(said) or _classify(
-        following, is_correcting=False, is_long=False
-    )
-    is_related = terms(said) & terms(rule) or (
-        is_correcting and sentences.stands_alone(said) and len(terms(said)) > 1
-    )
-    return sentences.finished(said) if is_related and not is_separate else None
+def _explains(sentence: str, rule: str, is_correcting: bool) -> bool:
+    """Whether a sentence says why the rule before it holds, when it does not, or what to do."""
+    if sentence.endswith(("?", "？")) or len(sentence) > _MAX_EXPLANATION_CHARACTERS:
+        return False
+    said = sentences.bare(sentence)
+    if phrases.EXPLANATION.regex.search(said):
+        return True
+    if sentences.is_request(said) or classify(sentence):
+        return False
+    if is_correcting and len(terms(said)) > 1 and sentences.stands_alone(said):
+        return True
+    return bool(terms(said) & terms(rule))

@@ -1,0 +1,45 @@
+"""Runs the examples of every phrase of the offline rules."""
+
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from curator.capture.distillers.rules import phrases
+from curator.capture.distillers.rules.statements import classify
+
+EXAMPLES = tomllib.loads(Path(__file__).with_name("phrases.toml").read_text(encoding="utf-8"))
+PROPOSING = (
+    *phrases.DIRECTIVES,
+    *phrases.CORRECTIONS,
+    *phrases.REMINDERS,
+    *phrases.DECISIONS,
+    *phrases.REFERENCES,
+)
+QUALIFYING = [each for each in vars(phrases).values() if isinstance(each, phrases.Phrase)]
+
+
+def for_each(*listed):
+    return pytest.mark.parametrize("phrase", listed, ids=lambda phrase: phrase.id)
+
+
+def test_every_phrase_has_its_own_id_and_examples():
+    assert sorted(phrase.id for phrase in (*PROPOSING, *QUALIFYING)) == sorted(EXAMPLES)
+    assert all(each["matches"] and each["ignores"] for each in EXAMPLES.values())
+
+
+@for_each(*PROPOSING, *QUALIFYING)
+def test_a_phrase_matches_its_examples_only(phrase):
+    for text in EXAMPLES[phrase.id]["matches"]:
+        assert phrase.regex.search(text), text
+    for text in EXAMPLES[phrase.id]["ignores"]:
+        assert not phrase.regex.search(text), text
+
+
+@for_each(*PROPOSING)
+def test_what_a_phrase_matches_is_proposed_and_what_it_ignores_is_not(phrase):
+    is_correcting = phrase in phrases.CORRECTIONS
+    for text in EXAMPLES[phrase.id]["matches"]:
+        assert classify(text, is_correcting), text
+    for text in EXAMPLES[phrase.id]["ignores"]:
+        assert not classify(text, is_correcting), text
