@@ -44,8 +44,8 @@ _TOOL = (
     r"|ruff|black|eslint|biome|prettier|docker|podman|grep|rg|ripgrep|maven|gradle|tabs|spaces)\b"
 )
 _WORK_PRODUCTS = (
-    r"(?:commit messages|commits|branch names|pr (?:titles|descriptions)|prs|pull requests"
-    r"|migrations|file ?names|code comments|docstrings|log messages|secrets)"
+    r"(?:(?:commit|log) messages|(?:branch|file) names|pr (?:titles|descriptions)|code comments"
+    r"|docstrings)"
 )
 _OCCASION = (
     r"(?:(?:before|after) (?:each|every|any) \w+"
@@ -64,6 +64,7 @@ DIRECTIVES = (
         weight=4,
     ),
     Phrase("if-you-always", rf"^(?:if|when) you [^,]+, (?:always|never) {_DO}"),
+    Phrase("we-must-not", rf"^(?:we|you) must(?: not|n't) {_DO}"),
     Phrase("we-always", rf"^(?:{_HERE},? )?we (?:always|never) {_DO}"),
     Phrase("must-always", rf"^{_NAME}(?: \S+)? (?:must|should) (?:always|never) \w+"),
     Phrase(
@@ -110,24 +111,26 @@ DIRECTIVES = (
     Phrase("banned", rf"\b(?:is|are) (?:off.limits|(?:banned|forbidden|not allowed) {_HERE})"),
     Phrase(
         "preference",
-        rf"^(?:i (?:\w+ly |always )?)?prefer (?!option){_IN_GENERAL}\S",
+        rf"^(?:i (?:\w+ly |always )?)?prefer "
+        rf"(?!option|\W*\w\b){_IN_GENERAL}\S+ \S",
         weight=2.5,
     ),
     Phrase(
         "on-each-occasion",
         rf"^{_OCCASION}[^,]*, (?:please |{_MAKE_SURE})?(?:always |never |{_DONT} )?{_DO}"
-        rf"|^{_MAKE_SURE}?(?:run|check|update|rebase|bump) .* "
+        rf"|^{_MAKE_SURE}?(?:run|check|update|rebase|bump) (?:\S+ ){{1,4}}"
         r"(?:(?:before|after) (?:each|every|any) \w|(?:whenever|every time) you )"
         rf"|^{_MAKE_SURE}{_DO}.* before (?:committing|pushing)$",
     ),
     Phrase("not-this-but-that", rf"^{_DONT} use {_NAME} ?[,;—-] ?(?:we )?use \S"),
+    Phrase("not-for-these", rf"^{_DONT} use {_NAME} (?:for|in) {_NAME}s\b"),
     Phrase("ask-first", r"^(?:ask|check with)(?: me)?(?: first)? before \w+ing\b"),
     Phrase("all-new", rf"^(?:all|every|any) new \w+(?: \w+)? (?:{_OUGHT}|needs?|go|goes)\b"),
     Phrase(
         "form-of-work",
         rf"^(?:all )?{_WORK_PRODUCTS} (?:should|must|follow|always|never|go in)"
         rf"|^(?:{_DONT} (?:use|put|add|include|mention)|no|avoid) {_IN_GENERAL}.* "
-        rf"(?:in|to) {_WORK_PRODUCTS}\b"
+        rf"(?:in|to) (?:{_WORK_PRODUCTS}|commits|prs|pull requests)\b"
         rf"|^i (?:want|like|hate|{_DONT} like) (?:all |\S+ in )?{_WORK_PRODUCTS}\b",
     ),
     Phrase(
@@ -146,6 +149,7 @@ DIRECTIVES = (
 
 CORRECTIONS = (
     Phrase("use-instead", rf"^use {_NAME}{_INSTEAD_OF} {_NAME}$"),
+    Phrase("use-this-tool", rf"^use {_TOOL}`?$"),
     Phrase("do-not-use", rf"^{_DONT} use {_IN_GENERAL}\S"),
     Phrase("what-we-use", rf"^(?:we use|this (?:repo|project) uses) {_IN_GENERAL}\S"),
     Phrase("chinese-use-instead", r"^(?:不要|别)用.{2,}[，,].*用"),
