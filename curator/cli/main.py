@@ -16,6 +16,7 @@ _COMMANDS = {
     "sync": "proposals",
     "add": "proposals",
     "capture": "capture",
+    "sessions": "sessions",
     "list": "reading",
     "show": "reading",
     "approve": "verdicts",

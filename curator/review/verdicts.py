@@ -121,18 +121,21 @@ def edit_each(curator: Curator, edits: Sequence[tuple[Memory, Edit]]) -> list[Me
         return edited
 
 
-def write(curator: Curator, changes: Edit) -> Memory:
-    """A memory in the user's own words. It is approved at once, unless it needs a second look."""
+def write(curator: Curator, changes: Edit, cited: Proposal | None = None) -> Memory:
+    """A memory in the user's own words. It is approved at once, unless it needs a second look.
+
+    `cited` has its source and evidence, if it was made from a session.
+    """
     check_text(changes.text or "")
     check_expiry(changes.expiry, curator.now())
-    proposal = Proposal(
+    blank = Proposal(text="", source=Source(origin="the review pane, where you wrote it"))
+    proposal = (cited or blank).replace(
         text=normalise(changes.text or ""),
         kind=changes.kind or Kind.FACT,
         place=changes.place,
         files=distinct(changes.files or ()),
         tags=distinct(changes.tags or ()),
         expiry=changes.expiry or dates.DEFAULT,
-        source=Source(origin="the review pane, where you wrote it"),
     )
     proposal.check()
     candidates = curator.prepare([proposal])
@@ -142,7 +145,8 @@ def write(curator: Curator, changes: Edit) -> Memory:
         memory = admitted.memory
         if memory.status is not Status.PENDING:
             raise RefusedError(f"{memory.id}, which is {memory.status}, already says the same.")
-        if Flag.OVERRIDE not in memory.flags and memory.scope is not Scope.UNASSIGNED:
+        needs_a_look = Flag.OVERRIDE in memory.flags or Flag.UNSUPPORTED in proposal.flags
+        if not needs_a_look and memory.scope is not Scope.UNASSIGNED:
             verdict = Verdict(verb=Verb.APPROVED, via=curator.via, at=transaction.now)
             memory = with_position(lifecycle.judge(memory, verdict), today)
             _record(transaction, verdict, [memory], verdict.verb)

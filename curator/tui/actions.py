@@ -62,7 +62,17 @@ ACTIONS: dict[str, tuple[Action[Pane], ...]] = {
     ),
     "Sessions": (
         Action(
-            "source", ("enter",), "Open the source session at the cited turn", sessions.open_source
+            "source",
+            ("enter",),
+            "Open the session, or the memory's source at the cited turn",
+            sessions.open_session,
+        ),
+        Action(
+            "distil",
+            ("D",),
+            "Distil the session under the cursor now",
+            sessions.distil,
+            Effect.IRREVERSIBLE,
         ),
         Action("capture", ("c",), "Capture memories from past sessions", sessions.capture),
         Action("connect", ("I",), "Connect agents: install hooks and MCP", connecting.connect),
@@ -133,7 +143,12 @@ ACTIONS: dict[str, tuple[Action[Pane], ...]] = {
         ),
         Action("stats", ("%",), "Statistics, and where corrections cluster", checks.show_stats),
         Action("project", ("p",), "Choose a project, or all", choosing.project),
-        Action("filter", ("/",), "Filter; in Briefing, try a prompt", moving.start_filter),
+        Action(
+            "filter",
+            ("/",),
+            "Filter; in Briefing, try a prompt; in Sessions, search",
+            moving.start_filter,
+        ),
         Action("back", ("escape",), "Clear the marks, then the filter", moving.back),
         Action(
             "unreadable", ("!",), "List unreadable files and queued sessions", choosing.unreadable

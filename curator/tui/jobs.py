@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from curator.base.errors import CuratorError
 from curator.base.words import count
+from curator.review import describe
 from curator.review.curator import Curator
 
 if TYPE_CHECKING:
@@ -55,6 +57,31 @@ def capture(
     if unreadable:
         more += f" {unreadable:,} could not be read in full: run `memcurator doctor`."
     return f"Proposed {count(proposed)} from {count(done, 'session')}.{more}"
+
+
+def distil(curator: Curator, report: Reporter, path: Path) -> str:
+    from curator.agents.sessions import open_transcript
+    from curator.capture.capture import capturing
+
+    with capturing(curator) as run:
+        captured = run.capture(open_transcript(path))
+    if captured.problem:
+        so_far = (
+            f" {count(len(captured.new), 'proposal')} came before that." if captured.new else ""
+        )
+        if captured.is_queued:
+            raise CuratorError(f"Not distilled: {captured.problem}. It stays queued.{so_far}")
+        raise CuratorError(f"The session {captured.problem}.{so_far}")
+    if captured.skipped:
+        return f"Not distilled, as {captured.skipped}."
+    remarks = " Not all of it was understood: run `memcurator doctor`." if captured.gaps else ""
+    if captured.deferred:
+        return f"More will be proposed once you have reviewed its first five.{remarks}"
+    if captured.left_out:
+        remarks = f" {captured.left_out} more were left out.{remarks}"
+    if captured.new:
+        return f"Proposed {describe.subject(captured.new, 60)}, now in Pending.{remarks}"
+    return f"The {'model' if run.uses_model else 'offline rules'} found nothing new.{remarks}"
 
 
 def import_memories(curator: Curator, report: Reporter, survey: "Survey") -> str:

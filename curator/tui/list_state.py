@@ -22,6 +22,7 @@ class View(Enum):
     STALE = "Stale"
     ARCHIVE = "Archive"
     BRIEFING = "Briefing"
+    SESSIONS = "Sessions"
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,8 @@ class Position:
     marks: frozenset[str]
     range_start: str | None
     cursor_ids: dict[View, str]
+    session_search: str
+    session_cursor: str | None
 
 
 class ListState:
@@ -45,6 +48,9 @@ class ListState:
         self.filter_text = ""
         self.prompt = ""
         """The prompt that is being tried in the Briefing view."""
+        self.session_search = ""
+        self.session_cursor: str | None = None
+        """Names the row under the cursor in the Sessions view."""
         self.marks: set[str] = set()
         self.range_start: str | None = None
         self.unseen: set[str] = set()
@@ -69,12 +75,16 @@ class ListState:
 
     @property
     def typed(self) -> str:
-        """What the filter line holds in this view: the filter, or the prompt."""
+        """What the filter line holds in this view: the filter, the prompt or the search."""
+        if self.view is View.SESSIONS:
+            return self.session_search
         return self.prompt if self.view is View.BRIEFING else self.filter_text
 
     def type(self, text: str) -> None:
         if self.view is View.BRIEFING:
             self.prompt = text
+        elif self.view is View.SESSIONS:
+            self.session_search = text
         elif text != self.filter_text:
             self.narrow(text, self.place)
 
@@ -130,7 +140,14 @@ class ListState:
         }
         marks = frozenset(self.marks)
         return Position(
-            self.view, self.place, self.filter_text, marks, self.range_start, cursor_ids
+            self.view,
+            self.place,
+            self.filter_text,
+            marks,
+            self.range_start,
+            cursor_ids,
+            self.session_search,
+            self.session_cursor,
         )
 
     def return_to(self, position: Position) -> None:
@@ -139,6 +156,8 @@ class ListState:
         self.view = position.view
         self.marks = set(position.marks)
         self.range_start = position.range_start
+        self.session_search = position.session_search
+        self.session_cursor = position.session_cursor
         for view, memory_id in position.cursor_ids.items():
             row = self._find(view, self._memories.get(memory_id))
             if row is not None:

@@ -5,7 +5,7 @@ import inspect
 import time
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from textual import on
@@ -13,6 +13,7 @@ from textual.app import ComposeResult
 from textual.containers import Container
 from textual.message import Message
 from textual.screen import Screen
+from textual.signal import Signal
 
 from curator.app import Synced
 from curator.base.errors import CuratorError
@@ -24,19 +25,22 @@ from curator.tui import themes
 from curator.tui.checkpoint import Checkpoint
 from curator.tui.jobs import Report
 from curator.tui.keymap import Keymap
-from curator.tui.list_state import ListState
+from curator.tui.list_state import ListState, View
 from curator.tui.prose import ProseDetector
 from curator.tui.widgets.canvas import Canvas, Clicked
 from curator.tui.widgets.card import Card
+from curator.tui.widgets.cursor_list import CursorList
 from curator.tui.widgets.filter_line import FilterLine
 from curator.tui.widgets.hints import Hints
 from curator.tui.widgets.memory_list import MemoryList
+from curator.tui.widgets.scrolling_card import ScrollingCard
 from curator.tui.widgets.status import StatusLine, UnreadableFiles
 from curator.tui.widgets.tabs import Tabs
 from curator.tui.workers import Outcome, Workers
 
 if TYPE_CHECKING:
     from curator.inbox.inbox import Unreadable
+    from curator.tui.session_browser import SessionBrowser
 
 T = TypeVar("T")
 
@@ -74,6 +78,7 @@ class Pane(Screen[None]):
         self.card = Card(self.state, keymap, background)
         self.filter_line = FilterLine(self.state)
         self.status = StatusLine()
+        self.redacted: Signal[None] = Signal(self, "redacted")
         self._parts: Sequence[Canvas] = ()
         self._serial = 0
         self._is_untouched = True
@@ -101,8 +106,33 @@ class Pane(Screen[None]):
     def on_mount(self) -> None:
         self.call_after_refresh(self._start_watching)
 
+    @cached_property
+    def sessions(self) -> "SessionBrowser":
+        from curator.tui.session_browser import SessionBrowser
+
+        browser = SessionBrowser(
+            self, self.state, self.keymap, self.curator, self.is_demo, self.redraw
+        )
+        self.get_widget_by_id("list").mount(browser.list)
+        self.get_child_by_id("body").mount(browser.card)
+        return browser
+
+    @property
+    def shown_list(self) -> CursorList:
+        return self.sessions.list if self.state.view is View.SESSIONS else self.memory_list
+
+    @property
+    def shown_card(self) -> ScrollingCard:
+        return self.sessions.card if self.state.view is View.SESSIONS else self.card
+
     def redraw(self) -> None:
-        self.get_child_by_id("body").set_class(not self.state.shown, "-empty")
+        body = self.get_child_by_id("body")
+        is_sessions = self.state.view is View.SESSIONS
+        body.set_class(is_sessions, "-sessions")
+        if is_sessions:
+            self.sessions.redraw()
+        is_listing = is_sessions and self.sessions.state.progress is not None
+        body.set_class(not (self.shown_list.length or is_listing), "-empty")
         self.filter_line.follow_state()
         for part in self._parts:
             part.redraw()
@@ -235,7 +265,10 @@ class Pane(Screen[None]):
         before = self.state.current
         newer = outcome.snapshot if outcome.serial > self._serial else None
         self._serial = max(self._serial, outcome.serial)
+        redactions = len(self.state.snapshot.redactions)
         self.state.update(newer or self.state.snapshot, self.curator.now(), settled)
+        if len(self.state.snapshot.redactions) != redactions:
+            self.redacted.publish(None)
         if not self._keys_waiting and _identity(self.state.current) != _identity(before):
             self.card_is_unseen = True
             if before:
@@ -297,7 +330,7 @@ class Pane(Screen[None]):
         self.filter_line.close()
         self.app.call_later(self.action_run, message.action)
 
-    @on(MemoryList.Moved)
+    @on(CursorList.Moved)
     @on(FilterLine.Narrowed)
     def _follow(self) -> None:
         self.redraw()

@@ -42,6 +42,7 @@ WARNING = "$text-warning"
 ALERT = f"bold {WARNING}"
 BAD = "$text-error"
 CURSOR = "on $primary-muted"
+PASSAGE = "on $foreground 7%"
 HEADING = "bold $text-primary"
 CODE = "$text-secondary"
 KINDS = {

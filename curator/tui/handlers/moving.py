@@ -7,14 +7,14 @@ _FAR_ROWS = 1_000_000
 
 
 def step(pane: Pane, rows: int) -> None:
-    if pane.state.shown:
-        pane.state.move_to(pane.state.cursor + rows)
+    if pane.shown_list.length:
+        pane.shown_list.step(rows)
     else:
-        pane.card.scroll_by(rows)
+        pane.shown_card.scroll_by(rows)
 
 
 def page(pane: Pane, pages: int) -> None:
-    rows = pane.memory_list.page if pane.state.shown else pane.card.size.height - 4
+    rows = pane.shown_list.page if pane.shown_list.length else pane.shown_card.size.height - 4
     step(pane, pages * rows)
 
 
@@ -27,7 +27,7 @@ def last(pane: Pane) -> None:
 
 
 def scroll_card(pane: Pane, lines: int) -> None:
-    pane.card.scroll_by(lines)
+    pane.shown_card.scroll_by(lines)
 
 
 def open_view(pane: Pane, view: View) -> None:

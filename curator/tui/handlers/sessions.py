@@ -1,38 +1,172 @@
-"""Actions on sessions: opening a memory's source, and capturing past ones."""
+"""Actions on sessions: opening one, making a memory from it, distilling it, and capturing many."""
 
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+from curator.agents import registry
 from curator.base.errors import RefusedError
 from curator.base.words import count
 from curator.capture.distillers.table import consent_notice
+from curator.memory import dates
+from curator.memory.model import Flag, Memory, Scope, Status
 from curator.review import describe
 from curator.review.curator import Curator
 from curator.tui import jobs, themes
+from curator.tui.handlers import choosing
 from curator.tui.list_state import View
 from curator.tui.pane import Pane
 
 if TYPE_CHECKING:
     from curator.capture.backlog import Batch
+    from curator.review.verdicts import Edit
+    from curator.sessions.viewer import OpenSession
+
+_TRANSCRIPT_IS_GONE = "Only an excerpt of this session is left."
 
 
-async def open_source(pane: Pane) -> None:
-    from curator.review import session_viewer
-    from curator.tui.dialogs.session import SessionDialog
-
+async def open_session(pane: Pane) -> None:
+    """The session under the cursor, or the one that the memory under it came from."""
     if pane.state.view is View.BRIEFING:
         await pane.filter_line.open()
-    if not (memory := pane.state.current):
-        return
+    elif pane.state.view is View.SESSIONS:
+        await _open_past(pane)
+    elif pane.state.current:
+        await _open_source(pane, pane.state.current)
+
+
+async def _open_source(pane: Pane, memory: Memory) -> None:
+    from curator.sessions import viewer
+
     source = memory.source
     if not (source.session_id or source.transcript or source.turn):
         raise RefusedError("This memory came with no session, so there is none to open.")
     heading = " · ".join(describe.source(source, pane.state.now)) or "Source"
-    await pane.ask(
-        SessionDialog(
-            heading, source.quote, partial(session_viewer.open_source, pane.curator, memory)
+    await _show(pane, heading, partial(viewer.open_source, pane.curator, memory))
+
+
+async def _open_past(pane: Pane) -> None:
+    from curator.sessions import viewer
+    from curator.sessions.search import Found
+    from curator.tui.session_state import OlderRow
+
+    state = pane.sessions.state
+    row = state.current
+    if isinstance(row, OlderRow):
+        state.unfold(row)
+    elif isinstance(row, Found):
+        session = row.session
+        date = dates.describe(session.updated_at, pane.state.now)
+        heading = " · ".join(
+            filter(None, (session.project, registry.title_of(session.agent), date))
         )
+        turn = row.snippet.turn if row.snippet else 1
+        load = partial(viewer.open_past, pane.curator, session.path, turn)
+        await _show(pane, heading, load, state.words if row.snippet else ())
+
+
+async def _show(
+    pane: Pane, heading: str, load: Callable[[], "OpenSession"], words: Sequence[str] = ()
+) -> None:
+    from curator.tui.dialogs.session import SessionActions, SessionDialog
+
+    actions = SessionActions(partial(_remember, pane), partial(_distil_open, pane))
+    await pane.ask(SessionDialog(pane, heading, load, actions, words))
+
+
+async def _remember(pane: Pane, session: "OpenSession", index: int, passage: str) -> None:
+    """Offer a passage as a new memory, for the user to put in their own words."""
+    from curator.review import verdicts
+    from curator.sessions import quoting
+    from curator.tui.dialogs.form import Form
+
+    transcript = session.transcript
+    if transcript is None:
+        raise RefusedError(_TRANSCRIPT_IS_GONE)
+    turn = session.turn(index)
+    draft = await pane.read(
+        partial(quoting.draft, transcript=transcript, turn=turn, passage=passage)
     )
+    now = pane.curator.now()
+    blank = Memory(id="new", text=draft.text, kind=draft.kind, created_at=now, received_at=now)
+    places = choosing.place_names(pane)
+    if draft.project and not draft.place:
+        # The project has no id yet. Left unassigned, the memory goes to the session's folder.
+        places.append((f"{draft.project} (new)", Scope.UNASSIGNED))
+    else:
+        blank = blank.placed(draft.place or pane.state.place or Scope.GLOBAL)
+        places = choosing.place_names(pane, blank.place)
+
+    async def save(changes: "Edit") -> None:
+        text = draft.text if changes.text is None else changes.text
+        verdicts.check_text(text)
+        cited = await pane.read(
+            partial(quoting.verified, transcript=transcript, draft=draft, text=text)
+        )
+        place = changes.place or blank.place
+        changes = replace(
+            changes,
+            text=cited.text,
+            kind=changes.kind or draft.kind,
+            place=None if place == Scope.UNASSIGNED else place,
+        )
+        _acknowledge(pane, await pane.write(partial(verdicts.write, changes=changes, cited=cited)))
+
+    heading = f"New memory, quoting turn {turn.number:,}"
+    await pane.ask(Form(heading, blank, places, pane.curator.now, save, pane.until_done_or_stalled))
+
+
+def _acknowledge(pane: Pane, written: Memory) -> None:
+    note = describe.guard_note(None, written)
+    if Flag.UNSUPPORTED in written.flags:
+        note += " Its quote is no longer in the session."
+    if written.status is Status.APPROVED:
+        pane.status.say(f"{describe.outcome([written])}.{note}", themes.WARNING if note else "")
+    else:
+        pane.status.say(f"It is pending.{note}", themes.WARNING)
+
+
+async def distil(pane: Pane) -> None:
+    from curator.sessions.search import Found
+
+    row = pane.sessions.state.current if pane.state.view is View.SESSIONS else None
+    if not isinstance(row, Found):
+        raise RefusedError(f"Open a session first, or choose one under {View.SESSIONS.value}.")
+    await _distil(pane, row.session.path)
+
+
+async def _distil_open(pane: Pane, session: "OpenSession") -> None:
+    if session.transcript is None or session.transcript.path is None:
+        raise RefusedError(_TRANSCRIPT_IS_GONE)
+    await _distil(pane, session.transcript.path)
+
+
+async def _distil(pane: Pane, path: Path) -> None:
+    """Asks first only if text would go to a model."""
+    from curator.tui.dialogs.confirm import Confirm
+
+    def start(_: object = None) -> None:
+        pane.status.say("Distilling the session…", themes.MUTED)
+        pane.background.request(partial(jobs.distil, path=path))
+
+    pane.status.say("Reading the session…", themes.MUTED)
+    tokens = await pane.read(partial(_tokens, path=path))
+    if not tokens:
+        start()
+        return
+    pane.status.say("")
+    notice = consent_notice(pane.curator.settings.capture, "this session", tokens)
+    await pane.ask(Confirm("Distil this session?", notice), start)
+
+
+def _tokens(curator: Curator, path: Path) -> int:
+    from curator.agents.sessions import open_transcript
+    from curator.capture.capture import Capture
+
+    run = Capture(curator)  # Only looking, which needs no lock.
+    return run.tokens(open_transcript(path)) if run.uses_model else 0
 
 
 async def capture(pane: Pane) -> None:

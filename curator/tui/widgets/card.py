@@ -7,7 +7,6 @@ from textual.content import Content
 from textual.message import Message
 
 from curator.base.errors import CuratorError
-from curator.base.words import count
 from curator.memory.model import Memory, Status
 from curator.tui import themes
 from curator.tui.keymap import Keymap
@@ -15,30 +14,25 @@ from curator.tui.list_state import ListState, View
 from curator.tui.lookups import Lookups
 from curator.tui.neighbourhood import Neighbourhood
 from curator.tui.widgets import card_text, pages
-from curator.tui.widgets.canvas import WHEEL_LINES, Canvas, LayoutCache
+from curator.tui.widgets.canvas import LayoutCache
+from curator.tui.widgets.scrolling_card import MAX_PAGE_WIDTH, ScrollingCard, centred, more
 from curator.tui.widgets.text import BLANK, key_hints, plain, wrapped
 from curator.tui.workers import Workers
 
 if TYPE_CHECKING:
     from curator.recall.preview import Preview
 
-_MAX_PAGE_WIDTH = 72
 _PINNED_LINES = 3
 
 
-class Card(Canvas):
-    MARGIN = 1
-
+class Card(ScrollingCard):
     class Answered(Message):
         """A lookup that the card waits for has finished."""
 
     def __init__(self, state: ListState, keymap: Keymap, background: Workers) -> None:
-        super().__init__()
+        super().__init__(keymap)
         self._state = state
-        self._keymap = keymap
         self._curator = background.curator
-        self._top = 0
-        self._showing: object = None
         self._previews: Lookups[Preview] = Lookups(background.lookups, self._answered)
         self._preview: Preview | None = None
         self.neighbourhood = Neighbourhood(background, self._answered)
@@ -47,35 +41,24 @@ class Card(Canvas):
     def lines(self, width: int, height: int) -> list[Content]:
         state = self._state
         memory = state.current
-        showing = memory.id if memory else (state.view, state.typed)
-        if showing != self._showing:
-            self._showing = showing
-            self._top = 0
+        self.note_subject(memory.id if memory else (state.view, state.typed))
+        if state.view is View.SESSIONS:
+            return []  # The session's card takes its place.
         if state.view is View.BRIEFING:
             return self._briefing(width, height)
         if memory is None:
-            page_width = min(width, _MAX_PAGE_WIDTH)
+            page_width = min(width, MAX_PAGE_WIDTH)
             page = pages.empty_view(state, self._keymap, self._curator.home, page_width)
-            return self._window(_centred(page, width, height), height)
+            return self.window(centred(page, width, height), height)
 
         sections = self._sections(memory, width)
         statement = [*card_text.heading(memory, state, width), *sections.statement]
         everything = [*statement, *sections.source.lines, *sections.details]
-        shown = self._window(everything, height)
+        shown = self.window(everything, height)
         is_quote_in_view = len(statement) + sections.source.cited_end < self._top + height
         if len(everything) <= height or is_quote_in_view:
             return shown
         return self._keeping_evidence(statement[self._top :], sections.source.gist, height) or shown
-
-    def scroll_by(self, lines: int) -> None:
-        self._top = max(0, self._top + lines)
-        self.redraw()
-
-    def on_mouse_scroll_down(self) -> None:
-        self.scroll_by(WHEEL_LINES)
-
-    def on_mouse_scroll_up(self) -> None:
-        self.scroll_by(-WHEEL_LINES)
 
     def on_card_answered(self) -> None:
         self.redraw()
@@ -83,17 +66,6 @@ class Card(Canvas):
 
     def _answered(self) -> None:
         self.post_message(self.Answered())
-
-    def _window(
-        self, lines: list[Content], height: int, scroll_action: str = "card_down"
-    ) -> list[Content]:
-        """The lines in view. If more follow, the last one says so."""
-        self._top = max(0, min(self._top, len(lines) - height))
-        shown = lines[self._top : self._top + height]
-        below = len(lines) - self._top - height
-        if below > 0 and shown:
-            shown[-1] = _more(below + 1, self._keymap.key(scroll_action))
-        return shown
 
     def _briefing(self, width: int, height: int) -> list[Content]:
         from curator.tui.widgets import briefing_text
@@ -109,7 +81,7 @@ class Card(Canvas):
             return []
         heading = briefing_text.heading(preview, state, width)
         body = briefing_text.body(preview, state, width)
-        return [*heading, *self._window(body, height - len(heading), "down")]
+        return [*heading, *self.window(body, height - len(heading), "down")]
 
     def _keeping_evidence(
         self, statement: list[Content], gist: list[Content], height: int
@@ -121,7 +93,7 @@ class Card(Canvas):
         if room < 1:
             return []
         if len(statement) > room + 1:
-            return [*statement[:room], _more(len(statement) - room, key), *pinned]
+            return [*statement[:room], more(len(statement) - room, key), *pinned]
         gap = [BLANK] if len(statement) <= room else []
         lines = [*statement, *gap, *gist]
         if len(lines) < height:
@@ -166,13 +138,3 @@ class Card(Canvas):
             len(state.snapshot.redactions),  # A redaction may change the excerpt alone.
         )
         return self._laid_out.get(memory, conditions, lay_out)
-
-
-def _more(lines: int, key: str) -> Content:
-    return plain(f"↓ {count(lines, 'more line')}  ", themes.MUTED) + plain(key, themes.KEY)
-
-
-def _centred(page: list[Content], width: int, height: int) -> list[Content]:
-    indent = (width - max(line.cell_length for line in page)) // 2
-    above = [BLANK] * max(0, (height - len(page)) // 3)
-    return [*above, *(line.pad_left(max(0, indent)) for line in page)]

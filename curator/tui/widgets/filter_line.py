@@ -1,4 +1,4 @@
-"""The line in which a filter is typed, or a prompt to try. It shows while it holds any text."""
+"""The line in which a filter, a prompt to try or a search is typed. It shows while it has text."""
 
 from textual.binding import Binding
 from textual.message import Message
@@ -7,6 +7,11 @@ from textual.widgets import Input, Static
 
 from curator.base.errors import InputError
 from curator.tui.list_state import ListState, View
+
+_PLACEHOLDERS = {
+    View.BRIEFING: "A prompt, as you would type it to an agent",
+    View.SESSIONS: "Words to look for in every session",
+}
 
 
 class FilterLine(Widget):
@@ -30,8 +35,7 @@ class FilterLine(Widget):
             self._input = Input(compact=True, select_on_focus=False)
             self._input.cursor_blink = False
             await self.mount(Static("/"), self._input)
-        is_prompt = self._state.view is View.BRIEFING
-        self._input.placeholder = "A prompt, as you would type it to an agent" if is_prompt else ""
+        self._input.placeholder = _PLACEHOLDERS.get(self._state.view, "")
         self.display = True
         self.screen.set_focus(self._input)
 

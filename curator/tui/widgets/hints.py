@@ -13,6 +13,14 @@ _IN_BRIEFING = (
     ("connect", "connect"),
     ("quit", "quit"),
 )
+_IN_SESSIONS = (
+    ("source", "open"),
+    ("filter", "search"),
+    ("distil", "distil"),
+    ("project", "project"),
+    ("capture", "capture all"),
+    ("quit", "quit"),
+)
 _IN_EMPTY_VIEW = (
     ("capture", "capture"),
     ("new", "new"),
@@ -46,7 +54,7 @@ class Hints(ButtonBar):
             return [(plain(f" {self._filter_line.problem}", themes.BAD), None)]
         if self._filter_line.is_open:
             line = key_hints(("enter", "keep"), ("esc", "clear")).pad_left(1)
-            if self._state.view is not View.BRIEFING:
+            if self._state.view not in (View.BRIEFING, View.SESSIONS):
                 line += plain("  kind: tag: file: is:flagged older:90d", themes.MUTED)
             return [(line, None)]
         buttons: list[Button] = []
@@ -68,6 +76,11 @@ class Hints(ButtonBar):
             offers = [("filter", "try a prompt"), *_IN_BRIEFING]
             if state.prompt:
                 offers.insert(1, ("back", "session start"))
+            return offers
+        if state.view is View.SESSIONS:
+            offers = list(_IN_SESSIONS)
+            if state.session_search:
+                offers.insert(1, ("back", "clear search"))
             return offers
         offers = list(_VERDICTS[state.view] if state.current else _IN_EMPTY_VIEW)
         if state.marks or state.range_start:

@@ -23,12 +23,16 @@ class StatusLine(Canvas):
     message = ""
     _style = ""
     _hint = ""
+    mirror: "StatusLine | None" = None
+    """The line that stands in for this one while a dialog covers it."""
 
     def say(self, message: str, style: str = "", hint: str = "") -> None:
         self.message = message
         self._style = style
         self._hint = hint
         self.redraw()
+        if self.mirror:
+            self.mirror.say(message, style, hint)
 
     def lines(self, width: int, height: int) -> list[Content]:
         message = plain(self.message, self._style)

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from curator.inbox.inbox import Unreadable
 
 _FULL_NAMES = {view: view.value for view in View}
-_SHORT_NAMES = dict(zip(View, ("Pend", "Appr", "Stale", "Arch", "Brief"), strict=True))
+_SHORT_NAMES = dict(zip(View, ("Pend", "Appr", "Stale", "Arch", "Brief", "Sess"), strict=True))
 _TWO_LETTERS = {view: view.value[:2] for view in View}
 _COUNTED = (View.PENDING, View.APPROVED, View.STALE, View.ARCHIVE)
 

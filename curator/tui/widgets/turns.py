@@ -1,6 +1,7 @@
 """Draws the turns of a session, on the card and in the session view."""
 
 import re
+from collections.abc import Sequence
 
 from textual.content import Content
 
@@ -12,6 +13,7 @@ from curator.tui.widgets.text import highlighted, plain, wrapped
 
 QUOTE = f"bold {themes.CURSOR}"
 MATCH = "reverse"
+HIGHLIGHT = plain("◆", "$text-accent")
 _LABELS = {Role.COMMAND: "run", Role.CONTEXT: "note"}
 _LABEL_WIDTH = 6
 GUTTER = _LABEL_WIDTH + 1
@@ -21,6 +23,12 @@ def turn_lines(
     role: Role, text: Content, width: int, *, failed: bool | None = None, is_cited: bool = False
 ) -> list[Content]:
     """A turn after its speaker. A bar marks the one that is cited."""
+    bar = plain("▎" if is_cited else " ", themes.KEY)
+    return wrapped(text, width, bar + speaker(role, failed, is_cited), bar + " " * _LABEL_WIDTH)
+
+
+def speaker(role: Role, failed: bool | None = None, is_cited: bool = False) -> Content:
+    """Who a turn is from, padded to a column."""
     label = _LABELS.get(role, role.value)
     style = "bold" if is_cited else themes.MUTED
     if role is Role.USER:
@@ -28,10 +36,7 @@ def turn_lines(
     elif role is Role.COMMAND and failed:
         label = "fails"
         style = themes.BAD
-    bar = plain("▎" if is_cited else " ", themes.KEY)
-    return wrapped(
-        text, width, bar + plain(f"{label:<{_LABEL_WIDTH}}", style), bar + " " * _LABEL_WIDTH
-    )
+    return plain(f"{label:<{_LABEL_WIDTH}}", style)
 
 
 def with_quote(text: str, quote: str | None) -> Content:
@@ -40,9 +45,9 @@ def with_quote(text: str, quote: str | None) -> Content:
     return content.stylize(QUOTE, *span) if span else content
 
 
-def with_matches(content: Content, searched: str) -> Content:
-    pattern = re.compile(re.escape(searched), re.IGNORECASE)
-    return content.highlight_regex(pattern, style=MATCH) if searched else content
+def with_matches(content: Content, words: Sequence[str]) -> Content:
+    pattern = re.compile("|".join(map(re.escape, words)), re.IGNORECASE)
+    return content.highlight_regex(pattern, style=MATCH) if words else content
 
 
 def first_line_with(style: str, lines: list[Content]) -> int:
