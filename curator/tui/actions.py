@@ -17,6 +17,7 @@ from curator.tui.keymap import Action
 from curator.tui.list_state import View
 from curator.tui.pane import Pane
 from curator.tui.prose import Effect
+from curator.tui.reasons import REASON_KEYS
 
 ACTIONS: dict[str, tuple[Action[Pane], ...]] = {
     "Verdicts": (
@@ -44,6 +45,16 @@ ACTIONS: dict[str, tuple[Action[Pane], ...]] = {
         ),
         Action("undo", ("u",), "Undo", judging.undo),
         Action("redo", ("ctrl+r",), "Redo", judging.redo),
+    ),
+    "After a rejection": tuple(
+        Action(
+            each.action,
+            (each.key,),
+            f"Give the reason: {each.reason.phrase}",
+            partial(judging.give_reason, reason=each.reason),
+            Effect.IRREVERSIBLE,  # Undo has no step for a reason, so prose must never give one.
+        )
+        for each in REASON_KEYS
     ),
     "Changing": (
         Action("edit", ("e",), "Edit text, kind, scope, files, tags and expiry", editing.edit),

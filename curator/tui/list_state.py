@@ -51,6 +51,8 @@ class ListState:
         self.session_search = ""
         self.session_cursor: str | None = None
         """Names the row under the cursor in the Sessions view."""
+        self.just_rejected: Sequence[str] = ()
+        """The ids that the last key rejected. The next key may say why."""
         self.marks: set[str] = set()
         self.range_start: str | None = None
         self.unseen: set[str] = set()

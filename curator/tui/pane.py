@@ -27,6 +27,7 @@ from curator.tui.jobs import Report
 from curator.tui.keymap import Keymap
 from curator.tui.list_state import ListState, View
 from curator.tui.prose import ProseDetector
+from curator.tui.reasons import REASON_ACTIONS
 from curator.tui.widgets.canvas import Canvas, Clicked
 from curator.tui.widgets.card import Card
 from curator.tui.widgets.cursor_list import CursorList
@@ -164,6 +165,7 @@ class Pane(Screen[None]):
             except CuratorError as error:
                 remark = f" What it did could not all be taken back: {error}"
         self.state.return_to(checkpoint.position)
+        self.state.just_rejected = ()
         self.set_checkpoint()
         self.redraw()
         return remark
@@ -175,6 +177,8 @@ class Pane(Screen[None]):
 
     async def action_run(self, name: str) -> None:
         self._is_untouched = False
+        if name not in REASON_ACTIONS:
+            self.state.just_rejected = ()
         await self.perform(lambda: self.keymap.actions[name].run(self))
 
     async def perform(self, step: Callable[[], Awaitable[None] | None]) -> None:

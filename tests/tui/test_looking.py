@@ -98,7 +98,7 @@ async def test_the_project_picker_narrows_every_view(open_pane, propose, approve
     approved("Theirs", project="blog")
     async with open_pane() as user:
         await user.press(*"psho", "enter")
-        assert [len(rows) for rows in user.state.rows.values()] == [1, 0, 0, 0, 0]
+        assert [len(rows) for rows in user.state.rows.values()] == [1, 0, 0, 0, 0, 0]
 
 
 async def test_the_palette_runs_actions_and_a_theme_is_kept(home, open_pane):

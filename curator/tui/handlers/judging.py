@@ -7,6 +7,7 @@ from curator.base.errors import CuratorError, RefusedError
 from curator.base.words import count
 from curator.memory import dates, lifecycle
 from curator.memory.model import Memory, Place, Scope, Verb, Verdict
+from curator.memory.rejection import RejectionReason
 from curator.review import bulk, describe
 from curator.tui import themes
 from curator.tui.handlers import choosing
@@ -51,6 +52,22 @@ async def reject(pane: Pane) -> None:
     if memories:
         verb = Verb.REJECTED if pane.state.view is View.PENDING else Verb.EXPIRED
         await decide(pane, verb, memories)
+
+
+async def give_reason(pane: Pane, reason: RejectionReason) -> None:
+    """For the rejection that was just made, or in the archive for the memory on the card."""
+    from curator.review import verdicts
+
+    memory_ids = pane.state.just_rejected
+    pane.state.just_rejected = ()
+    if pane.state.view is View.ARCHIVE:
+        memory_ids = [memory.id for memory in targets(pane)]
+    explain = partial(verdicts.explain_rejection, memory_ids=memory_ids, reason=reason)
+    explained = await pane.write(explain) if memory_ids else []
+    if not explained:
+        key = pane.keymap.key("reject")
+        raise RefusedError(f"This key says why a proposal was rejected. Press {key} first.")
+    pane.status.say(f"Rejected, {reason.phrase}: {describe.subject(explained, 200)}.")
 
 
 async def bulk_expire(pane: Pane) -> None:
@@ -178,6 +195,8 @@ def judge(
     under_cursor = state.current
     state.clear_marks()
     state.anticipate(anticipated)
+    if verb is Verb.REJECTED:
+        state.just_rejected = [memory.id for memory in memories]
     if memories == [under_cursor] and state.current and state.current.id == memories[0].id:
         state.move_to(state.cursor + 1)
     saving = pane.write(
@@ -194,5 +213,6 @@ async def _acknowledge_later(
         acknowledge(pane, await saving)
     except CuratorError as error:
         pane.state.reveal(memories[0].id)
+        pane.state.just_rejected = ()
         pane.state.marks = {memory.id for memory in memories} if len(memories) > 1 else set()
         raise RefusedError(f"Not {verb}: {describe.subject(memories, 30)}. {error}") from None

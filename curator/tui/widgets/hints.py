@@ -3,6 +3,7 @@
 from curator.tui import themes
 from curator.tui.keymap import Keymap
 from curator.tui.list_state import ListState, View
+from curator.tui.reasons import REASON_KEYS
 from curator.tui.widgets.canvas import Button, ButtonBar, width_of
 from curator.tui.widgets.filter_line import FilterLine
 from curator.tui.widgets.text import key_hints, plain
@@ -57,6 +58,8 @@ class Hints(ButtonBar):
             if self._state.view not in (View.BRIEFING, View.SESSIONS):
                 line += plain("  kind: tag: file: is:flagged older:90d", themes.MUTED)
             return [(line, None)]
+        if self._state.just_rejected:
+            return self._reasons(width)
         buttons: list[Button] = []
         marked = len(self._state.marked())
         if marked:
@@ -68,6 +71,15 @@ class Hints(ButtonBar):
         while len(buttons) > 1 and width_of(buttons) > width:
             del buttons[-2]  # The last one is help, which always stays.
         return buttons
+
+    def _reasons(self, width: int) -> list[Button]:
+        buttons: list[Button] = [
+            (key_hints((key, each.label)).pad(1, 1), each.action)
+            for each in REASON_KEYS
+            if (key := self._keymap.key(each.action))
+        ]
+        with_question = [(plain(" Say why, if you like: ", themes.MUTED), None), *buttons]
+        return with_question if width_of(with_question) <= width else buttons
 
     def _offered(self) -> list[tuple[str, str]]:
         """Actions and their labels, the most useful first."""
