@@ -10,14 +10,14 @@ from curator.cli.completion import complete_id
 from curator.guard.redaction import RedactionTarget
 from curator.memory import traversal
 from curator.memory.dates import Expiry
-from curator.memory.model import Kind
+from curator.memory.model import Kind, Memory
 from curator.review import describe, projects, verdicts
 
 _MAX_MEMORIES_SHOWN = 5
 
 
 @click.command()
-@click.argument("memory_id", metavar="ID", shell_complete=complete_id())
+@click.argument("ids", metavar="ID...", nargs=-1, required=True, shell_complete=complete_id())
 @click.option("--text", help="The new text, or - to read it from standard input.")
 @click.option("--kind", type=common.KIND, help="The new kind.")
 @click.option("--file", "paths", metavar="PATH", multiple=True, help="The new files. Repeatable.")
@@ -26,7 +26,7 @@ _MAX_MEMORIES_SHOWN = 5
 @common.place_options("Move it to")
 @common.changes_something
 def edit(
-    memory_id: str,
+    ids: tuple[str, ...],
     text: str | None,
     kind: Kind | None,
     paths: tuple[str, ...],
@@ -35,10 +35,14 @@ def edit(
     project: str | None,
     is_global: bool,
 ) -> None:
-    """Change a memory. With no option, its text opens in $VISUAL or $EDITOR."""
+    """Change memories, as one step. With no option, the text opens in $VISUAL or $EDITOR.
+
+    A text can be changed for only one memory at a time.
+    """
     curator = common.open_home()
-    (memory,) = common.memories_by_id(curator, [memory_id])
+    memories = common.memories_by_id(curator, ids)
     if text is not None:
+        _require_one(memories)
         text = terminal.argument_or_stdin(text)
         verdicts.check_text(text)
     place = common.destination(curator, project, is_global)
@@ -52,13 +56,22 @@ def edit(
         expiry=expires,
     )
     if changes == verdicts.Edit():
+        _require_one(memories)
         if not terminal.has_terminal():
             raise click.UsageError("Without a terminal there is no editor: give --text.")
-        changes = verdicts.Edit(text=editor.edit(memory.text))
-    if edited := verdicts.edit(curator, [memory], changes):
-        terminal.say(f"{describe.outcome(edited)}.{describe.guard_note(memory, edited[0])}")
+        changes = verdicts.Edit(text=editor.edit(memories[0].text))
+    if edited := verdicts.edit(curator, memories, changes):
+        terminal.say(f"{describe.outcome(edited)}.{describe.guard_notes(memories, edited)}")
     else:
         terminal.say("Nothing changed.")
+
+
+def _require_one(memories: list[Memory]) -> None:
+    if len(memories) > 1:
+        raise click.UsageError(
+            "Several memories cannot share a text. "
+            "Give one ID, or any of --kind, --file, --tag, --expires, --project and --global."
+        )
 
 
 @click.command("redact")

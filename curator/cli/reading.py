@@ -32,7 +32,7 @@ from curator.store.snapshot import Snapshot
     multiple=True,
     help="Only memories with this status. Repeatable.",
 )
-@click.option("--filter", "terms", metavar="TERMS", default="", help="As after / in the pane.")
+@click.option("--filter", "terms", metavar="QUERY", default="", help="As after / in the pane.")
 @common.place_options("Only those of")
 @common.json_option
 @common.home_option

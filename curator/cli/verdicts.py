@@ -12,7 +12,7 @@ from curator.cli import common, terminal
 from curator.cli.completion import complete_id
 from curator.memory.model import Flag, Memory, Place, Scope, Status, Verb
 from curator.memory.rejection import RejectionReason
-from curator.review import bulk, describe, projects, verdicts
+from curator.review import bulk, caps, describe, projects, verdicts
 from curator.review.curator import Curator
 
 # Other flags, such as that of a masked secret, report a problem that is already fixed.
@@ -122,8 +122,9 @@ def expire(
 ) -> None:
     """Archive memories: by id, or in bulk.
 
-    The bulk forms spare directives and pinned memories, unless they are in doubt. Age counts from
-    when a memory was written, or from when you last confirmed, edited or restored it.
+    The bulk forms spare directives, pinned memories and those that stand in your own files, unless
+    they are in doubt. Age counts from when a memory was written, or from when you last confirmed,
+    edited or restored it.
     """
     if bool(ids) == (stale or older_than is not None):
         raise click.UsageError("Give either IDs, or --stale or --older-than.")
@@ -144,7 +145,10 @@ def expire(
     if dry_run or not ids:
         _show_candidates(expiring, with_headings=stale)
     if spared := len(found) - len(expiring):
-        terminal.say(f"Spared {count(spared)}: directives and pinned memories expire only by id.")
+        terminal.say(
+            f"Spared {count(spared)}: directives, pinned memories and those in your own files "
+            "expire only by id."
+        )
     if dry_run or not expiring:
         terminal.say(f"Would expire {count(len(expiring))}." if expiring else "Nothing to expire.")
         return
@@ -218,5 +222,7 @@ def _judge(
     reason: RejectionReason | None = None,
 ) -> None:
     judged = verdicts.judge(curator, verb, memories, place, replacing, reason)
-    replaced = describe.replaced(judged, curator.store.read())
-    terminal.say(f"{describe.outcome(judged, archived=replaced)}.")
+    snapshot = curator.store.read()
+    terminal.say(f"{describe.outcome(judged, archived=describe.replaced(judged, snapshot))}.")
+    if warning := caps.warning(snapshot, curator.settings.caps, judged):
+        terminal.say(warning)

@@ -137,8 +137,9 @@ def waiving(memory: Memory, concerns: Iterable[Concern]) -> Memory:
 
 
 def is_spared_by_bulk_expiry(memory: Memory) -> bool:
-    """Directives and pinned memories are, unless they are in doubt."""
-    return (memory.pinned or memory.kind is Kind.DIRECTIVE) and not memory.doubts
+    """Directives, pinned memories and those in the user's own files are, unless in doubt."""
+    is_in_own_file = memory.status is Status.APPROVED and memory.stands_in_file
+    return (memory.pinned or memory.kind is Kind.DIRECTIVE or is_in_own_file) and not memory.doubts
 
 
 def repeated(memory: Memory, repeat: Memory) -> Memory:

@@ -233,6 +233,14 @@ class Memory(Record):
         """Whether it holds personal data, or was imported from a file that the team cannot see."""
         return Flag.PERSONAL in self.flags or bool(self.original and self.original.is_private)
 
+    @property
+    def stands_in_file(self) -> bool:
+        """Whether it came from an instruction or memory file, and not from a tool's database."""
+        original = self.original
+        if original is None:
+            return False
+        return bool(original.loaded_by) or original.path.lower().endswith(_TEXT_SUFFIXES)
+
     def placed(self, place: "Place") -> Self:
         if place in (Scope.GLOBAL, Scope.UNASSIGNED):
             return self.replace(scope=Scope(place), project_id=None)
@@ -250,6 +258,7 @@ Place = str
 
 _TITLE_PREFIX = re.compile(r"^(?:#+ )?(?:(?:Problem|Objective|Decision)(?::\s+|\n+))?")
 _TITLE_END = re.compile(r"(?<=[^:\s])\n(?=\n|[A-Z][a-z ]{2,12}:|[-#] |1\. )")
+_TEXT_SUFFIXES = (".md", ".markdown", ".mdc", ".txt")
 _ID_LETTERS = "abcdefghjkmnpqrstuvwxyz"
 
 

@@ -144,6 +144,12 @@ def guard_note(before: Memory | None, after: Memory) -> str:
     return "".join(f" {note}" for note in notes)
 
 
+def guard_notes(before: Sequence[Memory], after: Sequence[Memory]) -> str:
+    """`guard_note` for an edit of several memories, without repetition."""
+    earlier = {memory.id: memory for memory in before}
+    return "".join(dict.fromkeys(guard_note(earlier.get(m.id), m) for m in after))
+
+
 def _count_masks(memory: Memory | None) -> int:
     return len(MARKER.findall(all_text(memory))) if memory else 0
 

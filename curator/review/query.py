@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from datetime import datetime
+from functools import partial
 
 from curator.base.errors import InputError, RefusedError
 from curator.base.words import either, shorten
@@ -12,7 +13,9 @@ from curator.store.snapshot import Snapshot
 
 Predicate = Callable[[Memory], bool]
 
-_TERM = re.compile(r'(?:(?P<name>kind|tag|file|is|older):)?(?:"(?P<quoted>[^"]*)"?|(?P<bare>\S*))')
+_TERM = re.compile(
+    r'(?:(?P<name>kind|tag|file|from|is|older):)?(?:"(?P<quoted>[^"]*)"?|(?P<bare>\S*))'
+)
 
 
 def by_id(snapshot: Snapshot, prefix: str) -> Memory:
@@ -29,7 +32,7 @@ def by_id(snapshot: Snapshot, prefix: str) -> Memory:
 
 
 def parse_filter(text: str, snapshot: Snapshot, now: datetime) -> Predicate:
-    """Words, and `kind:` `tag:` `file:` `is:` `older:` terms, all of which must hold.
+    """Words, and `kind:` `tag:` `file:` `from:` `is:` `older:` terms, all of which must hold.
 
     A term that is still being typed matches whatever it could become.
     """
@@ -64,6 +67,8 @@ def _parse_term(name: str, value: str, now: datetime) -> Predicate:
         return lambda memory: any(tag.casefold().startswith(value) for tag in memory.tags)
     if name == "file":
         return lambda memory: any(value in file.casefold() for file in memory.files)
+    if name == "from":
+        return partial(_is_from, value.replace("\\", "/").removeprefix("./"))
     if name == "older":
         limit = now - dates.parse_span(value)
         return lambda memory: memory.as_of <= limit
@@ -72,6 +77,14 @@ def _parse_term(name: str, value: str, now: datetime) -> Predicate:
     if not chosen:
         raise InputError(f"is: takes {either(states)}")
     return lambda memory: any(predicate(memory) for predicate in chosen)
+
+
+def _is_from(part_of_path: str, memory: Memory) -> bool:
+    """Whether any file that has brought the memory in has this in its path."""
+    paths = [source.origin for source in (memory.source, *memory.other_sources) if source.origin]
+    if memory.original:
+        paths.append(memory.original.path)
+    return any(part_of_path in wording(path).replace("\\", "/") for path in paths)
 
 
 def _kinds_starting_with(prefix: str) -> set[Kind]:

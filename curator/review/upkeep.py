@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from curator.memory import lifecycle
-from curator.memory.model import Kind, Memory, Place, Status, Verb, Via
+from curator.memory.model import Memory, Status, Verb, Via
 from curator.memory.text import normalise
 from curator.review import caps
 from curator.review.transaction import Transaction, undo_hash
@@ -62,9 +62,5 @@ def _bring_back(transaction: Transaction, history: History, archived: dict[str, 
 def apply_caps(
     transaction: Transaction, limits: CapSettings, uses: Callable[[], caps.Uses]
 ) -> None:
-    def cap_of(place: Place, kind: Kind) -> int | None:
-        project = transaction.projects.get(place)
-        return limits.of((place, project.name if project else place), kind)
-
-    for memory in list(caps.revisions(transaction.memories.values(), cap_of, uses)):
+    for memory in caps.revisions(transaction.snapshot(), limits, uses, transaction.now):
         transaction.put(memory)

@@ -47,9 +47,11 @@ class Snapshot:
 
     def lookup(self, key_of: IndexKey, key: Hashable) -> list[Memory]:
         """The memories for which `key_of` gives `key`. The first call builds an index."""
-        if key_of not in self._indexes:
-            self._indexes[key_of] = _updated({}, key_of, (), self.memories.values())
-        return [self.memories[memory_id] for memory_id in self._indexes[key_of].get(key, ())]
+        return [self.memories[memory_id] for memory_id in self._index(key_of).get(key, ())]
+
+    def count(self, key_of: IndexKey, key: Hashable) -> int:
+        """How many memories `lookup` would give."""
+        return len(self._index(key_of).get(key, ()))
 
     def served(self, now: datetime) -> Sequence[Memory]:
         """The memories that agents may be given."""
@@ -69,6 +71,11 @@ class Snapshot:
 
     def project_name(self, memory: Memory) -> str | None:
         return self.place_name(memory.project_id) if memory.project_id else None
+
+    def _index(self, key_of: IndexKey) -> _Index:
+        if key_of not in self._indexes:
+            self._indexes[key_of] = _updated({}, key_of, (), self.memories.values())
+        return self._indexes[key_of]
 
     def _inherit(self, previous: "Snapshot") -> None:
         new = changed_records(previous.memories, self.memories)

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from curator.memory.model import Kind, Status
+from curator.memory.model import Kind, Original, Status
 from tests.support.looking import curated
 
 
@@ -36,11 +36,35 @@ def test_past_a_cap_the_least_useful_fall_due_and_none_is_dropped(
     assert due(run) == []
 
 
-def test_twenty_directives_is_the_default_and_bulk_expiry_spares_them(run, approved):
+def test_twenty_directives_is_the_default_and_bulk_expiry_spares_them(run, approved, clock):
+    clock.advance(days=-8)
     for number in range(21):
         approved(f"Rule {number}.", kind=Kind.DIRECTIVE)
+    run("sync")
     assert due(run) == ["Rule 0."]
     assert "Spared 1" in run("expire", "--stale", "--yes").stderr
+
+
+def test_a_fresh_approval_is_never_due_and_passing_a_cap_is_said(run, home, propose):
+    home.config.write_text("[caps]\nfacts = 2\n")
+    one, two, three = (propose(f"Fact {number}.").id for number in range(3))
+    assert "cap" not in run("approve", one, two).stderr
+    assert "global is 1 past its cap of 2 facts." in run("approve", three).stderr
+    assert due(run) == []
+
+
+def test_what_stands_in_the_users_files_neither_counts_nor_expires_in_bulk(
+    run, home, approved, clock
+):
+    clock.advance(days=-30)
+    for number in range(3):
+        approved(f"In the file {number}.", original=Original(path="/shop/CLAUDE.md"))
+    approved("From a database.", original=Original(path="/tool/memory.db"))
+    home.config.write_text("[caps]\nfacts = 1\n")
+    run("sync")
+    assert due(run) == []
+    expiry = run("expire", "--older-than", "10d", "--yes")
+    assert ("Spared 3" in expiry.stderr, "From a database." in expiry.stdout) == (True, True)
 
 
 def test_a_bad_cap_is_named_with_its_line(run, home):
