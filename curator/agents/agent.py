@@ -5,8 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
-from curator.agents import events
+from curator.agents import events, loading
 from curator.agents.events import Event, Payload
+from curator.agents.loading import LoadedFile, Loader
 
 if TYPE_CHECKING:
     from curator.agents.installer import Installer
@@ -14,8 +15,6 @@ if TYPE_CHECKING:
     from curator.formats.export_target import ExportTarget
     from curator.formats.importer import Importer
     from curator.transcripts.transcript import TranscriptSource
-
-_MAX_INSTRUCTION_BYTES = 4 * 1024 * 1024
 
 
 class Agent(ABC):
@@ -33,6 +32,8 @@ class Agent(ABC):
     """The files that it loads from a project's folder."""
     rules_folder: ClassVar[str | None] = None
     """A folder in a project from which it loads every Markdown file."""
+    instruction_limit: ClassVar[int | None] = None
+    """How many bytes of a project's instruction files it reads, if it drops the rest."""
     drops_context: ClassVar[bool] = False
     """Whether it can lose the briefing with no start event to follow. Prompts then check that."""
     keeps_memory_by_project: ClassVar[bool] = True
@@ -80,13 +81,18 @@ class Agent(ABC):
         """The instruction files that it loads in every project. They need not exist."""
         return []
 
-    def loaded_at_start(self, root: Path) -> bytes:
-        """The instructions that it loads from a checkout. Memories in them are not sent again."""
-        return b"\n".join(read_instructions(root / name) for name in self.instruction_files)
+    def load_instructions(self, loader: Loader) -> None:
+        """Name the instruction files that it loads. Memories in them are not sent again."""
+        for path in self.personal_instructions():
+            loader.load(path)
+        loader.load_named(self.instruction_files)
+        if self.rules_folder:
+            loader.load_rules(loader.root / self.rules_folder, "*.md", loading.by_paths_field)
 
-    def loaded_with_files(self, root: Path) -> bytes:
-        """The instructions that it loads only when it touches certain files."""
-        return b""
+    def loaded_files(self, loader: Loader) -> list[LoadedFile]:
+        """What it loads where `loader` stands. Each loader serves one call."""
+        self.load_instructions(loader)
+        return loader.files
 
     # The parts that hooks do not need
 
@@ -112,23 +118,9 @@ class Agent(ABC):
         return ()
 
 
-def read_instructions(path: Path) -> bytes:
-    """A file's content, or nothing if the agent could not read it either."""
-    try:
-        with path.open("rb") as file:
-            return file.read(_MAX_INSTRUCTION_BYTES)
-    except OSError:
-        return b""
-
-
 def parts_below(path: Path, folder: Path) -> tuple[str, ...]:
     """The names that lead from a folder to a path, or none if the path is elsewhere."""
     if path.is_relative_to(folder):
         return path.relative_to(folder).parts
     real, real_folder = path.resolve(), folder.resolve()
     return real.relative_to(real_folder).parts if real.is_relative_to(real_folder) else ()
-
-
-def imports_file(instructions: bytes, name: str) -> bool:
-    """Whether some instructions bring in another file with `@name`."""
-    return any(f"@{prefix}{name}".encode() in instructions for prefix in ("", "./"))

@@ -3,9 +3,11 @@
 import os
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
+from functools import cached_property
 
 from curator.agents.agent import Agent
 from curator.agents.events import Event
+from curator.agents.loading import LoadedFile, Loader
 from curator.base import log
 from curator.formats import curated
 from curator.recall import served
@@ -67,13 +69,16 @@ class Sender:
             context.read_to = None
         return block.text
 
-    def _loaded_at_start(self) -> set[Note]:
+    @cached_property
+    def _loaded_files(self) -> list[LoadedFile]:
         root = self._index.location.root
-        return self._notes_in(self._agent.loaded_at_start(root)) if root else set()
+        return self._agent.loaded_files(Loader(root, self._event.folder)) if root else []
+
+    def _loaded_at_start(self) -> set[Note]:
+        return self._notes_in(b"\n".join(f.content for f in self._loaded_files if not f.patterns))
 
     def _loaded_with_files(self) -> set[Note]:
-        root = self._index.location.root
-        return self._notes_in(self._agent.loaded_with_files(root)) if root else set()
+        return self._notes_in(b"\n".join(f.content for f in self._loaded_files if f.patterns))
 
     def _notes_in(self, instructions: bytes) -> set[Note]:
         """The notes that were exported into some instructions, and have not changed since."""

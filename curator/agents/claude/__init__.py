@@ -5,9 +5,10 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from curator.agents.agent import Agent, imports_file, parts_below, read_instructions
+from curator.agents.agent import Agent, parts_below
 from curator.agents.claude import paths
 from curator.agents.events import Event
+from curator.agents.loading import Loader, by_paths_field
 from curator.base.files import checkout_root
 
 if TYPE_CHECKING:
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
     from curator.formats.export_target import ExportTarget
     from curator.formats.importer import Importer
     from curator.transcripts.transcript import TranscriptSource
+
+_IMPORT_DEPTH = 4
 
 
 class Claude(Agent):
@@ -50,20 +53,15 @@ class Claude(Agent):
     def personal_instructions(self) -> list[Path]:
         return [self.folder() / "CLAUDE.md", *self.folder().glob("rules/**/*.md")]
 
-    def loaded_at_start(self, root: Path) -> bytes:
+    def load_instructions(self, loader: Loader) -> None:
         """It reads AGENTS.md only if that is imported, or if it finds no file of its own."""
-        own = super().loaded_at_start(root)
-        if any((root / name).exists() for name in self.instruction_files):
-            others = [
-                name for name in (paths.LINKED_EXPORT, "AGENTS.md") if imports_file(own, name)
-            ]
-        else:
-            others = ["AGENTS.md"]
-        texts = [read_instructions(root / name) for name in others]
-        return b"\n".join((own, *texts, *_exported_rules(root, with_paths=False)))
-
-    def loaded_with_files(self, root: Path) -> bytes:
-        return b"\n".join(_exported_rules(root, with_paths=True))
+        loader.load(self.folder() / "CLAUDE.md", _IMPORT_DEPTH)
+        own = (folder / name for folder in loader.folders for name in self.instruction_files)
+        if not any(map(loader.exists, own)):
+            loader.load_named(["AGENTS.md"], _IMPORT_DEPTH)
+        loader.load_named(self.instruction_files, _IMPORT_DEPTH, in_subfolders=True)
+        for folder in (self.folder() / "rules", loader.root / self.rules_folder):
+            loader.load_rules(folder, "*.md", by_paths_field, _IMPORT_DEPTH)
 
     def installer(self) -> "Installer":
         from curator.agents.claude.installer import ClaudeInstaller
@@ -84,15 +82,6 @@ class Claude(Agent):
         from curator.agents.claude.exports import TARGETS
 
         return TARGETS
-
-
-def _exported_rules(root: Path, with_paths: bool) -> list[bytes]:
-    """Our rule files that are limited to some paths by their front matter, or the others."""
-    folder = root / paths.EXPORTED_RULES
-    if not folder.is_dir():
-        return []
-    rules = map(read_instructions, folder.glob("*.md"))
-    return [rule for rule in rules if rule.startswith(b"---") == with_paths]
 
 
 AGENT = Claude()

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from curator.agents.agent import Agent, parts_below, read_instructions
+from curator.agents.agent import Agent, parts_below
 from curator.agents.codex import paths
 from curator.agents.events import Event
+from curator.agents.loading import Loader
 
 if TYPE_CHECKING:
     from curator.agents.installer import Installer
@@ -20,6 +21,7 @@ class Codex(Agent):
     name = "codex"
     title = "Codex"
     instruction_files = ("AGENTS.md", "AGENTS.override.md")
+    instruction_limit = paths.MAX_INSTRUCTION_BYTES
     keeps_memory_by_project = False
 
     def folder(self) -> Path:
@@ -52,9 +54,12 @@ class Codex(Agent):
     def personal_instructions(self) -> list[Path]:
         return [self.folder() / "AGENTS.md"]
 
-    def loaded_at_start(self, root: Path) -> bytes:
-        override = read_instructions(root / "AGENTS.override.md")
-        return (override or read_instructions(root / "AGENTS.md"))[: paths.MAX_INSTRUCTION_BYTES]
+    def load_instructions(self, loader: Loader) -> None:
+        """One file from each folder, without imports. The project's files share one limit."""
+        loader.load(_file_in(self.folder(), loader))
+        room = paths.MAX_INSTRUCTION_BYTES
+        for folder in loader.folders:
+            room -= loader.load(_file_in(folder, loader), limit=room)
 
     def installer(self) -> "Installer":
         from curator.agents.codex.installer import CodexInstaller
@@ -82,6 +87,11 @@ class Codex(Agent):
         from curator.agents.codex.exports import TARGETS
 
         return TARGETS
+
+
+def _file_in(folder: Path, loader: Loader) -> Path:
+    override = folder / "AGENTS.override.md"
+    return override if loader.exists(override) else folder / "AGENTS.md"
 
 
 AGENT = Codex()

@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from curator.agents import events
-from curator.agents.agent import Agent, imports_file, parts_below, read_instructions
+from curator.agents.agent import Agent, parts_below
 from curator.agents.events import Event, Occasion, Payload
 from curator.agents.gemini import paths
+from curator.agents.loading import Loader
 
 if TYPE_CHECKING:
     from curator.agents.installer import Installer
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from curator.formats.importer import Importer
     from curator.transcripts.transcript import TranscriptSource
 
+_IMPORT_DEPTH = 5
 _OCCASIONS: dict[str, Occasion] = {
     **events.COMMON_OCCASIONS,
     "BeforeAgent": "prompt",
@@ -71,10 +73,9 @@ class Gemini(Agent):
     def personal_instructions(self) -> list[Path]:
         return [self.folder() / "GEMINI.md"]
 
-    def loaded_at_start(self, root: Path) -> bytes:
-        own = super().loaded_at_start(root)
-        others = [name for name in (paths.LINKED_EXPORT, "AGENTS.md") if imports_file(own, name)]
-        return b"\n".join((own, *(read_instructions(root / name) for name in others)))
+    def load_instructions(self, loader: Loader) -> None:
+        loader.load(self.folder() / "GEMINI.md", _IMPORT_DEPTH)
+        loader.load_named(self.instruction_files, _IMPORT_DEPTH, in_subfolders=True)
 
     def installer(self) -> "Installer":
         from curator.agents.gemini.installer import GeminiInstaller
