@@ -139,11 +139,16 @@ class Loader:
     def _read(self, path: Path) -> bytes | None:
         if self._planned and _real(path) in self._planned:
             return self._planned[_real(path)]
-        with log.ignoring(OSError, ValueError, because="the agent cannot read that file either"):
-            if path.is_file():
-                with path.open("rb") as file:
-                    return file.read(_MAX_FILE_BYTES)
-        return None
+        return read_file(path)
+
+
+def read_file(path: Path) -> bytes | None:
+    """The content of one of an agent's files. None if the agent could not read it either."""
+    with log.ignoring(OSError, ValueError, because="the agent does without that file too"):
+        if path.is_file():
+            with path.open("rb") as file:
+                return file.read(_MAX_FILE_BYTES)
+    return None
 
 
 def by_paths_field(fields: Fields) -> Patterns:

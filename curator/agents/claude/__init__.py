@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from curator.agents.agent import Agent, parts_below
 from curator.agents.claude import paths
 from curator.agents.events import Event
-from curator.agents.loading import Loader, by_paths_field
+from curator.agents.loading import Loader, by_paths_field, read_file
 from curator.base.files import checkout_root
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ class Claude(Agent):
         for parent in (self.folder(), root / ".claude"):
             if any(parts_below(path, parent / name) for name in paths.SUBAGENT_MEMORY):
                 return True
-        texts = map(read_instructions, paths.settings_files(root))
+        texts = filter(None, map(read_file, paths.settings_files(root)))
         if not any(b"autoMemoryDirectory" in text for text in texts):
             return False  # Without importing the reader of settings, which takes a while.
         from curator.agents.claude import settings
