@@ -52,6 +52,12 @@ def split(text: str, is_strict: bool = True) -> tuple[dict[str, Any], str]:
     return given, text[closing.end() :]
 
 
+def blanked(text: str) -> tuple[dict[str, Any], str]:
+    """The fields, read loosely, and the text with empty lines in their place."""
+    fields, body = split(text, is_strict=False)
+    return fields, "\n" * (text.count("\n") - body.count("\n")) + body
+
+
 def _as_yaml(matter: str) -> dict[str, Any] | None:
     try:
         fields = yaml.load(matter, _Loader)

@@ -12,13 +12,15 @@ from curator.base.errors import InputError, cause
 from curator.base.home import abbreviate
 from curator.formats import front_matter, managed_block
 from curator.formats.fields import Fields
-from curator.formats.markdown_rules import Document
+from curator.formats.markdown_rules import Document, kind_of
+from curator.formats.rule import Rule
 from curator.memory import dates
-from curator.memory.model import Kind, Original, Source
+from curator.memory.model import Kind, Lines, Original, Source
 from curator.memory.proposal import Proposal
-from curator.memory.text import folder_name, normalise
+from curator.memory.text import folder_name, normalise, normalise_lines
 
 MAX_FILE_BYTES = 16 * 1024 * 1024
+_MAX_WORDS_BYTES = 24 * 1024
 _MAX_LINE_CHARACTERS = 2000
 """A line is kept whole or not at all, as the guard would not know half of a secret."""
 
@@ -47,11 +49,11 @@ class File:
 
     @cached_property
     def text(self) -> str:
-        """Without any block that we exported into it."""
+        """With empty lines in place of any block that we exported into it."""
         content = self._read(MAX_FILE_BYTES + 1)
         if len(content) > MAX_FILE_BYTES:
             raise InputError(f"is past the limit of {MAX_FILE_BYTES // 1024**2} MB")
-        return normalise(managed_block.without(decode(content)))
+        return managed_block.blanked(normalise_lines(decode(content)))
 
     @property
     def is_markdown(self) -> bool:
@@ -63,7 +65,7 @@ class File:
 
     @property
     def body(self) -> str:
-        """The Markdown below any front matter."""
+        """The Markdown, with empty lines in place of any front matter."""
         _, body = self._front_matter_and_body
         return body
 
@@ -79,37 +81,38 @@ class File:
         self,
         text: str,
         loaded_by: str | None,
-        words: str = "",
+        words: str | Rule = "",
         source: Source | None = None,
         is_private: bool = False,
         **fields: Any,
     ) -> Proposal:
-        """A proposal from this file.
-
-        `words` is its text as the file has it. The longest line of that is stored, to check later
-        whether the file still holds the memory.
-        """
-        line = max(words.split("\n"), key=len).strip()
+        """A proposal from this file. `words` is its text as the file has it."""
+        rule = words if isinstance(words, Rule) else Rule((), "", words, self._lines_of(words))
         path = normalise(str(self.path))
+        original = Original(path=path, loaded_by=loaded_by, is_private=is_private)
         return Proposal(
             text=normalise(text),
             source=(source or Source()).replace(origin=abbreviate(path)),
-            original=Original(
-                path=path,
-                loaded_by=loaded_by,
-                is_private=is_private,
-                words=normalise(line) if len(line) < _MAX_LINE_CHARACTERS else "",
-            ),
+            original=with_rule(original, rule),
             **fields,
         )
 
     def rules(self, text: str, loaded_by: str | None, **fields: Any) -> Iterator[Proposal]:
+        """`text` is `body`, in which lines may have been blanked."""
         for rule in Document(text).rules():
-            yield self.proposal(rule.text, loaded_by, rule.words, **{"kind": rule.kind, **fields})
+            yield self.proposal(rule.text, loaded_by, rule, **{"kind": kind_of(rule), **fields})
+
+    def _lines_of(self, words: str) -> Lines:
+        words = words.strip()
+        start = self.body.find(words) if words else -1
+        if start < 0:
+            return Lines(0, 0)
+        first = self.body.count("\n", 0, start) + 1
+        return Lines(first, first + words.count("\n"))
 
     @cached_property
     def _front_matter_and_body(self) -> tuple[dict[str, Any], str]:
-        return front_matter.split(self.text, is_strict=False) if self.is_markdown else ({}, "")
+        return front_matter.blanked(self.text) if self.is_markdown else ({}, "")
 
     def _read(self, size: int) -> bytes:
         if self._content is not None:
@@ -146,6 +149,16 @@ class Importer:
     def linked(self, file: File) -> Iterable[Path]:
         """The files that this one brings in."""
         return ()
+
+
+def with_rule(original: Original, rule: Rule) -> Original:
+    """The original, with what it takes to find the rule in its file again."""
+    if rule.lines.first and len(rule.text.encode()) <= _MAX_WORDS_BYTES:
+        return original.replace(
+            words=normalise(rule.words), lines=rule.lines, headings=rule.headings, lead=rule.lead
+        )
+    line = max(rule.words.split("\n"), key=len).strip()
+    return original.replace(words=line if len(line) < _MAX_LINE_CHARACTERS else "")
 
 
 def moment(value: object) -> datetime | None:

@@ -63,5 +63,10 @@ def without(text: str) -> str:
     return text
 
 
+def blanked(text: str) -> str:
+    """The text with empty lines in place of every block, so that no other line moves."""
+    return _BLOCK.sub(lambda found: "\n" * found[0].count("\n"), text)
+
+
 def _block(body: str, newline: str) -> str:
     return "\n".join((BEGIN, body.rstrip("\n"), END)).replace("\n", newline)

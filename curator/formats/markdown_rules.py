@@ -3,14 +3,18 @@
 import re
 import textwrap
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
 from curator.base.errors import InputError
+from curator.formats import front_matter, managed_block
+from curator.formats.rule import Rule
 from curator.memory import kinds
-from curator.memory.model import MAX_MEMORIES, MAX_MEMORY_BYTES, Kind
+from curator.memory.model import MAX_MEMORIES, MAX_MEMORY_BYTES, Kind, Lines
+from curator.memory.text import normalise_lines
 
 _PARSER = MarkdownIt("commonmark").enable("table").disable("inline")  # Only the blocks matter.
 _MAX_CHARACTERS = 1024 * 1024
@@ -35,34 +39,35 @@ _IMPERATIVE = re.compile(
     r"|validate|return|wrap|test|update|include|read|explain|document|handle|call|import)\b"
     r"|必须|不要|禁止|总是|请"
 )
-_BLOCK_START = re.compile(r"```|~~~|\||\d+[.)] |[-*+] |>| {4}")
 _CODE_BLOCKS = ("fence", "code_block")
 _MIN_RULE_WORDS = 3
 
 
-class Rule(NamedTuple):
-    headings: tuple[str, ...]
-    lead: str
-    """The sentence that introduced its list."""
-    words: str
-    """The rule's own text, as the file has it."""
+class Block(NamedTuple):
+    """A paragraph, a table, some code, a numbered list, or one item of a bulleted list."""
 
-    @property
-    def text(self) -> str:
-        body = "\n".join(filter(None, (self.lead, self.words)))
-        context = " › ".join(self.headings)
-        if not context:
-            return body
-        separator = "\n" if _BLOCK_START.match(body) else " "
-        return f"{context}:{separator}{body}"
+    lines: Lines
+    is_code: bool = False
+    is_item: bool = False
 
-    @property
-    def kind(self) -> Kind:
-        if len(self.words) > MAX_MEMORY_BYTES:  # It will be refused, and is slow to search.
-            return Kind.FACT
-        guess = kinds.guess_kind(self.words)
-        prose = _CODE.sub("", f"{self.lead}\n{self.words}")
-        return Kind.DIRECTIVE if guess is Kind.FACT and _IMPERATIVE.search(prose) else guess
+
+def rules_in(text: str) -> list[Rule]:
+    """The rules in an instruction file's whole text. Raises InputError if it is too long."""
+    return list(Document(body_of(text)).rules())
+
+
+def body_of(text: str) -> str:
+    """A file's text with its front matter and our own exports blanked. No line moves."""
+    _, body = front_matter.blanked(managed_block.blanked(normalise_lines(text)))
+    return body
+
+
+def kind_of(rule: Rule) -> Kind:
+    if len(rule.words) > MAX_MEMORY_BYTES:  # It will be refused, and is slow to search.
+        return Kind.FACT
+    guess = kinds.guess_kind(rule.words)
+    prose = _CODE.sub("", f"{rule.lead}\n{rule.words}")
+    return Kind.DIRECTIVE if guess is Kind.FACT and _IMPERATIVE.search(prose) else guess
 
 
 class Document:
@@ -80,17 +85,33 @@ class Document:
                 paths += _IMPORT.findall(_CODE.sub("", node.content[:MAX_MEMORY_BYTES]))
         return [path.replace("\\ ", " ") for path in paths]
 
+    @cached_property
+    def blocks(self) -> list[Block]:
+        blocks = []
+        for node in self._tree.children:
+            if node.type == "bullet_list":
+                blocks += [Block(self._lines_of(item), is_item=True) for item in node.children]
+            else:
+                blocks.append(Block(self._lines_of(node), is_code=node.type in _CODE_BLOCKS))
+        return blocks
+
     def rules(self) -> Iterator[Rule]:
         outline: dict[int, str] = {}
+        places: dict[int, Lines] = {}
         for heading, section, is_leaf in self._sections():
             title = heading.children[0].content.strip("*_: ") if heading else ""
             level = int(heading.tag[1]) if heading else 0
             outline = {above: text for above, text in outline.items() if above < level}
-            if is_leaf and not section and _IMPERATIVE.search(title) and " " in title:
-                yield Rule(_context(outline), "", title)  # The heading is the rule.
+            places = {above: lines for above, lines in places.items() if above < level}
+            if heading and is_leaf and not section and _IMPERATIVE.search(title) and " " in title:
+                lines = self._lines_of(heading)  # The heading is the rule.
+                yield Rule(_context(outline), "", title, lines, (), tuple(places.values()))
+            if heading:
+                places[level] = self._lines_of(heading)
             if title and not _ONLY_A_TITLE.fullmatch(title):
                 outline[level] = title
-            yield from self._rules(_context(outline), section)
+            for rule in self._rules(_context(outline), section):
+                yield rule._replace(heading_lines=tuple(places.values()))
 
     def _sections(self) -> Iterator[tuple[SyntaxTreeNode | None, list[SyntaxTreeNode], bool]]:
         """Each heading, what stands right under it, and whether it has no subheading."""
@@ -114,15 +135,27 @@ class Document:
                 paragraph
             )
             if node.type == "bullet_list" and not (has_lead and _is_enumeration(source)):
-                lead = rules.pop().words if has_lead else ""
-                items = [_without_bullet(self._source(item)) for item in node.children]
-                rules += [Rule(headings, lead, item) for item in items]
+                leads = [rules.pop()] if has_lead else []
+                lead = "".join(each.words for each in leads)
+                lead_lines = tuple(each.lines for each in leads)
+                for item in node.children:
+                    words = without_bullet(self._source(item))
+                    rules.append(Rule(headings, lead, words, self._lines_of(item), lead_lines))
             elif rules and _continues(node, paragraph if has_lead else None):
-                rules[-1] = rules[-1]._replace(words=f"{rules[-1].words}\n{source}")
+                rules[-1] = rules[-1]._replace(
+                    words=f"{rules[-1].words}\n{source}",
+                    lines=Lines(rules[-1].lines.first, self._lines_of(node).last),
+                )
             else:
-                rules.append(Rule(headings, "", _BOILERPLATE.sub("", source)))
+                rules.append(Rule(headings, "", _BOILERPLATE.sub("", source), self._lines_of(node)))
             paragraph = source if node.type == "paragraph" and rules[-1].words == source else ""
         yield from (rule for rule in rules if not _ONLY_IMPORTS.fullmatch(rule.words))
+
+    def _lines_of(self, node: SyntaxTreeNode) -> Lines:
+        start, end = node.map or (0, 0)
+        while end > start + 1 and not self._lines[end - 1].strip():
+            end -= 1
+        return Lines(start + 1, end)
 
     def _source(self, node: SyntaxTreeNode) -> str:
         """A node's text without HTML comments, which are not meant for agents."""
@@ -151,7 +184,7 @@ def _context(outline: dict[int, str]) -> tuple[str, ...]:
     return below_title or tuple(outline.values())
 
 
-def _without_bullet(item: str) -> str:
+def without_bullet(item: str) -> str:
     first, _, rest = _BULLET.sub("", item, count=1).partition("\n")
     return f"{first}\n{textwrap.dedent(rest)}".strip()
 

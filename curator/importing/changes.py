@@ -13,7 +13,8 @@ from curator.agents.agent import Agent
 from curator.base.hashing import digest
 from curator.formats import memory_index
 from curator.formats.importer import File, titled
-from curator.formats.markdown_rules import Document, Rule
+from curator.formats.markdown_rules import Document, kind_of
+from curator.formats.rule import Rule
 from curator.instructions.importers import InstructionFiles
 from curator.memory.model import Flag, Memory, Status, wording
 from curator.memory.proposal import Proposal
@@ -86,7 +87,7 @@ def find(stored: Snapshot, contents: Contents, known: Set[str], had: Set[str]) -
     untouched = [m.id for m in needless if m.status is Status.PENDING and m.verdict is None]
     changes = []
     for text in _topic_texts(contents.file, frozenset() if earlier else known):
-        kind = new[0].kind if len(contents.memories) == 1 else Rule((), "", text).kind
+        kind = new[0].kind if len(contents.memories) == 1 else kind_of(Rule((), "", text))
         template = next((m for m in new if m.original and m.original.words in text), new[0])
         proposal = template.replace(text=text, kind=kind, absorbs=approved)
         changes.append(Change(proposal, keys, untouched))

@@ -6,9 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from curator.agents import registry
-from curator.base import log
-from curator.base.errors import GitError
-from curator.base.git import git
 from curator.formats.importer import File, Importer
 from curator.formats.markdown_rules import Document
 from curator.instructions import locations
@@ -24,9 +21,7 @@ class InstructionFiles(Importer):
     def discover(self, roots: Sequence[Path]) -> Iterator[Path]:
         yield from filter(Path.is_file, locations.personal_files())
         for root in roots:
-            paths = [path for path in _markdown_files(root) if locations.loader_by_name(path)]
-            paths += locations.rule_files(root)
-            yield from (path for path in paths if _is_inside(path, root))
+            yield from locations.instruction_files(root)
 
     def recognises(self, file: File) -> bool:
         return file.is_markdown
@@ -45,19 +40,8 @@ class InstructionFiles(Importer):
         limit = _checkout_root(file) or _personal_folder(file) or file.path.parent
         for name in Document(file.body).imports():
             path = Path(os.path.normpath(file.path.parent / os.path.expanduser(name)))  # noqa: PTH111
-            if File(path).is_markdown and _is_inside(path, limit):
+            if File(path).is_markdown and locations.is_inside(path, limit):
                 yield path
-
-
-def _markdown_files(root: Path) -> list[Path]:
-    """The Markdown files that git lists, and those near the root even if git ignores them."""
-    paths = list(root.glob("*.md"))
-    for folder in locations.agent_folders():
-        paths += root.glob(f"{folder}/*.md")
-    with log.ignoring(GitError, because="outside git only the top folder is searched"):
-        listed = git(root, "ls-files", "-z", "-co", "--exclude-standard", "--", "*.md")
-        paths += map(root.joinpath, listed.split("\0"))
-    return paths
 
 
 def _subfolder(file: File) -> tuple[str, ...]:
@@ -97,14 +81,6 @@ def _checkout_root(file: File) -> Path | None:
     return None
 
 
-def _is_inside(path: Path, folder: Path) -> bool:
-    """A repository must not have us read the user's other files, by an import or by a link."""
-    try:
-        return path.is_file() and path.resolve().is_relative_to(folder.resolve())
-    except (OSError, ValueError):
-        return False
-
-
 class ProgressFile(Importer):
     name = "progress"
     title = "PROGRESS.md"
@@ -113,7 +89,7 @@ class ProgressFile(Importer):
     def discover(self, roots: Sequence[Path]) -> Iterator[Path]:
         for root in roots:
             named = (path for path in root.glob("*.md") if path.name.lower() == "progress.md")
-            yield from (path for path in named if _is_inside(path, root))
+            yield from (path for path in named if locations.is_inside(path, root))
 
     def recognises(self, file: File) -> bool:
         return file.path.name.lower() == "progress.md"

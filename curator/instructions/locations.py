@@ -4,6 +4,26 @@ from pathlib import Path, PurePosixPath
 
 from curator.agents import registry
 from curator.agents.agent import Agent
+from curator.agents.other_instructions import OTHER_INSTRUCTIONS
+from curator.base import log
+from curator.base.errors import GitError
+from curator.base.git import git
+
+
+def instruction_files(root: Path) -> list[Path]:
+    """Every instruction file in a checkout, whichever tool it is for, apart from `@imports`."""
+    paths = [path for path in _markdown_files(root) if loader_by_name(path)]
+    paths += rule_files(root)
+    paths += (path for other in OTHER_INSTRUCTIONS for path in root.glob(other.pattern))
+    return sorted({path for path in paths if is_inside(path, root)})
+
+
+def is_inside(path: Path, folder: Path) -> bool:
+    """A repository must not have us read the user's other files, by an import or by a link."""
+    try:
+        return path.is_file() and path.resolve().is_relative_to(folder.resolve())
+    except (OSError, ValueError):
+        return False
 
 
 def project_files() -> list[str]:
@@ -41,6 +61,17 @@ def loader_by_folder(path: Path) -> Agent | None:
         if agent.rules_folder and f"/{agent.rules_folder}/" in path.as_posix():
             return agent
     return None
+
+
+def _markdown_files(root: Path) -> list[Path]:
+    """The Markdown files that git lists, and those near the root even if git ignores them."""
+    paths = list(root.glob("*.md"))
+    for folder in agent_folders():
+        paths += root.glob(f"{folder}/*.md")
+    with log.ignoring(GitError, because="outside git only the top folder is searched"):
+        listed = git(root, "ls-files", "-z", "-co", "--exclude-standard", "--", "*.md")
+        paths += map(root.joinpath, listed.split("\0"))
+    return paths
 
 
 def _rules_folders() -> list[str]:

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Container
 from datetime import datetime
 from enum import StrEnum
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
@@ -119,6 +119,17 @@ class Source(Record):
     """The project name that its file gave. It is kept only while the memory is unassigned."""
 
 
+class Lines(NamedTuple):
+    """Some lines of a file, counted from 1. Both ends are included."""
+
+    first: int
+    last: int
+
+    @property
+    def numbers(self) -> range:
+        return range(self.first, self.last + 1)
+
+
 class Original(Record):
     """The file that a memory was imported from."""
 
@@ -126,7 +137,13 @@ class Original(Record):
     loaded_by: str | None = None
     """The tool that gives that file to agents."""
     words: str = ""
-    """One line of the file. While that is there, the file is taken to hold the memory."""
+    """The memory's own words as the file had them. Without `lines`, only their longest line."""
+    lines: Lines | None = None
+    """Where those words were at the last import. The first release did not record that."""
+    headings: tuple[str, ...] = ()
+    """The headings that it stood under, outermost first."""
+    lead: str = ""
+    """The sentences that introduced it and its neighbours."""
     is_private: bool = False
     """Whether the file is private to the user. Such a memory is never exported."""
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 _LINE_END = re.compile("\r\n|[\r\u2028\u2029]")
+_FILE_LINE_END = re.compile(r"\r{0,2}\n|\r")
 _NO_BREAK_SPACE = re.compile("[\u00a0\u202f]")
 _LIST_ITEM = re.compile(r"(?:\{[^{}\n]*\}|[^,;\n，、])+")
 
@@ -17,6 +18,16 @@ def normalise(text: str) -> str:
         text = _NO_BREAK_SPACE.sub(" ", text)
     lines = _LINE_END.sub("\n", text).split("\n")
     return "\n".join(line.rstrip(" \t") for line in lines).strip()
+
+
+def normalise_lines(text: str) -> str:
+    """Like `normalise`, but every line keeps its number."""
+    lines = []
+    for line in _FILE_LINE_END.split(text.removeprefix("\ufeff")):
+        indent = line[: len(line) - len(line.lstrip())].replace("\u00a0", " ")
+        content = normalise(line).replace("\n", " ")
+        lines.append(indent + content if content else "")
+    return "\n".join(lines)
 
 
 def folder_name(path: object) -> str:

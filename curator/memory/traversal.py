@@ -57,7 +57,7 @@ def texts(memory: Memory) -> list[str]:
     pieces: list[object] = [memory.text, *memory.files, *memory.tags, *memory.recall_when]
     pieces += memory.branch, memory.commit, memory.observed
     if memory.original:
-        pieces += vars(memory.original).values()
+        pieces += *vars(memory.original).values(), *memory.original.headings
     for concern in memory.concerns:
         pieces += concern.sentence, concern.subject, concern.commit, concern.moved_to
     for source in (memory.source, *memory.other_sources):
