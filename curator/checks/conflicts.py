@@ -1,118 +1,224 @@
-"""Guesses whether two memories that are alike contradict each other.
+"""Guesses whether two rules conflict: they are about the same thing, and cannot both hold.
 
-Similarity cannot tell that, so this looks at what differs. It is a likely conflict when the rest is
-the same, and the difference is of one kind: a number, a path, a tool or a negation.
+Likeness cannot tell that, so this looks at what differs. The rules' own words must be the same but
+for a negation, a reversed order, or one value in the place of another. Headings are never counted
+as words in common.
 """
 
 import re
-from functools import lru_cache
+from collections.abc import Sequence
+from difflib import SequenceMatcher
 from typing import NamedTuple
 
+from curator.agents import registry
 from curator.base.words import shorten
-from curator.checks import vocabulary
-from curator.memory.terms import negated_terms, terms
-from curator.search.stopwords import STOPWORDS
+from curator.checks import statements, vocabulary
+from curator.checks.statements import Sort, Statement, Token
+from curator.memory.terms import terms
 
-_TOKEN = re.compile(r"`[^`\s]+`|[A-Za-z0-9_.~/@+*-]*[A-Za-z0-9_/+*]")
-_PATH = re.compile(r"^[./~]*[\w.*-]+/[\w.*/-]*$|^/\w|\w\w\.[a-z]{1,5}$|^\.[a-z]")
-_NUMBER = re.compile(r"(?<![\w./:-])v?(\d+(?:[.,:]\d+)*)[ -]?([a-z%]+)?", re.ASCII)
-_NUMBER_WORD = re.compile(rf"\b(?:{'|'.join(vocabulary.NUMBERS)})\b(?= \w)")
-_NAME = re.compile(r"[A-Z]|[a-z][_-][a-z\d]|[a-z]\d")
-_VERSION = re.compile(r"v[\d.]+")
-_MAX_CHARACTERS = 2000
 _SHARED_WORDS_PER_DIFFERENCE = 5
 """With this many words in common, one other word may differ: it is probably a synonym."""
+_MAX_WORDS_OF_A_VALUE = 5
+_MIN_WORDS_OF_A_REPEAT = 3
+_EXCLUSIVE_SORTS = (Sort.TOOL, Sort.FLAG, Sort.NUMBER)
+"""Two different values of these sorts rule each other out. Two paths or names may both be meant."""
+_ORDER = re.compile(r"(?i) (before|after|over|overrides?|to) ")
+_ONE_OF_MANY = re.compile(
+    r"(?i)^\W*(?:always |also )?(?:see|read|check|update|add|include|import|install|follow|review)"
+    r"\b(?![\w *]*:)"
+    r"|\brun\b.* (?:before|after|when)\b|^\W*(?:before|after|when)\b.*\brun\b"
+    r"|\b(?:accepts?|supports?|includes?|contains?|provides?|depends on|such as|e\.g)\b"
+)
+"""Marks a rule that leaves room for others like it: to run one check does not rule out a second."""
 
 
-class _Parts(NamedTuple):
-    """A text taken apart. Each dictionary maps what is compared to how it was written."""
+class _Swap(NamedTuple):
+    """Values that stand in the same place of two rules."""
 
-    numbers: dict[str, str]
-    paths: dict[str, str]
-    tools: dict[str, str]
-    words: set[str]
+    sort: Sort
+    old: list[Token]
+    new: list[Token]
 
 
-@lru_cache(maxsize=64)
-def hint(old: str, new: str) -> str | None:
-    """What has changed, in a few words, if the two are likely to conflict."""
-    before = _parts(old, new)
-    after = _parts(new, old)
-    changes = []
-    for kind, old_values, new_values in (
-        ("number", before.numbers, after.numbers),
-        ("path", before.paths, after.paths),
-        ("tool", before.tools, after.tools),
-    ):
-        removed = _only_in(old_values, new_values)
-        added = _only_in(new_values, old_values)
-        if removed and added:
-            changes.append(f"a changed {kind}, {removed} → {added}")
+def hint(old: str, new: str, *, side_by_side: bool = False) -> str | None:
+    """What has changed, in a few words, if the two are likely to conflict.
 
-    old_terms = terms(old)
-    new_terms = terms(new)
-    shared = old_terms & new_terms
-    opposed = vocabulary.opposed(old_terms - shared, new_terms - shared)
-    is_negated = negated_terms(old) & shared != negated_terms(new) & shared
-    if bool(opposed) != is_negated:  # Both at once cancel out: "not enabled" is "disabled".
-        changes.append("one says the opposite")
-
-    # With a second change it is more likely another case: 4 spaces in Python, 2 in YAML.
-    if len(changes) != 1:
+    Rules stand `side_by_side` if they are in one file at one time. Their author meant both, so a
+    different path or name is then only another item of a list.
+    """
+    before = statements.read(old)
+    after = statements.read(new)
+    if not _are_about_the_same(before, after):
         return None
-    differing_words = min(
-        len(before.words - after.words - opposed), len(after.words - before.words - opposed)
-    )
-    is_otherwise_same = len(shared) >= max(1, _SHARED_WORDS_PER_DIFFERENCE * differing_words)
-    return changes[0] if is_otherwise_same else None
+    if _is_opposite(before, after, side_by_side) or _is_reversed(before, after):
+        return "one says the opposite"
+    if swap := _changed_value(before, after, side_by_side):
+        return f"a changed {swap.sort}, {_listed(swap.old)} → {_listed(swap.new)}"
+    return None
 
 
-def _parts(text: str, other: str) -> _Parts:
-    text = text[:_MAX_CHARACTERS]
-    in_other = set(map(_key, _TOKEN.findall(other[:_MAX_CHARACTERS])))
-    paths = {}
-    tools = {}
-
-    def take_out_path_or_tool(token: re.Match[str]) -> str:
-        word = token[0].strip("`")
-        key = _key(word)
-        if key in vocabulary.TOOLS:
-            tools[key] = word
-        elif _PATH.search(word) and not word[0].isdigit():
-            paths[key.removeprefix("./")] = word
-        elif key not in in_other and _is_name(token):
-            tools[key] = word
-        else:
-            return word
-        return " "
-
-    rest = _TOKEN.sub(take_out_path_or_tool, text).lower()
-    rest = _NUMBER_WORD.sub(lambda word: str(vocabulary.NUMBERS[word[0]]), rest)
-    numbers = {}
-
-    def take_out_number(match: re.Match[str]) -> str:
-        number, next_word = match.groups()
-        has_unit = next_word in vocabulary.UNITS
-        numbers[vocabulary.quantity(number, next_word)] = match[0] if has_unit else number
-        return "" if has_unit else f" {next_word or ''}"
-
-    rest = _NUMBER.sub(take_out_number, rest)
-    return _Parts(numbers, paths, tools, terms(rest) - STOPWORDS - vocabulary.CHANGE_WORDS)
-
-
-def _is_name(token: re.Match[str]) -> bool:
-    """Whether a word is written as code, or like the name of a product."""
-    word = token[0].strip("`")
-    if not word[0].isalpha() or _key(word) in vocabulary.UNITS or _VERSION.fullmatch(_key(word)):
+def is_repeat(first: str, second: str) -> bool:
+    """Whether the two say the same, in the same words but for their order and the small ones."""
+    one = statements.read(first)
+    other = statements.read(second)
+    if (one.keys, one.negated) != (other.keys, other.negated):
         return False
-    before = token.string[: token.start()]
-    starts_sentence = not before.strip() or before.endswith((". ", "\n"))
-    return word != token[0] or bool(_NAME.search(word, 1 if starts_sentence else 0))
+    is_whole_rule = len(one.keys) >= _MIN_WORDS_OF_A_REPEAT or first == second
+    return is_whole_rule and _are_about_the_same(one, other) and not _is_reversed(one, other)
 
 
-def _key(token: str) -> str:
-    return token.strip("`").lower().rstrip("/")
+def _are_about_the_same(before: Statement, after: Statement) -> bool:
+    """False if each names a subject or a case that the other does not, such as `Backend`."""
+    old_headings = terms(before.headings)
+    new_headings = terms(after.headings)
+    only_old = (old_headings | before.keys) - new_headings - after.keys
+    only_new = (new_headings | after.keys) - old_headings - before.keys
+    if any(only_old & cases and only_new & cases for cases in vocabulary.CASES):
+        return False
+    old_subject = (only_old & old_headings) - vocabulary.GENERAL_HEADINGS
+    new_subject = (only_new & new_headings) - vocabulary.GENERAL_HEADINGS
+    return not (old_subject and new_subject)
 
 
-def _only_in(values: dict[str, str], others: dict[str, str]) -> str:
-    return shorten(", ".join(word for key, word in values.items() if key not in others), 40)
+def _is_opposite(before: Statement, after: Statement, side_by_side: bool) -> bool:
+    opposed = vocabulary.opposed(_said_only_by(before, after), _said_only_by(after, before))
+    is_negated = _denies(before, after, opposed) or _denies(after, before, opposed)
+    if bool(opposed) == is_negated:  # Both at once cancel out: "not enabled" is "disabled".
+        return False
+    shared = before.keys & after.keys
+    # "Use pnpm, not npm" names a rival only to say what to use instead.
+    rivals = {rival for key in shared for rival in vocabulary.RIVALS.get(key, ())}
+    accounted_for = shared | opposed | rivals
+    differences = (len(before.keys - accounted_for), len(after.keys - accounted_for))
+    return _is_otherwise_the_same(before, after, len(shared), differences, side_by_side)
+
+
+def _said_only_by(one: Statement, other: Statement) -> set[str]:
+    """Without the keys that pick the subject, as `public` does in "public functions"."""
+    return {
+        token.key
+        for token in one.tokens
+        if token.key not in vocabulary.QUALITIES or token.follows in vocabulary.BEFORE_A_VALUE
+    } - other.keys
+
+
+def _denies(one: Statement, other: Statement, opposed: set[str]) -> bool:
+    """Whether nearly all that `one` negates is affirmed by the other."""
+    affirmed = (other.keys - other.negated) | opposed
+    denied = one.negated - other.negated
+    return bool(denied & affirmed) and len(denied & affirmed) >= 3 * len(denied - affirmed)
+
+
+def _is_reversed(before: Statement, after: Statement) -> bool:
+    """Whether one has `A before B` where the other has `B before A`."""
+    if (before.keys, before.negated) != (after.keys, after.negated):
+        return False
+    old = [terms(part) for part in _ORDER.split(before.body, maxsplit=1)]
+    new = [terms(part) for part in _ORDER.split(after.body, maxsplit=1)]
+    if len(old) == 1 or len(new) == 1 or old[1] != new[1]:
+        return False
+    moved_right = (old[0] & new[2]) - old[2]
+    moved_left = (old[2] & new[0]) - new[2]
+    return bool(moved_right and moved_left)
+
+
+def _changed_value(before: Statement, after: Statement, side_by_side: bool) -> _Swap | None:
+    swaps, same = _aligned(before.tokens, after.tokens)
+    # A second change speaks for another case: 4 spaces in `*.py`, 2 in `*.yml`.
+    other_swaps = len({_listed(swap.old) for swap in swaps}) - 1
+    if not swaps or other_swaps > 1:
+        return None
+    main = min(swaps, key=lambda swap: list(Sort).index(swap.sort))
+    shared = len({token.key for token in same})
+    if main.sort not in _EXCLUSIVE_SORTS:
+        # That two commands start alike does not show that they are for the same job.
+        shared = len({token.key for token in same if not token.is_code})
+        if side_by_side or not _is_a_correction(main, before, shared):
+            return None
+    swapped = {token.key for swap in swaps for token in (*swap.old, *swap.new)}
+    differences = (
+        len(before.keys - after.keys - swapped) + other_swaps,
+        len(after.keys - before.keys - swapped) + other_swaps,
+    )
+    if main.sort is Sort.TOOL and differences == (0, 0):
+        return main
+    if (before.negated ^ after.negated) & before.keys & after.keys:
+        return None
+    is_same = _is_otherwise_the_same(before, after, shared, differences, side_by_side)
+    return main if is_same else None
+
+
+def _aligned(old: Sequence[Token], new: Sequence[Token]) -> tuple[list[_Swap], list[Token]]:
+    """The values that have taken each other's place, and the tokens that have stayed."""
+    swaps = []
+    same: list[Token] = []
+    matcher = SequenceMatcher(None, [each.key for each in old], [each.key for each in new], False)
+    for action, start, end, new_start, new_end in matcher.get_opcodes():
+        if action == "equal":
+            same += old[start:end]
+        elif swap := _swap(_values(old[start:end]), _values(new[new_start:new_end])):
+            swaps.append(swap)
+    return swaps, same
+
+
+def _values(tokens: Sequence[Token]) -> list[Token]:
+    """A capitalised word is a value only if it stands where one would: "sent by Postmark"."""
+    return [
+        token
+        for token in tokens
+        if token.sort is not Sort.WORD
+        and (token.sort is not Sort.NAME or token.follows in vocabulary.BEFORE_A_VALUE)
+    ]
+
+
+def _swap(old: list[Token], new: list[Token]) -> _Swap | None:
+    if not (old and new) or max(len(old), len(new)) > _MAX_WORDS_OF_A_VALUE:
+        return None
+    if old[0].is_negated or new[0].is_negated:  # To forbid one thing does not allow another.
+        return None
+    if _agents_named(old) and _agents_named(new) - _agents_named(old):  # Each has its own files.
+        return None
+    sorts = {old[0].sort, new[0].sort}
+    if sorts == {Sort.TOOL}:
+        are_rivals = new[0].text.lower() in vocabulary.RIVALS[old[0].text.lower()]
+        return _Swap(Sort.TOOL, old, new) if are_rivals else None
+    if len(sorts) == 1:
+        return _Swap(old[0].sort, old, new)
+    return None if Sort.NUMBER in sorts else _Swap(Sort.CODE, old, new)
+
+
+def _agents_named(tokens: Sequence[Token]) -> set[str]:
+    return {name for name in registry.NAMES for token in tokens if name in token.key}
+
+
+def _is_a_correction(swap: _Swap, before: Statement, shared: int) -> bool:
+    """False for a short rule whose changed value is its subject, or may be one of several."""
+    if shared >= _SHARED_WORDS_PER_DIFFERENCE:
+        return True
+    is_subject = shared > 0 and swap.old[0].follows == ""
+    return not (is_subject or _ONE_OF_MANY.search(before.body))
+
+
+def _is_otherwise_the_same(
+    before: Statement,
+    after: Statement,
+    shared: int,
+    differences: tuple[int, int],
+    side_by_side: bool,
+) -> bool:
+    """`differences` counts the other words that only one has, and that only the other has."""
+    fewer, more = sorted(differences)
+    if shared == 0:  # The label of "Port: 8080" is all the subject that it has.
+        return more == 0 and _has_same_label(before, after)
+    if side_by_side:
+        return fewer == 0 and shared >= _SHARED_WORDS_PER_DIFFERENCE * more
+    return shared >= max(more, _SHARED_WORDS_PER_DIFFERENCE * fewer)
+
+
+def _has_same_label(before: Statement, after: Statement) -> bool:
+    is_specific = bool(terms(before.headings) - vocabulary.GENERAL_HEADINGS)
+    return is_specific and before.headings == after.headings and "›" not in before.headings
+
+
+def _listed(tokens: Sequence[Token]) -> str:
+    return shorten(" ".join(dict.fromkeys(token.text for token in tokens)), 40)

@@ -21,6 +21,7 @@ from curator.store.snapshot import changed_records
 
 _MAX_SHOWN = 2
 _MAX_CANDIDATES = 30
+_MAX_COMPARED = 8
 _MAX_CACHED_ANSWERS = 64
 # From these cosines on, two texts count as close.
 _MIN_COSINE_BY_WORDS = 0.25
@@ -47,18 +48,38 @@ class Neighbours:
         self._answers: dict[Hashable, list[str]] = {}
 
     def of(self, proposal: Memory, memories: Mapping[str, Memory]) -> list[Neighbour]:
-        """Closest first. Progress notes have none: a new one takes the place of the last."""
+        """Conflicts first, then the closest.
+
+        Progress notes have none: a new one takes the place of the last.
+        """
         if not _is_comparable(proposal):
             return []
-        places = dict.fromkeys((proposal.place, Scope.GLOBAL))
-        indexes = [self._index_of(place, memories) for place in places]
-        close = [memories[memory_id] for memory_id in self._close_to(proposal, indexes)]
-        shown = close[:_MAX_SHOWN]
+        close = {near.memory.id: near for near in self.conflicts_of(proposal, memories)}
+        for memory_id in self._close_to(proposal, self._indexes_for(proposal, memories)):
+            close.setdefault(memory_id, Neighbour(memories[memory_id], None))
+        shown = list(close.values())[:_MAX_SHOWN]
         # The closest approved memory is always shown, because agents are being told that one.
-        approved = next((other for other in close if other.status is Status.APPROVED), None)
-        if approved and approved not in shown:
-            shown[-1] = approved
-        return [Neighbour(other, conflicts.hint(other.text, proposal.text)) for other in shown]
+        approved = [near for near in close.values() if near.memory.status is Status.APPROVED]
+        if approved and approved[0] not in shown:
+            shown[-1] = approved[0]
+        return shown
+
+    def conflicts_of(self, proposal: Memory, memories: Mapping[str, Memory]) -> list[Neighbour]:
+        """The likely conflicts alone. They need no model, so this suits a whole list."""
+        if not _is_comparable(proposal):
+            return []
+        by_words = _by_words(frozenset(words_of(proposal)), self._indexes_for(proposal, memories))
+        likeliest = [memories[memory_id] for memory_id in by_words if memory_id != proposal.id]
+        compared = [
+            Neighbour(other, _conflict(other, proposal)) for other in likeliest[:_MAX_COMPARED]
+        ]
+        return [near for near in compared if near.conflict]
+
+    def _indexes_for(
+        self, proposal: Memory, memories: Mapping[str, Memory]
+    ) -> list[SimilarityIndex]:
+        places = dict.fromkeys((proposal.place, Scope.GLOBAL))
+        return [self._index_of(place, memories) for place in places]
 
     def _index_of(self, place: Place, memories: Mapping[str, Memory]) -> SimilarityIndex:
         if place not in self._indexes:
@@ -108,6 +129,16 @@ class Neighbours:
         own = known.get(proposal.id) or model.packed(keywords.subject(vars(proposal)))
         cosines = embedder.unpacked(list(known.values())) @ embedder.unpacked([own])[0]
         return dict(zip(known, cosines.tolist(), strict=True))
+
+
+def _conflict(other: Memory, proposal: Memory) -> str | None:
+    side_by_side = False
+    if other.original and proposal.original:
+        if other.files and proposal.files and set(other.files).isdisjoint(proposal.files):
+            return None  # They are rules for different parts of the project.
+        is_same_file = other.original.path == proposal.original.path
+        side_by_side = is_same_file and other.received_at == proposal.received_at
+    return conflicts.hint(other.text, proposal.text, side_by_side=side_by_side)
 
 
 def _closest(

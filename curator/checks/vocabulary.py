@@ -32,31 +32,98 @@ UNITS = {
     for name in names.split()
     for spelling in (name, f"{name}s" if len(name) > 1 else name)
 }
-TOOLS = frozenset(
-    """
-    npm pnpm yarn bun deno pip pipenv poetry uv conda pdm hatch maven gradle bazel cmake ninja cargo
-    black ruff flake8 pylint isort yapf mypy pyright eslint prettier biome tsc rubocop gofmt
-    pytest unittest nose tox nox jest vitest mocha jasmine cypress playwright selenium rspec junit
-    webpack vite esbuild rollup parcel babel swc requests httpx aiohttp axios urllib
-    postgres postgresql mysql mariadb sqlite mongodb redis memcached dynamodb elasticsearch
-    kafka rabbitmq celery nginx apache caddy traefik gunicorn uvicorn docker podman helm kustomize
-    terraform pulumi ansible jenkins flask django fastapi react vue svelte angular
-    tabs spaces rebase squash zap logrus slog moment dayjs lodash pandas polars
-    """.split()
+# Each line has tools that do the same job.
+_TOOLS = [
+    frozenset(line.split())
+    for line in """
+        npm pnpm yarn bun deno
+        npx pnpx bunx
+        pip pipenv poetry uv conda pdm hatch
+        make just task mise rake
+        maven mvn gradle bazel cmake meson
+        black ruff yapf autopep8
+        ruff flake8 pylint
+        mypy pyright ty
+        eslint biome oxlint
+        prettier biome dprint oxfmt
+        gofmt gofumpt
+        pytest unittest nose
+        tox nox
+        jest vitest mocha jasmine
+        cypress playwright selenium puppeteer
+        rspec minitest
+        webpack vite esbuild rollup parcel
+        requests httpx aiohttp urllib
+        postgres postgresql mysql mariadb sqlite mongodb dynamodb redis memcached
+        kafka rabbitmq sqs
+        nginx apache caddy traefik
+        gunicorn uvicorn
+        docker podman
+        helm kustomize
+        terraform pulumi opentofu
+        flask django fastapi
+        react vue svelte angular
+        zap logrus slog zerolog
+        moment dayjs luxon date-fns
+        pandas polars
+        bcrypt scrypt argon2 argon2id
+        tabs spaces
+        rebase squash
+        camelcase snake_case pascalcase kebab-case
+        """.strip().splitlines()
+]
+RIVALS = {
+    tool: frozenset[str]().union(*(tools for tools in _TOOLS if tool in tools)) - {tool}
+    for tool in frozenset[str]().union(*_TOOLS)
+}
+ALSO_PLAIN_WORDS = frozenset("make just task moment".split())
+"""These are tools only in code, or after a word such as `run`."""
+CASES = [
+    frozenset(terms(line))
+    for line in """
+        development dev staging production prod local locally ci debug release
+        frontend backend server client mobile web desktop
+        linux macos windows debian ubuntu android ios
+        unit integration e2e smoke
+        good bad correct wrong incorrect
+        """.strip().splitlines()
+]
+"""Rules for two different words of one line are about different cases, and may both hold."""
+GENERAL_HEADINGS = frozenset(
+    terms(
+        """
+        additional agent architecture basic best build checklist code codebase coding command commit
+        common configuration constraint contributing convention core critical dependency deploy
+        deployment development environment essential formatting general getting git guide guideline
+        important instruction key linting management misc note overview package pattern policy
+        practice principle process quality quick reference release reminder repository requirement
+        rule running script setup stack standard start structure style summary task tech test tip
+        tool tooling usage workflow working
+        """
+    )
 )
-CHANGE_WORDS = frozenset(
-    terms("switched moved migrated changed replaced longer anymore currently must required")
+"""Words of headings that sort rules, and do not say which part of a project they are for."""
+ARTICLES = frozenset("a an the".split())
+BEFORE_A_VALUE = frozenset(
+    ": = is are be as use uses using prefer with via through by to on in at".split()
 )
+NUMBERED_THINGS = frozenset("step phase stage option example tier level rule part issue".split())
+CHANGE_WORDS = frozenset(terms("switched moved migrated changed replaced longer anymore currently"))
+_OPPOSITE_ACTIONS = """
+    enabled/disabled allowed|permitted/forbidden|banned|blocked|prohibited true/false
+    required|mandatory/optional automatically/manually include/exclude supported/unsupported
+    committed|tracked/ignored|untracked eagerly/lazily accept/reject ascending/descending
+    inclusive/exclusive sensitive/insensitive
+"""
+_OPPOSITE_QUALITIES = """
+    public/private synchronous|sync/asynchronous|async safe/unsafe mutable/immutable first/last
+    lowercase/uppercase stateful/stateless encrypted/unencrypted|plaintext single/double
+    absolute/relative named/default singular/plural
+"""
+QUALITIES = frozenset(terms(_OPPOSITE_QUALITIES))
 _OPPOSITES = [
-    tuple(frozenset(terms(side.replace("|", " "))) for side in pair.split("/"))
-    for pair in """
-        enabled/disabled allowed|permitted/forbidden|banned|blocked|prohibited true/false
-        required|mandatory/optional public/private synchronous|sync/asynchronous|async
-        automatic|automatically/manual|manually include/exclude safe/unsafe mutable/immutable
-        ascending/descending supported/unsupported sensitive/insensitive first/last
-        committed|tracked/ignored|untracked lowercase/uppercase eager|eagerly/lazy|lazily
-        stateful/stateless accept/reject encrypted/unencrypted|plaintext inclusive/exclusive
-        """.split()
+    tuple(frozenset(terms(side)) for side in pair.split("/"))
+    for pair in (_OPPOSITE_ACTIONS + _OPPOSITE_QUALITIES).split()
 ]
 
 

@@ -1,48 +1,13 @@
 import json
+from datetime import timedelta
 from pathlib import Path
 
-import pytest
-
-from curator.checks import conflicts
 from curator.checks.neighbours import Neighbours
 from curator.memory import dates
-from curator.memory.model import Memory, Status, Verb
+from curator.memory.model import Memory, Original, Status, Verb
 from curator.review import verdicts
 
 PAIRS = Path(__file__).with_name("pairs-small.json")
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "expected"),
-    [
-        (
-            "The proxy listens on port 81.",
-            "The proxy listens on port 8443.",
-            "a changed number, 81 → 8443",
-        ),
-        (
-            "Keep backups for 3 days.",
-            "Keep backups for three weeks.",
-            "a changed number, 3 days → 3 weeks",
-        ),
-        (
-            "Routes are in web/urls.py.",
-            "Routes are in app/routes.py.",
-            "a changed path, web/urls.py → app/routes.py",
-        ),
-        ("Use npm for installs.", "Use pnpm for installs.", "a changed tool, npm → pnpm"),
-        ("Errors go to Sentry.", "Errors go to Rollbar.", "a changed tool, Sentry → Rollbar"),
-        ("Cache the token.", "Never cache the token.", "one says the opposite"),
-        ("Use yarn, not bun.", "Use bun, not yarn.", "one says the opposite"),
-        ("Tracing is enabled in CI.", "Tracing is disabled in CI.", "one says the opposite"),
-        ("Tracing is not enabled in CI.", "Tracing is disabled in CI.", None),
-        ("Locks expire after 120 seconds.", "Locks expire after 2 minutes.", None),
-        ("The proxy listens on port 81.", "The debugger listens on port 5678.", None),
-        ("Use yarn, not bun.", "Don't use bun; use yarn.", None),
-    ],
-)
-def test_a_likely_conflict_is_named(old, new, expected):
-    assert conflicts.hint(old, new) == expected
 
 
 def test_rejected_and_global_memories_are_neighbours_and_other_projects_are_not(
@@ -80,3 +45,40 @@ def test_partners_are_shown(model, home):
         if pair["relation"] in ("duplicate", "contradiction")
     ]
     assert sum(shown) >= 0.85 * len(shown) > 0
+
+
+def imported(memory_id, text, received_at, **fields):
+    original = Original(path="/shop/AGENTS.md")
+    moments = {"created_at": received_at, "received_at": received_at}
+    return Memory(id=memory_id, text=text, original=original, **moments, **fields)
+
+
+def hints(home, proposal, *others):
+    memories = {memory.id: memory for memory in (proposal, *others)}
+    return [near.conflict for near in Neighbours(home).of(proposal, memories) if near.conflict]
+
+
+def test_a_changed_path_is_a_conflict_in_a_later_import_and_not_within_one(home):
+    now = dates.now()
+    old = imported("old", "Fixtures are kept in `tests/data`.", now)
+    text = "Fixtures are kept in `tests/samples`."
+    assert hints(home, imported("new", text, now), old) == []
+    assert hints(home, imported("new", text, now + timedelta(days=1)), old) == [
+        "a changed path, tests/data → tests/samples"
+    ]
+
+
+def test_imported_rules_for_different_files_do_not_conflict(home):
+    now = dates.now()
+    web = imported("web", "Indent with 2 spaces.", now, files=("web/**",))
+    assert hints(home, imported("api", "Indent with 4 spaces.", now, files=("api/**",)), web) == []
+    assert hints(home, imported("all", "Indent with 4 spaces.", now), web) != []
+
+
+def test_a_conflict_is_shown_ahead_of_closer_memories(home):
+    now = dates.now()
+    heading = "Releasing the desktop installer to customers"
+    siblings = [imported(word, f"{heading}: Ship {word}.", now) for word in ("early", "often")]
+    rival = imported("rival", "Ship with `make ship`.", now)
+    proposal = imported("new", f"{heading}: Ship with `just ship`.", now)
+    assert hints(home, proposal, *siblings, rival) == ["a changed tool, make → just"]

@@ -1,0 +1,55 @@
+"""Finds the rules in a list that repeat or contradict each other, without a store or a model."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from typing import NamedTuple
+
+from curator.checks import conflicts, statements
+
+_MIN_SHARE_OF_WORDS = 0.3
+"""Two rules that have less in common are not compared."""
+
+
+class Pair(NamedTuple):
+    earlier: int
+    later: int
+    """Positions in the list."""
+    conflict: str | None
+    """What differs, such as "a changed tool, make → just". None if the later one is a repeat."""
+
+
+def find(texts: Sequence[str], files: Sequence[Hashable] | None = None) -> list[Pair]:
+    """For each rule, the first earlier one that it repeats, or else the first that it contradicts.
+
+    `files` says which file each rule is in. Without it, all are taken to be in one.
+    """
+    pairs = []
+    for later, candidates in enumerate(_earlier_and_alike(texts)):
+        found = []
+        for earlier in candidates:
+            if conflicts.is_repeat(texts[earlier], texts[later]):
+                found = [Pair(earlier, later, None)]
+                break
+            is_same_file = files is None or files[earlier] == files[later]
+            if hint := conflicts.hint(texts[earlier], texts[later], side_by_side=is_same_file):
+                found.append(Pair(earlier, later, hint))
+        pairs += found[:1]
+    return pairs
+
+
+def _earlier_and_alike(texts: Sequence[str]) -> Iterator[list[int]]:
+    """For each text, the positions of those before it that have enough of its words."""
+    holders: defaultdict[str, list[int]] = defaultdict(list)
+    sizes: list[int] = []
+    for position, text in enumerate(texts):
+        keys = statements.read(text).keys
+        shared = Counter[int]()
+        for key in keys:
+            shared.update(holders[key])
+            holders[key].append(position)
+        sizes.append(len(keys))
+        yield sorted(
+            earlier
+            for earlier, count in shared.items()
+            if count >= _MIN_SHARE_OF_WORDS * max(len(keys), sizes[earlier])
+        )
