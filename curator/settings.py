@@ -51,6 +51,9 @@ class CaptureSettings(_Section):
     distiller: str = "rules"
     """`app.load_settings` checks it against the table of distillers."""
     model: str = "claude-haiku-5-5"
+    base_url: str | None = None
+    client_folders: tuple[Path, ...] = ()
+    client_models: dict[Annotated[str, AfterValidator(_known_agent)], str] = {}
     daily_tokens: PositiveInt = 500_000
     timeout: PositiveFloat = 120
 

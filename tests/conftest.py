@@ -11,6 +11,7 @@ from filelock import FileLock
 from hypothesis import HealthCheck, settings
 
 from curator import app
+from curator.agents import registry
 from curator.base.home import Home
 from curator.capture import queue
 from curator.cli.main import memcurator
@@ -43,6 +44,15 @@ _INHERITED = (
 )
 
 
+def _path_without_agents():
+    """So that no test can find, and so run, the developer's own agent."""
+    return os.pathsep.join(
+        folder
+        for folder in os.get_exec_path()
+        if not any(Path(folder, name).exists() for name in registry.NAMES)
+    )
+
+
 @pytest.fixture(autouse=True)
 def _scratch_environment(tmp_path, tmp_path_factory, monkeypatch):
     for name in list(os.environ):
@@ -50,6 +60,7 @@ def _scratch_environment(tmp_path, tmp_path_factory, monkeypatch):
             monkeypatch.delenv(name)
     for folder in ("user", "work"):
         (tmp_path / folder).mkdir()
+    monkeypatch.setenv("PATH", _path_without_agents())
     monkeypatch.chdir(tmp_path / "work")
     monkeypatch.setenv("HOME", str(tmp_path / "user"))
     monkeypatch.setenv("MEMCURATOR_HOME", str(tmp_path / "home"))

@@ -11,6 +11,7 @@ from curator.agents.loading import LoadedFile, Loader
 
 if TYPE_CHECKING:
     from curator.agents.installer import Installer
+    from curator.agents.one_shot import OneShot
     from curator.agents.writes import Write
     from curator.formats.export_target import ExportTarget
     from curator.formats.importer import Importer
@@ -38,6 +39,8 @@ class Agent(ABC):
     """Whether it can lose the briefing with no start event to follow. Prompts then check that."""
     keeps_memory_by_project: ClassVar[bool] = True
     """Whether its memory files show their project. If not, a gated write is the session's."""
+    provider_variables: ClassVar[Sequence[str]] = ()
+    """The environment variables that decide whose model it talks to."""
 
     @abstractmethod
     def folder(self) -> Path:
@@ -103,6 +106,10 @@ class Agent(ABC):
     @abstractmethod
     def transcript_source(self) -> "TranscriptSource":
         """Lists and reads its past sessions."""
+
+    def one_shot(self) -> "OneShot | None":
+        """Has its client distil a session. Without this, the offline rules read its sessions."""
+        return None
 
     def memory_importer(self) -> "Importer | None":
         """Reads its built-in memory, if it has one."""

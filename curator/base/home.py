@@ -39,6 +39,8 @@ class Home:
         self.indexes = self.cache / "index"
         self.model = self.cache / "model"
         self.checkouts = self.cache / "checkouts.json"
+        self.distiller_scratch = self.cache / "memcurator-distiller"
+        self.distiller_offered = self.cache / "distiller-offered"
         self.checked = self.cache / "checked.json"
         self.published = self.cache / "published.json"
         self.worker_lock = root / ".worker.lock"

@@ -49,6 +49,7 @@ def queued(capture: Capture) -> list[Waiting]:
     for entry in queue.entries(home, queue.ENDED, queue.RUNNING):
         if open_transcript(entry.transcript).stamp():
             waiting.setdefault(entry.transcript, Waiting(entry.transcript))
+            _note_provider(capture, entry)
     return list(waiting.values())
 
 
@@ -121,6 +122,7 @@ def empty_queue(curator: Curator) -> Iterator[tuple[Path, Captured]]:
         transcript = open_transcript(entry.transcript)
         if transcript.stamp():  # A session in which nothing was said has no transcript.
             with capturing(curator, by_rules=entry.state == queue.RUNNING) as capture:
+                _note_provider(capture, entry)
                 try:
                     captured = capture.capture(transcript)
                 except CuratorError:
@@ -135,6 +137,11 @@ def enable(curator: Curator, agents: Sequence[str]) -> None:
     """From now on, capture these agents' sessions when they end, even without hooks."""
     settings.save(curator.home.config, ("capture", "agents"), list(agents))
     curator.settings = settings.load(curator.home.config)
+
+
+def _note_provider(capture: Capture, entry: queue.Entry) -> None:
+    if entry.provider is not None:
+        capture.bookmarks.set_provider(entry.transcript, entry.provider)
 
 
 def _changed_between(

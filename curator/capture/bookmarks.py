@@ -13,6 +13,7 @@ from pathlib import Path
 
 from curator.base import files
 from curator.base.hashing import digest
+from curator.capture.providers import Fingerprint
 from curator.memory.base import Model
 from curator.store import state_files
 from curator.transcripts.harness import DISTILLING_MARK
@@ -73,6 +74,7 @@ class _Stored(Model):
     noticing_since: float | None = None
     files: dict[str, str] = {}
     marks: list[str] = []
+    providers: dict[str, dict[str, int]] = {}
 
 
 class Bookmarks:
@@ -82,6 +84,7 @@ class Bookmarks:
         stored = state_files.load(path, _Stored)
         self._path = path
         self._files = dict(stored.files)
+        self._providers = dict(stored.providers)
         self.seed = seed
         self.known = set(stored.marks)
         self.noticing_since = stored.noticing_since
@@ -94,9 +97,18 @@ class Bookmarks:
     def set_read(self, path: Path, stamp: files.Stamp) -> None:
         self._files[digest((self.seed, str(path)))] = _version(stamp)
 
+    def provider_of(self, path: Path) -> Fingerprint | None:
+        return self._providers.get(digest(path))
+
+    def set_provider(self, path: Path, provider: Fingerprint) -> None:
+        self._providers[digest(path)] = dict(provider)
+
     def save(self) -> None:
         stored = _Stored(
-            noticing_since=self.noticing_since, files=self._files, marks=sorted(self.known)
+            noticing_since=self.noticing_since,
+            files=self._files,
+            marks=sorted(self.known),
+            providers=self._providers,
         )
         files.replace({self._path: stored.model_dump_json().encode()})
 

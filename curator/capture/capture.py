@@ -14,12 +14,14 @@ from curator.base.home import DISTILLING_VARIABLE
 from curator.base.words import shorten
 from curator.capture import bookmarks, queue, selection
 from curator.capture.bookmarks import Bookmarks, TranscriptScan
-from curator.capture.distillers import table
+from curator.capture.distillers import anthropic_server, table
 from curator.capture.distillers.distiller import (
     Distiller,
     DistillError,
     DistillJob,
     Finding,
+    Origin,
+    PostponedError,
     UnavailableError,
 )
 from curator.capture.selection import SessionContext
@@ -42,6 +44,8 @@ class Captured:
     """Whether those will be proposed once the session's pending proposals have been reviewed."""
     skipped: str | None = None
     """Why it was not looked at."""
+    is_postponed: bool = False
+    """Whether a later capture will look at it all the same."""
     problem: str | None = None
     """Why it could not be read or distilled, in words that follow its name."""
     gaps: str | None = None
@@ -54,9 +58,11 @@ class Captured:
 class Capture:
     """A run of captures. Get one from `capturing`."""
 
-    def __init__(self, curator: Curator, by_rules: bool = False) -> None:
+    def __init__(self, curator: Curator, by_rules: bool = False, is_agreed: bool = False) -> None:
         self.curator = curator
         self._settings = curator.settings.capture
+        if is_agreed:
+            self._settings = anthropic_server.agreeing(self._settings)
         self._rules_stand_in = by_rules and table.model_of(self._settings) is not None
         """Whether the rules are used for now, and the model will get the session later."""
         if by_rules:
@@ -66,6 +72,7 @@ class Capture:
         self.bookmarks = Bookmarks(curator.home.captured, "model" if self.uses_model else "rules")
         self.unreadable = UnreadableFiles(curator.home.unreadable)
         self._began_at = curator.now()
+        self._unavailable_agents: set[str] = set()
 
     @cached_property
     def _distiller(self) -> Distiller:
@@ -103,8 +110,8 @@ class Capture:
             captured = Captured(problem=self.curator.mask(str(error)))
             if is_named:
                 stamp = None  # It is no session, as far as we know, so there is nothing to note.
-        is_done = not (captured.is_queued or captured.deferred or self._rules_stand_in)
-        if transcript.path and is_done:
+        comes_again = captured.is_queued or captured.deferred or captured.is_postponed
+        if transcript.path and not (comes_again or self._rules_stand_in):
             queue.forget_failure(self.curator.home, transcript.path)
             if stamp:
                 self._note_outcome(transcript.path, stamp, captured)
@@ -124,13 +131,18 @@ class Capture:
         context = selection.context_of(self.curator, transcript, place)
         if reason := _reason_to_skip(transcript, scan, context):
             return Captured(skipped=reason)
+        if is_backlog and transcript.session.agent in self._unavailable_agents:
+            return Captured(skipped="the agent could not be asked", is_postponed=True)
         findings: list[Finding] = []
         captured = Captured()
         last_distilled = 0
         try:
             for portion in self._distiller.distil(self._job(transcript, scan, context)):
+                findings = [finding for finding in findings if finding not in portion.overturned]
                 findings += portion.findings
                 last_distilled = portion.last_turn
+        except PostponedError as error:
+            return Captured(skipped=str(error), is_postponed=True)
         except DistillError as error:
             captured = self._retry_later(transcript, place, error)
             scan = self._scan(transcript, place, limit=last_distilled)
@@ -160,11 +172,13 @@ class Capture:
         if self.uses_model:
             places = (Scope.GLOBAL, context.project and context.project.id)
             known = [m for m in self.curator.store.read().memories.values() if m.place in places]
+        provider = self.bookmarks.provider_of(transcript.path) if transcript.path else None
         return DistillJob(
             turns=lambda: islice(transcript.turns(), scan.last),  # It may be growing meanwhile.
             first_new=scan.first_new,
             known=known,
             mask=self.curator.mask,
+            origin=Origin(transcript.session, transcript.path, provider),
         )
 
     def _retry_later(
@@ -172,23 +186,32 @@ class Capture:
     ) -> Captured:
         cause = shorten(self.curator.mask(str(error)), 300)
         is_unavailable = isinstance(error, UnavailableError)
+        stops_all = is_unavailable
+        if isinstance(error, UnavailableError) and error.only_for and transcript.session.agent:
+            self._unavailable_agents.add(error.only_for)
+            stops_all = False
         if transcript.path is None:
-            return Captured(problem=cause, model_unavailable=is_unavailable)
+            return Captured(problem=cause, model_unavailable=stops_all)
         now = self.curator.now().timestamp()
         queue.retry_later(self.curator.home, transcript.path, place, cause, now, not is_unavailable)
-        return Captured(problem=cause, is_queued=True, model_unavailable=is_unavailable)
+        return Captured(problem=cause, is_queued=True, model_unavailable=stops_all)
 
 
 @contextmanager
-def capturing(curator: Curator, wait: bool = True, by_rules: bool = False) -> Iterator[Capture]:
-    """One capture runs at a time, so that no session is paid for twice."""
+def capturing(
+    curator: Curator, wait: bool = True, by_rules: bool = False, is_agreed: bool = False
+) -> Iterator[Capture]:
+    """One capture runs at a time, so that no session is paid for twice.
+
+    `is_agreed` says that the user is shown `table.consent_notice` before anything is sent.
+    """
     if os.environ.get(DISTILLING_VARIABLE):
         raise RefusedError("This runs inside memcurator's own distiller, which is never captured.")
     curator.store.read()  # A store that cannot be opened is reported before anything is made.
     curator.home.create()
     timeout = _LOCK_TIMEOUT_SECONDS if wait else 0
     with locks.held(curator.home.capture_lock, timeout), curator.deferring():
-        capture = Capture(curator, by_rules)
+        capture = Capture(curator, by_rules, is_agreed)
         try:
             yield capture
         finally:

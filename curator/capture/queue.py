@@ -8,6 +8,7 @@ import json
 import os
 import sys
 import time
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,7 +21,7 @@ MAX_NEW_ENTRIES = 200
 RUNNING = ".running"
 """A turn of the session has ended. Only the offline rules may look at it."""
 ENDED = ".ended"
-"""The session has ended or been compacted, so a model may be asked."""
+"""The session has ended, been compacted or had a long pause, so a model may be asked."""
 FAILED = ".json"
 """A model could not distil it, and it waits for another try."""
 
@@ -39,6 +40,8 @@ class Entry(NamedTuple):
     failures: int = 0
     """Tries that failed because of this session, and so may have been paid for."""
     retry_at: float = 0
+    provider: Mapping[str, int] | None = None
+    """The `providers.fingerprint` of the hook that queued it."""
 
     @property
     def state(self) -> str:
@@ -50,10 +53,13 @@ class Entry(NamedTuple):
             self.file.unlink(missing_ok=True)
 
 
-def add(home: Home, transcript: Path, has_ended: bool) -> int:
+def add(
+    home: Home, transcript: Path, has_ended: bool, provider: Mapping[str, int] | None = None
+) -> int:
     """Queue a session, once for each state. Returns how many old entries had to make room."""
     name = f"{checksum(str(transcript)):08x}{ENDED if has_ended else RUNNING}"
-    files.write_unsynced(home.queue / name, json.dumps({"transcript": str(transcript)}).encode())
+    fields = {"transcript": str(transcript), "provider": provider}
+    files.write_unsynced(home.queue / name, json.dumps(fields).encode())
     queued = _files(home, RUNNING, ENDED)
     if len(queued) <= MAX_NEW_ENTRIES:
         return 0
@@ -151,6 +157,8 @@ def _read(file: Path) -> Entry | None:
             }:
                 retry_time = datetime.fromisoformat(retry_at).timestamp()
                 return Entry(file, stamp, Path(transcript), place, cause, failures, retry_time)
+            case {"transcript": str(transcript), "provider": dict(provider)}:
+                return Entry(file, stamp, Path(transcript), provider=provider)
             case {"transcript": str(transcript)}:
                 return Entry(file, stamp, Path(transcript))
     return None

@@ -74,9 +74,8 @@ def context_of(curator: Curator, transcript: Transcript, place: Place | None) ->
     elif checkout:
         project = registration.project_of(known.values(), checkout)
         if project and digest(checkout.root) not in project.folders:
-            with (
-                curator.change() as transaction
-            ):  # Now, as a worktree may be gone by the session's end.
+            # Now, as a worktree may be gone by the session's end.
+            with curator.change() as transaction:
                 registration.register(
                     transaction.projects, transaction.redactions.values(), checkout
                 )
@@ -177,7 +176,10 @@ def _admit_a_few(
         fresh = ingest.place_candidate(transaction, candidate)
         if _is_global_already(transaction.snapshot(), fresh):
             continue
-        if note := _note_to_update(transaction.snapshot(), fresh):
+        if draft := _draft_to_correct(transaction.snapshot(), candidate, session_id):
+            corrected = fresh.replace(id=draft.id, replaces=draft.replaces)
+            kept.append(ingest.put(transaction, corrected, candidate))
+        elif note := _note_to_update(transaction.snapshot(), fresh):
             if note.created_at <= fresh.created_at and note.text != fresh.text:
                 kept.append(ingest.put(transaction, fresh.replace(id=note.id), candidate))
         elif room > 0:
@@ -212,6 +214,14 @@ def _is_untouched_note(memory: Memory) -> bool:
     """Whether this is a captured progress note that no person has judged or edited."""
     is_untouched = memory.status is Status.PENDING and memory.verdict is None
     return is_untouched and memory.kind is Kind.PROGRESS and memory.source.origin == ORIGIN
+
+
+def _draft_to_correct(
+    snapshot: Snapshot, candidate: ingest.Candidate, session_id: str | None
+) -> Memory | None:
+    """A session's later conclusion takes the place of an earlier one that nobody has touched."""
+    untouched = (memory for memory in _pending_from(snapshot, session_id) if not memory.verdict)
+    return next((memory for memory in untouched if memory.id == candidate.proposal.replaces), None)
 
 
 def _note_to_update(snapshot: Snapshot, fresh: Memory) -> Memory | None:

@@ -6,8 +6,8 @@ from curator.base.errors import RefusedError
 from curator.base.words import count, shorten
 from curator.capture import tidy_prompt
 from curator.capture.capture import capturing
-from curator.capture.distillers import budget, table
-from curator.capture.distillers.distiller import DistillError
+from curator.capture.distillers import anthropic_server, budget, table
+from curator.capture.distillers.distiller import DistillError, Origin
 from curator.memory.model import Kind, Memory, Place, Source, Status
 from curator.memory.proposal import Proposal
 from curator.memory.text import distinct, normalise
@@ -43,11 +43,10 @@ def prepare(curator: Curator, place: Place) -> TidyRequest:
 def run(curator: Curator, request: TidyRequest) -> str:
     """Returns what came of it, as a sentence."""
     with capturing(curator):  # The day's tokens are counted under this lock.
-        ask = table.connect(
-            _model(curator), tidy_prompt.TASK, curator.settings.capture, curator.home, curator.now
-        )
+        agreed = anthropic_server.agreeing(curator.settings.capture)
+        ask = table.connect(_model(curator), tidy_prompt.TASK, agreed, curator.home, curator.now)
         try:
-            advice = tidy_prompt.advice(ask(request.question), request.memories)
+            advice = tidy_prompt.advice(ask(request.question, Origin()), request.memories)
         except DistillError as error:
             why = shorten(curator.mask(str(error)), 300)
             raise RefusedError(f"Nothing was tidied: {why}.") from None

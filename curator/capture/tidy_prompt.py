@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from curator.capture.distillers import answer, prompt
+from curator.capture.distillers import answer, pieces
 from curator.capture.distillers.distiller import Task
 from curator.memory.base import Model
 from curator.memory.model import Memory
@@ -59,7 +59,7 @@ def question(memories: Sequence[Memory]) -> tuple[list[Memory], str]:
             "text": memory.text,
         }
         line = json.dumps(fields, ensure_ascii=False)
-        if size + len(line) <= prompt.PORTION_CHARACTERS:
+        if size + len(line) <= pieces.MAX_CHARACTERS:
             included.append(memory)
             lines.append(line)
             size += len(line)

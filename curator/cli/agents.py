@@ -12,12 +12,14 @@ from curator.agents.installer import Launcher
 from curator.base.errors import CuratorError, InputError
 from curator.base.home import Home, abbreviate
 from curator.base.words import either
+from curator.capture.distillers import table
 from curator.cli import common, terminal
 from curator.cli.model import fetch_model
 from curator.guard.vendors import VendorScanner
 from curator.hooks import hook as hooks
 from curator.search import download, model_files
-from curator.setup import install as installing
+from curator.setup import distiller_choice
+from curator.setup import install as setup
 
 _AGENT = click.Choice(registry.NAMES, case_sensitive=False)
 _AGENT_NAMES = f"AGENT is {either(registry.NAMES)}."
@@ -36,22 +38,34 @@ _dry_run = click.option("--dry-run", is_flag=True, help="Only show what would ch
     help="Refuse an agent's writes to its built-in memory, and propose them instead. "
     "Without either, the gate stays as it is.",
 )
+@click.option(
+    "--distiller",
+    type=click.Choice(table.CHOICES),
+    help="Who finds the lessons in sessions: your own agent, a model by API key, or offline rules. "
+    "Without this you are asked once, and --yes leaves it as it is.",
+)
 @_dry_run
 @common.changes_something
-def install(names: tuple[str, ...], no_model: bool, gate: bool | None, dry_run: bool) -> None:
+def install(
+    names: tuple[str, ...], no_model: bool, gate: bool | None, distiller: str | None, dry_run: bool
+) -> None:
     """Add memcurator's hooks and MCP server to agents' settings, and fetch the model.
 
     Without an AGENT, it is those on this machine. Each change is shown first,
     and each file is backed up.
     """
     curator = common.open_home()
-    agents = _named(names) or installing.present()
+    agents = _named(names) or setup.present()
     if not agents:
         terminal.say("No agent was found on this machine, so this is for all of them.")
         agents = _named(registry.NAMES)
     can_use_model = model_files.has_runtime() and not no_model
     wants_model = can_use_model and not download.is_intact(curator.home.model)
-    also = [installing.model_notice()] if wants_model else []
+    also = [setup.model_notice()] if wants_model else []
+    if distiller:
+        also.insert(
+            0, distiller_choice.meaning(curator.settings.capture.replace(distiller=distiller))
+        )
     if gate:
         also.insert(0, "Memory gate: writes to built-in memory are refused, and go to review.")
     is_whole = _change(curator.home, agents, Launcher.current(curator.home), dry_run, also, gate)
@@ -59,9 +73,10 @@ def install(names: tuple[str, ...], no_model: bool, gate: bool | None, dry_run: 
         curator.home.create()
         curator.refresh()
         VendorScanner(curator.home.scanner_cache).prepare()
+        _choose_distiller(curator.home, distiller)
         curator.settings = app.load_settings(curator.home)
         app.Syncer(curator).sync(app.Step.AGENT_MEMORY)  # The watch starts from what is there now.
-        if status := installing.gate_status(curator.home, agents):
+        if status := setup.gate_status(curator.home, agents):
             terminal.say(status)
         elif gate is False and is_whole:
             terminal.say("The memory gate is off.")
@@ -84,16 +99,17 @@ def uninstall(names: tuple[str, ...], dry_run: bool) -> None:
 
 
 @click.command()
+@click.option("--try-distiller", is_flag=True, help="Also send its model one made-up sentence.")
 @common.json_option
 @common.home_option
-def doctor(as_json: bool) -> None:
+def doctor(try_distiller: bool, as_json: bool) -> None:
     """Check the home, the store, the index, the model and each agent, and say how to mend them.
 
     Exits with 1 if something is broken.
     """
     from curator.setup.doctor import examine
 
-    findings = list(examine(common.find_home()))
+    findings = list(examine(common.find_home(), try_distiller))
     if as_json:
         terminal.show_json([{"subject": name, **each._asdict()} for name, each in findings])
     else:
@@ -128,6 +144,25 @@ def _named(names: Sequence[str]) -> list[Agent]:
     return [registry.get(name) for name in dict.fromkeys(names)]
 
 
+def _choose_distiller(home: Home, name: str | None) -> None:
+    capture = app.load_settings(home).capture
+    if name is None and distiller_choice.is_open(capture):
+        if not terminal.can_ask():
+            advice = "`memcurator install --distiller agent` has your own agent find far more."
+            terminal.say(f"{distiller_choice.meaning(capture)} {advice}")
+            return
+        terminal.say(
+            click.wrap_text(
+                "\n\n".join(["", *distiller_choice.explanation(capture)]), preserve_paragraphs=True
+            )
+            + "\n"
+        )
+        is_wanted = click.confirm(distiller_choice.QUESTION, default=None, err=True)
+        name = table.AGENT if is_wanted else table.RULES
+    if name:
+        terminal.say(distiller_choice.choose(home, name))
+
+
 def _change(
     home: Home,
     agents: Sequence[Agent],
@@ -140,23 +175,23 @@ def _change(
     changes, sound = [], []
     for agent in agents:
         try:
-            changes += installing.plan(agent, launcher, gate)
+            changes += setup.plan(agent, launcher, gate)
             sound.append(agent)
         except InputError as error:
             terminal.say(f"memcurator: {error}")
     if changes:
-        terminal.show("\n".join((*installing.describe(changes, launcher), *also)))
+        terminal.show("\n".join((*setup.describe(changes, launcher), *also)))
     elif sound:
         terminal.say(f"Nothing to change for {either((a.title for a in sound), 'and')}.")
     if changes and not dry_run:
         terminal.consent("Make these changes?")
     # The gate is a setting of ours too, which may have to change although no agent's file does.
     if (changes or gate is not None) and not dry_run:
-        applied = installing.apply(home, sound, launcher, gate)
+        applied = setup.apply(home, sound, launcher, gate)
         for backup in applied.backups:
             terminal.say(f"Backed up as {abbreviate(backup)}")
         if applied.edits:
-            terminal.say(installing.outcome(applied.edits, launcher))
+            terminal.say(setup.outcome(applied.edits, launcher))
         if applied.failures:
             terminal.say("\n".join(f"memcurator: {failure}" for failure in applied.failures))
             return False

@@ -20,7 +20,7 @@ from curator.cli import common, terminal
 from curator.memory.model import Place
 from curator.transcripts.transcript import Transcript
 
-_MOST_NAMED = 3
+_MAX_NAMED = 3
 _Results = list[tuple[str, Captured]]
 
 
@@ -51,7 +51,7 @@ def capture(
         raise click.UsageError("Give PATHs with --project or --global, or --all with --since.")
     curator = common.open_home()
     place = common.destination(curator, project, is_global)
-    with capturing(curator) as run:
+    with capturing(curator, is_agreed=True) as run:
         if paths:
             results, left = _named(run, paths, place), 0
         else:
@@ -125,17 +125,20 @@ def _report(results: _Results, left: int, explains_skips: bool) -> None:
     for memory in new:
         flags = f"  ({', '.join(memory.flags)})" if memory.flags else ""
         terminal.show(f"{memory.id}  {memory.kind:<9}  {shorten(memory.title, 100)}{flags}")
-    skipped = Counter(captured.skipped for _, captured in results if captured.skipped)
+    skipped = Counter(c.skipped for _, c in results if c.skipped and not c.is_postponed)
     for name, captured in results:
-        is_one_of_few = skipped[captured.skipped or ""] <= _MOST_NAMED
+        is_one_of_few = skipped[captured.skipped or ""] <= _MAX_NAMED
         if remark := _remark(captured, explains_skips and is_one_of_few):
             terminal.say(f"{name}: {remark}")
         if captured.gaps:
             terminal.say(f"{name}: {captured.gaps}. The rest was read.")
+    postponed = Counter(captured.skipped for _, captured in results if captured.is_postponed)
+    for reason, number in postponed.items():
+        terminal.say(f"Left {count(number, 'session')} for later, as {reason}.")
     for reason, number in skipped.items():
-        if explains_skips and number > _MOST_NAMED:
+        if explains_skips and number > _MAX_NAMED:
             terminal.say(f"Each of {number:,} sessions: passed over, as {reason}.")
-    read = sum(not captured.problem for _, captured in results)
+    read = sum(not (captured.problem or captured.is_postponed) for _, captured in results)
     more = f" {count(left, 'session')} to go: run it again for more." if left else ""
     terminal.say(f"Proposed {count(len(new))} from {count(read, 'session')}.{more}")
 
@@ -144,6 +147,8 @@ def _remark(captured: Captured, explains_skips: bool) -> str | None:
     if captured.problem:
         queued = "It is queued: `memcurator capture` tries again."
         return f"{captured.problem}. {queued if captured.is_queued else 'It is not queued.'}"
+    if captured.is_postponed:
+        return None
     if captured.deferred:
         return f"{captured.left_out} more will be proposed once you have reviewed its first five."
     if captured.left_out:

@@ -57,6 +57,11 @@ def consent(question: str) -> None:
         raise RefusedError("Nothing was changed.")
 
 
+def can_ask() -> bool:
+    """Whether to put a question that `--yes` must not answer."""
+    return has_terminal() and not click.get_current_context().meta.get("memcurator.yes")
+
+
 @contextmanager
 def progress(label: str, length: int, is_slow: bool = True) -> Iterator[Callable[[int], None]]:
     """Show a progress bar, on a terminal only. Yields the function that advances it."""

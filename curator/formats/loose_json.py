@@ -10,6 +10,7 @@ import re
 from collections.abc import Iterator
 from typing import IO, Any
 
+from curator.base import log
 from curator.base.errors import InputError
 from curator.base.words import shorten
 
@@ -103,6 +104,14 @@ def repaired_object(text: str) -> dict[str, Any] | None:
     except (ValueError, RecursionError):
         return None
     return value if isinstance(value, dict) and value.pop("is_whole", None) is True else None
+
+
+def last_object(output: str) -> dict[str, Any]:
+    """The last JSON object that starts a line of a program's output. Empty if there is none."""
+    for start in reversed(list(re.finditer(r"(?m)^\{", output))):
+        with log.ignoring(ValueError, RecursionError, because="that line is not JSON"):
+            return dict(DECODER.raw_decode(output, start.start())[0])
+    return {}
 
 
 def check_nesting(value: object) -> None:

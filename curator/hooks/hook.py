@@ -16,7 +16,7 @@ from curator.agents.events import Event, Payload
 from curator.base import failure_log, files, log
 from curator.base.errors import InputError
 from curator.base.home import DISTILLING_VARIABLE, Home
-from curator.capture import queue
+from curator.capture import providers, queue
 from curator.recall import served
 
 DEADLINE_SECONDS = 2.5
@@ -24,6 +24,7 @@ DEADLINE_SECONDS = 2.5
 
 _SECONDS_BETWEEN_REPAIRS = 10
 _SECONDS_BETWEEN_TURNS = 60
+_SECONDS_OF_A_LONG_PAUSE = 30 * 60
 _TRANSCRIPT_BYTES_A_SECOND = 1_000_000
 """A long transcript takes longer to read again, so it is read less often."""
 
@@ -126,7 +127,7 @@ def _handle(home: Home, agent: Agent, event: Event, warnings: list[str]) -> str:
         with served.context(home.served, event.context, warnings) as context:
             context.needs_briefing = True
     if event.occasion in ("turn_end", "end"):
-        _queue_session(home, event, warnings)
+        _queue_session(home, agent, event, warnings)
         return ""
     if event.defers_briefing or (event.occasion == "file" and not event.paths):
         return ""
@@ -160,25 +161,31 @@ def _start_repair(home: Home, unless_within: float = _SECONDS_BETWEEN_REPAIRS) -
         queue.start_worker(home, unless_within=unless_within)
 
 
-def _queue_session(home: Home, event: Event, warnings: list[str]) -> None:
+def _queue_session(home: Home, agent: Agent, event: Event, warnings: list[str]) -> None:
     has_ended = event.occasion == "end"
-    if event.transcript and (dropped := queue.add(home, event.transcript, has_ended)):
+    waited = None if has_ended else _claim_worker(home, event, warnings)
+    if waited and waited > _SECONDS_OF_A_LONG_PAUSE:
+        has_ended = True  # While it was quiet, there may have been no process to notice that.
+    provider = providers.fingerprint(agent)
+    if event.transcript and (dropped := queue.add(home, event.transcript, has_ended, provider)):
         advice = "`memcurator capture --all` finds them."
         warnings.append(f"The queue was full, and {dropped} gave way. {advice}")
-    if has_ended or _is_time_for_a_worker(home, event, warnings):
+    if has_ended or waited is not None:
         queue.start_worker(home)
 
 
-def _is_time_for_a_worker(home: Home, event: Event, warnings: list[str]) -> bool:
-    """The turns of one session start a worker only now and then."""
+def _claim_worker(home: Home, event: Event, warnings: list[str]) -> float | None:
+    """The seconds since the session last started a worker. None if it is too soon for another."""
     stamp = files.stamp(event.transcript) if event.transcript else None
     size = stamp.size if stamp else 0
     pause = _SECONDS_BETWEEN_TURNS + size / _TRANSCRIPT_BYTES_A_SECOND
     with served.context(home.served, event.context, warnings) as context:
-        if 0 <= time.time() - context.worked_at < pause:
-            return False
+        waited = time.time() - context.worked_at
+        if 0 <= waited < pause:
+            return None
+        is_first = not context.worked_at
         context.worked_at = time.time()
-        return True
+        return 0 if is_first else waited
 
 
 def _give_up(home: Home, agent_name: str, seconds: float) -> None:

@@ -22,12 +22,9 @@ def work(home: Home) -> list[queue.Entry]:
     with _logging_failures(home):
         index_writer.repair_all(home)  # First, as hooks need it even if the store cannot be opened.
     entries = queue.entries(home, queue.RUNNING, queue.ENDED)
-    steps = Step.QUEUE | Step.INBOX | Step.TEAM | Step.AGENT_MEMORY | Step.CHECKS | Step.VECTORS
-    if any(entry.state == queue.ENDED for entry in entries):  # Only then may a model be asked.
-        steps |= Step.MISSED_SESSIONS
     with _logging_failures(home):
         syncer = app.Syncer(app.open_home(home, Via.AUTO))
-        for step in steps:
+        for step in ~Step.INDEXES:
             with _logging_failures(home):
                 synced = syncer.sync(step)
                 problems = [(path, captured.problem) for path, captured in synced.sessions]

@@ -27,7 +27,7 @@ from curator.projects.keys import read_project_keys
 from curator.recall import index_files, index_writer, vectors
 from curator.review import describe
 from curator.search import download, model_files
-from curator.setup import agent_doctor, transcript_doctor
+from curator.setup import agent_doctor, distiller_doctor, transcript_doctor
 from curator.setup.diagnosis import Diagnoses, Diagnosis
 from curator.store.store import Store
 
@@ -38,7 +38,7 @@ _RECENT_SECONDS = 24 * 3600
 _STUCK_AFTER_SECONDS = 3600
 
 
-def examine(home: Home) -> Iterator[tuple[str, Diagnosis]]:
+def examine(home: Home, tries_distiller: bool = False) -> Iterator[tuple[str, Diagnosis]]:
     """Each finding, with its subject. It changes nothing."""
     checks: dict[str, Callable[[Home], Diagnoses]] = {
         "Home": check_permissions,
@@ -49,10 +49,13 @@ def examine(home: Home) -> Iterator[tuple[str, Diagnosis]]:
         "Model": check_model,
         **{agent.title: partial(agent_doctor.check, agent) for agent in registry.all_agents()},
         "Sessions": transcript_doctor.check,
+        "Distiller": distiller_doctor.check,
         "Secrets": check_scanner,
         "Worker": check_worker,
         "Hook log": check_failures,
     }
+    if tries_distiller:
+        checks["Trial"] = distiller_doctor.try_it
     for subject, check in checks.items():
         try:
             yield from ((subject, finding) for finding in check(home))

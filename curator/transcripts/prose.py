@@ -29,6 +29,7 @@ _ERROR_WORDS = re.compile(
     r"|invalid|missing|not (?:a |allowed|supported|installed)|requires|error|fatal|failed"
 )
 _MAX_SEARCHED_CHARACTERS = 200_000
+_MAX_SHORT_BLOCK_CHARACTERS = 400
 
 
 def prose(text: str) -> str:
@@ -43,6 +44,15 @@ def prose(text: str) -> str:
         if not (is_repeated_mark or is_needless_blank):
             lines.append(kept)
     return "\n".join(lines).strip()
+
+
+def without_long_blocks(text: str) -> str:
+    """The text with a mark in place of each long code block. A short one is often a command."""
+
+    def kept_if_short(block: re.Match[str]) -> str:
+        return block[0] if len(block[0]) <= _MAX_SHORT_BLOCK_CHARACTERS else OMITTED
+
+    return _BLOCK.sub(kept_if_short, text[:_MAX_SEARCHED_CHARACTERS]).strip()
 
 
 def complaint(output: str) -> str:

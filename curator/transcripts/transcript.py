@@ -178,7 +178,7 @@ class TranscriptFile(Transcript):
 
 
 def _keep_only_text(session: Session) -> None:
-    for name in ("id", "cwd", "branch", "commit"):
+    for name in ("id", "cwd", "branch", "commit", "provider", "model"):
         if not isinstance(getattr(session, name), str):
             setattr(session, name, None)
 

@@ -52,6 +52,9 @@ class Session:
     branch: str | None = None
     commit: str | None = None
     is_subagent: bool = False
+    provider: str | None = None
+    model: str | None = None
+    """Whose model the agent talked to, and which, if it can be chosen for each session."""
     gaps: Gaps = field(default_factory=Gaps, compare=False, repr=False)
     """What was not understood."""
 

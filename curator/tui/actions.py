@@ -87,6 +87,7 @@ ACTIONS: dict[str, tuple[Action[Pane], ...]] = {
         ),
         Action("capture", ("c",), "Capture memories from past sessions", sessions.capture),
         Action("connect", ("I",), "Connect agents: install hooks and MCP", connecting.connect),
+        Action("distiller", (), "Let your own agent distil sessions", connecting.choose_distiller),
     ),
     "In and out": (
         Action(

@@ -43,7 +43,7 @@ def capture(
     from curator.capture.capture import capturing
 
     done = proposed = unreadable = 0
-    with capturing(curator) as run:
+    with capturing(curator, is_agreed=True) as run:
         for path, captured in backlog.work_through(run, batch.sessions):
             done += 1
             proposed += len(captured.new)

@@ -292,6 +292,12 @@ class Pane(Screen[None]):
             report=lambda report: self.post_message(self.Reported(report)),
             crash=lambda error: self.call_later(crash, error),
         )
+        if not self.is_demo:
+            self.run_worker(self._offer_distiller())
+
+    async def _offer_distiller(self) -> None:
+        if await self.read(_is_distiller_offer_due) and self._is_untouched:
+            await self.action_run("distiller")
 
     @on(Watched)
     def _show_arrivals(self, message: Watched) -> None:
@@ -338,6 +344,12 @@ class Pane(Screen[None]):
     @on(FilterLine.Narrowed)
     def _follow(self) -> None:
         self.redraw()
+
+
+def _is_distiller_offer_due(curator: Curator) -> bool:
+    from curator.setup import distiller_choice
+
+    return distiller_choice.is_due_at_start(curator.home, curator.settings.capture)
 
 
 def _identity(memory: Memory | None) -> object:

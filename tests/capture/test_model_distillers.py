@@ -10,13 +10,16 @@ from pathlib import Path
 import pytest
 
 from curator.app import Step, Syncer
-from curator.capture import backlog, tidy_prompt
+from curator.capture import backlog, queue, tidy_prompt
 from curator.capture.capture import capturing
-from curator.capture.distillers import answer, prompt
+from curator.capture.distillers import answer, pieces, prompt
 from curator.capture.distillers.distiller import DistillError
-from curator.memory.model import Kind
+from curator.hooks import worker
+from curator.memory.model import Kind, Verb
+from curator.memory.rejection import RejectionReason
+from curator.review import verdicts
 from tests.support.fakes import github_token
-from tests.support.transcripts import Conversation, agent, edit, user
+from tests.support.transcripts import Conversation, agent, edit, plan, user
 
 TALK = Conversation(
     [user("We ship on Tuesdays, never on Fridays."), agent("I will skip the changelog.")]
@@ -38,8 +41,8 @@ def message(*memories, stop_reason="end_turn", text=None):
     return 200, {"type": "message", "content": blocks, "stop_reason": stop_reason, "usage": usage}
 
 
-def failure(status):
-    return status, {"type": "error", "error": {"type": "error", "message": "No."}}
+def failure(status, words="No."):
+    return status, {"type": "error", "error": {"type": "error", "message": words}}
 
 
 @pytest.fixture
@@ -154,7 +157,7 @@ def test_only_masked_and_condensed_text_is_sent(server, tmp_path, run):
 def test_a_long_session_is_split_and_no_piece_is_paid_for_twice(
     server, tmp_path, run, stored, monkeypatch
 ):
-    monkeypatch.setattr(prompt, "PORTION_CHARACTERS", 300)
+    monkeypatch.setattr(pieces, "MAX_CHARACTERS", 300)
     turns = [*TALK.turns, *(user(f"Request number {n}. " + "More words. " * 8) for n in range(8))]
     session = replace(TALK, turns=turns).write(tmp_path / "long.jsonl")
     server.replies += message(SHIPPING), failure(529)
@@ -204,12 +207,91 @@ def test_the_pane_retries_later_and_gives_up_on_a_session_that_keeps_failing(
 ):
     server.replies += [message(stop_reason="refusal")] * 9
     run("capture", session, "--yes", code=1)
-    with capturing(reopen()) as capture:
+    with capturing(reopen(), is_agreed=True) as capture:
         assert backlog.missed(capture) == []
         for _ in range(5):
             clock.advance(days=1)
             list(backlog.work_through(capture, backlog.missed(capture)))
     assert len(server.requests) == 3
+
+
+@pytest.mark.parametrize("reply", [failure(402), failure(400, "Your credit balance is too low.")])
+def test_an_empty_balance_is_not_the_sessions_fault(home, server, session, run, reply):
+    server.replies.append(reply)
+    assert "no credit left" in run("capture", session, "--yes", code=1).stderr
+    assert [entry.failures for entry in queue.entries(home, queue.FAILED)] == [0]
+
+
+def test_thinking_has_room_beside_the_answer(server, session, run):
+    run("capture", session, "--yes")
+    assert server.requests[0]["max_tokens"] >= 16_000
+
+
+def test_a_worker_sends_only_to_a_server_that_the_user_agreed_to(
+    home, server, session, run, hook, clock
+):
+    host = f"127.0.0.1:{server.server_port}"
+    hook("SessionEnd", transcript_path=session)
+    worker.work(home)
+    (queued,) = queue.entries(home, queue.FAILED)
+    assert (host in queued.cause, server.requests) == (True, [])
+    assert f"at {host}, and not to Anthropic" in run("capture", code=1).stderr
+
+    assert host in run("install", "--distiller", "claude", "--no-model", "--yes").stderr
+    hook("SessionEnd", transcript_path=session)
+    worker.work(home)
+    assert len(server.requests) == 1
+
+
+def test_only_the_agents_closing_messages_are_sent_whole(server, tmp_path, run):
+    long = "word " * 1000
+    closing = (
+        f"{long}CAUSE {long}\n```\nmake clean\n```\n| flag | effect |\n```\n{'CODE ' * 200}\n```"
+    )
+    turns = [user("Why?"), agent(f"{long}GUESS {long}"), edit("a.py"), agent(closing)]
+    turns += plan(look="completed"), user("Thanks.")
+    run("capture", Conversation(turns).write(tmp_path / "a.jsonl"), "--yes")
+    (question,) = questions(server)
+    assert "[4 agent, closing]" in question
+    assert all(words in question for words in ("CAUSE", "make clean", "| flag |", "[5 plan]"))
+    assert not any(words in question for words in ("GUESS", "CODE"))
+
+
+def test_recent_verdicts_and_their_reasons_steer_the_request(
+    server, session, run, curator, propose, approved
+):
+    approved("Release from the main branch.")
+    junk = propose("The user asked for a summary.")
+    verdicts.judge(curator, Verb.REJECTED, [junk], reason=RejectionReason.TEMPORARY)
+    run("capture", session, "--yes")
+    steering = questions(server)[0].partition("<recent_verdicts>")[2]
+    assert "approved: Release from the main branch." in steering
+    assert "rejected, as only mattered then: The user asked for a summary." in steering
+
+
+GUESS = {"kind": "fact", "text": "The cache breaks the build.", "quote": "It is the cache."}
+CAUSE = {"kind": "fact", "text": "The clock breaks the build.", "quote": "It was the clock."}
+DIAGNOSIS = [user("Why? " * 50), agent("It is the cache.")]
+SECOND_LOOK = [user("Still broken. " * 10), agent("It was the clock.")]
+
+
+def test_a_later_piece_overturns_an_earlier_one(server, tmp_path, run, stored, monkeypatch):
+    monkeypatch.setattr(pieces, "MAX_CHARACTERS", 300)
+    server.replies += message(GUESS), message(CAUSE | {"replaces": "draft-1"})
+    run("capture", Conversation(DIAGNOSIS + SECOND_LOOK).write(tmp_path / "a.jsonl"), "--yes")
+    assert f"draft-1 (pending): {GUESS['text']}" in questions(server)[1]
+    assert [(text, m["replaces"]) for text, m in stored().items()] == [(CAUSE["text"], None)]
+
+
+def test_a_later_capture_corrects_the_sessions_unreviewed_proposal(server, tmp_path, run, stored):
+    talk = Conversation(DIAGNOSIS)
+    server.replies.append(message(GUESS))
+    run("capture", talk.write(tmp_path / "a.jsonl"), "--yes")
+    server.replies.append(message(CAUSE | {"replaces": stored()[GUESS["text"]]["id"]}))
+    run(
+        "capture", replace(talk, turns=DIAGNOSIS + SECOND_LOOK).write(tmp_path / "a.jsonl"), "--yes"
+    )
+    assert [(text, m["replaces"]) for text, m in stored().items()] == [(CAUSE["text"], None)]
 
 
 def test_the_daily_cap_and_a_missing_key_stop_the_call(home, server, session, run, monkeypatch):

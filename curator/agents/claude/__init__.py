@@ -13,6 +13,7 @@ from curator.base.files import checkout_root
 
 if TYPE_CHECKING:
     from curator.agents.installer import Installer
+    from curator.agents.one_shot import OneShot
     from curator.formats.export_target import ExportTarget
     from curator.formats.importer import Importer
     from curator.transcripts.transcript import TranscriptSource
@@ -25,6 +26,12 @@ class Claude(Agent):
     title = "Claude Code"
     instruction_files = paths.INSTRUCTION_FILES
     rules_folder = ".claude/rules"
+    provider_variables = (
+        "ANTHROPIC_BASE_URL",
+        "CLAUDE_CODE_USE_BEDROCK",
+        "CLAUDE_CODE_USE_FOUNDRY",
+        "CLAUDE_CODE_USE_VERTEX",
+    )
 
     def folder(self) -> Path:
         return paths.folder()
@@ -72,6 +79,11 @@ class Claude(Agent):
         from curator.agents.claude.transcripts import ClaudeTranscripts
 
         return ClaudeTranscripts()
+
+    def one_shot(self) -> "OneShot":
+        from curator.agents.claude.one_shot import ClaudeOneShot
+
+        return ClaudeOneShot()
 
     def memory_importer(self) -> "Importer":
         from curator.agents.claude.memory import ClaudeMemory

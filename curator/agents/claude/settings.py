@@ -1,5 +1,6 @@
 """Reads the value that one of Claude Code's settings has in a checkout."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,13 +18,17 @@ class Setting(NamedTuple):
 
 
 def lookup(name: str, root: Path | None) -> Setting:
+    return next(lookup_all(name, root), Setting(None, None))
+
+
+def lookup_all(name: str, root: Path | None) -> Iterator[Setting]:
+    """Its value in each file that has one, starting with the file that wins."""
     for file in paths.settings_files(root):
         with log.ignoring(InputError, because="Claude Code skips settings that it cannot read"):
             text = user_files.read(file).text
             value = JsonEditor(text).get(name) if name in text else None  # Parsing is slow.
             if value is not None:
-                return Setting(value, file)
-    return Setting(None, None)
+                yield Setting(value, file)
 
 
 def moved_memory_folder(root: Path | None) -> Path | None:

@@ -11,6 +11,7 @@ from curator.agents.loading import Loader
 
 if TYPE_CHECKING:
     from curator.agents.installer import Installer
+    from curator.agents.one_shot import OneShot
     from curator.agents.writes import Write
     from curator.formats.export_target import ExportTarget
     from curator.formats.importer import Importer
@@ -23,6 +24,7 @@ class Codex(Agent):
     instruction_files = ("AGENTS.md", "AGENTS.override.md")
     instruction_limit = paths.MAX_INSTRUCTION_BYTES
     keeps_memory_by_project = False
+    provider_variables = ("OPENAI_BASE_URL",)
 
     def folder(self) -> Path:
         return paths.folder()
@@ -70,6 +72,11 @@ class Codex(Agent):
         from curator.agents.codex.transcripts import CodexTranscripts
 
         return CodexTranscripts()
+
+    def one_shot(self) -> "OneShot":
+        from curator.agents.codex.one_shot import CodexOneShot
+
+        return CodexOneShot()
 
     def memory_importer(self) -> "Importer":
         from curator.agents.codex.memory import CodexMemory

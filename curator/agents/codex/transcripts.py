@@ -23,7 +23,7 @@ _REQUEST = re.compile(r"^## My request for Codex:\s*", re.MULTILINE)
 _SHELLS = ("exec_command", "shell_command", "shell", "container.exec")
 _ASKING_TOOL = "request_user_input"
 # These hold text, but nothing new of the conversation.
-_BOOKKEEPING_TYPES = ("turn_context", "world_state", "inter_agent_communication_metadata")
+_BOOKKEEPING_TYPES = ("world_state", "inter_agent_communication_metadata")
 _BOOKKEEPING_EVENT = re.compile(
     r"agent_reasoning\w*|task_\w+|turn_\w+|\w*(?:error|warning)|background_event|\w+_review_mode"
     r"|\w+_(?:begin|end)|dynamic_tool_call_\w+|item_started"
@@ -90,6 +90,8 @@ class CodexReader(Reader):
             return self._response(payload, at)
         elif kind == "compacted":
             return [Turn(Role.CONTEXT, payload.get("message") or "(compacted)", at)]
+        elif kind == "turn_context":
+            self.session.model = payload.get("model")
         elif kind not in _BOOKKEEPING_TYPES:
             self.session.gaps.add_unknown(kind, record)
         return ()
@@ -99,6 +101,7 @@ class CodexReader(Reader):
         if session.id is None:
             session.id, session.cwd = meta.get("id"), meta.get("cwd")
             session.branch, session.commit = git.get("branch"), git.get("commit_hash")
+            session.provider = meta.get("model_provider")
             spawned = isinstance(source, dict) and "subagent" in source
             session.is_subagent = spawned or meta.get("thread_source") == "subagent"
             self._has_items = meta.get("history_mode") == "paginated"

@@ -13,6 +13,7 @@ from curator.agents.loading import Loader
 
 if TYPE_CHECKING:
     from curator.agents.installer import Installer
+    from curator.agents.one_shot import OneShot
     from curator.formats.export_target import ExportTarget
     from curator.formats.importer import Importer
     from curator.transcripts.transcript import TranscriptSource
@@ -33,6 +34,11 @@ class Gemini(Agent):
     title = "Gemini CLI"
     instruction_files = ("GEMINI.md",)
     drops_context = True
+    provider_variables = (
+        "GOOGLE_GEMINI_BASE_URL",
+        "GOOGLE_VERTEX_BASE_URL",
+        "GOOGLE_GENAI_USE_VERTEXAI",
+    )
 
     def folder(self) -> Path:
         return paths.folder()
@@ -86,6 +92,11 @@ class Gemini(Agent):
         from curator.agents.gemini.transcripts import GeminiTranscripts
 
         return GeminiTranscripts()
+
+    def one_shot(self) -> "OneShot":
+        from curator.agents.gemini.one_shot import GeminiOneShot
+
+        return GeminiOneShot()
 
     def memory_importer(self) -> "Importer":
         from curator.agents.gemini.memory import GeminiMemory

@@ -1,7 +1,7 @@
 """The shape of a model's answer, and how it is read."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator
 from itertools import islice
 from typing import Annotated, Any, TypeVar
 
@@ -15,7 +15,7 @@ from curator.capture.distillers.distiller import DistillError, Finding
 from curator.formats import loose_json
 from curator.memory import kinds
 from curator.memory.base import Model
-from curator.memory.model import MAX_MEMORY_BYTES, Kind, Memory
+from curator.memory.model import MAX_MEMORY_BYTES, Kind
 
 Item = TypeVar("Item", bound=Model)
 
@@ -89,9 +89,8 @@ def validated(items: list[Any], model: type[Item]) -> Iterator[Item]:
             yield model.model_validate(item)
 
 
-def findings(answer: str, known: Sequence[Memory]) -> list[Finding]:
+def findings(answer: str, known_ids: Container[str]) -> list[Finding]:
     items = listed(answer)
-    known_ids = {memory.id for memory in known}
     usable = []
     for proposed in validated(items, _ProposedMemory):
         if proposed.text.strip() and len(proposed.text) <= MAX_TEXT_CHARACTERS:
@@ -102,7 +101,7 @@ def findings(answer: str, known: Sequence[Memory]) -> list[Finding]:
     return usable
 
 
-def _finding(proposed: _ProposedMemory, known_ids: set[str]) -> Finding:
+def _finding(proposed: _ProposedMemory, known_ids: Container[str]) -> Finding:
     kind = kinds.kind_named(proposed.kind)
     files = [path for path in proposed.files or () if len(path) < _MAX_PATH_CHARACTERS]
     phrases = [shorten(phrase, _MAX_PHRASE_CHARACTERS) for phrase in proposed.recall_when or ()]

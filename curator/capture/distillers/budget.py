@@ -6,7 +6,7 @@ from datetime import date
 from curator.capture.distillers.distiller import UnavailableError
 from curator.store.token_usage import Spent, TokenUsage
 
-MAX_OUTPUT_TOKENS = 4096
+_TOKENS_FOR_AN_ANSWER = 4096
 
 
 class Meter:
@@ -20,13 +20,17 @@ class Meter:
     def check(self, request: str) -> int:
         """About how many tokens a request takes. Raises if it could pass today's cap."""
         tokens = estimate(request)
-        spent = self._usage.on(self._today()).total
-        if spent + tokens + MAX_OUTPUT_TOKENS > self._cap:
+        remaining = self.remaining()
+        if tokens + _TOKENS_FOR_AN_ANSWER > remaining:
+            spent = self._cap - remaining
             raise UnavailableError(
                 f"it could pass today's cap of {self._cap:,} tokens ({spent:,} are spent): "
                 "see capture.daily_tokens"
             )
         return tokens
+
+    def remaining(self) -> int:
+        return self._cap - self._usage.on(self._today()).total
 
     def add(self, sent: int, received: int = 0) -> None:
         self._usage.add(self._today(), Spent(input=sent, output=received))

@@ -1,12 +1,13 @@
 """What every distiller is given, and what it gives back."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
 from curator.base.errors import CuratorError
 from curator.memory.model import Kind, Memory
-from curator.transcripts.turn import Turn
+from curator.transcripts.turn import Session, Turn
 
 
 class Task(NamedTuple):
@@ -22,6 +23,29 @@ class DistillError(CuratorError):
 
 class UnavailableError(DistillError):
     """The model cannot be used just now, for this session or any other."""
+
+    def __init__(self, message: str, only_for: str | None = None) -> None:
+        super().__init__(message)
+        self.only_for = only_for
+        """The agent whose sessions this holds for, if others can still be distilled."""
+
+
+class PostponedError(CuratorError):
+    """This process must leave the session to another. The text says why, to follow "as"."""
+
+
+@dataclass(frozen=True)
+class Origin:
+    """The session that a question is about. It is empty for a question about none."""
+
+    session: Session = field(default_factory=Session)
+    transcript: Path | None = None
+    provider: Mapping[str, int] | None = None
+    """The `providers.fingerprint` that its hooks took, if any did."""
+
+
+Ask = Callable[[str, Origin], str]
+"""Puts a question to a model, and returns the answer. Raises DistillError."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +69,8 @@ class Portion:
 
     findings: Sequence[Finding]
     last_turn: int
+    overturned: Sequence[Finding] = ()
+    """Findings of earlier portions that these take the place of."""
 
 
 @dataclass(frozen=True)
@@ -56,6 +82,7 @@ class DistillJob:
     known: Sequence[Memory]
     """What the project already has, in any status."""
     mask: Callable[[str], str]
+    origin: Origin = field(default_factory=Origin)
 
 
 class Distiller(Protocol):

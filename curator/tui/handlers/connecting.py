@@ -1,4 +1,4 @@
-"""The action that connects agents."""
+"""The actions that connect agents, and that let them distil."""
 
 from functools import partial
 from typing import TYPE_CHECKING
@@ -52,6 +52,31 @@ async def connect(pane: Pane) -> None:
             raise RefusedError(" ".join(applied.failures))
 
     await pane.ask(Question("Connect your agents?", partial(_page, lines)), go_ahead)
+
+
+async def choose_distiller(pane: Pane) -> None:
+    """Say what would be sent where, and ask."""
+    from curator.capture.distillers import clients, table
+    from curator.setup import distiller_choice
+    from curator.tui.dialogs.page import Question
+
+    home, capture = pane.curator.home, pane.curator.settings.capture
+    if pane.is_demo:
+        raise RefusedError("The demo's home is thrown away. Run `memcurator install` instead.")
+    if not await pane.read(lambda _: clients.usable(capture)):
+        raise RefusedError("No agent's command-line client was found on this machine.")
+    lines = "\n\n".join(distiller_choice.explanation(capture)).split("\n")
+
+    async def agree(_: object) -> None:
+        outcome = await pane.write(lambda _: distiller_choice.choose(home, table.AGENT))
+        pane.curator.settings = settings.load(home.config)
+        pane.status.say(outcome)
+
+    def decline() -> None:
+        pane.status.say("Nothing was changed. `memcurator install` asks again.", themes.MUTED)
+
+    await pane.read(lambda _: distiller_choice.note_offered(home))
+    await pane.ask(Question(distiller_choice.QUESTION, partial(_page, lines)), agree, decline)
 
 
 def _outcome(text: str) -> "Page":
