@@ -119,9 +119,9 @@ def test_nothing_blocks_a_prompt(connected, client):
 
 def test_doctor_knows_whether_codex_has_had_its_review(machine):
     machine.run("install", "codex", "--yes")
-    assert "7 hooks that you have not reviewed" in machine.run("doctor", code=1)
+    assert "8 hooks that you have not reviewed" in machine.run("doctor", code=1)
     machine.clients["codex"].trust_hooks()
-    assert "7 hooks and the MCP server" in machine.run("doctor")
+    assert "8 hooks and the MCP server" in machine.run("doctor")
 
 
 def test_uninstall_leaves_the_settings_as_they_were(machine, client):

@@ -52,16 +52,19 @@ class Agent(ABC):
         """What a hook's JSON input means. None for an event that we do not act on."""
         return events.parse(payload)
 
-    def render_answer(self, event: Event, context: str) -> bytes:
-        """What a hook prints to add `context` to the conversation."""
-        return events.render_answer(event, context)
+    def render_answer(self, event: Event, context: str, receipt: str = "") -> bytes:
+        """What a hook prints to add `context` to the conversation.
+
+        `receipt` is a line for the user. Leave it out unless the model is never sent it.
+        """
+        return events.render_answer(event, context, receipt)
 
     def render_refusal(self, event: Event, reason: str) -> bytes:
         """What a hook prints to stop `event.call`, and tell the model why."""
         return events.render_refusal(event, reason)
 
     def writes(self, event: Event) -> "Sequence[Write]":
-        """What `event.call` would write, to any file."""
+        """What `event.call` writes or deletes, in any file."""
         from curator.agents import writes
 
         return writes.in_arguments(event.call.arguments, event.folder) if event.call else ()

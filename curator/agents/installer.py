@@ -12,7 +12,9 @@ from curator.base.home import Home
 
 PROGRAM_NAME = "memcurator"
 GATE_SECONDS = 30
-"""The gate's hook waits until a memory write is in the store."""
+"""The hook before a tool call may have to wait until a memory write is in the store."""
+STOP_RULES = "stop rules"
+FAILURES = "fixes for failed commands"
 
 
 class Launcher(NamedTuple):
@@ -44,6 +46,13 @@ class Hook(NamedTuple):
     """The tools or triggers that it is limited to."""
     seconds: int = 5
     """How long the agent waits for it."""
+    feature: str | None = None
+    """What it adds, if the other hooks work without it. An earlier release may have left it out."""
+
+
+def before_tool_hook(event: str, matcher: str | None = None) -> Hook:
+    """Runs before each shell command and each write, for stop rules and the memory gate."""
+    return Hook(event, matcher, GATE_SECONDS, STOP_RULES)
 
 
 class Edited(NamedTuple):
@@ -71,8 +80,8 @@ class Installer(ABC):
 
     agent_name: ClassVar[str]
     hooks: ClassVar[Sequence[Hook]]
-    gate_hook: ClassVar[Hook | None] = None
-    """The hook that runs before each tool that can write to its built-in memory."""
+    can_gate: ClassVar[bool] = False
+    """Whether its `before_tool_hook` sees writes to its built-in memory. Then see `trial_write`."""
     advice: ClassVar[str] = ""
     """What the user has to do after installing."""
 
@@ -85,10 +94,6 @@ class Installer(ABC):
     @abstractmethod
     def with_hooks(self, text: str, launcher: Launcher | None) -> Edited:
         """The hook file with our hooks, or without them if there is no launcher."""
-
-    @abstractmethod
-    def with_gate(self, text: str, launcher: Launcher | None) -> Edited:
-        """The hook file with `gate_hook`, or without it if there is no launcher."""
 
     @abstractmethod
     def with_server(self, text: str, launcher: Launcher | None) -> Edited:
@@ -106,12 +111,17 @@ class Installer(ABC):
         """What else is in the way of the hooks in the hook file, when the agent runs in `root`."""
         return iter(())
 
-    def has_gate(self, text: str) -> bool:
-        events = [event for event, _ in self.installed_hooks(text)]
-        return self.gate_hook is not None and self.gate_hook.event in events
+    def missing_hooks(self, text: str) -> list[Hook]:
+        events = {event for event, _ in self.installed_hooks(text)}
+        return [hook for hook in self.hooks if hook.event not in events]
+
+    def can_refuse_calls(self, text: str) -> bool:
+        """Whether its `before_tool_hook` is in the hook file."""
+        missing = self.missing_hooks(text)
+        return any(hook.feature == STOP_RULES and hook not in missing for hook in self.hooks)
 
     def trial_write(self, folder: Path, text: str) -> Mapping[str, Any]:
-        """What `gate_hook` is sent when the agent, in `folder`, is to remember `text`."""
+        """What our hook is sent when the agent, in `folder`, is to remember `text`."""
         raise NotImplementedError
 
     def gate_gaps(self) -> Iterator[Obstacle]:

@@ -45,18 +45,6 @@ class JsonInstaller(Installer):
                 changes += _add_hook(settings, hook, entry)
         return Edited(settings.text, changes)
 
-    def with_gate(self, text: str, launcher: Launcher | None) -> Edited:
-        settings, hook = JsonEditor(text), self.gate_hook
-        if hook is None:
-            changes = []
-        elif launcher is None:
-            entries = [entry for entry in find_hooks(settings) if entry.event == hook.event]
-            changes = _remove_hooks(settings, entries, self.keeps_positions)
-        else:
-            entry = self.hook_entry(hook, launcher.hook(self.agent_name))
-            changes = _add_hook(settings, hook, entry)
-        return Edited(settings.text, changes)
-
     def with_server(self, text: str, launcher: Launcher | None) -> Edited:
         settings = JsonEditor(text)
         if launcher is None:

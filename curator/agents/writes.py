@@ -6,23 +6,22 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from curator.agents.events import Payload
-from curator.base import log
+from curator.agents.events import PATCH_START, Payload, shell_command
 
 if TYPE_CHECKING:
-    from curator.agents.shell import SimpleCommand
+    from curator.formats.shell import SimpleCommand
 
-_PATCH_START = "*** Begin Patch"
 _PATCHED_FILE = (
-    r"(?ms)^\*\*\* (Add|Update) File: ([^\n]+)\n(.*?)(?=^\*\*\* (?:\w+ File:|End Patch))"
+    r"(?ms)^\*\*\* (Add|Update|Delete) File: ([^\n]+)\n(.*?)(?=^\*\*\* (?:\w+ File:|End Patch))"
 )
+_SIGNS_OF_WRITING = (">", "tee", "rm ", "mv ", "cp ", "sed ", "perl ", "touch ", PATCH_START)
 _ESCAPES = {"\\n": "\n", "\\t": "\t", "\\\\": "\\", "%%": "%"}
 
 
 class Write(NamedTuple):
     path: Path
     mode: Literal["create", "append", "replace", "replace_all", "unknown"]
-    """`create` gives the whole file. `unknown` writes something that the call does not show."""
+    """`create` gives the whole file. `unknown` deletes it, or writes what is not shown."""
     new: str = ""
     old: str = ""
     """The text that is replaced."""
@@ -40,14 +39,15 @@ class Write(NamedTuple):
 
 def in_arguments(arguments: Payload, folder: Path) -> list[Write]:
     """The writes of a tool whose arguments have the names that most agents use."""
-    path, command = arguments.get("file_path"), arguments.get("command")
-    if isinstance(path, str):
+    if isinstance(notebook := arguments.get("notebook_path"), str):
+        return [Write(_absolute(notebook, folder), "unknown")]
+    if isinstance(path := arguments.get("file_path"), str):
         return list(_of_file_tool(arguments, _absolute(os.path.expanduser(path), folder)))  # noqa: PTH111
-    if not isinstance(command, str):
-        return []
-    if command.lstrip().startswith(_PATCH_START):
-        return list(_of_patch(command, folder))
-    return _of_shell(command, folder / str(arguments.get("dir_path") or ""))
+    if line := shell_command(arguments):
+        working_folder = arguments.get("workdir") or arguments.get("dir_path") or ""
+        return _of_shell(line, folder / str(working_folder))
+    patch = arguments.get("command")
+    return list(_of_patch(patch, folder)) if isinstance(patch, str) else []
 
 
 def _of_file_tool(arguments: Payload, path: Path) -> Iterator[Write]:
@@ -68,7 +68,10 @@ def _of_patch(patch: str, folder: Path) -> Iterator[Write]:
         path = _absolute(name.strip(), folder)
         if action == "Add":
             yield Write(path, "create", _side_of_hunk(body, "+") + "\n")
+        elif action == "Delete":
+            yield Write(path, "unknown")
         elif moved := re.match(r"\*\*\* Move to: (.+)", body):
+            yield Write(path, "unknown")
             yield Write(_absolute(moved[1].strip(), folder), "unknown")
         else:
             for hunk in filter(str.strip, re.split(r"(?m)^@@.*\n", body)):
@@ -83,13 +86,13 @@ def _side_of_hunk(hunk: str, sign: str) -> str:
 
 
 def _of_shell(line: str, folder: Path) -> list[Write]:
-    if not any(sign in line for sign in (">", "tee", _PATCH_START)):
+    if not any(sign in line for sign in _SIGNS_OF_WRITING):
         return []  # Most commands end here, without the parser being loaded.
-    from curator.agents import shell
+    from curator.formats import shell
 
-    with log.ignoring(shell.NotPlainError, because="we do not guess what a command writes"):
-        return list(_of_commands(shell.simple_commands(line, folder)))
-    return []
+    script = shell.parse(line, folder, Path.home())
+    found = list(_of_commands(script.commands))
+    return found if script.is_plain else [Write(write.path, "unknown") for write in found]
 
 
 def _of_commands(commands: Sequence["SimpleCommand"]) -> Iterator[Write]:
@@ -104,12 +107,31 @@ def _of_commands(commands: Sequence["SimpleCommand"]) -> Iterator[Write]:
             outputs += ((name, appends) for name in arguments if not name.startswith("-"))
         if program == "apply_patch":
             yield from _of_patch(given or "".join(arguments), command.folder)
+        for name in _changed_files(program, arguments):
+            yield Write(_absolute(name, command.folder), "unknown")
         for name, appends in outputs:
             path = _absolute(name, command.folder)
             if printed is None:
                 yield Write(path, "unknown")
             else:
                 yield Write(path, "append" if appends else "create", printed)
+
+
+def _changed_files(program: str, arguments: list[str]) -> list[str]:
+    """The files that the usual file commands change, move or delete."""
+    operands = [word for word in arguments if word and not word.startswith("-")]
+    match program, operands:
+        case ("rm" | "mv" | "touch", names) | ("git", ["rm" | "mv", *names]):
+            return names
+        case "cp", [_, *_, target]:
+            return [target]
+        case "sed" | "perl", [_script, *names] if any(map(_edits_in_place, arguments)):
+            return names
+    return []
+
+
+def _edits_in_place(option: str) -> bool:
+    return bool(re.match(r"--in-place|-[Enpr0]*i", option))
 
 
 def _printed(program: str, arguments: list[str], given: str | None) -> str | None:

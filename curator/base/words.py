@@ -1,5 +1,6 @@
 """Small pieces of English that messages share."""
 
+import re
 from collections.abc import Iterable
 
 MASKED = "[masked]"
@@ -19,6 +20,11 @@ def either(options: Iterable[str], joint: str = "or") -> str:
     """`a, b or c`."""
     *others, last = options
     return f"{', '.join(others)} {joint} {last}" if others else last
+
+
+def plain_words(text: str) -> str:
+    """Text without its case, punctuation and spacing, which people change when they quote it."""
+    return " ".join(re.findall(r"\w+", text.lower()))
 
 
 def shorten(text: str, length: int) -> str:

@@ -175,15 +175,16 @@ def _change(
     changes, sound = [], []
     for agent in agents:
         try:
-            changes += setup.plan(agent, launcher, gate)
+            changes += setup.plan(agent, launcher)
             sound.append(agent)
         except InputError as error:
             terminal.say(f"memcurator: {error}")
-    if changes:
+    needs_consent = bool(changes) or bool(gate and setup.not_yet_gated(home, sound))
+    if needs_consent:
         terminal.show("\n".join((*setup.describe(changes, launcher), *also)))
     elif sound:
         terminal.say(f"Nothing to change for {either((a.title for a in sound), 'and')}.")
-    if changes and not dry_run:
+    if needs_consent and not dry_run:
         terminal.consent("Make these changes?")
     # The gate is a setting of ours too, which may have to change although no agent's file does.
     if (changes or gate is not None) and not dry_run:

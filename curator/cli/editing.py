@@ -22,6 +22,16 @@ _MAX_MEMORIES_SHOWN = 5
 @click.option("--kind", type=common.KIND, help="The new kind.")
 @click.option("--file", "paths", metavar="PATH", multiple=True, help="The new files. Repeatable.")
 @click.option("--tag", "tags", metavar="TAG", multiple=True, help="The new tags. Repeatable.")
+@click.option(
+    "--command",
+    "commands",
+    metavar="PATTERN",
+    multiple=True,
+    help="The new commands that it is about, such as 'npm install*'. Repeatable; '' clears them.",
+)
+@click.option(
+    "--stop/--no-stop", default=None, help="Refuse those commands, and writes to its files."
+)
 @click.option("--expires", type=common.EXPIRY, help="A date, a span such as 30d, never or default.")
 @common.place_options("Move it to")
 @common.changes_something
@@ -31,6 +41,8 @@ def edit(
     kind: Kind | None,
     paths: tuple[str, ...],
     tags: tuple[str, ...],
+    commands: tuple[str, ...],
+    stop: bool | None,
     expires: Expiry | None,
     project: str | None,
     is_global: bool,
@@ -54,6 +66,8 @@ def edit(
         files=files or None,
         tags=[terminal.argument(tag) for tag in tags] or None,
         expiry=expires,
+        commands=[terminal.argument(pattern) for pattern in commands] or None,
+        stop=stop,
     )
     if changes == verdicts.Edit():
         _require_one(memories)

@@ -16,7 +16,7 @@ from curator.memory.model import Kind, Source, Status, Verb
 from curator.memory.proposal import Proposal
 from curator.memory.text import distinct, normalise
 from curator.projects.checkout import existing_folder
-from curator.review import describe, verdicts
+from curator.review import describe, stop_rules, verdicts
 
 
 @click.command()
@@ -61,6 +61,14 @@ def sync() -> None:
     help="A file or glob that it is about. Repeatable.",
 )
 @click.option("--tag", "tags", metavar="TAG", multiple=True, help="A tag. Repeatable.")
+@click.option(
+    "--command",
+    "commands",
+    metavar="PATTERN",
+    multiple=True,
+    help="A command that it is about, such as 'npm install*'. Repeatable.",
+)
+@click.option("--stop", is_flag=True, help="Refuse those commands, and writes to its files.")
 @click.option("--expires", type=common.EXPIRY, help="A date, a span such as 30d, or never.")
 @click.option("--approve", is_flag=True, help="Approve it at once.")
 @common.place_options("Put it in")
@@ -70,6 +78,8 @@ def add(
     kind: Kind | None,
     paths: tuple[str, ...],
     tags: tuple[str, ...],
+    commands: tuple[str, ...],
+    stop: bool,
     expires: Expiry | None,
     approve: bool,
     project: str | None,
@@ -93,10 +103,13 @@ def add(
         cwd=folder,
         files=distinct(map(terminal.argument, paths)),
         tags=distinct(map(terminal.argument, tags)),
+        commands=distinct(map(terminal.argument, commands)),
+        stop=stop,
         expiry=expires or dates.DEFAULT,
         source=Source(origin="memcurator add"),
     )
     proposal.check()
+    stop_rules.check(proposal)
     (admitted,) = curator.propose([proposal])
     memory = admitted.memory
     terminal.show(memory.id)

@@ -118,6 +118,8 @@ def _details(memory: Memory, curator: Curator, now: datetime) -> Iterator[tuple[
     yield "Shared", describe.shared(memory, curator.store.read().projects)
     yield "Observed", memory.observed
     yield "Files", ", ".join(memory.files)
+    yield "Commands", describe.commands(memory)
+    yield "Rule", describe.enforcement(memory, curator.uses().get(memory.id))
     yield "Tags", ", ".join(memory.tags)
     yield "Recall", "; ".join(memory.recall_when)
     yield "Replaces", ", ".join(filter(None, (memory.replaces, *memory.absorbs)))

@@ -7,7 +7,7 @@ A pattern is matched against each simple command, and also matches one that has 
 import re
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
-from itertools import dropwhile
+from itertools import dropwhile, pairwise
 from typing import NamedTuple
 
 from curator.base.errors import InputError
@@ -122,7 +122,7 @@ def _after_options(arguments: list[str], options_with_values: Sequence[str]) -> 
 
 def _script_argument(arguments: list[str]) -> str | None:
     """What follows a shell's `-c`, which may be joined with other options, as in `-lc`."""
-    for option, following in zip(arguments, arguments[1:], strict=False):
+    for option, following in pairwise(arguments):
         if option.startswith("-") and not option.startswith("--") and "c" in option:
             return following
     return None

@@ -1,4 +1,4 @@
-"""Answers the events that call for memories: the start of a context, a prompt, and a file."""
+"""Answers the events that call for memories: the start of a context, a prompt, a tool call."""
 
 import os
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from curator.agents.loading import LoadedFile, Loader
 from curator.base import log
 from curator.formats import curated
 from curator.recall import served
-from curator.recall.notes import Note, pack
+from curator.recall.notes import Delivery, Note, pack
 from curator.recall.search_index import SearchIndex
 
 _MAX_SEARCHED_TRANSCRIPT_BYTES = 4_000_000
@@ -25,11 +25,11 @@ class Sender:
         self._agent = agent
         self._event = event
 
-    def text(self) -> str:
+    def delivery(self) -> Delivery:
         """What to add to the agent's context, if anything."""
         event = self._event
-        if event.occasion == "file":
-            return self._send(self._index.linked_to(event.paths))
+        if event.occasion == "after_tool":
+            return self._after_tool()
         if event.occasion == "prompt":
             from curator.recall import ranking  # Each event imports only what it needs.
 
@@ -39,19 +39,32 @@ class Sender:
             return self._send(matches)
         return self._brief(is_fresh=not event.is_resumed)
 
-    def _send(self, notes: list[Note]) -> str:
+    def _after_tool(self) -> Delivery:
+        from curator.hooks import stopping
+        from curator.recall import triggers
+
+        index, event = self._index, self._event
+        if broken := stopping.rules_against(index, self._agent, event, "count"):
+            with self._context() as context:
+                context.count_breaches(broken, was_stopped=False)
+        fixes = triggers.by_output(index, event.output) if event.output else []
+        about_command = triggers.by_command(index, event.command) if event.command else []
+        about_files = index.linked_to(event.paths)
+        return self._send([*fixes, *about_command, *about_files], about_files)
+
+    def _send(self, notes: Sequence[Note], about_files: Sequence[Note] = ()) -> Delivery:
         if not notes:
-            return ""
+            return Delivery()
         with self._context() as context:
             if not context.is_known:
                 context.assume(self._loaded_at_start())
-            if self._event.occasion == "file":
-                context.assume(self._loaded_with_files().intersection(notes))
-            block = pack(filter(context.is_new, notes))
+            if about_files:
+                context.assume(self._loaded_with_files().intersection(about_files))
+            block = pack(filter(context.is_new, dict.fromkeys(notes)))
             context.record(block.given)
-        return block.text
+        return block
 
-    def _brief(self, is_fresh: bool, first: Sequence[Note] = ()) -> str:
+    def _brief(self, is_fresh: bool, first: Sequence[Note] = ()) -> Delivery:
         from curator.recall import briefing
 
         composed = briefing.compose(self._index).with_first(first)
@@ -67,7 +80,7 @@ class Sender:
             context.record(block.given)
             context.needs_briefing = False
             context.read_to = None
-        return block.text
+        return block
 
     @cached_property
     def _loaded_files(self) -> list[LoadedFile]:

@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from functools import cache, partial
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn, TypeVar
 
 from curator.agents import registry
 from curator.agents.agent import Agent
@@ -18,6 +18,11 @@ from curator.base.errors import InputError
 from curator.base.home import DISTILLING_VARIABLE, Home
 from curator.capture import providers, queue
 from curator.recall import served
+
+if TYPE_CHECKING:
+    from curator.recall.search_index import SearchIndex
+
+T = TypeVar("T")
 
 DEADLINE_SECONDS = 2.5
 """`install` gives every hook longer, so that it is never the agent that gives up."""
@@ -95,9 +100,9 @@ def respond(
         if event := agent.parse_event(parse_payload(stdin)):
             origin = f"{agent_name} {event.name}"
             if event.occasion == "before_tool":
-                answer = _judge_call(home, agent, event, allow)
-            elif context := _handle(home, agent, event, warnings):
-                answer = agent.render_answer(event, context)
+                answer = _judge_call(home, agent, event, warnings, allow)
+            else:
+                answer = _handle(home, agent, event, warnings)
     except Exception as error:  # noqa: BLE001 (no failure of ours may reach the agent)
         warnings.append(failure_log.explain(error))
     for warning in dict.fromkeys(warnings):
@@ -113,30 +118,44 @@ def parse_payload(stdin: bytes) -> Payload:
     return payload if isinstance(payload, dict) else {}
 
 
-def _judge_call(home: Home, agent: Agent, event: Event, allow: Callable[[float], None]) -> bytes:
+def _judge_call(
+    home: Home, agent: Agent, event: Event, warnings: list[str], allow: Callable[[float], None]
+) -> bytes:
     """A refusal, or nothing. We never say yes, which would skip the agent's own permissions."""
-    from curator.hooks import gate
+    from curator.hooks import gate, stopping
 
-    reason = gate.refusal(home, agent, event, allow)
+    reason = gate.refusal(home, agent, event, allow) or _ask_index(
+        home, event, warnings, lambda index: stopping.refusal(index, agent, event)
+    )
     return agent.render_refusal(event, reason) if reason else b""
 
 
-def _handle(home: Home, agent: Agent, event: Event, warnings: list[str]) -> str:
-    """The text to add to the agent's context, if any."""
+def _handle(home: Home, agent: Agent, event: Event, warnings: list[str]) -> bytes:
+    """An answer that adds to the agent's context, or nothing."""
     if event.defers_briefing:
         with served.context(home.served, event.context, warnings) as context:
             context.needs_briefing = True
     if event.occasion in ("turn_end", "end"):
         _queue_session(home, agent, event, warnings)
-        return ""
-    if event.defers_briefing or (event.occasion == "file" and not event.paths):
-        return ""
+        return b""
+    has_no_cue = event.occasion == "after_tool" and not (event.paths or event.command)
+    if event.defers_briefing or has_no_cue:
+        return b""
     return _serve(home, agent, event, warnings)
 
 
-def _serve(home: Home, agent: Agent, event: Event, warnings: list[str]) -> str:
-    from curator.formats import curated  # The events that end something need none of these.
+def _serve(home: Home, agent: Agent, event: Event, warnings: list[str]) -> bytes:
     from curator.hooks.delivery import Sender
+
+    sent = _ask_index(home, event, warnings, lambda index: Sender(index, agent, event).delivery())
+    return agent.render_answer(event, sent.text) if sent.text else b""
+
+
+def _ask_index(
+    home: Home, event: Event, warnings: list[str], question: Callable[["SearchIndex"], T]
+) -> T:
+    """Ask the index of the event's project, and have it repaired afterwards if it needs that."""
+    from curator.formats import curated  # The events that end something need none of these.
     from curator.projects.location import locate
     from curator.recall.search_index import SearchIndex
 
@@ -145,10 +164,10 @@ def _serve(home: Home, agent: Agent, event: Event, warnings: list[str]) -> str:
     try:
         location = locate(home, event.folder)
         with closing(SearchIndex(home, location, on_outdated=lambda _: start_repair())) as index:
-            text = index.ask(lambda _: Sender(index, agent, event).text())
+            answer = index.ask(question)
         warnings += [*index.location.warnings, *index.warnings]
         needs_repair = index.needs_upkeep or curated.is_missing(home)
-        return text
+        return answer
     finally:
         if event.occasion == "start" and queue.count_new(home):  # Left by a crash.
             _start_repair(home, unless_within=0)

@@ -180,6 +180,10 @@ class Memory(Record):
     tags: tuple[str, ...] = ()
     recall_when: tuple[str, ...] = ()
     """Phrases that somebody might type when it would help."""
+    commands: tuple[str, ...] = ()
+    """Shell-style patterns of the commands that it is about."""
+    stop: bool = False
+    """Whether a matching command, or a write to one of its files, is refused. A person sets it."""
     replaces: Id | None = None
     """The memory that it corrects, and that is archived when this one is approved."""
     absorbs: tuple[Id, ...] = ()
@@ -237,7 +241,8 @@ class Memory(Record):
     @property
     def substance(self) -> tuple[object, ...]:
         """What a reviewer judges. Two revisions that agree in this deserve the same verdict."""
-        return (self.status, self.kind, self.scope, self.text, self.files, self.tags, self.pinned)
+        content = (self.kind, self.text, self.files, self.tags, self.commands)
+        return (self.status, self.scope, *content, self.pinned, self.stop)
 
     @property
     def doubts(self) -> list[Concern]:

@@ -24,6 +24,9 @@ class Proposal(Model):
     files: tuple[str, ...] = ()
     tags: tuple[str, ...] = ()
     recall_when: tuple[str, ...] = ()
+    commands: tuple[str, ...] = ()
+    stop: bool = False
+    """Only for what a person types. No reader of a file or of an agent's words may set it."""
     replaces: str | None = None
     absorbs: tuple[str, ...] = ()
     observed: str | None = None

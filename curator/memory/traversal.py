@@ -7,7 +7,7 @@ from curator.memory.model import Memory
 
 TextRewriter = Callable[[str], str]
 
-_TEXT_FIELDS = ("text", "files", "tags", "recall_when", "branch", "commit", "observed")
+_TEXT_FIELDS = ("text", "files", "tags", "recall_when", "commands", "branch", "commit", "observed")
 _NESTED_FIELDS = ("source", "other_sources", "concerns", "original")
 _NON_TEXT_KEYS = ("date", "cause")
 
@@ -55,7 +55,7 @@ def rewritten_json(value: Any, rewrite: TextRewriter) -> Any:
 def texts(memory: Memory) -> list[str]:
     """Everything that `rewritten` reaches."""
     pieces: list[object] = [memory.text, *memory.files, *memory.tags, *memory.recall_when]
-    pieces += memory.branch, memory.commit, memory.observed
+    pieces += *memory.commands, memory.branch, memory.commit, memory.observed
     if memory.original:
         pieces += *vars(memory.original).values(), *memory.original.headings
     for concern in memory.concerns:

@@ -2,14 +2,18 @@
 
 import sqlite3
 from pathlib import Path
+from typing import Literal
 
 from curator.base import files
 from curator.base.home import Home
 from curator.formats import curated
 
-VERSION = 5
+VERSION = 6
 """Raise it whenever the tables, or what is derived for them, change. Indexes are then made anew."""
 _TIMEOUT_SECONDS = 0.5
+
+Effect = Literal["serve", "count", "stop"]
+"""What a row of `triggers` does to a tool call. `count` notes that it broke the rule."""
 
 
 def path(home: Home, place: str) -> Path:

@@ -15,7 +15,7 @@ from curator.base.errors import InputError, WriteError
 from curator.base.hashing import digest
 from curator.base.home import Home
 from curator.formats import curated
-from curator.recall import framing, index_files
+from curator.recall import framing, index_files, trigger_rows
 from curator.search import keywords
 
 Listing = Callable[[], Mapping[str, bytes]]
@@ -39,6 +39,9 @@ _SCHEMA = """
         stem, row INTEGER, pattern, PRIMARY KEY (stem, row, pattern)
     ) WITHOUT ROWID;
     CREATE INDEX links_by_row ON file_links (row);
+    CREATE TABLE triggers (row INTEGER, source, required_text, pattern, effect);
+    CREATE INDEX triggers_by_text ON triggers (source, required_text);
+    CREATE INDEX triggers_by_row ON triggers (row);
     CREATE TABLE vectors (row INTEGER PRIMARY KEY, subject, vector BLOB);
     CREATE VIRTUAL TABLE words
         USING fts5 (keywords, tokenize = "ascii tokenchars '_'", detail = none)
@@ -48,6 +51,7 @@ _DELETE_ROW = (
     "DELETE FROM entries WHERE row = ?",
     "DELETE FROM vectors WHERE row = ?",
     "DELETE FROM file_links WHERE row = ?",
+    "DELETE FROM triggers WHERE row = ?",
     "DELETE FROM words WHERE rowid = ?",
 )
 
@@ -91,14 +95,14 @@ def is_sound(file: Path) -> bool:
 def in_memory(home: Home, place: str) -> sqlite3.Connection:
     """A temporary index, for when the file is missing or out of date.
 
-    A hook cannot wait for a large set. So what a briefing needs goes in first, and then the newest
-    memories until the time is up.
+    A hook cannot wait for a large set. So the stop rules and what a briefing needs go in first, and
+    then the newest memories until the time is up.
     """
     deadline = time.monotonic() + _IN_MEMORY_SECONDS
     database = index_files.connect(":memory:")
     _create_tables(database)
     listed = curated.read_list(index_files.source(home, place), "memories")
-    rows = sorted(range(len(listed)), key=lambda row: (_is_in_briefing(listed[row]), row))
+    rows = sorted(range(len(listed)), key=lambda row: (_is_needed_first(listed[row]), row))
     for done, row in enumerate(reversed(rows)):
         if done > _MIN_IN_MEMORY_NOTES and time.monotonic() > deadline:
             break
@@ -113,8 +117,9 @@ def repair_all(home: Home) -> None:
             repair(home, place)
 
 
-def _is_in_briefing(entry: curated.Entry) -> bool:
-    return entry.get("kind") in ("directive", "progress") or bool(entry.get("pinned"))
+def _is_needed_first(entry: curated.Entry) -> bool:
+    is_marked = entry.get("pinned") or entry.get("stop")
+    return entry.get("kind") in ("directive", "progress") or bool(is_marked)
 
 
 def places(home: Home) -> list[str]:
@@ -193,6 +198,8 @@ def _insert(
     patterns = {globs.bare(file) for file in entry["files"]}
     file_links = [(globs.stem(pattern), row, pattern) for pattern in patterns if pattern]
     database.executemany("INSERT INTO file_links VALUES (?, ?, ?)", file_links)
+    triggers = [(row, *trigger) for trigger in trigger_rows.of_memory(entry)]
+    database.executemany("INSERT INTO triggers VALUES (?, ?, ?, ?, ?)", triggers)
 
 
 def _role(entry: curated.Entry) -> str:

@@ -105,10 +105,10 @@ class SearchIndex:
         return sorted({*newest, *weighted}, key=rank)[:limit]
 
     def ids_on_branch(self, branch: str) -> list[str]:
-        return [key for (key,) in self._rows("SELECT id FROM notes WHERE branch = ?", branch)]
+        return [key for (key,) in self.rows("SELECT id FROM notes WHERE branch = ?", branch)]
 
     def has_file_links(self) -> bool:
-        return any(self._rows("SELECT 1 FROM file_links LIMIT 1"))
+        return any(self.rows("SELECT 1 FROM file_links LIMIT 1"))
 
     def file_links(self, paths: Iterable[str]) -> Iterator[tuple[str, str, str]]:
         """Each match of a path, as (memory id, pattern, path). The most specific come first."""
@@ -118,7 +118,7 @@ class SearchIndex:
                 paths_by_stem.setdefault(stem, []).append(path)
         query = f"""SELECT stem, id, pattern FROM file_links JOIN notes USING (row)
             WHERE stem {_IN_JSON_LIST} ORDER BY dated DESC"""
-        rows = self._rows(query, json.dumps(list(paths_by_stem)))
+        rows = self.rows(query, json.dumps(list(paths_by_stem)))
         for stem, memory_id, pattern in sorted(rows, key=lambda row: -len(row[0])):
             for path in paths_by_stem[stem]:
                 if globs.matches(pattern, path):
@@ -133,11 +133,9 @@ class SearchIndex:
         return note.kind != "progress" or (note == self.progress and not note.is_withheld)
 
     def _notes(self, condition: str, *values: object) -> Iterator[Note]:
-        return map(
-            Note._make, self._rows(f"{_SELECT_UNEXPIRED} AND {condition}", self.now, *values)
-        )
+        return map(Note._make, self.rows(f"{_SELECT_UNEXPIRED} AND {condition}", self.now, *values))
 
-    def _rows(self, query: str, *values: object) -> Iterator[sqlite3.Row]:
+    def rows(self, query: str, *values: object) -> Iterator[sqlite3.Row]:
         for database in self.indexes.values():
             yield from database.execute(query, values).fetchall()
 

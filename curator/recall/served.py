@@ -1,4 +1,4 @@
-"""Which context has been sent what, and how often each memory has been served.
+"""Which context has been sent what, and how often each memory was served or gone against.
 
 The file holds ids, checksums and times, and none of anybody's text.
 """
@@ -16,17 +16,23 @@ from curator.recall.notes import Note
 
 _TIMEOUT_SECONDS = 0.7
 _FORGET_AFTER_SECONDS = 45 * 24 * 3600
-_SCHEMA = """
+_VERSION = 2
+_SCHEMA = f"""
     CREATE TABLE IF NOT EXISTS uses (id TEXT PRIMARY KEY, times, last_at) WITHOUT ROWID;
     CREATE TABLE IF NOT EXISTS contexts (key INTEGER PRIMARY KEY, is_owed, read_to, worked_at, at);
     CREATE TABLE IF NOT EXISTS sent (context, note, PRIMARY KEY (context, note)) WITHOUT ROWID;
-    PRAGMA user_version = 1;
+    CREATE TABLE IF NOT EXISTS breaches (id TEXT PRIMARY KEY, stopped, broken) WITHOUT ROWID;
+    PRAGMA user_version = {_VERSION};
 """
 
 
 class Use(NamedTuple):
     times: int
     last_at: float
+    stopped: int = 0
+    """How many tool calls it has stopped."""
+    broken: int = 0
+    """How many tool calls went against it while it was no stop rule."""
 
 
 class Context:
@@ -77,6 +83,14 @@ class Context:
                 (note.id, time.time()),
             )
 
+    def count_breaches(self, rules: Iterable[Note], was_stopped: bool) -> None:
+        """Count one tool call that went against some rules."""
+        self._database.executemany(
+            "INSERT INTO breaches VALUES (?, ?, ?) ON CONFLICT (id) DO UPDATE "
+            "SET stopped = stopped + excluded.stopped, broken = broken + excluded.broken",
+            [(rule.id, was_stopped, not was_stopped) for rule in rules],
+        )
+
     def save(self) -> None:
         row = (self._key, self.needs_briefing, self.read_to, self.worked_at, time.time())
         self._database.execute("INSERT OR REPLACE INTO contexts VALUES (?, ?, ?, ?, ?)", row)
@@ -114,8 +128,16 @@ def uses(path: Path) -> dict[str, Use] | None:
         log.ignoring(sqlite3.Error, because="the counts are read again later"),
         closing(sqlite3.connect(path, timeout=_TIMEOUT_SECONDS)) as database,
     ):
-        return {key: Use(*use) for key, *use in database.execute("SELECT * FROM uses")}
+        found = {key: Use(*use) for key, *use in database.execute("SELECT * FROM uses")}
+        if _version(database) >= _VERSION:
+            for key, stopped, broken in database.execute("SELECT * FROM breaches"):
+                found[key] = found.get(key, Use(0, 0))._replace(stopped=stopped, broken=broken)
+        return found
     return None
+
+
+def _version(database: sqlite3.Connection) -> int:
+    return int(database.execute("PRAGMA user_version").fetchone()[0])
 
 
 def _begin(path: Path | None, key: int) -> tuple[sqlite3.Connection, Context]:
@@ -124,7 +146,7 @@ def _begin(path: Path | None, key: int) -> tuple[sqlite3.Connection, Context]:
     database = sqlite3.connect(path or ":memory:", timeout=_TIMEOUT_SECONDS, isolation_level=None)
     try:
         database.execute("PRAGMA synchronous = OFF")  # No prompt should wait for the disk.
-        if not database.execute("PRAGMA user_version").fetchone()[0]:
+        if _version(database) < _VERSION:
             database.executescript(_SCHEMA)
         database.execute("BEGIN IMMEDIATE")
         return database, Context(database, key)

@@ -28,7 +28,7 @@ _SERVINGS_PER_SUCCESS = 4
 
 def usefulness(memory: Memory, uses: Uses) -> float:
     """When it was last confirmed, served or found to work, plus a week for each doubling of use."""
-    times, served_at = uses.get(memory.id, (0, 0))
+    times, served_at, *_ = uses.get(memory.id, (0, 0))
     last_valid_at = max((memory.confirmed_at or memory.created_at, *memory.worked)).timestamp()
     # Every session gets the directives, so being served says nothing of their use.
     if memory.kind is Kind.DIRECTIVE:

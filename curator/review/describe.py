@@ -91,10 +91,29 @@ def verdict(memory: Memory, now: datetime) -> str | None:
 
 
 def uses(use: "Use | None", now: datetime) -> str:
-    if use is None:
+    if use is None or not use.times:
         return "Never"
     last = dates.describe(datetime.fromtimestamp(use.last_at, UTC), now)
     return f"Once, {last}" if use.times == 1 else f"{use.times:,} times, last {last}"
+
+
+def commands(memory: Memory) -> str:
+    return ", ".join(memory.commands)
+
+
+def enforcement(memory: Memory, use: "Use | None") -> str | None:
+    """What a stop rule refuses, and how often agents have gone against a rule."""
+    sentences = []
+    if memory.stop:
+        parts = {"these commands": memory.commands, "writes to these files": memory.files}
+        refused = " and ".join(words for words, items in parts.items() if items)
+        when = "" if memory.status is Status.APPROVED else " once it is approved"
+        sentences.append(f"Stops {refused}{when}.")
+    if use and use.stopped:
+        sentences.append(f"Has stopped {count(use.stopped, 'call')}.")
+    if use and use.broken:
+        sentences.append(f"Broken {count(use.broken, 'time')} while it was no stop rule.")
+    return " ".join(sentences) or None
 
 
 def shared(memory: Memory, projects: Mapping[str, Project]) -> str | None:

@@ -77,6 +77,8 @@ def prepare(
             files=_from_root(proposal.files, checkout, cwd),
             tags=proposal.tags,
             recall_when=proposal.recall_when,
+            commands=proposal.commands,
+            stop=proposal.stop,
             replaces=proposal.replaces,
             absorbs=proposal.absorbs,
             observed=proposal.observed,

@@ -25,7 +25,7 @@ from curator.memory.proposal import Proposal
 from curator.memory.rejection import RejectionReason
 from curator.memory.text import distinct, normalise
 from curator.projects import registration
-from curator.review import ingest, replacement
+from curator.review import ingest, replacement, stop_rules
 from curator.review.curator import Curator
 from curator.review.positions import Positions, current_positions, with_position
 from curator.review.transaction import Transaction
@@ -43,6 +43,8 @@ class Edit:
     files: Sequence[str] | None = None
     tags: Sequence[str] | None = None
     expiry: Expiry | None = None
+    commands: Sequence[str] | None = None
+    stop: bool | None = None
 
 
 def judge(
@@ -171,6 +173,8 @@ def _edited(curator: Curator, transaction: Transaction, memory: Memory, changes:
         kind=changes.kind or memory.kind,
         files=memory.files if changes.files is None else distinct(changes.files),
         tags=memory.tags if changes.tags is None else distinct(changes.tags),
+        commands=memory.commands if changes.commands is None else distinct(changes.commands),
+        stop=memory.stop if changes.stop is None else changes.stop,
     )
     if changes.place:
         edited = edited.placed(registration.current_id(transaction.projects, changes.place))
@@ -178,7 +182,11 @@ def _edited(curator: Curator, transaction: Transaction, memory: Memory, changes:
         edited = lifecycle.with_expiry(edited, changes.expiry, transaction.now)
     if edited == memory:
         return memory
-    Proposal(text=edited.text, files=edited.files, tags=edited.tags).check()
+    Proposal(
+        text=edited.text, files=edited.files, tags=edited.tags, commands=edited.commands
+    ).check()
+    if (edited.commands, edited.files, edited.stop) != (memory.commands, memory.files, memory.stop):
+        stop_rules.check(edited)
     edited = transaction.screened(edited)
     if (edited.place, repeat_key(edited.text)) != (memory.place, repeat_key(memory.text)):
         _refuse_twins(transaction, [edited])

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from curator.agents.agent import Agent
-from curator.agents.installer import Installer
+from curator.agents.installer import Hook
 from curator.base import files, platform, user_files
 from curator.base.errors import InputError
 from curator.base.home import Home
@@ -30,8 +30,12 @@ def check(agent: Agent, home: Home) -> Diagnoses:
         else:
             yield Diagnosis("ok", "Not on this machine.")
         return
-    faults = dict.fromkeys(_faults(installer, hooks, server, home))
+    missing = _read(installer.hook_file(), installer.missing_hooks)
+    faults = dict.fromkeys(_faults(missing, hooks, server, home))
     found = [Diagnosis("problem", fault, reinstall) for fault in faults]
+    if features := [hook.feature for hook in missing if hook.feature]:
+        detail = f"Installing again would add {either(features, 'and')}."
+        found.append(Diagnosis("note", detail, reinstall))
     if isinstance(server, dict) and server.get("enabled") is False:
         fix = f"Remove `enabled` in {installer.server_file()}."
         found.append(Diagnosis("problem", "Its MCP server is turned off.", fix))
@@ -54,11 +58,10 @@ def _read(path: Path, parse: Callable[[str], T]) -> T:
 
 
 def _faults(
-    installer: Installer, hooks: list[tuple[str, str]], server: Any, home: Home
+    missing_hooks: list[Hook], hooks: list[tuple[str, str]], server: Any, home: Home
 ) -> Iterator[str]:
     """What installing again would put right."""
-    events = {event for event, _ in hooks}
-    missing = [hook.event for hook in installer.hooks if hook.event not in events]
+    missing = [hook.event for hook in missing_hooks if not hook.feature]
     if not server:
         missing.append("the MCP server")
     if missing:

@@ -20,7 +20,7 @@ _TRIAL_TEXT = "This note only tries the memory gate."
 
 def check(agent: Agent, home: Home, hooks_run: bool) -> Diagnoses:
     """`hooks_run` tells whether all is well with the agent's other hooks."""
-    if agent.installer().gate_hook:
+    if agent.installer().can_gate:
         with log.ignoring(InputError, because="the check of the settings reports that"):
             chosen = settings.load(home.config)
             is_on = agent.name in chosen.agent_memory.gate
@@ -33,8 +33,8 @@ def _check(agent: Agent, is_on: bool, is_watched: bool, hooks_run: bool) -> Diag
     if not is_on:
         yield Diagnosis("ok", f"The memory gate is off, and {watch}.")
         return
-    if not installer.has_gate(user_files.read(installer.hook_file()).text):
-        fix = f"memcurator install {agent.name} --gate-memory"
+    if not installer.can_refuse_calls(user_files.read(installer.hook_file()).text):
+        fix = f"memcurator install {agent.name}"
         yield Diagnosis("problem", "The memory gate is on, but its hook is missing.", fix)
     elif not hooks_run:
         yield Diagnosis("note", "The memory gate is on, but may not work until that is mended.")

@@ -10,7 +10,7 @@ from pathlib import Path
 from curator import settings
 from curator.agents import registry
 from curator.agents.agent import Agent
-from curator.agents.installer import PROGRAM_NAME, Edited, Launcher
+from curator.agents.installer import PROGRAM_NAME, Launcher
 from curator.base import files, log, user_files
 from curator.base.errors import CuratorError, InputError, WriteError
 from curator.base.home import Home, abbreviate
@@ -43,20 +43,11 @@ def present() -> list[Agent]:
     return [agent for agent in agents if agent.folder().is_dir() or shutil.which(agent.name)]
 
 
-def plan(agent: Agent, launcher: Launcher | None, gate: bool | None = None) -> list[SettingsEdit]:
-    """The edits that put our entries in, or that take them out if there is no launcher.
-
-    `gate` turns the memory gate on or off. None leaves it as it is.
-    """
+def plan(agent: Agent, launcher: Launcher | None) -> list[SettingsEdit]:
+    """The edits that put our entries in, or that take them out if there is no launcher."""
     installer = agent.installer()
-
-    def with_gate(text: str, launcher: Launcher | None) -> Edited:
-        is_wanted = installer.has_gate(text) if gate is None else gate
-        return installer.with_gate(text, launcher if is_wanted else None)
-
     steps = (
         (installer.hook_file(), installer.with_hooks),
-        (installer.hook_file(), with_gate),
         (installer.server_file(), installer.with_server),
     )
     edits: dict[Path, SettingsEdit] = {}
@@ -97,6 +88,12 @@ def model_notice() -> str:
     return f"Download: the search model {name} ({megabytes} MB), from {download.hub()}"
 
 
+def not_yet_gated(home: Home, agents: Sequence[Agent]) -> list[Agent]:
+    """Those of some agents for which the memory gate could be turned on."""
+    names = settings.load(home.config).agent_memory.gate
+    return [agent for agent in agents if agent.installer().can_gate and agent.name not in names]
+
+
 def gate_status(home: Home, agents: Sequence[Agent]) -> str | None:
     """For which of these agents the memory gate is on, if for any."""
     names = settings.load(home.config).agent_memory.gate
@@ -120,12 +117,15 @@ def outcome(edits: Iterable[SettingsEdit], launcher: Launcher | None) -> str:
 def apply(
     home: Home, agents: Sequence[Agent], launcher: Launcher | None, gate: bool | None = None
 ) -> Applied:
-    """Change each agent's settings wholly or not at all. One failure stops no other agent."""
+    """Change each agent's settings wholly or not at all. One failure stops no other agent.
+
+    `gate` turns the memory gate on or off. None leaves it as it is.
+    """
     applied = Applied()
     done = set()
     for agent in agents:
         try:
-            edits = plan(agent, launcher, gate)  # Again, as the agent may have written meanwhile.
+            edits = plan(agent, launcher)  # Again, as the agent may have written meanwhile.
             applied.backups += _write_all(edits)
         except CuratorError as error:
             applied.failures.append(str(error))
@@ -138,7 +138,7 @@ def apply(
         if launcher is None or gate is False:
             _set_members(home, "agent_memory", "gate", done, are_in=False)
         elif gate:
-            able = {name for name in done if registry.get(name).installer().gate_hook}
+            able = {name for name in done if registry.get(name).installer().can_gate}
             _set_members(home, "agent_memory", "gate", able, are_in=True)
     if launcher is None:
         for name in done:  # Connecting it again then brings no backlog of its own memories.

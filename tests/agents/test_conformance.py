@@ -3,6 +3,7 @@
 `events.json` has the agent's hook input for each of the occasions in `OCCASIONS`. The prompt asks
 how to deploy with zig, and the tool call reads `build.zig`. An agent with a memory gate also has
 `before_tool`, in which `example-session` writes NOTE to its built-in memory, somewhere in FOLDER.
+In `command` it is about to run the shell command COMMAND, and in `failure` that has printed ERROR.
 
 `folder/` is copied to the agent's own folder, and a file `NAME.sql` in it becomes the database
 `NAME`. It holds one session, `example-session`, in which the user says `RULE` and gets an answer.
@@ -29,9 +30,11 @@ from curator.memory.excerpt import Role
 from curator.memory.model import Kind
 from curator.setup import agent_doctor, install
 
-OCCASIONS = ("start", "prompt", "file", "turn_end", "end")
+OCCASIONS = ("start", "prompt", "after_tool", "turn_end", "end")
 RULE = "From now on, always use pnpm."
 NOTE = "The staging server is called quokka."
+COMMAND = "cd web && CI=1 npm install"
+ERROR = "npm error: the lockfile is out of date"
 PACKAGE = Path(agents_package.__file__).parents[1]
 
 
@@ -71,6 +74,7 @@ def transcript(agent, examples, shop):
 def payloads(agent, examples, shop, transcript):
     text = (examples / "events.json").read_text()
     text = text.replace("FOLDER", str(agent.folder())).replace("NOTE", NOTE)
+    text = text.replace("COMMAND", COMMAND).replace("ERROR", ERROR)
     return json.loads(text.replace("PROJECT", str(shop)).replace("TRANSCRIPT", str(transcript)))
 
 
@@ -82,6 +86,12 @@ def send(agent, home, payloads, workers):
         return answer.decode()
 
     return send
+
+
+def is_hooked(agent, event):
+    tool = event.call.name if event.call else ""
+    installed = [hook for hook in agent.installer().hooks if hook.event == event.name]
+    return any(re.fullmatch(hook.matcher or ".*", tool) for hook in installed)
 
 
 def test_its_names_agree(agent):
@@ -96,14 +106,31 @@ def test_it_understands_the_events_that_it_installs(agent, payloads, occasion):
     assert event.name in [installed.event for installed in agent.installer().hooks]
 
 
-@pytest.mark.parametrize("occasion", ["start", "prompt", "file"])
+@pytest.mark.parametrize("occasion", ["start", "prompt", "after_tool"])
 def test_it_is_served_what_is_approved_and_only_once(send, approved, propose, shop, occasion):
     (shop / "build.zig").touch()
     approved("Deploy with zig build deploy.", cwd=shop, files=("build.zig",))
     propose("Deploy with zig on Fridays.", cwd=shop, files=("build.zig",))
     answer = send(occasion)
     assert ("zig build deploy" in answer, "Fridays" in answer) == (True, False)
-    assert send("file") == ""
+    assert send("after_tool") == ""
+
+
+def test_a_stop_rule_refuses_its_command(agent, send, payloads, approved, run, shop):
+    rule = approved("Use pnpm here.", cwd=shop, commands=("npm install",))
+    assert send("command") == ""
+    run("edit", rule.id, "--stop")
+    event = agent.parse_event(payloads["command"])
+    assert is_hooked(agent, event)
+    assert "Use pnpm here." in send("command")
+
+
+def test_a_failure_brings_its_fix(agent, send, payloads, approved, shop):
+    approved("If you see `the lockfile is out of date`, run make lock.", cwd=shop)
+    approved("If you see `the disk is out of space`, run make clean.", cwd=shop)
+    assert is_hooked(agent, agent.parse_event(payloads["failure"]))
+    answer = send("failure")
+    assert ("make lock" in answer, "make clean" in answer) == (True, False)
 
 
 def test_its_session_is_read_with_the_right_speakers(agent, transcript, shop):
@@ -139,7 +166,7 @@ def test_it_can_be_connected_and_disconnected(agent, home):
 @pytest.fixture
 def memory_file(agent, payloads, monkeypatch):
     """The file that the example writes. The gate's worker runs in this process, with the toy."""
-    if agent.installer().gate_hook is None:
+    if not agent.installer().can_gate:
         pytest.skip("It has no built-in memory that a hook can guard.")
     monkeypatch.setattr(gate, "_keep", gate_worker.keep)
     (write,) = agent.writes(agent.parse_event(payloads["before_tool"]))
@@ -150,8 +177,8 @@ def test_the_gates_hook_covers_its_memory_writes(agent, payloads, memory_file, s
     installer = agent.installer()
     for payload in (payloads["before_tool"], installer.trial_write(shop, NOTE)):
         event = agent.parse_event(payload)
-        assert (event.occasion, event.name) == ("before_tool", installer.gate_hook.event)
-        assert re.fullmatch(installer.gate_hook.matcher or ".*", event.call.name)
+        assert event.occasion == "before_tool"
+        assert is_hooked(agent, event)
         (write,) = agent.writes(event)
         assert write.applied_to("").strip() == NOTE
         assert agent.is_memory_file(write.path, event)

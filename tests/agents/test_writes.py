@@ -76,7 +76,7 @@ def test_quoted_text_is_only_text(text):
         "cat > notes.md <<EOF\n$(date)\nEOF",
         "cat > notes.md <<EOF\nnever closed",
         "for a in 1 2; do echo b >> notes.md; done",
-        "(cd sub; echo a >> notes.md)",
+        "(cd .; echo a >> notes.md)",
         "echo 'unclosed >> notes.md",
         "echo a >>",
     ],

@@ -158,7 +158,7 @@ class TestGate:
         if fault == "time":
             monkeypatch.setattr(gate, "TIMEOUT_SECONDS", 0)
         elif fault != "size":
-            (home.store if fault == "store" else home.config).write_text("[damaged")
+            (home.store if fault == "store" else home.config).write_text("gate = [damaged")
         sent = payload(file_path=folder / "build.md", content=content)
         assert hook.respond(home, "claude", sent) == b""
         assert "A memory write was let through." in home.hook_log.read_text()
@@ -173,6 +173,7 @@ class TestGate:
         install()
         without = path.read_text()
         install("--gate-memory", "--dry-run")
+        assert "Memory gate" in run("install", "claude", "--gate-memory", code=1).stdout
         assert "is off" in state()
         install("--gate-memory")
         assert "--no-gate-memory" in install()
@@ -180,10 +181,11 @@ class TestGate:
         install("--no-gate-memory")
         assert ("is off" in state(), path.read_text()) == (True, without)
 
-    def test_doctor_misses_the_hook(self, install, run, home):
-        install()
-        settings.save(home.config, ("agent_memory", "gate"), ["claude"])
-        assert "install claude --gate-memory" in run("doctor", code=1).stdout
+    def test_doctor_misses_the_hook(self, install, run):
+        install("--gate-memory")
+        path = Path.home() / ".claude/settings.json"
+        path.write_text(path.read_text().replace("PreToolUse", "Unused"))
+        assert "is on, but its hook is missing" in run("doctor", code=1).stdout
 
     def test_other_events_do_not_load_it(self):
         code = "import sys, curator.hooks.hook, curator.agents.claude; print(*sys.modules)"

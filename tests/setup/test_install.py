@@ -57,7 +57,7 @@ def test_install_can_be_repeated_and_undone_to_the_byte(run, write, content):
     assert "Search is by words" in run("install", "gemini", "--yes").stderr
     installed = contents(Path.home())
     assert list(map(Path.read_bytes, settings.parent.glob("*.bak"))) == [content]
-    assert "6 hooks and the MCP server" in run("doctor").stdout
+    assert "7 hooks and the MCP server" in run("doctor").stdout
     assert "Nothing to change" in run("install", "gemini").stderr
     assert contents(Path.home()) == installed
     run("uninstall", "--yes")

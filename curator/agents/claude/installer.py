@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from curator.agents.claude import paths, settings
-from curator.agents.installer import GATE_SECONDS, Hook, Launcher, Obstacle
+from curator.agents.installer import FAILURES, Hook, Launcher, Obstacle, before_tool_hook
 from curator.agents.json_installer import JsonInstaller
 
 
@@ -15,12 +15,14 @@ class ClaudeInstaller(JsonInstaller):
         Hook("SessionStart"),
         Hook("SubagentStart"),
         Hook("UserPromptSubmit"),
+        before_tool_hook("PreToolUse", "Edit|MultiEdit|Write|NotebookEdit|Bash"),
         Hook("PostToolUse", "Read|Edit|MultiEdit|Write|NotebookEdit|Bash"),
+        Hook("PostToolUseFailure", "Bash", feature=FAILURES),
         Hook("Stop"),
         Hook("PreCompact"),
         Hook("SessionEnd"),
     )
-    gate_hook = Hook("PreToolUse", "Write|Edit|MultiEdit|Bash", GATE_SECONDS)
+    can_gate = True
 
     def hook_file(self) -> Path:
         return paths.folder() / "settings.json"

@@ -11,7 +11,14 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
 from curator.agents.codex import paths
-from curator.agents.installer import GATE_SECONDS, PROGRAM_NAME, Edited, Hook, Launcher, Obstacle
+from curator.agents.installer import (
+    PROGRAM_NAME,
+    Edited,
+    Hook,
+    Launcher,
+    Obstacle,
+    before_tool_hook,
+)
 from curator.agents.json_installer import JsonInstaller, find_hooks
 from curator.base import files
 from curator.base.decoding import decode
@@ -30,12 +37,13 @@ class CodexInstaller(JsonInstaller):
         Hook("SessionStart"),
         Hook("SubagentStart"),
         Hook("UserPromptSubmit"),
+        before_tool_hook("PreToolUse", "Bash|apply_patch|memoriesadd_ad_hoc_note"),
         Hook("PostToolUse", "Bash|apply_patch"),
         Hook("Stop"),
         Hook("PreCompact"),
         Hook("SessionEnd", seconds=3),  # The most that Codex allows here.
     )
-    gate_hook = Hook("PreToolUse", "Bash|apply_patch|memoriesadd_ad_hoc_note", GATE_SECONDS)
+    can_gate = True
     advice = f"Codex skips new hooks until you have reviewed them. {_REVIEW}"
     keeps_positions = True
 

@@ -23,7 +23,7 @@ _OCCASIONS: dict[str, Occasion] = {
     **events.COMMON_OCCASIONS,
     "BeforeAgent": "prompt",
     "BeforeTool": "before_tool",
-    "AfterTool": "file",
+    "AfterTool": "after_tool",
     "AfterAgent": "turn_end",
     "PreCompress": "end",
 }

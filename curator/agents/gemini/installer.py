@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from curator.agents.gemini import paths
-from curator.agents.installer import GATE_SECONDS, PROGRAM_NAME, Hook, Obstacle
+from curator.agents.installer import PROGRAM_NAME, Hook, Obstacle, before_tool_hook
 from curator.agents.json_installer import JsonInstaller
 from curator.formats.json_editor import JsonEditor
 
@@ -15,12 +15,13 @@ class GeminiInstaller(JsonInstaller):
     hooks = (
         Hook("SessionStart"),
         Hook("BeforeAgent"),
+        before_tool_hook("BeforeTool", "write_file|replace|run_shell_command"),
         Hook("AfterTool", "read_file|replace|write_file|run_shell_command"),
         Hook("AfterAgent"),
         Hook("PreCompress", "manual"),  # The automatic one comes before every model call.
         Hook("SessionEnd"),
     )
-    gate_hook = Hook("BeforeTool", "write_file|replace|run_shell_command", GATE_SECONDS)
+    can_gate = True
 
     def hook_file(self) -> Path:
         return paths.folder() / "settings.json"

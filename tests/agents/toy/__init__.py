@@ -7,7 +7,7 @@ from pathlib import Path
 
 from curator.agents.agent import Agent
 from curator.agents.events import Event, ToolCall
-from curator.agents.installer import Hook
+from curator.agents.installer import Hook, before_tool_hook
 from curator.agents.json_installer import JsonInstaller
 from curator.agents.writes import Write
 from curator.base.files import Stamp
@@ -49,8 +49,11 @@ class ToyTranscripts(TranscriptSource):
 
 class ToyInstaller(JsonInstaller):
     agent_name = "toy"
-    hooks = tuple(map(Hook, ("start", "prompt", "file", "turn_end", "end")))
-    gate_hook = Hook("before_tool")
+    hooks = (
+        *map(Hook, ("start", "prompt", "after_tool", "turn_end", "end")),
+        before_tool_hook("before_tool"),
+    )
+    can_gate = True
 
     def hook_file(self):
         return database().with_name("config.json")
@@ -80,15 +83,19 @@ class Toy(Agent):
             paths=payload.get("files", ()),
             session_id=payload["session"],
             call=ToolCall("jot", payload["jot"]) if "jot" in payload else None,
+            command=payload.get("runs", ""),
+            output=payload.get("printed", ""),
         )
 
-    def render_answer(self, event, context):
+    def render_answer(self, event, context, receipt=""):
         return json.dumps({"say": context}).encode()
 
     def render_refusal(self, event, reason):
         return json.dumps({"no": reason}).encode()
 
     def writes(self, event):
+        if event.call is None:
+            return []
         return [Write(Path(event.call.arguments["on"]), "append", event.call.arguments["text"])]
 
     def is_memory_file(self, path, event):
