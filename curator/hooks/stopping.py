@@ -3,9 +3,9 @@
 from curator.agents.agent import Agent
 from curator.agents.events import Event
 from curator.recall import served, triggers
+from curator.recall.index_files import Effect
 from curator.recall.notes import BUDGET, MAX_NOTE_BYTES, Note
 from curator.recall.search_index import SearchIndex
-from curator.recall.index_files import Effect
 
 _MAX_RULES = BUDGET // MAX_NOTE_BYTES
 _REASON = (
