@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from curator.agents.writes import Write
     from curator.formats.export_target import ExportTarget
     from curator.formats.importer import Importer
+    from curator.formats.rule_files import RuleFormat
     from curator.transcripts.transcript import TranscriptSource
 
 
@@ -126,6 +127,10 @@ class Agent(ABC):
     def export_targets(self) -> "Sequence[ExportTarget]":
         """The files of its own that `memcurator export` can write."""
         return ()
+
+    def rule_format(self) -> "RuleFormat | None":
+        """Its files for rules about some paths, which `apply --split` can write."""
+        return None
 
 
 def parts_below(path: Path, folder: Path) -> tuple[str, ...]:

@@ -2,10 +2,12 @@
 
 import re
 import zlib
+from collections import defaultdict
 from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from curator.formats import curated
+from curator.formats.rule import HEADING_SEPARATOR, Rule
 from curator.guard.hidden import visible
 from curator.memory import dates
 from curator.memory.model import Kind, Memory
@@ -25,6 +27,8 @@ _FRAMING = (
     "Reviewed notes from earlier sessions. Verify one before relying on it: what you observe wins."
 )
 _FRAME_LINES = (_NOTICE, _FRAMING)
+_SHARED = " <!-- shared -->"
+"""Ends a heading or a lead that is a part of each memory below it."""
 _ITEM_MARKER = re.compile(rf"\s*{curated.ITEM_MARKER}[ \t]*$")
 _MAX_MARKER_CHARACTERS = 120
 _HEADING = re.compile(r"#+ ")
@@ -48,30 +52,77 @@ class Addition(NamedTuple):
     """The id in its marker, if it began as one of our items."""
 
 
+class Context(NamedTuple):
+    """What the texts of some items start with. It is written once, above them."""
+
+    heading: str = ""
+    lead: str = ""
+
+    def before(self, words: str) -> str:
+        """An item's own words as the whole text of its memory."""
+        return Rule((self.heading,) if self.heading else (), self.lead, words).text
+
+
 def item(memory: Memory, with_warning: bool = False) -> str:
     """A memory as a list item. It ends in a marker with its id and a checksum of its lines."""
-    lines = _escaped_lines(visible(memory.text))
+    body = _item_body(memory, memory.text, with_warning)
+    return _with_marker(body, memory, _checksum(body))
+
+
+def shortened_item(memory: Memory, rule: Rule) -> tuple[Context, str] | None:
+    """The item without its headings and lead, and those. Its checksum is that of the whole item.
+
+    None if the parts would not read back as the whole.
+    """
+    lead, words = rule.lead, rule.words
+    if "\n" in lead or _BULLET.match(lead):
+        lead, words = "", f"{lead}\n{words}"
+    heading = HEADING_SEPARATOR.join(rule.headings)
+    context = Context(*("\n".join(escaped_lines(visible(each))) for each in (heading, lead)))
+    body = _item_body(memory, words, with_warning=True)
+    checksum = _checksum(_item_body(memory, memory.text, with_warning=True))
+    if "\n" in context.heading + context.lead or _checksum_within(context, body) != checksum:
+        return None
+    return context, _with_marker(body, memory, checksum)
+
+
+def _item_body(memory: Memory, text: str, with_warning: bool) -> str:
+    lines = escaped_lines(visible(text))
     if with_warning:
         warning = curated.doubt_warning(concern.cause for concern in memory.doubts)
         if warning:
             lines.append(warning)
     if memory.files:
-        lines += _escaped_lines("Files: " + visible(", ".join(memory.files)).replace("\n", " "))
-    body = "- " + "\n".join(f"  {line}".rstrip() for line in lines).lstrip()
+        lines += escaped_lines("Files: " + visible(", ".join(memory.files)).replace("\n", " "))
+    return "- " + "\n".join(f"  {line}".rstrip() for line in lines).lstrip()
+
+
+def _with_marker(body: str, memory: Memory, checksum: str) -> str:
     life = f"expires {dates.day(memory.expires_at)}" if memory.expires_at else "pinned"
-    gap = "\n  " if len(lines) > 1 else " "
-    return f"{body}{gap}<!-- {memory.id} {life} {_checksum(body)} -->"
+    gap = "\n  " if "\n" in body else " "
+    return f"{body}{gap}<!-- {memory.id} {life} {checksum} -->"
 
 
 def document(name: str | None, items: Mapping[Kind, Sequence[str]]) -> str:
     """The whole file, for the project called `name` or for all projects."""
-    subject = " ".join(_escaped_lines(visible(name))) if name else "all projects"
+    subject = " ".join(escaped_lines(visible(name))) if name else "all projects"
     return _sections([f"{_TITLE} for {subject}", _NOTICE], items)
 
 
-def block(items: Mapping[Kind, Sequence[str]]) -> str:
+def block(items: Mapping[Kind, Sequence[str]], shared: Mapping[Context, Sequence[str]]) -> str:
     """What goes between our markers in an instruction file."""
-    return _sections([_NOTICE, _FRAMING], items)
+    parts = [_sections([_NOTICE, _FRAMING], items).rstrip("\n")]
+    by_heading: dict[str, list[Context]] = defaultdict(list)
+    for context in shared:
+        by_heading[context.heading].append(context)
+    for heading, contexts in by_heading.items():
+        parts.append(f"## {heading}{_SHARED}")
+        # Items without a lead come first, or they would seem to have the one above them.
+        for context in sorted(contexts, key=lambda each: bool(each.lead)):
+            if context.lead:
+                parts.append(f"{context.lead}{_SHARED}")
+            parts.append("\n".join(shared[context]))
+    return "\n\n".join(parts) + "\n"
 
 
 def checksum_of(item: str) -> str:
@@ -93,24 +144,44 @@ def additions(text: str, known: Container[str] | None = None) -> list[Addition]:
     found: list[Addition] = []
     kind = None
     user_heading = ""  # It becomes the start of the next addition.
+    context = Context()
     for piece in _blocks(re.sub(rf"\A\s*{_TITLE} for .*", "", text)):
         marker = _final_marker(piece)
         body = piece.removesuffix(marker[0]) if marker else piece
-        is_unedited = marker and marker["checksum"] == _checksum(body)
+        is_unedited = marker and marker["checksum"] in (
+            _checksum(body),
+            _checksum_within(context, body),
+        )
         is_ours = marker and is_unedited and (known is None or marker["id"] in known)
         if piece in kinds:
             found.append(Addition(None, user_heading))
             kind = kinds[piece]
             user_heading = ""
+            context = Context()
+        elif piece.endswith(_SHARED):
+            kind = None
+            context = _context_after(context, piece.removesuffix(_SHARED))
         elif _HEADING.match(piece):
             kind = None
             user_heading = f"{user_heading}\n{piece}".strip()
         elif not is_ours and piece not in _FRAME_LINES:
             words = f"{user_heading}\n{_without_bullet(body)}".strip()
+            if not user_heading:
+                words = context.before(words)
             found.append(Addition(kind, words, marker["id"] if marker else None))
             user_heading = ""
     found.append(Addition(None, user_heading))
     return [addition for addition in found if addition.text]
+
+
+def _context_after(context: Context, line: str) -> Context:
+    if heading := _HEADING.match(line):
+        return Context(heading=line[heading.end() :])
+    return context._replace(lead=line)
+
+
+def _checksum_within(context: Context, body: str) -> str:
+    return _checksum(f"- {context.before(body.removeprefix('- '))}")
 
 
 def _final_marker(text: str) -> re.Match[str] | None:
@@ -130,7 +201,8 @@ def _blocks(text: str) -> Iterable[str]:
     block: list[str] = []
     in_code = False
     for line in map(str.rstrip, text.split("\n")):
-        stands_alone = not in_code and (line in _FRAME_LINES or _HEADING.match(line))
+        is_frame = line in _FRAME_LINES or (line.endswith(_SHARED) and not line[0].isspace())
+        stands_alone = not in_code and (is_frame or _HEADING.match(line))
         if block and not in_code and (stands_alone or not _continues(block, line)):
             yield "\n".join(block).strip()
             block = []
@@ -162,7 +234,7 @@ def _without_bullet(block: str) -> str:
     return re.sub(rf"(?m)^ {{1,{bullet.end()}}}", "", block[bullet.end() :])
 
 
-def _escaped_lines(text: str) -> list[str]:
+def escaped_lines(text: str) -> list[str]:
     """The text's lines, changed only where Markdown or an agent would act on them."""
     lines = []
     open_fence = None

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Hashable, Sequence
 from datetime import datetime
 from pathlib import Path
@@ -9,9 +10,10 @@ from typing import NamedTuple
 
 from curator.base.errors import InputError
 from curator.base.user_files import Rewrite
+from curator.base.words import count
 from curator.formats import managed_block, memory_markdown
 from curator.formats.export_target import ExportedFile, ExportRequest
-from curator.instructions import targets
+from curator.instructions import repeats, targets
 from curator.memory import lifecycle
 from curator.memory.model import Memory
 from curator.projects.project import Export
@@ -42,9 +44,13 @@ def plan(
     in_checkout = [other.target for other in all_exports if other.root == export.root]
     others = [target for target in in_checkout if target != export.target]
     request = ExportRequest(export, memories or (), others, is_removal=memories is None)
+    request, holders = repeats.left_out(request, all_exports)
     taken = _files_of_other_targets(request)
     rewrites = {}
-    warnings = []
+    warnings = [
+        f"Left out {count(number)} that {path.name} says already."
+        for path, number in Counter(holders.values()).items()
+    ]
     for wanted in targets.files_of(request):
         if wanted.warning:
             warnings.append(wanted.warning)

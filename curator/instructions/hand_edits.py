@@ -33,7 +33,9 @@ def proposals(rewrite: Rewrite, place: Place, memories: Mapping[str, Memory]) ->
         # So only one without a marker counts as typed by the user.
         proposal = proposal.replace(files=files, is_insistent=addition.id is None)
         if old := memories.get(addition.id or ""):
-            proposal = proposal.replace(absorbs=(old.id,), tags=old.tags)
+            proposal = proposal.replace(
+                absorbs=(old.id,), tags=old.tags, kind=addition.kind or old.kind
+            )
         if not proposal.text:
             continue
         try:

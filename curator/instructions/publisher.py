@@ -55,7 +55,8 @@ def _plan_export(plan: Plan, project: Project, export: Export, changes: ChangeSe
     if not all(map(_has_block, rewrites)):
         # A block that should have been there already is on another branch. Adding it here would
         # keep git from switching back.
-        overdue = export_plan.plan(export, earlier, project.exports).rewrites
+        exports_before = changes.before.projects.get(project.id, project).exports
+        overdue = export_plan.plan(export, earlier, exports_before).rewrites
         on_other_branch = {rewrite.file.path for rewrite in overdue if not _has_block(rewrite)}
         rewrites = [rewrite for rewrite in rewrites if rewrite.file.path not in on_other_branch]
         if on_other_branch and memories != earlier:

@@ -1,6 +1,10 @@
 """The files in a repository that a project's memories can be exported to."""
 
+from collections.abc import Sequence
+from itertools import takewhile
+
 from curator.agents import registry
+from curator.agents.agent import Agent
 from curator.base.errors import InputError
 from curator.formats.export_target import (
     ExportedFile,
@@ -35,6 +39,25 @@ def all_targets() -> dict[str, ExportTarget]:
     targets = [target for agent in registry.all_agents() for target in agent.export_targets()]
     targets.append(ExportTarget("progress-md", "PROGRESS.md", _progress_files))
     return {target.name: target for target in sorted(targets, key=lambda target: target.name)}
+
+
+def reader_of(name: str) -> Agent | None:
+    """The agent that a target is for."""
+    for agent in registry.all_agents():
+        if any(target.name == name for target in agent.export_targets()):
+            return agent
+    return None
+
+
+def preceding(name: str, others: Sequence[str]) -> list[str]:
+    """Those of the other targets that get a memory first, if one agent reads both.
+
+    Single files come before folders of rules, as more agents read them.
+    """
+    known = all_targets().values()
+    order = [each.name for each in sorted(known, key=lambda each: each.label.endswith("/"))]
+    earlier = takewhile(lambda each: each != name, order)
+    return [each for each in earlier if each in others]
 
 
 def files_of(request: ExportRequest) -> list[ExportedFile]:

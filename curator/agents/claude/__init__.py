@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from curator.agents.one_shot import OneShot
     from curator.formats.export_target import ExportTarget
     from curator.formats.importer import Importer
+    from curator.formats.rule_files import RuleFormat
     from curator.transcripts.transcript import TranscriptSource
 
 _IMPORT_DEPTH = 4
@@ -25,7 +26,7 @@ class Claude(Agent):
     name = "claude"
     title = "Claude Code"
     instruction_files = paths.INSTRUCTION_FILES
-    rules_folder = ".claude/rules"
+    rules_folder = paths.RULES
     provider_variables = (
         "ANTHROPIC_BASE_URL",
         "CLAUDE_CODE_USE_BEDROCK",
@@ -94,6 +95,11 @@ class Claude(Agent):
         from curator.agents.claude.exports import TARGETS
 
         return TARGETS
+
+    def rule_format(self) -> "RuleFormat":
+        from curator.agents.claude.exports import RULES
+
+        return RULES
 
 
 AGENT = Claude()

@@ -5,7 +5,7 @@ from pathlib import Path
 
 INSTRUCTION_FILES = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
 LINKED_EXPORT = ".claude/memcurator.md"
-EXPORTED_RULES = ".claude/rules/memcurator"
+RULES = ".claude/rules"
 SUBAGENT_MEMORY = ("agent-memory", "agent-memory-local")
 
 

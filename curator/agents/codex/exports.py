@@ -10,7 +10,6 @@ from curator.formats.export_target import (
     ExportRequest,
     ExportTarget,
     block_body,
-    without_repeats,
 )
 from curator.memory.model import Kind
 
@@ -22,7 +21,7 @@ _FRAME_BYTES = len(managed_block.BEGIN + managed_block.END) + 12
 def agents_md(request: ExportRequest) -> list[ExportedFile]:
     """As many memories as fit in the 32 KiB that Codex reads, with the user's own text."""
     file = request.file("AGENTS.md")
-    request, warnings = without_repeats(request, file)
+    warnings = []
     ranked = sorted(
         request.lasting,
         key=lambda m: (m.kind is not Kind.DIRECTIVE and not m.pinned, -m.as_of.timestamp()),
