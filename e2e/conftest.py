@@ -29,11 +29,11 @@ class Machine:
         ):
             subprocess.run(["git", *command], cwd=self.repo, check=True)
 
-    def run(self, *arguments, code=0):
+    def run(self, *arguments, code=0, env=None):
         done = subprocess.run(
             [self.program, *arguments],
             cwd=self.repo,
-            env=self.clients["claude"].env,
+            env=env or self.clients["claude"].env,
             capture_output=True,
             text=True,
             check=False,
@@ -43,7 +43,7 @@ class Machine:
 
     def pending(self, words):
         """The proposal that has some words, once the worker has made it."""
-        for _ in range(60):
+        for _ in range(200):
             for memory in json.loads(self.run("list", "--status", "pending", "--json")):
                 if words in memory["text"]:
                     return memory

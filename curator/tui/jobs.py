@@ -63,7 +63,7 @@ def distil(curator: Curator, report: Reporter, path: Path) -> str:
     from curator.agents.sessions import open_transcript
     from curator.capture.capture import capturing
 
-    with capturing(curator) as run:
+    with capturing(curator, is_agreed=True) as run:
         captured = run.capture(open_transcript(path))
     if captured.problem:
         so_far = (

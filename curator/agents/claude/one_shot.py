@@ -28,6 +28,8 @@ class ClaudeOneShot(OneShot):
             f"--json-schema={json.dumps(request.schema)}",
             stdin=request.question,
             folder=request.project,  # The project's settings may choose the provider.
+            # The queue tries again. Its own retries would outlast our timeout, and hide the cause.
+            environment={"CLAUDE_CODE_MAX_RETRIES": "1"},
         )
         result = loose_json.last_object(finished.output)
         if finished.status or result.get("is_error"):

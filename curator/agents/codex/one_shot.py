@@ -9,7 +9,7 @@ import tomllib
 from collections.abc import Iterator
 
 from curator.agents.codex import paths
-from curator.agents.one_shot import Client, ClientError, OneShot, Request, last_line
+from curator.agents.one_shot import Client, ClientError, Finished, OneShot, Request, last_line
 from curator.base import log, user_files
 from curator.formats import loose_json
 
@@ -55,8 +55,14 @@ class CodexOneShot(OneShot):
             stdin=request.question,
         )
         if finished.status:
-            raise ClientError(last_line(finished, skipped_prefixes=["- "]))
+            raise ClientError(_failure(finished))
         return finished.output
+
+
+def _failure(finished: Finished) -> str:
+    """Its last error, which may go on for several lines with a server's answer."""
+    _, has_error, error = finished.errors.rpartition("\nERROR: ")
+    return error if has_error else last_line(finished, skipped_prefixes=["- "])
 
 
 def _config() -> dict[str, object]:
