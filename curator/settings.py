@@ -22,6 +22,7 @@ from curator.base.errors import InputError, cause
 from curator.base.words import either, plural
 from curator.memory.base import Model
 from curator.memory.model import Kind
+from curator.recall import budget
 
 _TEXT_OR_ODD_SPACE = re.compile(r"""(?P<text>"(?:\\.|[^"\\\n])*"|'[^'\n]*')|[\u00a0\u202f]""")
 
@@ -63,6 +64,17 @@ class AgentMemorySettings(_Section):
     watch: bool = True
 
 
+def _briefing_size(size: object) -> object:
+    if not isinstance(size, int) or not budget.MIN_BYTES <= size <= budget.MAX_BYTES:
+        raise ValueError(f"should be a number from {budget.MIN_BYTES} to {budget.MAX_BYTES}")
+    return size
+
+
+class BriefingSettings(_Section):
+    size: Annotated[int, BeforeValidator(_briefing_size)] = budget.DEFAULT_BYTES
+    """Hooks read it through `recall.budget`."""
+
+
 class Caps(_Section):
     """The most approved memories of each kind that a project should have. Zero is no cap."""
 
@@ -91,6 +103,7 @@ class Settings(_Section):
     guard: GuardSettings = GuardSettings.model_construct()
     capture: CaptureSettings = CaptureSettings.model_construct()
     agent_memory: AgentMemorySettings = AgentMemorySettings.model_construct()
+    briefing: BriefingSettings = BriefingSettings.model_construct()
     caps: CapSettings = CapSettings.model_construct()
     keys: dict[str, str | tuple[str, ...]] = {}
 

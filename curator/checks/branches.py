@@ -5,6 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from curator.base.branches import is_same_branch
 from curator.base.git import git, git_or_none, is_repository
 from curator.base.words import REDACTED
 from curator.projects.location import TRUNKS
@@ -74,8 +75,8 @@ class Branches:
         """The name of the branch that a partly redacted name stands for, if there is one."""
         if REDACTED not in branch:
             return branch
-        pattern = re.compile(".+".join(map(re.escape, branch.split(REDACTED))))
-        return next(filter(pattern.fullmatch, [*self.local, *self._remote_tips]), branch)
+        names = (*self.local, *self._remote_tips)
+        return next((name for name in names if is_same_branch(branch, name)), branch)
 
     def is_merged(self, branch: str) -> bool:
         tip = self.tip(branch)

@@ -33,6 +33,7 @@ _MAX_MEMORIES_SHOWN = 5
     "--stop/--no-stop", default=None, help="Refuse those commands, and writes to its files."
 )
 @click.option("--expires", type=common.EXPIRY, help="A date, a span such as 30d, never or default.")
+@click.option("--demote/--no-demote", default=None, help="Put it last in the briefing, or not.")
 @common.place_options("Move it to")
 @common.changes_something
 def edit(
@@ -44,6 +45,7 @@ def edit(
     commands: tuple[str, ...],
     stop: bool | None,
     expires: Expiry | None,
+    demote: bool | None,
     project: str | None,
     is_global: bool,
 ) -> None:
@@ -68,6 +70,7 @@ def edit(
         expiry=expires,
         commands=[terminal.argument(pattern) for pattern in commands] or None,
         stop=stop,
+        demoted=demote,
     )
     if changes == verdicts.Edit():
         _require_one(memories)

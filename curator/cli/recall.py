@@ -12,7 +12,7 @@ from curator.memory.model import Scope
 from curator.projects.checkout import existing_folder
 from curator.projects.location import Location
 from curator.recall import preview
-from curator.recall.notes import BUDGET, size
+from curator.recall.notes import size
 from curator.review import projects
 
 
@@ -39,8 +39,9 @@ def recall(query: tuple[str, ...], project: str | None, is_global: bool, as_json
     elif delivery.text:
         terminal.show(delivery.text)
         left_out = f" {len(delivery.left_out):,} left out." if delivery.left_out else ""
-        room = f"{size(delivery.text):,} of {BUDGET:,} bytes"
-        terminal.say(f"{count(len(delivery.given))} in {room}.{left_out}")
+        room = f"{size(delivery.text):,} of {delivery.budget:,} bytes"
+        named = f" and an index of {len(delivery.named):,} more" if delivery.named else ""
+        terminal.say(f"{count(len(delivery.given))}{named} in {room}.{left_out}")
     else:
         terminal.say("That prompt brings nothing.")
 

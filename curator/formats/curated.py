@@ -55,10 +55,10 @@ def verified(entry: Entry) -> Entry | None:
     """The entry as it may be served, or None if somebody has added or changed it by hand."""
     if entry.get("seal") == entry_checksum(entry):
         return entry
-    # Earlier versions sealed only some fields, and not `details`, which agents are shown too.
+    # Earlier versions sealed only some fields, and not others that agents are shown too.
     values = [entry.get(name) for name in _LEGACY_SEAL_FIELDS.split()]
     if entry.get("seal") == f"{checksum(json.dumps(values)):08x}":
-        return {**entry, "details": {}}
+        return {**entry, "details": {}, "gist": None, "line": None}
     return None
 
 

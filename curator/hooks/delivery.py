@@ -75,7 +75,7 @@ class Sender:
             context.assume(self._loaded_at_start())
             block = composed.delivery(
                 lambda note: context.is_new(note) and note not in loaded_later,
-                invites=is_fresh or not context.is_known,
+                is_first=is_fresh or not context.is_known,
             )
             context.record(block.given)
             context.needs_briefing = False

@@ -52,7 +52,9 @@ def build(home: Home, folder: Path) -> MCPServer[Any]:
 
     @server.tool(annotations=_READS, structured_output=False)
     def recall(
-        query: Annotated[Text, Field(description="A task, an error, a file, or a note's id.")] = "",
+        query: Annotated[
+            Text, Field(description="A task, an error, a file, or ids of notes.")
+        ] = "",
     ) -> str:
         """Search the reviewed notes of this project. Without a query, give the briefing."""
         with _reporting_errors(home):

@@ -82,7 +82,8 @@ class Tools:
 def _answer(search_index: SearchIndex, query: str) -> Delivery:
     if not query:
         return briefing.compose(search_index).delivery()
-    if whole := search_index.notes([query]):
+    words = list(dict.fromkeys(query.replace(",", " ").split()))
+    if whole := search_index.notes(words):
         return pack(whole, max_note_bytes=3 * MAX_MEMORY_BYTES, budget=4 * MAX_MEMORY_BYTES)
     found = (note for note, score in ranking.scored(search_index, query) if score >= _LOWEST_SCORE)
     tied = search_index.linked_to([query]) if re.fullmatch(r"\S*[./]\S+", query) else []

@@ -202,6 +202,8 @@ class Memory(Record):
     fixed_expiry: bool = False
     """Whether somebody chose `expires_at`. A chosen date outlasts edits; a default restarts."""
     pinned: bool = False
+    demoted: bool = False
+    """Whether the user put it last in the briefing. Prompts and files still bring it."""
     source: Source = Field(default_factory=Source)
     original: Original | None = None
     other_sources: tuple[Source, ...] = ()

@@ -35,6 +35,10 @@ def _terms_of(word: str) -> tuple[str, ...]:
     return (stem(word),)
 
 
+def has_negation(text: str) -> bool:
+    return _NEGATION.search(text.casefold().replace("’", "'")) is not None
+
+
 def negated_terms(text: str) -> set[str]:
     """The terms that follow a negation: `npm` in "use pnpm, not npm"."""
     negated = set()

@@ -8,6 +8,7 @@ _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 _LINE_END = re.compile("\r\n|[\r\u2028\u2029]")
 _FILE_LINE_END = re.compile(r"\r{0,2}\n|\r")
 _NO_BREAK_SPACE = re.compile("[\u00a0\u202f]")
+_BOLD = re.compile(r"(?<![\w/*])\*\*(?=[^\s/*])(.+?)\*\*(?![\w/])")
 _LIST_ITEM = re.compile(r"(?:\{[^{}\n]*\}|[^,;\n，、])+")
 
 
@@ -28,6 +29,11 @@ def normalise_lines(text: str) -> str:
         content = normalise(line).replace("\n", " ")
         lines.append(indent + content if content else "")
     return "\n".join(lines)
+
+
+def without_bold(markdown: str) -> str:
+    """The text without the stars around bold words. Those of a glob stay."""
+    return _BOLD.sub(r"\1", markdown)
 
 
 def folder_name(path: object) -> str:

@@ -6,6 +6,7 @@ from datetime import datetime
 from curator.base.words import shorten
 from curator.formats.curated import GLOBAL, Entry, doubt_warning
 from curator.guard.hidden import visible
+from curator.recall.importance import importance
 from curator.recall.notes import Note
 
 _ADVICE = {
@@ -39,16 +40,26 @@ def note(entry: Entry) -> Note:
         kind=kind,
         dated=datetime.fromisoformat(moment).timestamp(),
         branch=entry["branch"],
-        is_withheld=bool(entry.get("withheld")),
+        has_successor=bool(entry.get("withheld")),
         opening=_opening(entry, date=moment[:10]),
         body=escape(body),
         ending=escape(_ending(entry)),
         checksum=entry.get("checksum", ""),
+        gist=escape(_gist(entry)),
+        importance=importance(entry),
+        line=entry.get("line") or 0,
+        created=datetime.fromisoformat(entry["created_at"]).timestamp(),
     )
 
 
 def escape(text: str) -> str:
     return _TAG.sub(r"\1\\", visible(text))
+
+
+def _gist(entry: Entry) -> str:
+    """The first release published none."""
+    gist = entry.get("gist") or shorten(entry["text"], 300)
+    return f"(In doubt) {gist}" if entry.get("in_doubt") else gist
 
 
 def _opening(entry: Entry, date: str) -> str:

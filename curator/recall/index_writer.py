@@ -28,9 +28,10 @@ _SCHEMA = """
     CREATE TABLE state (name TEXT PRIMARY KEY, value);
     CREATE TABLE notes (
         row INTEGER PRIMARY KEY, role, expires, keyword_count, id TEXT UNIQUE, place, kind, dated,
-        branch, is_withheld, opening, body, ending, checksum
+        branch, has_successor, opening, body, ending, checksum, gist, importance, line, created
     );
     CREATE INDEX notes_by_role ON notes (role, dated);
+    CREATE INDEX notes_by_rank ON notes (role, importance DESC, line, created DESC, row, expires);
     CREATE INDEX notes_by_branch ON notes (branch);
     CREATE INDEX notes_by_expiry ON notes (expires);
     CREATE TABLE entries (row INTEGER PRIMARY KEY, revision, subject, json);
@@ -203,11 +204,13 @@ def _insert(
 
 
 def _role(entry: curated.Entry) -> str:
-    """Its place in a briefing. "tied" is a standing memory that is about particular files."""
+    """Its place in a briefing."""
     if entry["kind"] == "progress":
         return "progress"
-    if entry["kind"] == "directive" or entry["pinned"]:
-        return "tied" if entry["files"] else "standing"
+    if entry.get("demoted"):
+        return "demoted"
+    if entry["kind"] == "directive" or entry["pinned"] or entry.get("stop"):
+        return "standing"
     return "ordinary"
 
 

@@ -60,7 +60,7 @@ def compose(home: Home, location: Location, prompt: str = "", now: float | None 
             delivery = pack(ranking.above_threshold(scored))
         else:
             scored = []
-            delivery = briefing.compose(search_index).delivery()
+            delivery = briefing.compose(search_index, reads_all=True).delivery()
         missed = [(note.id, score) for note, score in scored if note not in delivery.given]
         return Preview(
             location=location,

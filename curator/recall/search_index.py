@@ -5,12 +5,13 @@ import sqlite3
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import cached_property
+from operator import attrgetter
 from typing import TypeVar
 
 from curator.base import globs, log
+from curator.base.branches import is_same_branch
 from curator.base.errors import InputError
 from curator.base.home import Home
-from curator.base.words import REDACTED
 from curator.formats import curated
 from curator.projects.location import Location
 from curator.recall import index_files
@@ -21,9 +22,9 @@ T = TypeVar("T")
 _MAX_WEIGHTED_NOTES = 300
 _IN_JSON_LIST = "IN (SELECT value FROM json_each(?))"
 # A unary `+` before a column keeps SQLite from choosing that column's index for the query.
-# A redacted part of a branch's name matches anything. Git allows no glob characters in a name.
-_BRANCH_MATCHES = f"(+branch IS ? OR ? GLOB replace(branch, '{REDACTED}', '*'))"
 _SELECT_UNEXPIRED = f"SELECT {', '.join(Note._fields)} FROM notes WHERE +expires > ?"
+_BY_RANK = "ORDER BY importance DESC, line, created DESC, row"
+_rank = attrgetter("rank")
 
 
 class SearchIndex:
@@ -65,19 +66,32 @@ class SearchIndex:
             return question(self)
 
     def standing(self) -> list[Note]:
-        """Directives and pinned memories, newest first.
+        """Directives and pinned memories, by rank."""
+        return sorted(self._notes(f"role = 'standing' {_BY_RANK}"), key=_rank)
 
-        Those that are tied to files come last, as touching a file brings them anyway.
+    def ordinary(self, limit: int | None) -> tuple[list[Note], int]:
+        """The first by rank of the notes that are neither standing nor progress notes.
+
+        Also gives how many there are in all.
         """
-        newest = "role = ? ORDER BY dated DESC, row DESC"
-        return [*self._notes(newest, "standing"), *self._notes(newest, "tied")]
+        notes: list[Note] = []
+        total = 0
+        for role in ("ordinary", "demoted"):
+            notes += self._notes(f"role = ? {_BY_RANK} LIMIT ?", role, limit or -1)
+            query = "SELECT count(*) FROM notes WHERE role = ? AND +expires > ?"
+            total += sum(number for (number,) in self.rows(query, role, self.now))
+        return sorted(notes, key=_rank)[:limit], total
+
+    def newest(self, limit: int) -> list[Note]:
+        """Of the ordinary notes. The project's come before the global ones."""
+        notes = self._notes("role = 'ordinary' ORDER BY dated DESC, row DESC LIMIT ?", limit)
+        return list(notes)[:limit]
 
     @cached_property
     def progress(self) -> Note | None:
         """This branch's latest progress note. One that names no branch holds for any."""
-        branch = self.location.branch
-        latest = f"role = 'progress' AND {_BRANCH_MATCHES} ORDER BY dated DESC, row DESC LIMIT 1"
-        notes = [*self._notes(latest, branch, branch), *self._notes(latest, None, None)]
+        latest = "role = 'progress' AND +branch IS ? ORDER BY dated DESC, row DESC LIMIT 1"
+        notes = [note for name in (*self._branch_names, None) for note in self._notes(latest, name)]
         return max(notes, key=lambda note: (note.place != curated.GLOBAL, note.dated), default=None)
 
     def notes(self, ids: Collection[str]) -> list[Note]:
@@ -94,18 +108,18 @@ class SearchIndex:
         return [json.loads(row[0]) for row in rows if row]
 
     def most_relevant(self, weights: Mapping[str, float], limit: int) -> list[Note]:
-        """Notes that are neither standing nor progress, by their weight and then newest first."""
-        newest = self._notes("role = 'ordinary' ORDER BY dated DESC, row DESC LIMIT ?", limit)
+        """Those of the ordinary notes that have a weight, by that and then newest first."""
         heaviest = sorted(weights, key=weights.__getitem__, reverse=True)[:_MAX_WEIGHTED_NOTES]
         weighted = self._notes(f"id {_IN_JSON_LIST} AND +role = 'ordinary'", json.dumps(heaviest))
 
         def rank(note: Note) -> tuple[float, bool, float, str]:
-            return -weights.get(note.id, 0), note.place == curated.GLOBAL, -note.dated, note.id
+            return -weights[note.id], note.place == curated.GLOBAL, -note.dated, note.id
 
-        return sorted({*newest, *weighted}, key=rank)[:limit]
+        return sorted(weighted, key=rank)[:limit]
 
-    def ids_on_branch(self, branch: str) -> list[str]:
-        return [key for (key,) in self.rows("SELECT id FROM notes WHERE branch = ?", branch)]
+    def ids_on_this_branch(self) -> list[str]:
+        query = f"SELECT id FROM notes WHERE branch {_IN_JSON_LIST}"
+        return [key for (key,) in self.rows(query, json.dumps(self._branch_names))]
 
     def has_file_links(self) -> bool:
         return any(self.rows("SELECT 1 FROM file_links LIMIT 1"))
@@ -129,8 +143,17 @@ class SearchIndex:
         inside = filter(None, map(self.location.relative, paths))
         return self.notes(dict.fromkeys(memory_id for memory_id, _, _ in self.file_links(inside)))
 
+    @cached_property
+    def _branch_names(self) -> list[str]:
+        """The names under which this branch's notes are stored, which may be partly redacted."""
+        branch = self.location.branch
+        if not branch:
+            return []
+        stored = self.rows("SELECT DISTINCT branch FROM notes WHERE branch IS NOT NULL")
+        return [name for (name,) in stored if is_same_branch(name, branch)]
+
     def _is_current(self, note: Note) -> bool:
-        return note.kind != "progress" or (note == self.progress and not note.is_withheld)
+        return note.kind != "progress" or note == self.progress
 
     def _notes(self, condition: str, *values: object) -> Iterator[Note]:
         return map(Note._make, self.rows(f"{_SELECT_UNEXPIRED} AND {condition}", self.now, *values))

@@ -136,6 +136,18 @@ def uses(path: Path) -> dict[str, Use] | None:
     return None
 
 
+def broken_ids(path: Path) -> set[str]:
+    """The rules that some tool call has gone against."""
+    if not path.exists():
+        return set()
+    with (
+        log.ignoring(sqlite3.Error, because="a briefing can be ranked without the counts"),
+        closing(sqlite3.connect(path, timeout=_TIMEOUT_SECONDS)) as database,
+    ):
+        return {key for (key,) in database.execute("SELECT id FROM breaches")}
+    return set()
+
+
 def _version(database: sqlite3.Connection) -> int:
     return int(database.execute("PRAGMA user_version").fetchone()[0])
 

@@ -13,6 +13,7 @@ from curator.base.errors import WriteError
 from curator.base.home import Home
 from curator.formats import curated, memory_markdown
 from curator.formats.curated import INDEX_NAME, JSON_NAME, MARKDOWN_NAME
+from curator.formats.gist import gist_of
 from curator.memory import public
 from curator.memory.base import Model, Moment
 from curator.memory.model import Kind, Memory, Place, Scope, Status
@@ -231,6 +232,9 @@ def _entry(memory: Memory, folder: _Folder, markdown: str, now: datetime) -> byt
     entry = public.as_json(memory, folder.project_name, now)
     entry["other_sources"] = []  # Those that came after the approval have not been reviewed.
     entry["withheld"] = memory.id in folder.withheld
+    entry["gist"] = gist_of(memory)
+    lines = memory.original.lines if memory.original else None
+    entry["line"] = lines.first if lines else None
     entry["checksum"] = memory_markdown.checksum_of(markdown)
     entry["seal"] = curated.entry_checksum(entry)
     text = b"\n" + orjson.dumps(entry, option=orjson.OPT_INDENT_2)

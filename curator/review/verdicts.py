@@ -45,6 +45,7 @@ class Edit:
     expiry: Expiry | None = None
     commands: Sequence[str] | None = None
     stop: bool | None = None
+    demoted: bool | None = None
 
 
 def judge(
@@ -180,8 +181,12 @@ def _edited(curator: Curator, transaction: Transaction, memory: Memory, changes:
         edited = edited.placed(registration.current_id(transaction.projects, changes.place))
     if changes.expiry:
         edited = lifecycle.with_expiry(edited, changes.expiry, transaction.now)
-    if edited == memory:
-        return memory
+    is_only_ranked = edited == memory
+    if changes.demoted not in (None, memory.demoted):
+        edited = edited.replace(demoted=changes.demoted)
+    if is_only_ranked:
+        # Demoting says nothing of whether it is still true, so its life does not start again.
+        return edited if edited != memory else memory
     Proposal(
         text=edited.text, files=edited.files, tags=edited.tags, commands=edited.commands
     ).check()

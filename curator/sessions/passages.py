@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from curator.memory.text import without_bold
 from curator.sessions.highlights import cues_in
 from curator.transcripts.prose import prose
 from curator.transcripts.turn import Role
@@ -40,7 +41,7 @@ def as_statement(passage: str) -> str:
     lines = [re.sub(r"^#+ |^[-=_*]{3,}$", "", line) for line in passage.strip().split("\n")]
     if item := _ITEM.match(lines[0]):
         lines[0] = lines[0][item.end() :]
-    return re.sub(r"(?<![\w/*])\*\*(?=[^\s/*])(.+?)\*\*(?![\w/])", r"\1", "\n".join(lines)).strip()
+    return without_bold("\n".join(lines)).strip()
 
 
 def _is_title(line: str) -> bool:

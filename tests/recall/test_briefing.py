@@ -25,7 +25,7 @@ def test_it_has_the_rules_the_progress_note_and_three_more(hook, shop, approved,
     for number in range(4):
         clock.advance(seconds=1)
         approved(f"Fact {number}.", cwd=shop)
-    standing, progress, relevant = hook("SessionStart").split("\n## ")[1:]
+    standing, progress, relevant, index = hook("SessionStart").split("\n## ")[1:]
     assert "Never push" in standing
     assert "forever" in standing
     assert f'branch="main" commit="{git(shop, "rev-parse", "HEAD")[:12]}"' in progress
@@ -35,7 +35,8 @@ def test_it_has_the_rules_the_progress_note_and_three_more(hook, shop, approved,
         *("Empty cart", "Safari 15"),
         *("Fact 3", "Fact 2"),
     ]
-    assert "`remember`" in relevant
+    assert re.findall(r"Fact \d", index) == ["Fact 1", "Fact 0"]
+    assert "`remember`" in index
 
 
 @pytest.mark.parametrize("filler", ["word ", "数据库", "🚀"])
@@ -48,26 +49,62 @@ def test_it_keeps_to_its_budget_and_says_what_is_left_out(hook, shop, curator, f
     verdicts.judge(curator, Verb.APPROVED, [e.memory for e in curator.propose(proposals)])
     text = hook("SessionStart")
     assert 5000 < len(text.encode()) < 8000
-    assert [text.count(f'kind="{kind}"') for kind in ("fact", "progress")] == [3, 1]
-    assert f"{40 - text.count(chr(34) + 'directive')} memories left out" in text
+    assert text.count('kind="progress"') == 1
+    absent = [key for key in curator.read().memories if key not in text]
+    assert f"{len(absent)} memories left out" in text
     assert text.endswith("</memcurator>")
 
 
-def test_a_progress_note_is_withheld_while_a_newer_one_waits(
+def test_a_progress_note_is_labelled_as_older_while_a_newer_one_waits(
     hook, shop, approved, propose, curator, clock
 ):
     propose(
         "Objective: Ancient.", kind=NOTE, cwd=shop, source=Source(date=clock() - timedelta(hours=5))
     )
     approved("Objective: Rounding taxes.", kind=NOTE, cwd=shop, files=["tax.py"])
-    assert "Rounding" in hook("SessionStart")
+    assert "older note" not in hook("SessionStart")
     newer = propose("Objective: Newer.", kind=NOTE, cwd=shop)
-    text = hook("SessionStart") + hook("UserPromptSubmit", prompt="rounding taxes")
-    text += hook("PostToolUse", tool_input={"file_path": "tax.py"})
-    assert "withheld" in text
-    assert "Objective" not in text
+    for text in (
+        hook("SessionStart", source="compact"),
+        hook("UserPromptSubmit", prompt="rounding taxes", session_id="two"),
+        hook("PostToolUse", tool_input={"file_path": "tax.py"}, session_id="three"),
+    ):
+        assert re.findall("older note|Rounding|Newer", text) == ["older note", "Rounding"]
     verdicts.judge(curator, Verb.REJECTED, [newer])
-    assert "Rounding" in hook("SessionStart")
+    assert re.findall("older note|Rounding", hook("SessionStart")) == ["Rounding"]
+
+
+@pytest.mark.parametrize(
+    ("stored", "is_this_branch"),
+    [
+        ("fix/acme-tax", True),
+        ("fix/[redacted]-tax", True),
+        ("fix/[masked]", True),
+        ("fix/[redacted]-cart", False),
+        ("[redacted]", False),
+        ("[redacted]/[redacted]", False),
+    ],
+)
+def test_a_redacted_branch_name_matches_by_what_is_left_of_it(
+    hook, shop, approved, git, clock, stored, is_this_branch
+):
+    approved("Objective: Tax.", kind=NOTE, cwd=shop, branch=stored)
+    git(shop, "switch", "-c", "fix/acme-tax")
+    assert ("Objective" in hook("SessionStart")) == is_this_branch
+
+
+def test_a_memory_of_a_partly_redacted_branch_still_bears_on_it(
+    hook, shop, approved, git, clock, run
+):
+    git(shop, "switch", "-c", "fix/initech-tax")
+    memory = approved("Tax is rounded per line.", cwd=shop)
+    git(shop, "switch", "main")
+    for number in range(3):
+        clock.advance(seconds=1)
+        approved(f"Fact {number}.", cwd=shop)
+    run("redact", memory.id, "--yes", stdin="initech")
+    git(shop, "switch", "fix/initech-tax")
+    assert ">\nTax is rounded per line.\n</memory>" in hook("SessionStart")
 
 
 def test_recall_checks_expiry_itself(hook, shop, approved, monkeypatch):
@@ -117,12 +154,3 @@ def test_no_text_can_leave_its_block(text):
 def test_code_is_left_as_it_is():
     code = "#include <memory>\nList<Memory> a = b <| c && <div><system.web></div>;"
     assert framing.escape(code) == code
-
-
-def test_the_newest_rules_outlast_the_cut(approved, shop, hook, clock):
-    for number in range(12):
-        clock.advance(minutes=1)
-        approved(f"Rule {number}: {'so ' * 300}", kind="directive", cwd=shop)
-    briefing = hook("SessionStart")
-    assert "Rule 11:" in briefing
-    assert "Rule 0:" not in briefing

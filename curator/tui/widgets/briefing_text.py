@@ -8,7 +8,7 @@ from textual.content import Content
 from curator.base.words import count
 from curator.memory.model import Scope
 from curator.projects.checkout import existing_folder
-from curator.recall.notes import BUDGET, size
+from curator.recall.notes import size
 from curator.recall.preview import Preview, compose, locate_project
 from curator.review.curator import Curator
 from curator.store.snapshot import Snapshot
@@ -55,9 +55,11 @@ def heading(preview: Preview, state: ListState, width: int) -> list[Content]:
         tally = plain(f"{len(delivery.left_out):,} left out", themes.WARNING)
     else:
         tally = plain(count(len(delivery.given)), themes.MUTED)
-    figures = joined((plain(f" {used:,} of {BUDGET:,} bytes", themes.MUTED), tally))
+    figures = joined((plain(f" {used:,} of {delivery.budget:,} bytes", themes.MUTED), tally))
     length = max(4, min(_MAX_METER_WIDTH, width - figures.cell_length))
-    bar = meter(used / BUDGET, length, themes.WARNING if delivery.left_out else themes.GOOD)
+    bar = meter(
+        used / delivery.budget, length, themes.WARNING if delivery.left_out else themes.GOOD
+    )
     return [joined((plain(moment, themes.HEADING), *facts)), bar + figures, BLANK]
 
 
