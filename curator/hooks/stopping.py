@@ -2,12 +2,12 @@
 
 from curator.agents.agent import Agent
 from curator.agents.events import Event
-from curator.recall import served, triggers
+from curator.recall import budget, served, triggers
 from curator.recall.index_files import Effect
-from curator.recall.notes import BUDGET, MAX_NOTE_BYTES, Note
+from curator.recall.notes import MAX_NOTE_BYTES, Note
 from curator.recall.search_index import SearchIndex
 
-_MAX_RULES = BUDGET // MAX_NOTE_BYTES
+_MAX_RULES = budget.DEFAULT_BYTES // MAX_NOTE_BYTES
 _REASON = (
     "The user has a rule in memcurator that stops this, so no part of the call was run. "
     "Follow the rule, and do not reach the same end another way. "
