@@ -10,6 +10,11 @@ from curator.base import platform
 from curator.base.decoding import decode
 from curator.base.errors import InputError, cause
 
+# How editors are told a line. All others take `+LINE`.
+_TAKE_GOTO = ("code", "code-insiders", "codium", "cursor", "windsurf")
+_TAKE_COLON = ("subl", "zed", "hx")
+_TAKE_NO_LINE = ("notepad", "open", "xdg-open", "idea", "pycharm", "kate", "mate")
+
 
 def edit(text: str) -> str:
     """The text as it was saved. The editor's swap and backup files are deleted with it."""
@@ -24,6 +29,25 @@ def edit(text: str) -> str:
             return decode(path.read_bytes())
     except OSError as error:
         raise InputError(f"Could not run {command[0]}: {cause(error)}. Check $EDITOR.") from None
+
+
+def open_at(path: Path, line: int) -> None:
+    """Open a file with the cursor on a line, and wait until the editor returns."""
+    command = _command()
+    name = Path(command[0]).stem.lower()
+    arguments = [f"+{line}", str(path)]
+    if name in _TAKE_GOTO:
+        arguments = ["--goto", f"{path}:{line}"]
+    elif name in _TAKE_COLON:
+        arguments = [f"{path}:{line}"]
+    elif name in _TAKE_NO_LINE:
+        arguments = [str(path)]
+    try:
+        code = subprocess.run([*command, *arguments], check=False).returncode
+    except OSError as error:
+        raise InputError(f"Could not run {command[0]}: {cause(error)}. Check $EDITOR.") from None
+    if code:
+        raise InputError(f"{command[0]} ended with status {code}.")
 
 
 def _command() -> list[str]:

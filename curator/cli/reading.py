@@ -5,14 +5,16 @@ import shutil
 import sys
 from collections.abc import Iterator
 from datetime import datetime
+from functools import partial
 
 import click
 
 from curator.base import log
 from curator.base.errors import WriteError
 from curator.base.words import shorten
-from curator.checks import checking
+from curator.checks import checking, overlaps
 from curator.checks.neighbours import Neighbours
+from curator.checks.overlaps import Overlaps
 from curator.cli import common, terminal
 from curator.cli.completion import complete_id
 from curator.importing import originals
@@ -43,10 +45,16 @@ def list_memories(
     curator = common.open_home()
     memories = common.memories_in_scope(curator, project, is_global)
     snapshot, now = curator.store.read(), curator.now()
-    matches_filter = query.parse_filter(terms, snapshot, now)
-    memories = [memory for memory in memories if matches_filter(memory)]
     if statuses:
         memories = [memory for memory in memories if _has_status(memory, statuses, now)]
+    known = Overlaps()
+    has_conflict = partial(known.has_conflict, memories=snapshot.memories)
+    matches_filter = query.parse_filter(terms, snapshot, now, has_conflict)
+    if query.asks_for_conflicts(terms):
+        neighbours = Neighbours(curator.home)
+        for memory in filter(overlaps.is_live, memories):
+            known.add(memory, overlaps.among(memory, neighbours.of(memory, snapshot.memories)))
+    memories = [memory for memory in memories if matches_filter(memory)]
     if as_json:
         terminal.show_json([public.as_json(m, snapshot.project_name(m), now) for m in memories])
     elif memories:

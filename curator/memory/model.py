@@ -74,6 +74,8 @@ class Verb(StrEnum):
     EXPIRED = "expired"
     RESTORED = "restored"
     EDITED = "edited"
+    MERGED = "merged"
+    SPLIT = "split"
     REPLACED = "replaced"
     REPORTED = "reported"
     IMPORTED = "imported"
@@ -193,6 +195,8 @@ class Memory(Record):
     retires: bool = False
     """Whether it only proposes to archive the memories in `absorbs`. It is never served."""
     replaced_by: Id | None = None
+    split_from: Id | None = None
+    """The memory of which it was a part."""
     created_at: Moment
     received_at: Moment
     confirmed_at: Moment | None = None
@@ -227,9 +231,7 @@ class Memory(Record):
 
     @property
     def title(self) -> str:
-        """The start of the text, on one line."""
-        start = _TITLE_PREFIX.sub("", self.text[:400], count=1)
-        return shorten(_TITLE_END.split(start, maxsplit=1)[0] or start, 200)
+        return title_of(self.text)
 
     @property
     def place(self) -> "Place":
@@ -284,6 +286,12 @@ _TITLE_PREFIX = re.compile(r"^(?:#+ )?(?:(?:Problem|Objective|Decision)(?::\s+|\
 _TITLE_END = re.compile(r"(?<=[^:\s])\n(?=\n|[A-Z][a-z ]{2,12}:|[-#] |1\. )")
 _TEXT_SUFFIXES = (".md", ".markdown", ".mdc", ".txt")
 _ID_LETTERS = "abcdefghjkmnpqrstuvwxyz"
+
+
+def title_of(text: str) -> str:
+    """The start of a text, on one line."""
+    start = _TITLE_PREFIX.sub("", text[:400], count=1)
+    return shorten(_TITLE_END.split(start, maxsplit=1)[0] or start, 200)
 
 
 def new_id(taken: Container[str]) -> str:

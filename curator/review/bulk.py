@@ -1,6 +1,6 @@
 """Which memories a verdict on many at once takes. Both front ends follow this."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sized
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
@@ -25,6 +25,23 @@ class ExpiryCandidate:
     """False for what is only expired if the user picks it."""
     group: str = ""
     """Its foremost reason, as a heading."""
+
+
+def needs_look(
+    memory: Memory,
+    stored: Mapping[str, Memory],
+    now: datetime,
+    overlaps_of: Callable[[Memory], Sized],
+) -> bool:
+    """Whether it is flagged, in doubt, conflicting or repeated, and so to be judged by itself."""
+    if memory.status is not Status.PENDING:
+        return bool(memory.doubts)
+    return bool(
+        lifecycle.flags_of(memory, now)
+        or lifecycle.cautions(memory)
+        or replacement.is_overtaken(stored, memory)
+        or overlaps_of(memory)
+    )
 
 
 def approval(

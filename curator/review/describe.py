@@ -3,9 +3,11 @@
 import re
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from curator.agents import registry
+from curator.base.home import abbreviate
 from curator.base.words import count, either, shorten
 from curator.guard.spans import MARKER
 from curator.memory import dates, lifecycle
@@ -26,6 +28,8 @@ _VERDICT_NOUNS = {
     Verb.EXPIRED: "expiry",
     Verb.RESTORED: "restoring",
     Verb.EDITED: "edit",
+    Verb.MERGED: "merge",
+    Verb.SPLIT: "split",
 }
 
 
@@ -75,6 +79,14 @@ def origin(source: Source) -> str:
         return agent
     has_file_suffix = "." in name[-6:]
     return "files" if has_file_suffix else name
+
+
+def short_path(path: str, project: Project | None) -> str:
+    """A path from the root of the project's checkout if it is in one, and otherwise from `~`."""
+    for root in project.paths if project else ():
+        if Path(path).is_relative_to(root):
+            return Path(path).relative_to(root).as_posix()
+    return abbreviate(path)
 
 
 def arrival(source: Source) -> str | None:

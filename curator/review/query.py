@@ -1,7 +1,7 @@
 """Finds memories: by id, or by a filter."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from datetime import datetime
 from functools import partial
 
@@ -31,19 +31,18 @@ def by_id(snapshot: Snapshot, prefix: str) -> Memory:
     raise RefusedError(f'"{prefix}" could be {either(found)}. Give more of the id.')
 
 
-def parse_filter(text: str, snapshot: Snapshot, now: datetime) -> Predicate:
+def parse_filter(
+    text: str, snapshot: Snapshot, now: datetime, has_conflict: Predicate
+) -> Predicate:
     """Words, and `kind:` `tag:` `file:` `from:` `is:` `older:` terms, all of which must hold.
 
     A term that is still being typed matches whatever it could become.
     """
     words: list[str] = []
     predicates: list[Predicate] = []
-    for term in _TERM.finditer(text):
-        value = wording(term["quoted"] or term["bare"] or "")
-        if not value:
-            continue
-        if term["name"]:
-            predicates.append(_parse_term(term["name"], value, now))
+    for name, value in _terms(text):
+        if name:
+            predicates.append(_parse_term(name, value, now, has_conflict))
         else:
             words.append(value)
 
@@ -59,7 +58,19 @@ def parse_filter(text: str, snapshot: Snapshot, now: datetime) -> Predicate:
     return lambda memory: all(predicate(memory) for predicate in predicates)
 
 
-def _parse_term(name: str, value: str, now: datetime) -> Predicate:
+def asks_for_conflicts(text: str) -> bool:
+    """Whether memories must be compared with their neighbours before this filter can be used."""
+    return any(name == "is" and "conflict".startswith(value) for name, value in _terms(text))
+
+
+def _terms(text: str) -> Iterator[tuple[str | None, str]]:
+    """Each term's name, or None for plain words, and its value."""
+    for term in _TERM.finditer(text):
+        if value := wording(term["quoted"] or term["bare"] or ""):
+            yield term["name"], value
+
+
+def _parse_term(name: str, value: str, now: datetime, has_conflict: Predicate) -> Predicate:
     if name == "kind":
         wanted = _kinds_starting_with(value) or {kinds.kind_named(value)}
         return lambda memory: memory.kind in wanted
@@ -72,7 +83,7 @@ def _parse_term(name: str, value: str, now: datetime) -> Predicate:
     if name == "older":
         limit = now - dates.parse_span(value)
         return lambda memory: memory.as_of <= limit
-    states = _state_predicates(now)
+    states = _state_predicates(now) | {"conflict": has_conflict}
     chosen = [predicate for state, predicate in states.items() if state.startswith(value)]
     if not chosen:
         raise InputError(f"is: takes {either(states)}")

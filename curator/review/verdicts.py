@@ -66,13 +66,13 @@ def judge(
     with curator.change() as transaction:
         verdict = Verdict(verb=verb, via=curator.via, at=transaction.now)
         place = place and registration.current_id(transaction.projects, place)
-        memories = {each.id: _as_shown(transaction, each) for each in shown}
+        memories = {each.id: as_shown(transaction, each) for each in shown}
         judged = [lifecycle.judge(memory, verdict, place) for memory in memories.values()]
         judged = [with_position(memory, today) for memory in judged]
         if verb is Verb.REJECTED:
             judged = [memory.replace(rejection_reason=reason) for memory in judged]
         if in_place_of is not None:
-            olds = [_as_shown(transaction, old) for old in in_place_of]
+            olds = [as_shown(transaction, old) for old in in_place_of]
             judged = [
                 replacement.redirected(transaction.memories, memory, olds) for memory in judged
             ]
@@ -116,8 +116,8 @@ def edit_each(curator: Curator, edits: Sequence[tuple[Memory, Edit]]) -> list[Me
     with curator.change() as transaction:
         edited = []
         for shown, changes in edits:
-            memory = _as_shown(transaction, shown)
-            if (revision := _edited(curator, transaction, memory, changes)) is not memory:
+            memory = as_shown(transaction, shown)
+            if (revision := revised(curator, transaction, memory, changes)) is not memory:
                 edited.append(_without_answered_concerns(memory, revision, today))
         if edited:
             transaction.record(Verb.EDITED, curator.via, edited)
@@ -168,7 +168,14 @@ def check_text(text: str) -> None:
         raise InputError(f"This cannot be a memory: {error}.") from None
 
 
-def _edited(curator: Curator, transaction: Transaction, memory: Memory, changes: Edit) -> Memory:
+def revised(
+    curator: Curator,
+    transaction: Transaction,
+    memory: Memory,
+    changes: Edit,
+    beside: Sequence[Memory] = (),
+) -> Memory:
+    """The memory after an edit. `beside` are other revisions that will be stored with it."""
     edited = memory.replace(
         text=memory.text if changes.text is None else normalise(changes.text),
         kind=changes.kind or memory.kind,
@@ -194,7 +201,7 @@ def _edited(curator: Curator, transaction: Transaction, memory: Memory, changes:
         stop_rules.check(edited)
     edited = transaction.screened(edited)
     if (edited.place, repeat_key(edited.text)) != (memory.place, repeat_key(memory.text)):
-        _refuse_twins(transaction, [edited])
+        _refuse_twins(transaction, [*beside, edited])
     if Flag.OVERRIDE in set(edited.flags) - set(memory.flags):
         # Pasted text can hide things, so it is looked at once more before any agent sees it.
         edited = lifecycle.unapproved(edited, transaction.now)
@@ -237,7 +244,7 @@ def _record(
     transaction.record(verb, verdict.via, own, also=list(effects.values()))
 
 
-def _as_shown(transaction: Transaction, shown: Memory) -> Memory:
+def as_shown(transaction: Transaction, shown: Memory) -> Memory:
     stored = transaction.memories.get(shown.id)
     place = registration.current_id(transaction.projects, shown.place)
     if stored is None or (stored.substance, stored.place) != (shown.substance, place):
@@ -248,11 +255,12 @@ def _as_shown(transaction: Transaction, shown: Memory) -> Memory:
 def _refuse_twins(transaction: Transaction, arriving: Sequence[Memory]) -> None:
     """No place may have two pending or approved memories that say the same."""
     live = {memory.id: memory for memory in arriving if memory.status in _LIVE}
+    revised_ids = {memory.id for memory in arriving}
     stored = transaction.snapshot()
     first_of: dict[tuple[Place, str], Memory] = {}
     for memory in live.values():
         first = first_of.setdefault((memory.place, repeat_key(memory.text)), memory)
-        others = (m for m in ingest.with_same_text(stored, memory.text) if m.id not in live)
+        others = (m for m in ingest.with_same_text(stored, memory.text) if m.id not in revised_ids)
         for twin in (*others, first):
             if twin is not memory and twin.place == memory.place and twin.status in _LIVE:
                 raise RefusedError(

@@ -7,9 +7,11 @@ from curator.tui.handlers import (
     choosing,
     connecting,
     editing,
+    folding,
     judging,
     moving,
     redacting,
+    reshaping,
     sessions,
     transfer,
 )
@@ -65,6 +67,10 @@ ACTIONS: dict[str, tuple[Action[Pane], ...]] = {
             editing.edit_outside,
             Effect.IRREVERSIBLE,
         ),
+        Action(
+            "merge", ("M",), "Merge the marked memories, or a repeat, into one", reshaping.merge
+        ),
+        Action("split", ("|",), "Split a memory into several", reshaping.split),
         Action("follow", ("f",), "Follow a renamed file to its new path", checks.follow_rename),
         Action("tidy", ("T",), "Ask your model what to merge, shorten or retire", checks.tidy),
         Action("expiry", ("t",), "Set the expiry, or pin", editing.set_expiry),
@@ -75,8 +81,9 @@ ACTIONS: dict[str, tuple[Action[Pane], ...]] = {
         Action(
             "source",
             ("enter",),
-            "Open the session, or the memory's source at the cited turn",
+            "Open the session, or the memory's source at the cited turn or line",
             sessions.open_session,
+            leaves_pane=sessions.file_to_open,
         ),
         Action(
             "distil",
@@ -104,6 +111,27 @@ ACTIONS: dict[str, tuple[Action[Pane], ...]] = {
             Effect.IRREVERSIBLE,
         ),
         Action("team", ("A",), "Approve all that your team's files propose", transfer.review_team),
+    ),
+    "Groups": (
+        Action(
+            "fold", ("h", "left"), "Fold the group, so that keys act on all of it", folding.fold
+        ),
+        Action("unfold", ("l", "right"), "Unfold the group", folding.unfold),
+        Action(
+            "fold_all", ("z",), "Fold all sections; then all files; then none", folding.fold_all
+        ),
+        Action(
+            "next_look",
+            ("tab",),
+            "Next memory that needs a look",
+            partial(folding.go_to_look, backwards=False),
+        ),
+        Action(
+            "previous_look",
+            ("shift+tab",),
+            "Previous memory that needs a look",
+            partial(folding.go_to_look, backwards=True),
+        ),
     ),
     "Marks": (
         Action("mark", ("space",), "Mark, or unmark", moving.mark),

@@ -93,6 +93,8 @@ class KeyboardApp(BaseApp):
     def _effect_of(self, event: events.Key) -> Effect:
         action = self.pane.keymap.action_for(event)
         in_pane = action.effect if action else Effect.NONE
+        if action and action.leaves_pane(self.pane):
+            in_pane = Effect.IRREVERSIBLE
         if self.held_keys:  # The held key may close the dialog that is open now.
             return in_pane
         if not isinstance(self.screen, Dialog):

@@ -24,6 +24,8 @@ class Action(Generic[Target]):
     description: str
     run: Callable[[Target], Awaitable[None] | None]
     effect: Effect = Effect.COMMAND
+    leaves_pane: Callable[[Target], object] = lambda _: False
+    """Whether it would now hand the keyboard to another program, which cannot be taken back."""
 
 
 class Keymap:

@@ -1,16 +1,18 @@
 """What the pane shows: views, cursor, marks and filter. Plain Python, with no widgets."""
 
-from bisect import bisect_left, insort
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import Enum
 
+from curator.checks.overlaps import Overlap, Overlaps
 from curator.memory import lifecycle
 from curator.memory.model import Memory, Place, Status
-from curator.review import query
+from curator.review import bulk, query
+from curator.review.groups import Group, Outline
 from curator.store.snapshot import Snapshot, changed_records
+from curator.tui.tree import Entry, GroupId, Row, RowId, Tree
 
 _MAX_CHANGES_IN_PLACE = 200
 _REBUILD_INTERVAL = timedelta(hours=1)
@@ -33,8 +35,9 @@ class Position:
     place: Place | None
     filter_text: str
     marks: frozenset[str]
-    range_start: str | None
-    cursor_ids: dict[View, str]
+    range_start: RowId | None
+    cursor_ids: dict[View, RowId]
+    folded: dict[View, frozenset[GroupId]]
     session_search: str
     session_cursor: str | None
 
@@ -54,26 +57,51 @@ class ListState:
         self.just_rejected: Sequence[str] = ()
         """The ids that the last key rejected. The next key may say why."""
         self.marks: set[str] = set()
-        self.range_start: str | None = None
+        self.range_start: RowId | None = None
         self.unseen: set[str] = set()
         """Proposals that arrived while the pane was open, and that the cursor has not visited."""
-        self.rows: dict[View, list[Memory]] = {}
+        self.overlaps = Overlaps()
+        self.trees = {view: Tree(()) for view in View}
         self._matches: query.Predicate | None = None
         self._unsaved: dict[str, Memory] = {}
         self._cursors = dict.fromkeys(View, 0)
-        self._rebuild()
+        with self._keeping_cursors():
+            self._rebuild()
+
+    @property
+    def tree(self) -> Tree:
+        return self.trees[self.view]
+
+    @property
+    def rows(self) -> dict[View, list[Memory]]:
+        """Each view's memories in their order, including those that are folded away."""
+        return {view: tree.memories for view, tree in self.trees.items()}
 
     @property
     def shown(self) -> Sequence[Memory]:
-        return self.rows[self.view]
+        return self.tree.memories
 
     @property
     def cursor(self) -> int:
+        """An index into the tree's rows."""
         return self._cursors[self.view]
 
     @property
+    def row(self) -> Row | None:
+        """What is under the cursor."""
+        return self._row_under_cursor(self.view)
+
+    @property
     def current(self) -> Memory | None:
-        return self.shown[self.cursor] if self.shown else None
+        """The memory under the cursor. None on a group."""
+        row = self.row
+        return None if isinstance(row, Group) else row
+
+    @property
+    def group(self) -> Group | None:
+        """The group under the cursor."""
+        row = self.row
+        return row if isinstance(row, Group) else None
 
     @property
     def typed(self) -> str:
@@ -90,33 +118,54 @@ class ListState:
         elif text != self.filter_text:
             self.narrow(text, self.place)
 
-    def marked(self) -> list[Memory]:
-        """Marked rows of this view, an open range included."""
-        span = self._range()
-        if not (self.marks or span):
-            return []
-        return [
-            memory
-            for row, memory in enumerate(self.shown)
-            if memory.id in self.marks or row in span
-        ]
+    def overlaps_of(self, memory: Memory) -> list[Overlap]:
+        return self.overlaps.of(memory, self._memories)
 
-    def is_marked(self, row: int) -> bool:
+    def marked(self) -> list[Memory]:
+        """The marked memories of this view, an open range included."""
+        marked_ids = self.marked_ids()
+        return [memory for memory in self.shown if memory.id in marked_ids] if marked_ids else []
+
+    def marked_ids(self) -> set[str]:
+        span = self._range()
+        in_range = {memory.id for memory in self.shown[span.start : span.stop]}
+        return self.tree.among(self.marks) | in_range
+
+    def is_marked(self, row: Row) -> bool:
+        """A group is marked if all its members are."""
         if not (self.marks or self.range_start):
             return False
-        return self.shown[row].id in self.marks or row in self._range()
+        in_range = self._range()
+        shown = self.shown
+        return all(i in in_range or shown[i].id in self.marks for i in self.tree.span(row))
 
-    def move_to(self, row: int) -> None:
-        self._cursors[self.view] = max(0, min(row, len(self.shown) - 1))
+    def move_to(self, index: int) -> None:
+        self._cursors[self.view] = max(0, min(index, len(self.tree.rows) - 1))
         self._note_seen()
+
+    def step(self, rows: int) -> None:
+        self.move_to(self.tree.nearest_stop(self.cursor + rows, backwards=rows < 0))
+
+    def set_folded(self, group: Group, is_folded: bool) -> None:
+        """Fold or unfold a group that has a row, and put the cursor on it."""
+        self.tree.set_folded(group, is_folded)
+        self._move_to_row(self.view, group.id)
+
+    def fold_further(self) -> None:
+        with self._keeping_cursors():
+            self.tree.fold_further()
+        self.step(0)
 
     def open(self, view: View) -> None:
         self.view = view
         self.clear_marks()
         self._note_seen()
 
-    def reveal(self, memory_id: str) -> None:
-        """Put the cursor on a memory, changing the view and dropping filters as far as needed."""
+    def reveal(self, memory_id: str, unfolding: bool = True) -> None:
+        """Put the cursor on a memory, changing the view and dropping filters as far as needed.
+
+        Without `unfolding`, the cursor goes to any folded group that hides the memory.
+        """
         memory = self._memories.get(memory_id)
         if memory is None:
             return
@@ -125,29 +174,29 @@ class ListState:
         views = self._views_of(memory)
         if self.view not in views:
             self.open(views[0])
-        self.move_to(self._row_of(self.view, memory))
+        if unfolding:
+            self.tree.unfold_around(memory)
+        self._move_to_row(self.view, memory.id)
+        self._note_seen()
 
     def narrow(self, filter_text: str, place: Place | None) -> None:
         """Show only what matches. Raises InputError, and changes nothing, for a bad term."""
-        text = filter_text.strip()
-        self._matches = query.parse_filter(text, self.snapshot, self.now) if text else None
+        self._matches = self._parsed(filter_text, self.now)
         self.filter_text = filter_text
         self.place = place
         with self._keeping_cursors(fall_to_top=True):
-            self._rebuild()
+            self._rebuild_trees()
 
     def position(self) -> Position:
-        cursor_ids = {
-            view: rows[self._cursors[view]].id for view, rows in self.rows.items() if rows
-        }
-        marks = frozenset(self.marks)
+        under_cursors = {view: self._row_under_cursor(view) for view in View}
         return Position(
             self.view,
             self.place,
             self.filter_text,
-            marks,
+            frozenset(self.marks),
             self.range_start,
-            cursor_ids,
+            {view: row.id for view, row in under_cursors.items() if row},
+            {view: tree.folded for view, tree in self.trees.items()},
             self.session_search,
             self.session_cursor,
         )
@@ -160,22 +209,24 @@ class ListState:
         self.range_start = position.range_start
         self.session_search = position.session_search
         self.session_cursor = position.session_cursor
-        for view, memory_id in position.cursor_ids.items():
-            row = self._find(view, self._memories.get(memory_id))
-            if row is not None:
-                self._cursors[view] = row
+        with self._keeping_cursors():
+            for view, folded in position.folded.items():
+                self.trees[view].fold_only(folded)
+        for view, row_id in position.cursor_ids.items():
+            self._move_to_row(view, row_id)
 
     def toggle_mark(self) -> None:
-        if self.current:
-            self.marks ^= {self.current.id}
+        if self.row:
+            ids = {memory.id for memory in self.tree.members(self.row)}
+            self.marks = self.marks - ids if ids <= self.marks else self.marks | ids
 
     def toggle_range(self) -> None:
         """Start marking from the cursor, or keep the range that is open."""
         if self.range_start:
-            self.marks = {memory.id for memory in self.marked()}
+            self.marks = self.marked_ids()
             self.range_start = None
-        elif self.current:
-            self.range_start = self.current.id
+        elif self.row:
+            self.range_start = self.row.id
 
     def toggle_all(self) -> None:
         everything = {memory.id for memory in self.shown}
@@ -191,6 +242,16 @@ class ListState:
         self._unsaved.update((memory.id, memory) for memory in judged)
         with self._keeping_cursors():
             self._replace(judged)
+
+    def note_overlaps(self, compared: Iterable[tuple[Memory, list[Overlap]]]) -> None:
+        """Take in the results of comparing memories with their neighbours."""
+        overlapping = []
+        for memory, found in compared:
+            self.overlaps.add(memory, found)
+            if found and memory.id in self._memories:
+                overlapping.append(self._memories[memory.id])
+        with self._keeping_cursors():
+            self._replace(overlapping)
 
     def update(self, snapshot: Snapshot, now: datetime, settled: Iterable[Memory] = ()) -> None:
         """Show the stored state. `settled` are anticipated results whose writes have finished."""
@@ -218,38 +279,56 @@ class ListState:
         if self.place in previous.projects and self.place not in snapshot.projects:
             self.place = None
             must_rebuild = True
-        if self.filter_text.strip():
-            self._matches = query.parse_filter(self.filter_text, snapshot, self._built_at)
+        self._matches = self._parsed(self.filter_text, self._built_at)
         with self._keeping_cursors():
             if must_rebuild or has_lost_some or snapshot.projects != previous.projects:
                 self._rebuild()
             else:
                 self._replace(changed)
 
+    def _parsed(self, filter_text: str, now: datetime) -> query.Predicate | None:
+        def has_conflict(memory: Memory) -> bool:
+            return self.overlaps.has_conflict(memory, self._memories)
+
+        text = filter_text.strip()
+        return query.parse_filter(text, self.snapshot, now, has_conflict) if text else None
+
     def _replace(self, changed: Sequence[Memory]) -> None:
-        if len(changed) > _MAX_CHANGES_IN_PLACE:
-            self._rebuild()
-            return
+        affected = self._outline.update(changed)
         for memory in changed:
-            self._store_order.setdefault(memory.id, len(self._store_order))
-            for view, rows in self.rows.items():
-                row = self._find(view, self._memories.get(memory.id))
-                if row is not None:
-                    del rows[row]
             self._memories[memory.id] = memory
+            affected.add(memory.id)
+            affected.update(self._memories.keys() & self.overlaps.partners(memory.id))
+        if len(affected) > _MAX_CHANGES_IN_PLACE:
+            self._rebuild_trees()
+            return
+        for tree in self.trees.values():
+            for memory_id in affected:
+                tree.remove(memory_id)
+        for memory_id in affected:
+            memory = self._memories[memory_id]
             for view in self._views_of(memory):
-                insort(self.rows[view], memory, key=self._order(view))
+                self.trees[view].add(self._entry(view, memory))
 
     def _rebuild(self) -> None:
         self._built_at = self.now
         self._memories = {**self.snapshot.memories, **self._unsaved}
-        self._store_order = {key: index for index, key in enumerate(self._memories)}
-        self.rows = {view: [] for view in View}
+        roots = {path for project in self.snapshot.projects.values() for path in project.paths}
+        self._outline = Outline(self._memories.values(), roots)
+        self._rebuild_trees()
+
+    def _rebuild_trees(self) -> None:
+        entries: dict[View, list[Entry]] = {view: [] for view in View}
         for memory in self._memories.values():
             for view in self._views_of(memory):
-                self.rows[view].append(memory)
-        for view, rows in self.rows.items():
-            rows.sort(key=self._order(view))
+                entries[view].append(self._entry(view, memory))
+        self.trees = {view: Tree(entries[view], self.trees[view].folded) for view in View}
+
+    def _entry(self, view: View, memory: Memory) -> Entry:
+        if view is View.ARCHIVE:
+            return Entry(self._outline.placement_by_verdict(memory), memory, needs_look=False)
+        needs_look = bulk.needs_look(memory, self._memories, self._built_at, self.overlaps_of)
+        return Entry(self._outline.placements[memory.id], memory, needs_look)
 
     def _views_of(self, memory: Memory) -> tuple[View, ...]:
         if self.place not in (None, memory.place):
@@ -264,59 +343,39 @@ class ListState:
             return (View.APPROVED, View.STALE)
         return (View.APPROVED,)
 
-    def _order(self, view: View) -> Callable[[Memory], tuple[float, float, int]]:
-        """Newest first, and otherwise as they stood in their file."""
+    def _row_under_cursor(self, view: View) -> Row | None:
+        rows = self.trees[view].rows
+        return rows[self._cursors[view]] if rows else None
 
-        def key(memory: Memory) -> tuple[float, float, int]:
-            entered = memory.received_at
-            if view is View.ARCHIVE and memory.verdict:
-                entered = memory.verdict.at
-            return (
-                -entered.timestamp(),
-                -memory.created_at.timestamp(),
-                self._store_order[memory.id],
-            )
-
-        return key
-
-    def _row_of(self, view: View, memory: Memory) -> int:
-        key = self._order(view)
-        return bisect_left(self.rows[view], key(memory), key=key)
-
-    def _find(self, view: View, memory: Memory | None) -> int | None:
-        if memory is None:
-            return None
-        rows = self.rows[view]
-        row = self._row_of(view, memory)
-        return row if row < len(rows) and rows[row] is memory else None
+    def _move_to_row(self, view: View, row_id: RowId) -> bool:
+        """False if the view has no such memory or group."""
+        index = self.trees[view].find(row_id)
+        if index is not None:
+            self._cursors[view] = index
+        return index is not None
 
     def _range(self) -> range:
-        if not self.range_start:
-            return range(0)
-        start = self._find(self.view, self._memories.get(self.range_start))
+        """Which of the shown memories are between the range's start and the cursor."""
+        start = self.tree.find(self.range_start) if self.range_start else None
         if start is None:
             return range(0)
-        return range(min(start, self.cursor), max(start, self.cursor) + 1)
+        one, other = (self.tree.span(self.tree.rows[index]) for index in (start, self.cursor))
+        return range(min(one.start, other.start), max(one.stop, other.stop))
 
     @contextmanager
     def _keeping_cursors(self, fall_to_top: bool = False) -> Iterator[None]:
-        """Each cursor stays on its memory. If that has gone, it goes to the next, or to the top."""
-        from_cursor = {view: rows[self._cursors[view] :] for view, rows in self.rows.items()}
+        """Each cursor stays on its row. If that has gone, it goes to the next, or to the top."""
+        before = {
+            view: (row.id, tree.order(row))
+            for view, tree in self.trees.items()
+            if (row := self._row_under_cursor(view))
+        }
         yield
-        for view, memories in from_cursor.items():
-            if fall_to_top or not memories:
-                self._cursors[view] = self._first_row_among(view, memories[:1], default=0)
-            else:
-                last_row = max(0, len(self.rows[view]) - 1)
-                self._cursors[view] = self._first_row_among(view, memories, default=last_row)
+        for view, tree in self.trees.items():
+            row_id, order = before.get(view, ("", ()))
+            if not self._move_to_row(view, row_id):
+                self._cursors[view] = tree.stop_from(() if fall_to_top else order)
         self._note_seen()
-
-    def _first_row_among(self, view: View, memories: Sequence[Memory], default: int) -> int:
-        for memory in memories:
-            row = self._find(view, self._memories.get(memory.id))
-            if row is not None:
-                return row
-        return default
 
     def _note_seen(self) -> None:
         if self.current:

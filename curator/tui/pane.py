@@ -28,6 +28,7 @@ from curator.tui.keymap import Keymap
 from curator.tui.list_state import ListState, View
 from curator.tui.prose import ProseDetector
 from curator.tui.reasons import REASON_ACTIONS
+from curator.tui.survey import Survey
 from curator.tui.widgets.canvas import Canvas, Clicked
 from curator.tui.widgets.card import Card
 from curator.tui.widgets.cursor_list import CursorList
@@ -48,6 +49,7 @@ T = TypeVar("T")
 _LAYOUTS = [(0, "-narrow"), (60, "-stacked"), (100, "-wide")]
 _SECONDS_UNTIL_PAINTED = 0.015
 _SECONDS_UNTIL_SLOW = 0.3
+_SECONDS_UNTIL_QUIET = 0.3
 _TIME_TO_NOTICE = 0.3
 
 
@@ -77,6 +79,8 @@ class Pane(Screen[None]):
         """Whether another writer has just changed the card, so that the user has not seen it."""
         self.memory_list = MemoryList(self.state)
         self.card = Card(self.state, keymap, background)
+        self.survey = Survey(self.state, self.card.neighbourhood, background)
+        self._quiet_timer: asyncio.TimerHandle | None = None
         self.filter_line = FilterLine(self.state)
         self.status = StatusLine()
         self.redacted: Signal[None] = Signal(self, "redacted")
@@ -106,6 +110,11 @@ class Pane(Screen[None]):
 
     def on_mount(self) -> None:
         self.call_after_refresh(self._start_watching)
+        self._survey_when_quiet()
+
+    def on_unmount(self) -> None:
+        if self._quiet_timer:
+            self._quiet_timer.cancel()
 
     @cached_property
     def sessions(self) -> "SessionBrowser":
@@ -138,6 +147,16 @@ class Pane(Screen[None]):
         for part in self._parts:
             part.redraw()
         asyncio.get_running_loop().call_later(_SECONDS_UNTIL_PAINTED, self._prepare_next)
+        self._survey_when_quiet()
+
+    def _survey_when_quiet(self) -> None:
+        def start() -> None:
+            if wanted := self.survey.wanted(self.memory_list.visible_rows):
+                self.run_worker(self.survey.run(wanted, self.redraw))
+
+        if self._quiet_timer:
+            self._quiet_timer.cancel()
+        self._quiet_timer = asyncio.get_running_loop().call_later(_SECONDS_UNTIL_QUIET, start)
 
     def _prepare_next(self) -> None:
         """Lay out the next row and card while the user reads, as most keys lead there."""
@@ -177,6 +196,7 @@ class Pane(Screen[None]):
 
     async def action_run(self, name: str) -> None:
         self._is_untouched = False
+        self.survey.pause()
         if name not in REASON_ACTIONS:
             self.state.just_rejected = ()
         await self.perform(lambda: self.keymap.actions[name].run(self))
@@ -267,13 +287,14 @@ class Pane(Screen[None]):
 
     def _take(self, outcome: Outcome[Any], settled: Sequence[Memory] = ()) -> None:
         before = self.state.current
+        shown_before = self._under_cursor()
         newer = outcome.snapshot if outcome.serial > self._serial else None
         self._serial = max(self._serial, outcome.serial)
         redactions = len(self.state.snapshot.redactions)
         self.state.update(newer or self.state.snapshot, self.curator.now(), settled)
         if len(self.state.snapshot.redactions) != redactions:
             self.redacted.publish(None)
-        if not self._keys_waiting and _identity(self.state.current) != _identity(before):
+        if not self._keys_waiting and self._under_cursor() != shown_before:
             self.card_is_unseen = True
             if before:
                 self.status.say(
@@ -282,6 +303,13 @@ class Pane(Screen[None]):
                 self.set_timer(_TIME_TO_NOTICE, partial(setattr, self, "card_is_unseen", False))
             else:
                 self.call_after_refresh(setattr, self, "card_is_unseen", False)
+
+    def _under_cursor(self) -> object:
+        """Changes when a verdict would apply to something other than what the user has seen."""
+        state = self.state
+        if state.group:
+            return state.group.id, len(state.tree.span(state.group))
+        return state.current and (state.current.id, state.current.substance)
 
     def _start_watching(self) -> None:
         def crash(error: Exception) -> None:
@@ -350,10 +378,6 @@ def _is_distiller_offer_due(curator: Curator) -> bool:
     from curator.setup import distiller_choice
 
     return distiller_choice.is_due_at_start(curator.home, curator.settings.capture)
-
-
-def _identity(memory: Memory | None) -> object:
-    return memory and (memory.id, memory.substance)
 
 
 def _problems(synced: Synced) -> "list[Unreadable]":

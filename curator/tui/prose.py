@@ -214,6 +214,8 @@ class ProseDetector:
                 return not key.character.isdigit()
             # A filter may follow verdicts at once, but "bug: " and "a: " are prose.
             return key.character == " " or not _is_reviewing(before)
+        if opener.character.isalpha() and before and _is_quick_letter_command(before[-1], opener):
+            return key.character.islower()  # Two commands and then text, as in "help" and "let".
         continues_word = key.character.islower() or key.character in ".'"
         self._is_word_in_field = opener.character.isalpha() and continues_word
         return False
@@ -250,6 +252,11 @@ def starts_word(typed: str, text: str) -> bool:
 
 def _is_reviewing(keys: list[Keystroke]) -> bool:
     return all(key.effect.is_reviewing for key in keys)
+
+
+def _is_quick_letter_command(key: Keystroke, following: Keystroke) -> bool:
+    is_quick = following.time - key.time < TYPING_GAP_SECONDS
+    return is_quick and key.effect is Effect.COMMAND and key.character.isalpha()
 
 
 def _made_change(keys: list[Keystroke]) -> bool:

@@ -45,6 +45,7 @@ CURSOR = "on $primary-muted"
 PASSAGE = "on $foreground 7%"
 HEADING = "bold $text-primary"
 CODE = "$text-secondary"
+INLINE_CODE = "$text-secondary on $foreground 6%"
 KINDS = {
     Kind.DIRECTIVE: "$text-accent",
     Kind.DECISION: "$text-accent",

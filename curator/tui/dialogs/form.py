@@ -1,6 +1,6 @@
 """The form in which a memory is edited or written."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from datetime import datetime
 from typing import TypeVar
 
@@ -14,7 +14,7 @@ from textual.widgets import Input, Label, Select, TextArea
 
 from curator.base.errors import CuratorError, InputError
 from curator.guard import hidden
-from curator.memory import dates, lifecycle
+from curator.memory import dates, kinds, lifecycle
 from curator.memory.model import Kind, Memory, Place
 from curator.memory.text import split_list
 from curator.review.verdicts import Edit
@@ -23,6 +23,8 @@ from curator.tui.dialogs.dialog import Dialog
 from curator.tui.prose import Effect
 
 T = TypeVar("T")
+
+_DIFFERING = "(each keeps its own)"
 
 
 class QuickSelect(Select[T], inherit_bindings=False):
@@ -53,8 +55,11 @@ class QuickSelect(Select[T], inherit_bindings=False):
 
     def on_key(self, event: events.Key) -> None:
         for by in range(1, len(self._labels) + 1):
-            label = self._labels[(self._index + by) % len(self._labels)]
-            if label.casefold()[:1] == event.character:
+            index = (self._index + by) % len(self._labels)
+            choice = self._choices[index]
+            # A kind also answers to the name that commands and files use for it.
+            names = (self._labels[index], choice if isinstance(choice, Kind) else "")
+            if any(name.casefold()[:1] == event.character for name in names):
                 self.action_step(by)
                 return
 
@@ -65,6 +70,7 @@ class Form(Dialog[None]):
     DEFAULT_CSS = """
     Form {
         #box { height: 22; }
+        &.-together #box { height: auto; }
         TextArea { height: 1fr; margin-bottom: 1; }
         Label { width: 9; color: $text-muted; }
         HorizontalGroup:focus-within Label { color: $text-primary; text-style: bold; }
@@ -97,8 +103,13 @@ class Form(Dialog[None]):
         now: Callable[[], datetime],
         save: Callable[[Edit], Awaitable[None]],
         wait: Callable[[Awaitable[None]], Awaitable[None]],
+        others: Sequence[Memory] = (),
     ) -> None:
-        """`wait` awaits the saving, but may return early so that the keys work meanwhile."""
+        """`wait` awaits the saving, but may return early so that the keys work meanwhile.
+
+        With `others`, all are edited together: there is no text, and a field in which they differ
+        starts blank.
+        """
         super().__init__(heading)
         self._memory = memory
         self._now = now
@@ -108,11 +119,15 @@ class Form(Dialog[None]):
         self._text = TextArea(
             hidden.visible(memory.text), compact=True, highlight_cursor_line=False
         )
-        self._kind = QuickSelect([(kind.value, kind) for kind in Kind], memory.kind)
-        self._place = QuickSelect(places, memory.place)
-        self._files = _line(", ".join(memory.files), "paths or globs, with commas")
-        self._tags = _line(", ".join(memory.tags), "with commas")
-        self._expiry = _line(_expiry_text(memory), "default; or 30d, a date, never")
+        memories = (memory, *others)
+        self._text.display = not others
+        self.set_class(bool(others), "-together")
+        kind_names = [(kinds.SHORT_NAMES[kind], kind) for kind in Kind]
+        self._kind = _select(kind_names, (each.kind for each in memories))
+        self._place = _select(places, (each.place for each in memories))
+        self._files = _line((", ".join(m.files) for m in memories), "paths or globs, with commas")
+        self._tags = _line((", ".join(each.tags) for each in memories), "with commas")
+        self._expiry = _line(map(_expiry_text, memories), "default; or 30d, a date, never")
         self._initial_values: dict[str, str] = {}
         self._values_at_warning: dict[str, str] = {}
 
@@ -131,7 +146,7 @@ class Form(Dialog[None]):
     def on_mount(self) -> None:
         self._initial_values = self._values()
         self._text.move_cursor(self._text.document.end)
-        self.set_focus(self._text)
+        self.set_focus(self._text if self._text.display else self._kind)
 
     def effect_of(self, event: events.Key) -> Effect:
         # Enter sends a prompt to an agent, and saves nothing here.
@@ -188,7 +203,7 @@ class Form(Dialog[None]):
             raise InputError(f"Expires: {error}.") from None
         return Edit(
             text=hidden.restored(new["text"], self._memory.text) if "text" in new else None,
-            kind=self._kind.chosen if "kind" in new else None,
+            kind=Kind(new["kind"]) if "kind" in new else None,
             place=new.get("place"),
             files=split_list(new["files"]) if "files" in new else None,
             tags=split_list(new["tags"]) if "tags" in new else None,
@@ -203,6 +218,16 @@ def _expiry_text(memory: Memory) -> str:
     return "" if expiry == dates.DEFAULT else expiry
 
 
-def _line(value: str, placeholder: str) -> Input:
-    shown = " ".join(hidden.visible(value).split())
+def _select(options: Sequence[tuple[str, str]], values: Iterable[str]) -> QuickSelect[str]:
+    first, *differing = dict.fromkeys(values)
+    if differing:
+        return QuickSelect([(_DIFFERING, ""), *options], "")
+    return QuickSelect(options, first)
+
+
+def _line(values: Iterable[str], placeholder: str) -> Input:
+    first, *differing = dict.fromkeys(values)
+    if differing:
+        return Input("", _DIFFERING, compact=True)
+    shown = " ".join(hidden.visible(first).split())
     return Input(shown, placeholder, compact=True, select_on_focus=False)

@@ -18,7 +18,7 @@ from curator.tui.widgets import pages
 _ALL_PROJECTS = ""
 
 
-def place_names(pane: Pane, including: Place = Scope.GLOBAL) -> list[tuple[str, Place]]:
+def place_names(pane: Pane, *including: Place) -> list[tuple[str, Place]]:
     """Global and every project, with the folder where a name alone would not tell two apart."""
     snapshot = pane.state.snapshot
     projects = sorted(snapshot.projects.values(), key=lambda project: project.name.casefold())
@@ -29,7 +29,8 @@ def place_names(pane: Pane, including: Place = Scope.GLOBAL) -> list[tuple[str, 
         if name_counts[project.name] > 1:
             where = abbreviate(project.paths[0]) if project.paths else project.id
             names[project.id] += f" ({where})"
-    names.setdefault(including, snapshot.place_name(including))
+    for place in including:
+        names.setdefault(place, snapshot.place_name(place))
     return [(name, place) for place, name in names.items()]
 
 

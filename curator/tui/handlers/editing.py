@@ -1,14 +1,17 @@
 """Actions that change what a memory says, or write a new one."""
 
 import asyncio
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import timedelta
 from functools import partial
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
 
 from textual.app import SuspendNotSupported
 
 from curator.base.errors import ChangedError, CuratorError, RefusedError
+from curator.base.home import abbreviate
 from curator.base.words import count
 from curator.memory import dates, lifecycle
 from curator.memory.dates import Expiry
@@ -17,39 +20,49 @@ from curator.review import describe
 from curator.tui import themes
 from curator.tui.dialogs.picker import Option, Picker
 from curator.tui.handlers import choosing
-from curator.tui.handlers.judging import acknowledge, targets
+from curator.tui.handlers.judging import acknowledge, one_target, targets
 from curator.tui.pane import Pane
 
 if TYPE_CHECKING:
     from curator.review.verdicts import Edit
 
+T = TypeVar("T")
+
 _PRESET_DAYS = {"1 week": 7, "1 month": 30, "3 months": 90, "6 months": 180, "1 year": 365}
 
 
 async def edit(pane: Pane) -> None:
-    if pane.state.current:
-        await _open_form(pane, pane.state.current)
+    memories = targets(pane)
+    if len(memories) > 1:
+        await _edit_together(pane, memories)
+    elif memories:
+        await _open_form(pane, memories[0])
+
+
+async def _edit_together(pane: Pane, memories: list[Memory]) -> None:
+    from curator.review import verdicts
+    from curator.tui.dialogs.form import Form
+
+    async def save(changes: "Edit") -> None:
+        edited = await pane.write(partial(verdicts.edit, shown=memories, changes=changes))
+        pane.state.clear_marks()
+        _report(pane, memories, edited)
+
+    first, *others = memories
+    places = choosing.place_names(pane, *(memory.place for memory in memories))
+    heading = f"Edit {count(len(memories))}"
+    wait = pane.until_done_or_stalled
+    await pane.ask(Form(heading, first, places, pane.curator.now, save, wait, others))
 
 
 async def edit_outside(pane: Pane) -> None:
     from curator.base import editor
     from curator.review.verdicts import Edit
 
-    memory = pane.state.current
+    memory = one_target(pane)
     if memory is None:
         return
-    outcome: str | CuratorError
-    try:
-        with pane.app.suspend():  # Textual never resumes if an exception leaves this block.
-            try:
-                outcome = editor.edit(memory.text)
-            except CuratorError as error:
-                outcome = error
-    except SuspendNotSupported:
-        raise RefusedError("An editor cannot be opened from this terminal.") from None
-    pane.drop_typed_ahead()
-    if isinstance(outcome, CuratorError):
-        raise outcome
+    outcome = _in_editor(pane, partial(editor.edit, memory.text))
     try:
         await _save(pane, memory, Edit(text=outcome))
     except CuratorError as error:
@@ -57,6 +70,35 @@ async def edit_outside(pane: Pane) -> None:
             raise
         stored = pane.state.snapshot.memories.get(memory.id, memory)
         await _open_form(pane, stored, unsaved=(outcome, _explained(error)))
+
+
+async def open_original(pane: Pane, memory: Memory, path: Path) -> None:
+    """Open the file that a rule came from in the user's editor, at the rule's line."""
+    from curator.base import editor
+    from curator.importing import in_place
+
+    if not path.is_file():
+        raise RefusedError(f"{abbreviate(path)} is gone.")
+    snapshot = pane.state.snapshot
+    line = await pane.read(lambda curator: in_place.first_line(memory, snapshot, curator.guard))
+    _in_editor(pane, partial(editor.open_at, path, line))
+
+
+def _in_editor(pane: Pane, run: Callable[[], T]) -> T:
+    """Hand the terminal to the user's editor for as long as `run` takes."""
+    outcome: T | CuratorError
+    try:
+        with pane.app.suspend():  # Textual never resumes if an exception leaves this block.
+            try:
+                outcome = run()
+            except CuratorError as error:
+                outcome = error
+    except SuspendNotSupported:
+        raise RefusedError("An editor cannot be opened from this terminal.") from None
+    pane.drop_typed_ahead()
+    if isinstance(outcome, CuratorError):
+        raise outcome
+    return outcome
 
 
 async def new(pane: Pane) -> None:
@@ -154,7 +196,11 @@ async def _save(pane: Pane, shown: Memory, changes: "Edit") -> None:
     from curator.review import verdicts
 
     edited = await pane.write(partial(verdicts.edit, shown=[shown], changes=changes))
+    _report(pane, [shown], edited)
+
+
+def _report(pane: Pane, shown: list[Memory], edited: list[Memory]) -> None:
     if edited:
-        acknowledge(pane, edited, describe.guard_note(shown, edited[0]))
+        acknowledge(pane, edited, describe.guard_notes(shown, edited))
     else:
         pane.status.say("Nothing changed.", themes.MUTED)

@@ -8,7 +8,7 @@ from curator.base.words import count
 from curator.memory import dates, lifecycle
 from curator.memory.model import Memory, Place, Scope, Verb, Verdict
 from curator.memory.rejection import RejectionReason
-from curator.review import bulk, describe
+from curator.review import bulk, caps, describe
 from curator.tui import themes
 from curator.tui.handlers import choosing
 from curator.tui.list_state import View
@@ -25,7 +25,7 @@ _IMPERATIVES = {
 
 
 def targets(pane: Pane) -> list[Memory]:
-    """What a verdict applies to: the marked memories, or else the one on the card."""
+    """What a verdict applies to: the marked memories, or else those of the row under the cursor."""
     marked = pane.state.marked()
     if marked:
         return marked
@@ -33,7 +33,15 @@ def targets(pane: Pane) -> list[Memory]:
         raise RefusedError("The marked memories are not in view. Nothing was changed.")
     if pane.card_is_unseen:
         raise RefusedError("The card changed just as you pressed the key. Nothing was changed.")
-    return [pane.state.current] if pane.state.current else []
+    return pane.state.tree.members(pane.state.row) if pane.state.row else []
+
+
+def one_target(pane: Pane) -> Memory | None:
+    """For a key that works on one memory at a time."""
+    memories = targets(pane)
+    if len(memories) > 1:
+        raise RefusedError(f"That key is for one memory, and {len(memories):,} are selected.")
+    return memories[0] if memories else None
 
 
 async def approve(pane: Pane) -> None:
@@ -89,7 +97,7 @@ async def undo(pane: Pane) -> None:
         advice = f"Press {pane.keymap.key('undo')} again to undo the verdict before it."
         raise RefusedError(f"{error} {advice}") from None
     memories = undoing.memories_of(verdict, pane.state.snapshot)
-    pane.state.reveal(memories[0].id)
+    pane.state.reveal(memories[0].id, unfolding=len(memories) == 1)
     undid = f"Undid the {describe.noun(verdict.verb)} of"
     hint = f" {pane.keymap.key('redo')} redoes"
     if verdict.number in pane.curator.own_entries:
@@ -134,17 +142,17 @@ def _outcome_that_fits(judged: Sequence[Memory], replaced: Sequence[Memory], roo
 async def decide(
     pane: Pane, verb: Verb, memories: Sequence[Memory], in_place_of: Sequence[Memory] | None = None
 ) -> None:
-    """One plain verdict never asks. Marks and flagged memories take `y`."""
+    """One plain verdict never asks. Groups, marks and flagged memories take `y`."""
     state = pane.state
     is_approval = verb is Verb.APPROVED
     flags = lifecycle.flags_of(memories[0], state.now) if is_approval else ()
     if len(memories) == 1 and flags:
         question = "Approve this flagged memory?"
         detail = " ".join(flag.meaning for flag in flags)
-    elif state.marked():
+    elif state.group or state.marked_ids():
         detail = ""
-        if is_approval and len(memories) > 1:
-            memories, detail = _approvable_together(pane, memories)
+        if len(memories) > 1 and (is_approval or (verb is Verb.CONFIRMED and state.group)):
+            memories, detail = await _approvable_together(pane, memories)
         question = f"{_IMPERATIVES[verb]} {count(len(memories))}?"
     else:
         await _with_scope(pane, verb, memories, in_place_of)
@@ -155,17 +163,26 @@ async def decide(
     await pane.ask(dialog, lambda _: _with_scope(pane, verb, memories, in_place_of))
 
 
-def _approvable_together(pane: Pane, memories: Sequence[Memory]) -> tuple[list[Memory], str]:
-    """Those that a bulk approval takes, and a sentence about any others."""
-    approval = bulk.approval(memories, pane.state.snapshot.memories, pane.state.now)
-    if not approval.approvable:
-        raise RefusedError("These are all flagged, and have to be approved one by one.")
-    if not approval.held_back:
-        return approval.approvable, ""
-    return (
-        approval.approvable,
-        f"{count(len(approval.held_back), 'flagged memory')} will stay here.",
-    )
+async def _approvable_together(pane: Pane, memories: Sequence[Memory]) -> tuple[list[Memory], str]:
+    """Those that a bulk approval takes, and what there is to say about them and the others."""
+    state = pane.state
+    uncompared = 0
+    if state.view is View.PENDING:
+        uncompared = await pane.survey.compare(memories)
+    to_look_at = {memory.id for memory in state.tree.all_needing_look}
+    clear = [memory for memory in memories if memory.id not in to_look_at]
+    notes = []
+    if not clear:
+        clear = bulk.approval(memories, state.snapshot.memories, state.now).approvable
+        if not clear:
+            raise RefusedError("These are all flagged, and have to be approved one by one.")
+        notes.append("Each of them is in doubt, conflicting or repeated.")
+    if left := len(memories) - len(clear):
+        key = pane.keymap.key("next_look")
+        notes.append(f"{count(left)} will stay here for a look; {key} goes there.")
+    if uncompared:
+        notes.append(f"{uncompared:,} have not been compared for conflicts yet.")
+    return clear, " ".join(notes)
 
 
 async def _with_scope(
@@ -192,13 +209,14 @@ def judge(
     state = pane.state
     verdict = Verdict(verb=verb, via=pane.curator.via, at=pane.curator.now())
     anticipated = [lifecycle.judge(memory, verdict, place) for memory in memories]
-    under_cursor = state.current
+    under_cursor = None if state.marked_ids() else state.row
     state.clear_marks()
     state.anticipate(anticipated)
+    is_still_there = under_cursor and state.row and state.row.id == under_cursor.id
+    if is_still_there and (state.group or list(memories) == [under_cursor]):
+        state.step(1)
     if verb is Verb.REJECTED:
         state.just_rejected = [memory.id for memory in memories]
-    if memories == [under_cursor] and state.current and state.current.id == memories[0].id:
-        state.move_to(state.cursor + 1)
     saving = pane.write(
         partial(verdicts.judge, verb=verb, shown=memories, place=place, in_place_of=in_place_of),
         anticipated,
@@ -210,7 +228,9 @@ async def _acknowledge_later(
     pane: Pane, verb: Verb, memories: Sequence[Memory], saving: Awaitable[list[Memory]]
 ) -> None:
     try:
-        acknowledge(pane, await saving)
+        judged = await saving
+        over_cap = caps.warning(pane.state.snapshot, pane.curator.settings.caps, judged)
+        acknowledge(pane, judged, over_cap and f" {over_cap}")
     except CuratorError as error:
         pane.state.reveal(memories[0].id)
         pane.state.just_rejected = ()

@@ -3,6 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
+from curator.base.errors import RefusedError
 from curator.base.home import abbreviate
 from curator.base.words import count, shorten
 from curator.memory.model import Memory
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
 
 
 async def redact(pane: Pane) -> None:
+    if pane.state.group:
+        raise RefusedError("Go to a memory that holds the text. It is then redacted everywhere.")
     if memory := pane.state.current:
         await _choose(pane, memory)
 

@@ -15,7 +15,7 @@ from curator.memory.model import Flag, Memory, Scope, Status
 from curator.review import describe
 from curator.review.curator import Curator
 from curator.tui import jobs, themes
-from curator.tui.handlers import choosing
+from curator.tui.handlers import choosing, editing
 from curator.tui.list_state import View
 from curator.tui.pane import Pane
 
@@ -33,8 +33,21 @@ async def open_session(pane: Pane) -> None:
         await pane.filter_line.open()
     elif pane.state.view is View.SESSIONS:
         await _open_past(pane)
-    elif pane.state.current:
-        await _open_source(pane, pane.state.current)
+    elif group := pane.state.group:
+        pane.state.set_folded(group, group.id not in pane.state.tree.folded)
+    elif memory := pane.state.current:
+        if path := file_to_open(pane):
+            await editing.open_original(pane, memory, path)
+        else:
+            await _open_source(pane, memory)
+
+
+def file_to_open(pane: Pane) -> Path | None:
+    """The source of the memory on the card, if that is a file and no turn of a session."""
+    memory = pane.state.current
+    if memory and memory.original and memory.stands_in_file and not memory.source.turn:
+        return Path(memory.original.path)
+    return None
 
 
 async def _open_source(pane: Pane, memory: Memory) -> None:

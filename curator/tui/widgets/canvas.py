@@ -3,7 +3,7 @@
 They are for what is redrawn on every key, and for texts too long to lay out whole.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import groupby, pairwise, zip_longest
@@ -129,17 +129,21 @@ class LayoutCache(Generic[T]):
 
     def __init__(self, size: int) -> None:
         self._size = size
-        self._entries: dict[str, tuple[Memory, object, T]] = {}
+        self._entries: dict[Hashable, tuple[Memory, object, T]] = {}
 
-    def get(self, memory: Memory, conditions: object, lay_out: Callable[[], T]) -> T:
-        if memory.id in self._entries:
-            cached_memory, cached_conditions, layout = self._entries[memory.id]
+    def get(
+        self, memory: Memory, conditions: object, lay_out: Callable[[], T], key: Hashable = None
+    ) -> T:
+        """`key` is for a layout that depends on the memory but is not of it, such as a group's."""
+        key = key or memory.id
+        if key in self._entries:
+            cached_memory, cached_conditions, layout = self._entries[key]
             if cached_memory is memory and cached_conditions == conditions:
                 return layout
         elif len(self._entries) >= self._size:
             del self._entries[next(iter(self._entries))]
         layout = lay_out()
-        self._entries[memory.id] = (memory, conditions, layout)
+        self._entries[key] = (memory, conditions, layout)
         return layout
 
 

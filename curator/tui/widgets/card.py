@@ -1,11 +1,13 @@
 """The card: the memory under the cursor with its source, or what to do in an empty view."""
 
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from textual.content import Content
 from textual.message import Message
 
+from curator.base import files
 from curator.base.errors import CuratorError
 from curator.memory.model import Memory, Status
 from curator.tui import themes
@@ -13,13 +15,14 @@ from curator.tui.keymap import Keymap
 from curator.tui.list_state import ListState, View
 from curator.tui.lookups import Lookups
 from curator.tui.neighbourhood import Neighbourhood
-from curator.tui.widgets import card_text, pages
+from curator.tui.widgets import card_file, card_text, group_text, pages
 from curator.tui.widgets.canvas import LayoutCache
 from curator.tui.widgets.scrolling_card import MAX_PAGE_WIDTH, ScrollingCard, centred, more
 from curator.tui.widgets.text import BLANK, key_hints, plain, wrapped
 from curator.tui.workers import Workers
 
 if TYPE_CHECKING:
+    from curator.importing.in_place import InPlace
     from curator.recall.preview import Preview
 
 _PINNED_LINES = 3
@@ -36,23 +39,27 @@ class Card(ScrollingCard):
         self._previews: Lookups[Preview] = Lookups(background.lookups, self._answered)
         self._preview: Preview | None = None
         self.neighbourhood = Neighbourhood(background, self._answered)
+        self._places: Lookups[InPlace] = Lookups(background.lookups, self._answered)
         self._laid_out: LayoutCache[card_text.Sections] = LayoutCache(size=8)
 
     def lines(self, width: int, height: int) -> list[Content]:
         state = self._state
         memory = state.current
-        self.note_subject(memory.id if memory else (state.view, state.typed))
+        self.note_subject(state.row.id if state.row else (state.view, state.typed))
         if state.view is View.SESSIONS:
             return []  # The session's card takes its place.
         if state.view is View.BRIEFING:
             return self._briefing(width, height)
+        if state.group:
+            return self.window(group_text.card(state.group, state, self._keymap, width), height)
         if memory is None:
             page_width = min(width, MAX_PAGE_WIDTH)
             page = pages.empty_view(state, self._keymap, self._curator.home, page_width)
             return self.window(centred(page, width, height), height)
 
         sections = self._sections(memory, width)
-        statement = [*card_text.heading(memory, state, width), *sections.statement]
+        heading = card_text.heading(memory, self._in_place(memory), state, width)
+        statement = [*heading, *sections.statement]
         everything = [*statement, *sections.source.lines, *sections.details]
         shown = self.window(everything, height)
         is_quote_in_view = len(statement) + sections.source.cited_end < self._top + height
@@ -103,28 +110,48 @@ class Card(ScrollingCard):
 
     def prepare_next(self) -> None:
         """Lay out the next memory's card while the user reads this one."""
-        following = self._state.cursor + 1
-        if self.inner_width <= 0 or following >= len(self._state.shown):
+        tree = self._state.tree
+        if self.inner_width <= 0 or self._state.cursor + 1 >= len(tree.rows):
             return
-        sections = self._sections(self._state.shown[following], self.inner_width)
+        following = tree.rows[tree.nearest_stop(self._state.cursor + 1)]
+        if not isinstance(following, Memory):
+            return
+        sections = self._sections(following, self.inner_width)
         lines = [*sections.statement, *sections.source.lines, *sections.details]
         self.prerender(lines[: self.outer_size.height])
+
+    def _in_place(self, memory: Memory) -> card_file.Found:
+        if memory.original is None or not memory.stands_in_file:
+            return None
+        snapshot = self._state.snapshot
+        stamp = files.stamp(Path(memory.original.path))
+        question = (memory.id, memory.original.words, stamp, len(snapshot.redactions))
+
+        def read() -> "InPlace":
+            from curator.importing import in_place
+
+            return in_place.read(memory, snapshot, self._curator.guard)
+
+        return self._places.get(question, read)
 
     def _sections(self, memory: Memory, width: int) -> card_text.Sections:
         state = self._state
         use = self._curator.last_uses.get(memory.id)
         near = self.neighbourhood.of(memory, state.snapshot) or []
+        overlaps = state.overlaps_of(memory)
         is_pending = memory.status is Status.PENDING
         displaced = self.neighbourhood.displaced(memory, state.snapshot)
+        in_place = self._in_place(memory)
 
         def lay_out() -> card_text.Sections:
             excerpt = self._curator.store.excerpts.of(memory.id) if memory.source.turn else None
-            sections = card_text.sections(memory, excerpt, use, self._keymap, state, width)
-            if is_pending and (near or displaced or memory.observed):
+            keymap = self._keymap
+            sections = card_text.sections(memory, excerpt, in_place, use, keymap, state, width)
+            if overlaps or (is_pending and (near or displaced or memory.observed)):
                 from curator.tui.widgets import card_neighbours
 
                 sections.statement.extend(
-                    card_neighbours.lines(memory, displaced, near, self._keymap, width)
+                    card_neighbours.lines(memory, displaced, overlaps, near, keymap, width)
                 )
             return sections
 
@@ -133,6 +160,8 @@ class Card(ScrollingCard):
             state.now.minute,
             use,
             near,
+            overlaps,
+            in_place,
             displaced,
             state.snapshot.projects.get(memory.place),
             len(state.snapshot.redactions),  # A redaction may change the excerpt alone.

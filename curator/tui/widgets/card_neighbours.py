@@ -8,6 +8,7 @@ from textual.content import Content
 
 from curator.base.words import shorten
 from curator.checks.neighbours import Neighbour
+from curator.checks.overlaps import Overlap
 from curator.memory.model import Memory, Status
 from curator.tui import themes
 from curator.tui.keymap import Keymap
@@ -32,6 +33,7 @@ _TITLES = {
 def lines(
     proposal: Memory,
     displaced: Sequence[Memory],
+    overlaps: Sequence[Overlap],
     neighbours: Sequence[Neighbour],
     keymap: Keymap,
     width: int,
@@ -39,20 +41,44 @@ def lines(
     section: list[Content] = []
     for old in displaced:
         section += _displaced(old, proposal, keymap, width)
-    if proposal.observed and proposal.observed != proposal.text:
+    is_pending = proposal.status is Status.PENDING
+    if is_pending and proposal.observed and proposal.observed != proposal.text:
         observed = plain(shorten(proposal.observed, 400))
         section += wrapped(observed, width, plain("  Observed: ", themes.MUTED))
+    overlapping = {other.id: (other, conflict) for other, conflict in overlaps}
+    shown = dict(overlapping)
     for other, conflict in neighbours:
-        if other in displaced or other.status not in _TITLES:
-            continue
-        hint = BLANK
-        if other.status is Status.APPROVED:
-            hint = key_hints((keymap.key("replace"), "replaces it"))
-        section += BLANK, spread(plain(_TITLES[other.status], themes.HEADING), hint, width)
-        if conflict:
-            section += warning_lines(f"Likely conflict: {conflict}", width)
-        section += _compared(other, proposal, width)
+        # Rules of one file are alike as a matter of course.
+        if not _are_from_one_file(proposal, other):
+            shown.setdefault(other.id, (other, conflict))
+    for other, conflict in shown.values():
+        if other not in displaced and other.status in _TITLES:
+            is_repeat = other.id in overlapping and not conflict
+            section += _neighbour(other, proposal, conflict, is_repeat, keymap, width)
     return section
+
+
+def _neighbour(
+    other: Memory, memory: Memory, conflict: str | None, is_repeat: bool, keymap: Keymap, width: int
+) -> list[Content]:
+    hint = BLANK
+    if (memory.status, other.status) == (Status.PENDING, Status.APPROVED):
+        hint = key_hints((keymap.key("replace"), "replaces it"))
+    elif is_repeat and other.status is memory.status:
+        hint = key_hints((keymap.key("merge"), "merges them"))
+    section = [BLANK, spread(plain(_TITLES[other.status], themes.HEADING), hint, width)]
+    if conflict:
+        section += warning_lines(f"Likely conflict: {conflict}", width, sign="?")
+    elif is_repeat:
+        section += warning_lines("They say much the same.", width, sign="?")
+    return section + _compared(other, memory, width)
+
+
+def _are_from_one_file(one: Memory, other: Memory) -> bool:
+    """Whether one import brought both. A later import may bring a new version of a rule."""
+    if one.original is None or other.original is None or one.received_at != other.received_at:
+        return False
+    return one.original.path == other.original.path
 
 
 def _displaced(old: Memory, proposal: Memory, keymap: Keymap, width: int) -> list[Content]:

@@ -29,10 +29,19 @@ class Evidence(NamedTuple):
 
 def evidence(memory: Memory, excerpt: Excerpt | None, now: datetime, width: int) -> Evidence:
     first = _source("Source", memory.source, excerpt, now, width)
-    lines = [BLANK, *first.lines]
-    for other in reversed(memory.other_sources):
-        lines += _source("Also", other, None, now, width).lines
+    lines = [BLANK, *first.lines, *other_sources(memory, now, width)]
     return Evidence(lines, first.gist, first.cited_end + 1)
+
+
+def other_sources(memory: Memory, now: datetime, width: int) -> list[Content]:
+    lines = []
+    for other in reversed(memory.other_sources):
+        if other.origin and not (other.session_id or other.quote or other.transcript):
+            also = plain("Also", themes.HEADING) + plain(f" from {other.origin}", themes.MUTED)
+            lines += wrapped(also, width)
+        else:
+            lines += _source("Also", other, None, now, width).lines
+    return lines
 
 
 def _source(

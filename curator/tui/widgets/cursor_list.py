@@ -33,6 +33,9 @@ class CursorList(Canvas):
     def step(self, rows: int) -> None:
         self.move_to(self.cursor + rows)
 
+    def click_row(self, index: int) -> None:
+        self.move_to(index)
+
     @property
     def page(self) -> int:
         """How many rows fit."""
@@ -48,7 +51,7 @@ class CursorList(Canvas):
     def on_click(self, event: events.Click) -> None:
         offset = event.get_content_offset(self)
         if offset is not None and self._top + offset.y < self.length:
-            self.move_to(self._top + offset.y)
+            self.click_row(self._top + offset.y)
             self.post_message(self.Moved())
 
     def on_mouse_scroll_down(self) -> None:

@@ -30,6 +30,14 @@ _IN_EMPTY_VIEW = (
 )
 _GENERAL = (("undo", "undo"), ("filter", "filter"), ("project", "project"), ("quit", "quit"))
 _CHANGES = (("edit", "edit"), ("redact", "redact"), ("source", "source"), ("mark", "mark"))
+_FOR_MARKS = (
+    ("back", "unmark"),
+    ("edit", "edit"),
+    ("merge", "merge"),
+    ("expiry", "expiry"),
+    ("mark", "mark"),
+)
+_FOR_GROUP = (("unfold", "open"), ("edit", "edit all"), ("fold_all", "fold all"), ("mark", "mark"))
 _VERDICTS = {
     View.PENDING: (("approve", "approve"), ("reject", "reject"), *_CHANGES),
     View.APPROVED: (("reject", "expire"), ("expiry", "expiry"), *_CHANGES, ("share", "share")),
@@ -56,12 +64,12 @@ class Hints(ButtonBar):
         if self._filter_line.is_open:
             line = key_hints(("enter", "keep"), ("esc", "clear")).pad_left(1)
             if self._state.view not in (View.BRIEFING, View.SESSIONS):
-                line += plain("  kind: tag: file: is:flagged older:90d", themes.MUTED)
+                line += plain("  kind: tag: file: from: is:conflict older:90d", themes.MUTED)
             return [(line, None)]
         if self._state.just_rejected:
             return self._reasons(width)
         buttons: list[Button] = []
-        marked = len(self._state.marked())
+        marked = len(self._state.marked_ids())
         if marked:
             buttons.append((plain(f" {marked} marked ", "bold"), None))
         for action, label in (*self._offered(), ("help", "help")):
@@ -94,9 +102,15 @@ class Hints(ButtonBar):
             if state.session_search:
                 offers.insert(1, ("back", "clear search"))
             return offers
-        offers = list(_VERDICTS[state.view] if state.current else _IN_EMPTY_VIEW)
+        offers = list(_VERDICTS[state.view] if state.row else _IN_EMPTY_VIEW)
         if state.marks or state.range_start:
-            return [*offers[:2], ("back", "unmark"), ("expiry", "expiry"), ("mark", "mark")]
+            return [*offers[:2], *_FOR_MARKS]
+        if state.group:
+            offers[2:] = _FOR_GROUP
+        elif state.row and state.tree.parent(state.row):
+            offers.insert(2, ("fold", "group"))
+        if state.tree.all_needing_look:
+            offers.insert(2, ("next_look", f"next ? ({len(state.tree.all_needing_look):,})"))
         if state.filter_text:
             offers.insert(2, ("back", "clear filter"))
         return [*offers, *_GENERAL]

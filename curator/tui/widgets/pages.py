@@ -21,14 +21,16 @@ _FILTER_TERMS = {
     "kind:fact": "Of that kind",
     "tag:ci": "With that tag",
     "file:src/": "About such a file",
-    "is:flagged": "Also stale, doubted, pinned, global, unassigned, rejected, expired",
+    "from:CLAUDE.md": "Brought in by such a file",
+    "is:flagged": "Also conflict, stale, doubted, pinned, global, unassigned, rejected, expired",
     "older:90d": "At least that old",
 }
 _SIGNS = {
     "!": "Flagged: the card says why",
-    "?": "In doubt, and served with a warning",
+    "?": "In doubt, conflicting or repeated: the card says why",
     "+": "New since you looked",
     "●": "Marked",
+    "▸": "A folded group: a key acts on all of it",
     "×": "Rejected",
 }
 

@@ -75,10 +75,10 @@ class Tabs(ButtonBar):
         key = self._keymap.key(action) if line_format.shows_keys else ""
         is_open = view is self._state.view
         is_counted = view in (_COUNTED if is_open else line_format.counted)
-        number = f"{len(self._state.rows[view])} " if is_counted else ""
+        number = f"{len(self._state.trees[view].memories)} " if is_counted else ""
         if is_open:
             return _open_tab(key, view, number, self.app.no_color), action
-        is_alert = view is View.STALE and bool(self._state.rows[view])
+        is_alert = view is View.STALE and bool(self._state.trees[view].memories)
         return _closed_tab(key, line_format.names[view], number, is_alert), action
 
     def _badges(self, detail: _Badges) -> list[Button]:

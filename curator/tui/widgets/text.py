@@ -26,7 +26,11 @@ def plain(text: str, style: str = "") -> Content:
 
 def highlighted(text: str) -> Content:
     """Outside text, with its code spans, masks and hidden characters in colour."""
-    content = plain(text).highlight_regex(_CODE, style=themes.CODE)
+    return with_alerts(plain(text).highlight_regex(_CODE, style=themes.CODE))
+
+
+def with_alerts(content: Content) -> Content:
+    """The content with its masks and hidden characters in colour."""
     content = content.highlight_regex(MARKER, style=themes.ALERT)
     return content.highlight_regex(_PLACEHOLDER, style=f"bold {themes.BAD}")
 
@@ -69,8 +73,8 @@ def labelled(
     return wrapped(value, width, plain(label + " " * max(1, column - cell_len(label)), style))
 
 
-def warning_lines(warning: str, width: int) -> list[Content]:
-    return wrapped(plain(warning, themes.WARNING), width, plain("! ", themes.ALERT))
+def warning_lines(warning: str, width: int, sign: str = "!") -> list[Content]:
+    return wrapped(plain(warning, themes.WARNING), width, plain(f"{sign} ", themes.ALERT))
 
 
 @lru_cache(maxsize=64)

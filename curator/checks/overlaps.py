@@ -1,0 +1,88 @@
+"""Pairs of memories that conflict, or of which one repeats the other in different words."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from typing import TYPE_CHECKING, NamedTuple
+
+from curator.formats.rule import rule_of
+from curator.memory.model import Memory, Status
+from curator.memory.terms import says_the_same
+
+if TYPE_CHECKING:
+    from curator.checks.neighbours import Neighbour
+
+
+class Overlap(NamedTuple):
+    other: Memory
+    conflict: str | None
+    """What differs, if the two conflict. None for a repeat."""
+
+
+def is_live(memory: Memory) -> bool:
+    """Only a pending or approved memory can have an overlap that is still to be settled."""
+    return memory.status in (Status.PENDING, Status.APPROVED)
+
+
+def among(memory: Memory, neighbours: Iterable["Neighbour"]) -> list[Overlap]:
+    """The neighbours that conflict with a memory or say the same."""
+    return [
+        Overlap(neighbour.memory, neighbour.conflict)
+        for neighbour in neighbours
+        if neighbour.conflict or is_repeat(memory, neighbour.memory)
+    ]
+
+
+def is_repeat(one: Memory, other: Memory) -> bool:
+    """Whether two memories say the same, whatever headings they stood under."""
+    words = rule_of(one).words
+    other_words = rule_of(other).words
+    return says_the_same(words, other_words) and says_the_same(other_words, words)
+
+
+class Overlaps:
+    """What comparisons have found so far. A finding lapses when either text changes."""
+
+    def __init__(self) -> None:
+        self._compared_texts: dict[str, str] = {}
+        self._pairs: dict[str, dict[str, tuple[str, Overlap]]] = defaultdict(dict)
+        """By the id of each side and then of the other: its own text, and the overlap."""
+
+    def is_compared(self, memory: Memory) -> bool:
+        return self._compared_texts.get(memory.id) == memory.text
+
+    def add(self, memory: Memory, found: Iterable[Overlap]) -> None:
+        self._compared_texts[memory.id] = memory.text
+        for overlap in found:
+            other = overlap.other
+            self._pairs[memory.id][other.id] = (memory.text, overlap)
+            mirrored = (other.text, Overlap(memory, overlap.conflict))
+            if self._pairs[other.id].get(memory.id, ("", None))[0] != other.text:
+                self._pairs[other.id][memory.id] = mirrored
+
+    def partners(self, memory_id: str) -> Collection[str]:
+        """The ids of the memories whose overlaps depend on this one."""
+        return self._pairs.get(memory_id, {}).keys()
+
+    def of(self, memory: Memory, memories: Mapping[str, Memory]) -> list[Overlap]:
+        """The overlaps that are still to be settled, with the others as they are now."""
+        unsettled = []
+        for other_id, (text, overlap) in self._pairs.get(memory.id, {}).items():
+            other = memories.get(other_id)
+            is_unchanged = other and (text, overlap.other.text) == (memory.text, other.text)
+            if other and is_unchanged and _is_unsettled(memory, other, overlap.conflict):
+                unsettled.append(overlap._replace(other=other))
+        return unsettled
+
+    def has_conflict(self, memory: Memory, memories: Mapping[str, Memory]) -> bool:
+        return any(overlap.conflict for overlap in self.of(memory, memories))
+
+
+def _is_unsettled(memory: Memory, other: Memory, conflict: str | None) -> bool:
+    if not is_live(memory):
+        return False
+    if conflict:
+        return is_live(other)
+    if other.status is Status.REJECTED and other.verdict:
+        # Rejecting one of a pair settles it. What repeats an earlier rejection is a new question.
+        return other.verdict.at < memory.received_at
+    return is_live(other)

@@ -1,0 +1,46 @@
+"""A memory in one line."""
+
+import re
+from datetime import datetime
+
+from textual.content import Content
+
+from curator.base.words import shorten
+from curator.formats.rule import rule_of
+from curator.memory import lifecycle
+from curator.memory.model import Status, title_of
+from curator.tui import themes
+from curator.tui.tree import Entry
+from curator.tui.widgets import markdown
+from curator.tui.widgets.text import fitted, kind_label, plain
+
+_BLOCK_MARKS = re.compile(r"^ *(?:```|~~~).*\n?|^ *\|[-:| ]+$\n?", re.MULTILINE)
+
+
+def summary(entry: Entry, now: datetime, width: int) -> Content:
+    """Its sign, its kind and its own words, in exactly `width` cells."""
+    start = Content.assemble(_sign(entry, now), " ", kind_label(entry.memory.kind))
+    room = width - start.cell_length
+    return start + fitted(_words(entry, room), room)
+
+
+def _words(entry: Entry, width: int) -> Content:
+    """Its own words, after the nearest heading if no group shows that."""
+    memory = entry.memory
+    if not memory.stands_in_file:
+        return markdown.inline(memory.title)
+    words = markdown.inline(title_of(_BLOCK_MARKS.sub("", rule_of(memory).words[:400])))
+    if not entry.placement.titles:
+        return words
+    heading = markdown.inline(entry.placement.titles[-1]).plain.rstrip(":")
+    heading_width = max(width // 2, width - words.cell_length - len(": "), 2)
+    return plain(f"{shorten(heading, heading_width)}: ", themes.MUTED) + words
+
+
+def _sign(entry: Entry, now: datetime) -> Content:
+    memory = entry.memory
+    if memory.status is Status.REJECTED:
+        return plain("×", themes.MUTED)
+    if lifecycle.flags_of(memory, now) and not memory.doubts:
+        return plain("!", themes.ALERT)
+    return plain("?", themes.ALERT) if entry.needs_look else plain(" ")
