@@ -6,16 +6,16 @@ from pathlib import Path
 
 import pytest
 
-from e2e.clients import Claude, Codex, Gemini
+from e2e.clients import CLIENTS
 
 
 class Machine:
-    """One user's scratch home with the three clients, and a repository to work in."""
+    """One user's scratch home with every client, and a repository to work in."""
 
     def __init__(self, folder):
         self.home, self.repo = folder / "user", folder / "shop"
         self.repo.mkdir()
-        self.clients = {kind.name: kind(self.home, self.repo) for kind in (Claude, Codex, Gemini)}
+        self.clients = {kind.name: kind(self.home, self.repo) for kind in CLIENTS}
         self.program = self.home / "bin/memcurator"
         self.program.parent.mkdir()
         self.program.symlink_to(Path(sys.executable).with_name("memcurator"))
@@ -63,6 +63,6 @@ def connected(machine):
     return machine
 
 
-@pytest.fixture(params=["claude", "codex", "gemini"])
+@pytest.fixture(params=[kind.name for kind in CLIENTS])
 def client(request, machine):
     return machine.clients[request.param]

@@ -5,7 +5,8 @@ import shlex
 
 import pytest
 
-from e2e.clients import Claude, Codex, Gemini
+from curator.agents.folder_names import dashed
+from e2e.clients import Claude, Codex, Gemini, Qwen
 
 DONE = {"text": "Done."}
 PROMPT = "Look into staging."
@@ -14,8 +15,7 @@ REFUSED = "saved there for review"
 
 
 def claude_steps(client, text):
-    slug = "".join(c if c.isalnum() else "-" for c in str(client.repo))
-    folder = client.home / ".claude/projects" / slug / "memory"
+    folder = client.home / ".claude/projects" / dashed(client.repo) / "memory"
     topic = f"---\nname: staging\ndescription: Resetting staging\ntype: project\n---\n\n{text}\n"
     index = "- [Staging](staging.md) — use the quokka script\n"
     return folder / "MEMORY.md", [
@@ -37,10 +37,27 @@ def gemini_steps(client, text):
     ]
 
 
+def qwen_steps(client, text):
+    folder = client.home / ".qwen/projects" / dashed(client.repo) / "memory"
+    topic = f"---\nname: staging\ndescription: Resetting staging\ntype: project\n---\n\n{text}\n"
+    index = "- [Staging](project/staging.md) — use the quokka script\n"
+    steps = [
+        client.write(folder / "project/staging.md", topic),
+        client.write(folder / "MEMORY.md", index),
+    ]
+    return folder / "project/staging.md", steps
+
+
 def remembering(client, text=NOTE):
-    """The file that the client's instructions tell it to write last, and the model's steps."""
-    steps = {Claude: claude_steps, Codex: codex_steps, Gemini: gemini_steps}
+    """The file that the client's instructions tell it to write, and the model's steps."""
+    steps = {Claude: claude_steps, Codex: codex_steps, Gemini: gemini_steps, Qwen: qwen_steps}
     return steps[type(client)](client, text)
+
+
+@pytest.fixture(params=["claude", "codex", "gemini", "qwen"])
+def client(request, machine):
+    """Those that have a built-in memory on the disk."""
+    return machine.clients[request.param]
 
 
 @pytest.fixture
@@ -134,7 +151,7 @@ def test_doctor_tries_the_gate_and_uninstall_takes_it_away(machine):
     machine.run("install", "--yes", "--gate-memory")
     report = machine.run("doctor", code=1)
     assert "1 hook that you have not reviewed" in report  # Those trusted before stay so.
-    assert report.count("passed a trial") == 2
+    assert report.count("passed a trial") == 3
     machine.run("uninstall", "--yes")
     assert settings.read_bytes() == before
     file, steps = remembering(machine.clients["claude"])

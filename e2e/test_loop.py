@@ -1,9 +1,10 @@
-"""From a rule stated in one real client to the next session of all three."""
+"""From a rule stated in one real client to the next session of that one and of another."""
 
 import json
 import shutil
 import time
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
 DONE = {"text": "Done."}
 SERVER_STARTS = "sleep 6"  # Codex does not wait for an MCP server before its first turn.
@@ -13,15 +14,16 @@ def last_request(client):
     return json.dumps(client.model.requests[-1]["body"], ensure_ascii=False)
 
 
-def test_a_stated_rule_is_reviewed_and_then_reaches_every_client(connected, client):
+def test_a_stated_rule_is_reviewed_and_then_reaches_another_client(connected, client):
     client.ask("From now on, always use zig for the build, never gcc.", DONE)
     proposal = connected.pending("Always use zig")
     assert (proposal["source"]["agent"], proposal["flags"]) == (client.name, [])
     assert "use zig" not in client.ask("Say hello.", DONE)
     connected.run("approve", proposal["id"])
-    for other in connected.clients.values():
-        assert "Always use zig" in other.ask("Say hello.", DONE)
-    time.sleep(2)  # What was injected is in three transcripts now, and must not come back.
+    clients = list(connected.clients.values())
+    for reader in (client, clients[clients.index(client) - 1]):
+        assert "Always use zig" in reader.ask("Say hello.", DONE)
+    time.sleep(2)  # What was injected is in two transcripts now, and must not come back.
     connected.run("capture", "--all")
     (memory,) = json.loads(connected.run("list", "--json"))
     assert memory["other_sources"] == []
@@ -102,7 +104,7 @@ def test_a_subagent_of_claude_code_is_briefed(connected):
     assert own[-1].count("on Fridays") == 1
 
 
-def test_nothing_blocks_a_prompt(connected, client):
+def test_nothing_blocks_a_prompt_or_a_tool(connected, client):
     connected.run("add", "Never deploy on Fridays.", "--kind", "directive", "--approve")
     home = connected.home / ".memcurator"
     for file in (home / "store.json", *home.glob("cache/index/*"), *home.glob("curated/**/*.json")):
@@ -112,9 +114,10 @@ def test_nothing_blocks_a_prompt(connected, client):
     time.sleep(2)
     shutil.rmtree(home)
     home.write_text("A file stands where the home should be.")
-    assert "Second prompt" in client.ask("Second prompt.", DONE)
+    assert "Second prompt" in client.ask("Second prompt.", client.shell("touch second"), DONE)
     connected.program.unlink()
-    assert "Third prompt" in client.ask("Third prompt.", DONE)
+    assert "Third prompt" in client.ask("Third prompt.", client.shell("touch third"), DONE)
+    assert [(connected.repo / name).exists() for name in ("second", "third")] == [True, True]
 
 
 def test_doctor_knows_whether_codex_has_had_its_review(machine):
@@ -125,10 +128,16 @@ def test_doctor_knows_whether_codex_has_had_its_review(machine):
 
 
 def test_uninstall_leaves_the_settings_as_they_were(machine, client):
-    files = [machine.home / name for name in (".gemini/settings.json", ".codex/config.toml")]
-    before = [file.read_bytes() for file in files]
+    def settings():
+        paths = machine.home.glob(f"{Path(client.settings).parent}/**/*")
+        return {
+            path: path.read_bytes() for path in paths if path.is_file() and path.suffix != ".bak"
+        }
+
+    before = settings()
     machine.run("install", "--yes")
+    assert settings() != before
     machine.run("add", "Never deploy on Fridays.", "--kind", "directive", "--approve")
     machine.run("uninstall", "--yes")
-    assert [file.read_bytes() for file in files] == before
+    assert settings() == before
     assert "Fridays" not in client.ask("Say hello.", DONE)

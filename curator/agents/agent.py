@@ -47,6 +47,10 @@ class Agent(ABC):
     def folder(self) -> Path:
         """Where it keeps the user's settings."""
 
+    def data_folder(self) -> Path:
+        """Where it keeps its sessions."""
+        return self.folder()
+
     # Hooks and MCP
 
     def parse_event(self, payload: Payload) -> Event | None:

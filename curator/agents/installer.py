@@ -91,6 +91,14 @@ class Installer(ABC):
     def server_file(self) -> Path:
         return self.hook_file()
 
+    def server_command(self, launcher: Launcher) -> dict[str, Any]:
+        """The `command` and the `args` that start our MCP server."""
+        return launcher.server()
+
+    def holds_nothing(self, text: str) -> bool:
+        """Whether one of its files could as well be deleted."""
+        return text.strip() in ("", "{}")
+
     @abstractmethod
     def with_hooks(self, text: str, launcher: Launcher | None) -> Edited:
         """The hook file with our hooks, or without them if there is no launcher."""

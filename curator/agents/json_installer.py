@@ -11,7 +11,7 @@ _WORD = r"""(?:[^\s'";&|]|'[^']*'|"[^"]*")"""
 _HOME_OPTION = rf"(?: --home[ =]{_WORD}+)?"
 _PROGRAM = rf"{_WORD}+(?:(?<=memcurator)|(?<=memcurator['\"])|(?: -P)? -m curator)"
 # A command that does anything else as well is the user's own.
-_OUR_COMMAND = re.compile(rf"{_PROGRAM}{_HOME_OPTION} hook \w+{_HOME_OPTION}(?: \|\| true)?")
+OUR_COMMAND = re.compile(rf"{_PROGRAM}{_HOME_OPTION} hook \w+{_HOME_OPTION}(?: \|\| true)?")
 _SERVER = ("mcpServers", PROGRAM_NAME)
 
 
@@ -32,7 +32,7 @@ class JsonInstaller(Installer):
         return {"type": "command", "command": command, "timeout": hook.seconds}
 
     def server_entry(self, launcher: Launcher) -> dict[str, Any]:
-        return launcher.server()
+        return self.server_command(launcher)
 
     def with_hooks(self, text: str, launcher: Launcher | None) -> Edited:
         settings = JsonEditor(text)
@@ -68,31 +68,33 @@ def find_hooks(settings: JsonEditor) -> list[HookEntry]:
     return [
         HookEntry(event, group_index, position, handler)
         for event, groups in events.items()
-        for group_index, group in _objects_in(groups)
-        for position, handler in _objects_in(group.get("hooks"))
-        if _OUR_COMMAND.fullmatch(str(handler.get("command")))
+        for group_index, group in objects_in(groups)
+        for position, handler in objects_in(group.get("hooks"))
+        if OUR_COMMAND.fullmatch(str(handler.get("command")))
     ]
+
+
+def label(hook: Hook) -> str:
+    """How a hook is named in the list of changes."""
+    tools = f" ({hook.matcher.replace('|', ', ')})" if hook.matcher else ""
+    return f"hooks.{hook.event}{tools}"
 
 
 def _add_hook(settings: JsonEditor, hook: Hook, handler: Mapping[str, Any]) -> list[str]:
     """A hook that is there already keeps its place and the user's changes to it."""
-    label = f"hooks.{hook.event}"
-    group: dict[str, object] = {}
-    if hook.matcher:
-        label += f" ({hook.matcher.replace('|', ', ')})"
-        group["matcher"] = hook.matcher
+    group = {"matcher": hook.matcher} if hook.matcher else {}
     existing = next((entry for entry in find_hooks(settings) if entry.event == hook.event), None)
     if existing is None:
         groups = settings.get("hooks", hook.event)
         # It goes last, as an agent may know the user's other hooks by their position.
         end = len(groups) if isinstance(groups, list) else 0
         settings.put(("hooks", hook.event, end), {**group, "hooks": [handler]})
-        return [f"+ {label}"]
+        return [f"+ {label(hook)}"]
     if existing.handler["command"] == handler["command"]:
         return []
     keys = ("hooks", hook.event, existing.group, "hooks", existing.position, "command")
     settings.put(keys, handler["command"])
-    return [f"~ {label}"]
+    return [f"~ {label(hook)}"]
 
 
 def _remove_hooks(
@@ -105,8 +107,8 @@ def _remove_hooks(
         is_last = entry.group == len(settings.get(*event)) - 1
         if is_empty and (is_last or not keeps_positions):
             settings.remove((*event, entry.group))
-            _remove_if_empty(settings, *event)
-            _remove_if_empty(settings, "hooks")
+            remove_if_empty(settings, *event)
+            remove_if_empty(settings, "hooks")
     return [f"- hooks.{entry.event}" for entry in entries]
 
 
@@ -123,16 +125,16 @@ def _remove_server(settings: JsonEditor) -> list[str]:
     if settings.get(*_SERVER) is None:
         return []
     settings.remove(_SERVER)
-    _remove_if_empty(settings, "mcpServers")
+    remove_if_empty(settings, "mcpServers")
     return [f"- mcpServers.{PROGRAM_NAME}"]
 
 
-def _remove_if_empty(settings: JsonEditor, *keys: str) -> None:
+def remove_if_empty(settings: JsonEditor, *keys: str) -> None:
     if settings.get(*keys) in ({}, []) and not settings.has_comments(keys):
         settings.remove(keys)
 
 
-def _objects_in(value: object) -> list[tuple[int, dict[str, Any]]]:
+def objects_in(value: object) -> list[tuple[int, dict[str, Any]]]:
     """The objects in a list, with their indexes."""
     if not isinstance(value, list):
         return []

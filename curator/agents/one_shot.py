@@ -1,5 +1,6 @@
 """How an agent's command-line client is asked one question, with no tools and no session."""
 
+import json
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
@@ -23,6 +24,12 @@ class Request(NamedTuple):
     """The folder in which this client held the session, if that still exists."""
     session_provider: str | None = None
     session_model: str | None = None
+
+    @property
+    def instructions_with_schema(self) -> str:
+        """For a client that cannot be given a schema."""
+        shape = f"Answer with only JSON that fits this schema:\n{json.dumps(self.schema)}"
+        return f"{self.instructions}\n\n{shape}"
 
 
 class Finished(NamedTuple):

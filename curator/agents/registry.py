@@ -10,6 +10,10 @@ NAMES = (
     "claude",
     "codex",
     "gemini",
+    "copilot",
+    "opencode",
+    "cursor",
+    "qwen",
 )
 
 

@@ -37,10 +37,8 @@ def discover(agent_names: Collection[str]) -> list[PastSession]:
     sessions = []
     for name in agent_names:
         source = registry.get(name).transcript_source()
-        for path in source.paths():
-            transcript = source.open(path)
-            stamp = transcript.stamp() if transcript else files.stamp(path)
-            if stamp and stamp.size:
+        for path, stamp in source.stamps():
+            if stamp.size:
                 sessions.append(PastSession(name, path, stamp))
     return sorted(sessions, key=lambda session: -session.stamp.modified_ns)
 
@@ -51,7 +49,8 @@ class SessionFinder:
     @cached_property
     def _paths_by_name(self) -> dict[str, Path]:
         oldest_first: Iterable[PastSession] = reversed(discover(registry.NAMES))
-        return {session.path.name.partition(".json")[0]: session.path for session in oldest_first}
+        sources = {agent.name: agent.transcript_source() for agent in registry.all_agents()}
+        return {sources[each.agent].name_of(each.path): each.path for each in oldest_first}
 
     def find(self, session_id: str | None, recorded_path: str | None) -> Path | None:
         """A session's transcript: where it was, or wherever its agent has moved it since."""

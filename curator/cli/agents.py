@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 
 import click
 
@@ -121,12 +122,20 @@ def doctor(try_distiller: bool, as_json: bool) -> None:
 
 
 @click.command()
+@click.option(
+    "--folder",
+    metavar="DIR",
+    type=click.Path(path_type=Path),
+    help="The project's folder. Without it, or if there is no such folder, the current one.",
+)
 @common.home_option
-def mcp() -> None:
+def mcp(folder: Path | None) -> None:
     """Serve the tools recall, remember and report to an agent, over standard input and output."""
     from curator.hooks import mcp_server
 
-    mcp_server.serve(common.find_home(), common.working_folder())
+    if folder is None or not folder.is_dir():  # A client may leave its variable for it unfilled.
+        folder = common.working_folder()
+    mcp_server.serve(common.find_home(), folder.absolute())
 
 
 @click.command(epilog=_AGENT_NAMES)

@@ -78,7 +78,7 @@ def describe(edits: Iterable[SettingsEdit], launcher: Launcher | None) -> list[s
         if launcher and path == agent.installer().hook_file():
             lines.append(f"  Each hook runs: {launcher.hook(agent.name)}")
         if launcher and path == agent.installer().server_file():
-            server = launcher.server()
+            server = agent.installer().server_command(launcher)
             lines.append(f"  The server is: {shlex.join((server['command'], *server['args']))}")
     return lines
 
@@ -194,7 +194,7 @@ def _left_alone(agent: Agent) -> str:
 def _leaves_nothing(edit: SettingsEdit) -> bool:
     """Whether the file would be empty, and no backup shows that it was there before we were."""
     path = edit.file.path
-    if edit.text.strip() not in ("", "{}") or path.is_symlink():
+    if not edit.agent.installer().holds_nothing(edit.text) or path.is_symlink():
         return False
     backups = path.parent.glob(f"{path.name}.{PROGRAM_NAME}-*.bak")
     return all(PROGRAM_NAME in user_files.read(backup).text for backup in backups)

@@ -52,6 +52,13 @@ def user_turns(text: str, at: str | None, is_subagent: bool = False) -> Iterator
         yield Turn(Role.CONTEXT if is_foreign or text in _WHOLE_NOTICES else Role.USER, text, at)
 
 
+def correction_turns(text: str, at: str | None) -> Iterator[Turn]:
+    """What the user said when they turned a tool call down."""
+    for turn in user_turns(text, at):
+        turn.is_correction = True
+        yield turn
+
+
 def answer_turns(answers: Iterable[tuple[str, str]], at: str | None) -> Iterator[Turn]:
     """Questions that an agent asked through a form, each followed by the user's answer."""
     for question, answer in answers:

@@ -33,6 +33,7 @@ _LONGEST_TURN = 1024 * 1024
 
 class MessageListReader(Reader):
     format_name = "a JSON list of messages"
+    recognises_broadly = True
 
     @staticmethod
     def recognises(record: Record) -> bool:

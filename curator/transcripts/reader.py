@@ -1,10 +1,11 @@
 """What a reader of one transcript format has to do."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, ClassVar
 
+from curator.base import log
 from curator.transcripts.turn import Record, Session, Turn, text_of
 
 _MAX_OPEN_CALLS = 200
@@ -20,6 +21,8 @@ class Reader(ABC):
     agent: ClassVar[str | None] = None
     format_name: ClassVar[str]
     """For the message that lists the known formats."""
+    recognises_broadly: ClassVar[bool] = False
+    """Whether it would take other agents' records too, and so is asked after their readers."""
     silent_parts: ClassVar[frozenset[str]] = frozenset()
     """The types, or fields, of those parts of a message that hold no words, such as images."""
 
@@ -40,6 +43,17 @@ class Reader(ABC):
     def finish(self) -> Iterable[Turn]:
         """Whatever is still held back at the end."""
         return self.unanswered()
+
+    def read(self, records: Iterable[Record]) -> Iterator[Turn]:
+        """The turns of a whole session."""
+        for record in records:
+            try:
+                yield from self.feed(record)
+            except (KeyError, TypeError, AttributeError, ValueError, IndexError) as error:
+                # The formats are internal to the agents, and change without notice.
+                log.debug("skipped a transcript record of an unexpected shape", error)
+                self.session.gaps.add_changed(record.get("type"))
+        yield from self.finish()
 
     def message_text(self, content: Any) -> str:
         """The text of a message. A part with no text is a gap, unless it is a silent one."""

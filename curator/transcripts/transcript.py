@@ -10,7 +10,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, Any, ClassVar
 
-from curator.base import files, log
+from curator.base import files
 from curator.base.decoding import encoding_of, is_wide
 from curator.base.errors import InputError, cause
 from curator.base.words import MASKED
@@ -88,6 +88,17 @@ class TranscriptSource(ABC):
         """For an agent whose sessions are not files: the session, if `path` is one of its own."""
         return None
 
+    def stamps(self) -> Iterator[tuple[Path, files.Stamp]]:
+        """Each session's path, with the stamp that its transcript has."""
+        for path in self.paths():
+            transcript = self.open(path)
+            if stamp := transcript.stamp() if transcript else files.stamp(path):
+                yield path, stamp
+
+    def name_of(self, path: Path) -> str:
+        """The part of a session's path that has its id."""
+        return path.name.partition(".json")[0]
+
 
 class TranscriptFile(Transcript):
     """JSON records that one of `readers` recognises, or a chat pasted as text."""
@@ -143,16 +154,9 @@ class TranscriptFile(Transcript):
             for record in itertools.chain(first_records, stream):
                 gaps.add_unknown(record.get("type"), record)
             return
-        self.session = Session(matching[0].agent, gaps=gaps)
-        reader = matching[0](self.session, self.path)
-        for record in itertools.chain(first_records, stream):
-            try:
-                yield from reader.feed(record)
-            except (KeyError, TypeError, AttributeError, ValueError, IndexError) as error:
-                # The formats are internal to the agents, and change without notice.
-                log.debug("skipped a transcript record of an unexpected shape", error)
-                gaps.add_changed(record.get("type"))
-        yield from reader.finish()
+        reader = min(matching, key=lambda each: each.recognises_broadly)
+        self.session = Session(reader.agent, gaps=gaps)
+        yield from reader(self.session, self.path).read(itertools.chain(first_records, stream))
 
     def _unknown_format(self) -> InputError:
         formats = ", ".join(reader.format_name for reader in self._readers)

@@ -7,6 +7,7 @@ In `command` it is about to run the shell command COMMAND, and in `failure` that
 
 `folder/` is copied to the agent's own folder, and a file `NAME.sql` in it becomes the database
 `NAME`. It holds one session, `example-session`, in which the user says `RULE` and gets an answer.
+An agent that keeps its sessions elsewhere has `home/` instead, which is copied to the user's home.
 
 In both, PROJECT stands for a checkout's path and TRANSCRIPT for that session's.
 """
@@ -57,8 +58,10 @@ def examples(agent):
 @pytest.fixture
 def transcript(agent, examples, shop):
     """The path of the example session, once it is where the agent keeps its sessions."""
-    for source in filter(Path.is_file, (examples / "folder").rglob("*")):
-        target = agent.folder() / source.relative_to(examples / "folder")
+    destinations = {"folder": agent.folder(), "home": Path.home()}
+    for source in filter(Path.is_file, examples.glob("*/**/*")):
+        top, *rest = source.relative_to(examples).parts
+        target = destinations[top].joinpath(*rest)
         target.parent.mkdir(parents=True, exist_ok=True)
         text = source.read_text().replace("PROJECT", str(shop))
         if target.suffix == ".sql":
@@ -238,6 +241,8 @@ def test_a_hook_imports_only_its_own_agent_and_the_standard_library(name):
 def test_code_outside_an_agents_folder_does_not_name_it():
     # These are not agents: Anthropic's model, the tool claude-mem, and words in people's own text.
     other_meanings = re.compile(r"claude[-_]?(?:mem|haiku)", re.IGNORECASE)
+    patterns = {name: rf"\b{name}" for name in registry.NAMES}
+    patterns["cursor"] = r"\.cursor/|agents\.cursor"  # Lists and databases have cursors too.
     exempt = (
         "capture/distillers/",
         "importing/claude_mem.py",
@@ -249,5 +254,5 @@ def test_code_outside_an_agents_folder_does_not_name_it():
         module = path.relative_to(PACKAGE).as_posix()
         if not module.startswith(("agents/", *exempt)):
             text = other_meanings.sub("", path.read_text("utf-8")).lower()
-            mentions += [(module, name) for name in registry.NAMES if re.search(rf"\b{name}", text)]
+            mentions += [(module, name) for name in patterns if re.search(patterns[name], text)]
     assert mentions == []

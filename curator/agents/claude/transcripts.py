@@ -7,7 +7,7 @@ from typing import Any
 
 from curator.agents.claude import paths
 from curator.agents.claude.queued import QueuedMessages
-from curator.transcripts.harness import answer_turns, user_turns
+from curator.transcripts.harness import answer_turns, correction_turns, user_turns
 from curator.transcripts.reader import Reader
 from curator.transcripts.transcript import TranscriptSource
 from curator.transcripts.turn import Record, Role, Session, Turn, clipped, plan, text_of
@@ -35,6 +35,7 @@ _SHELL_OUTPUT = re.compile(r"</?bash-std(?:out|err)>")
 class ClaudeReader(Reader):
     agent = "claude"
     format_name = "Claude Code"
+    recognises_broadly = True
     silent_parts = frozenset(("image", "document"))
 
     def __init__(self, session: Session, path: Path | None) -> None:
@@ -167,9 +168,7 @@ class ClaudeReader(Reader):
         # A command that ran can print the same sentence, but it is then no error of this kind.
         if said and (is_error or turn is None):
             words = output[said.end() :].partition("\n\nNote: ")[0]
-            for correction in user_turns(words, record.get("timestamp")):
-                correction.is_correction = True
-                yield correction
+            yield from correction_turns(words, record.get("timestamp"))
 
 
 def _answers(record: Record, output: str) -> Iterator[tuple[str, str]]:

@@ -25,8 +25,7 @@ class GeminiOneShot(OneShot):
         settings_file.parent.mkdir()
         settings_file.write_text(json.dumps(_FOLDER_SETTINGS), "utf-8")
         instructions_file = request.scratch / "instructions.md"
-        shape = f"Answer with only JSON that fits this schema:\n{json.dumps(request.schema)}"
-        instructions_file.write_text(f"{request.instructions}\n\n{shape}", "utf-8")
+        instructions_file.write_text(request.instructions_with_schema, "utf-8")
         try:
             finished = client(
                 f"--model={request.model or _SMALL_MODEL}",

@@ -133,5 +133,5 @@ def _project_of(origin: Origin, agent: Agent) -> Path | None:
     folder. So only a transcript in the agent's own folder is believed.
     """
     cwd = origin.session.cwd
-    is_own = origin.transcript is not None and origin.transcript.is_relative_to(agent.folder())
+    is_own = origin.transcript is not None and origin.transcript.is_relative_to(agent.data_folder())
     return Path(cwd) if cwd and is_own and Path(cwd).is_dir() else None

@@ -1,0 +1,44 @@
+"""Asks Copilot CLI one question."""
+
+from pathlib import Path
+
+from curator.agents.copilot import paths
+from curator.agents.one_shot import Client, ClientError, OneShot, Request
+
+
+class CopilotOneShot(OneShot):
+    vendor = "GitHub"
+
+    def ask(self, client: Client, request: Request) -> str:
+        # The session's own model is the only one that the user's plan or provider is known to have.
+        model = request.model or request.session_model
+        finished = client(
+            "--silent",
+            "--available-tools=none",
+            "--disable-builtin-mcps",
+            "--no-custom-instructions",
+            "--no-auto-update",
+            "--no-remote-export",
+            "--stream=off",
+            *([f"--model={model}"] if model else []),
+            stdin=f"{request.instructions_with_schema}\n\n{request.question}",
+            environment={"COPILOT_HOME": str(_throwaway_home(request.scratch))},
+        )
+        if finished.status:
+            # Its first line gives the cause, and the rest is advice.
+            cause = finished.errors.strip().partition("\n")[0]
+            raise ClientError(cause or f"it ended with status {finished.status}")
+        return finished.output
+
+
+def _throwaway_home(scratch: Path) -> Path:
+    """It always saves and indexes a session, and a later redaction could not reach that.
+
+    This home has the user's login and settings, but neither their hook files nor their servers.
+    """
+    home = scratch / "home"
+    home.mkdir()
+    for file in paths.folder().glob("*.json"):
+        if file != paths.server_file():
+            (home / file.name).symlink_to(file.absolute())
+    return home

@@ -1,0 +1,10 @@
+"""Where Cursor keeps its files."""
+
+from pathlib import Path
+
+TRANSCRIPTS = "agent-transcripts"
+"""The folder of sessions in its folder for each project."""
+
+
+def folder() -> Path:
+    return Path.home() / ".cursor"

@@ -1,0 +1,76 @@
+"""Qwen Code."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from curator.agents import events
+from curator.agents.agent import Agent
+from curator.agents.arguments import with_common_names
+from curator.agents.events import Event, Payload
+from curator.agents.qwen import paths
+
+if TYPE_CHECKING:
+    from curator.agents.installer import Installer
+    from curator.agents.one_shot import OneShot
+    from curator.formats.importer import Importer
+    from curator.transcripts.transcript import TranscriptSource
+
+
+class Qwen(Agent):
+    name = "qwen"
+    title = "Qwen Code"
+    instruction_files = ("QWEN.md", ".qwen/QWEN.local.md")
+    rules_folder = ".qwen/rules"
+    provider_variables = ("OPENAI_BASE_URL", "ANTHROPIC_BASE_URL")
+
+    def folder(self) -> Path:
+        return paths.folder()
+
+    def data_folder(self) -> Path:
+        return paths.runtime_folder()
+
+    def parse_event(self, payload: Payload) -> Event | None:
+        event = events.parse(_in_common_shape(payload))
+        if event is None or (event.occasion == "prompt" and not event.prompt):
+            return None  # An empty prompt follows each tool result.
+        return event._replace(
+            is_resumed=False
+        )  # Its system prompt, with the briefing, is made anew.
+
+    def is_memory_file(self, path: Path, event: Event) -> bool:
+        return paths.is_memory_file(path)
+
+    def personal_instructions(self) -> list[Path]:
+        return [self.folder() / "QWEN.md", *self.folder().glob("rules/**/*.md")]
+
+    def installer(self) -> "Installer":
+        from curator.agents.qwen.installer import QwenInstaller
+
+        return QwenInstaller()
+
+    def transcript_source(self) -> "TranscriptSource":
+        from curator.agents.qwen.transcripts import QwenTranscripts
+
+        return QwenTranscripts()
+
+    def one_shot(self) -> "OneShot":
+        from curator.agents.qwen.one_shot import QwenOneShot
+
+        return QwenOneShot()
+
+    def memory_importer(self) -> "Importer":
+        from curator.agents.qwen.memory import QwenMemory
+
+        return QwenMemory()
+
+
+def _in_common_shape(payload: Payload) -> Payload:
+    return {
+        **payload,
+        # `prompt` also holds the content of each file that the user mentioned.
+        "prompt": payload.get("submitted_prompt") or payload.get("prompt"),
+        "tool_input": with_common_names(payload.get("tool_input")),
+    }
+
+
+AGENT = Qwen()

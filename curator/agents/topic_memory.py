@@ -1,0 +1,80 @@
+"""A built-in memory that has an index called `MEMORY.md`, and a file for each topic."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from curator.agents import folder_names
+from curator.base import log
+from curator.base.errors import InputError
+from curator.formats import memory_index
+from curator.formats.importer import File, Importer, moment, titled
+from curator.memory import kinds
+from curator.memory.model import Kind, Source
+from curator.memory.proposal import Proposal
+from curator.transcripts.reader import Reader
+from curator.transcripts.transcript import TranscriptFile
+
+_KINDS = {"feedback": Kind.DIRECTIVE, "reference": Kind.REFERENCE}
+_LONGEST_WHOLE = 4000
+"""A longer topic is a notebook, and is split like an instruction file."""
+_SESSIONS_ASKED = 5
+
+
+class TopicMemory(Importer):
+    """Its `name` is the agent's."""
+
+    def place(self, file: File) -> dict[str, Any]:
+        """The fields that place the file's proposals."""
+        raise NotImplementedError
+
+    def loader(self, root: Path | None) -> str | None:
+        """The agent's title, if it loads its memory in that checkout."""
+        raise NotImplementedError
+
+    def is_topic(self, file: File) -> bool:
+        return file.path.name != memory_index.NAME
+
+    def read(self, file: File) -> Iterable[Proposal]:
+        fields, body = file.fields(), file.body.strip()
+        inner = fields.nested("metadata")
+        session_id = fields.word("originSessionId") or inner.word("originSessionId")
+        date = moment(fields.word("modified") or inner.word("modified"))
+        source = Source(agent=self.name, session_id=session_id, date=date)
+        place = self.place(file)
+        loader = self.loader(place.get("cwd"))
+        sort = (fields.word("type") or inner.word("type") or "").lower()
+        if file.path.name == memory_index.NAME:
+            body = memory_index.without_pointers(body, file.path.parent)
+        if file.path.name == memory_index.NAME or len(body) > _LONGEST_WHOLE:
+            return file.rules(body, loader, source=source, is_private=sort == "user", **place)
+        description = fields.word("description")
+        if not (text := titled(description, body) if body else description):
+            return ()
+        kind = _KINDS.get(sort) or kinds.guess_kind(text)
+        return [
+            file.proposal(text, loader, body or text, source, sort == "user", kind=kind, **place)
+        ]
+
+
+@lru_cache(maxsize=256)
+def project_root(
+    project: Path, roots: tuple[Path, ...], sessions: str, reader: type[Reader]
+) -> str | None:
+    """The working folder that an agent's folder for a project stands for.
+
+    Its name has lost the punctuation, so look for a path that gives it: among the known checkouts,
+    in the transcripts that match the glob `sessions`, and on the disk.
+    """
+    for root in roots:
+        if folder_names.dashed(root) == project.name:
+            return str(root)
+    for path in islice(project.glob(sessions), _SESSIONS_ASKED):
+        with log.ignoring(InputError, because="another session may name the folder"):
+            transcript = TranscriptFile(path, [reader])
+            next(transcript.turns(), None)
+            if transcript.session.cwd:
+                return transcript.session.cwd
+    return next(map(str, folder_names.on_disk(project.name)), None)
