@@ -54,6 +54,8 @@ class OpenCodeReader(Reader):
         if "parts" not in record:
             self.session.id, self.session.cwd = info["id"], info["directory"]
             self.session.is_subagent = bool(info.get("parentID"))
+            for message in record.get("messages", ()):  # An export that was read in one piece.
+                yield from self.feed(message)
             return
         if info["role"] == "assistant" and not info.get("summary"):
             self.session.provider, self.session.model = info.get("providerID"), info.get("modelID")
