@@ -12,6 +12,7 @@ PARTS = (
     "footprint",
     "recall",
     "hooks",
+    "agents",
     "neighbours",
     "checks",
     "crowd",

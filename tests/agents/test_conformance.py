@@ -238,6 +238,22 @@ def test_a_hook_imports_only_its_own_agent_and_the_standard_library(name):
     assert [other for other in registry.NAMES if f"curator.agents.{other}" in imported] == [name]
 
 
+def test_its_hook_process_loads_no_other_agent(agent, payloads, approved, shop):
+    if agent.name == "toy":
+        pytest.skip("Only this process has it in its registry.")
+    approved("Deploy with zig build deploy.", cwd=shop)
+    done = subprocess.run(
+        [sys.executable, "-v", "-m", "curator", "hook", agent.name],
+        input=json.dumps(payloads["start"]),
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    assert "zig build deploy" in done.stdout
+    loaded = set(re.findall(r"import 'curator\.agents\.(\w+)'", done.stderr))
+    assert loaded.intersection(registry.NAMES) == {agent.name}
+
+
 def test_code_outside_an_agents_folder_does_not_name_it():
     # These are not agents: Anthropic's model, the tool claude-mem, and words in people's own text.
     other_meanings = re.compile(r"claude[-_]?(?:mem|haiku)", re.IGNORECASE)

@@ -1,6 +1,7 @@
 import os
 import sys
 from contextlib import asynccontextmanager
+from pathlib import Path
 
 import pytest
 from mcp import Client, StdioServerParameters
@@ -42,6 +43,14 @@ async def test_it_speaks_over_standard_streams(shop, approved):
             "report",
         ]
         assert "zig" in (await client.call_tool("recall", {"query": "deploy"})).content[0].text
+
+
+def test_a_client_can_name_the_projects_folder(run, shop, monkeypatch):
+    served = []
+    monkeypatch.setattr(mcp_server, "serve", lambda _, folder: served.append(folder))
+    run("mcp", "--folder", shop)
+    run("mcp", "--folder", "${workspaceFolder}")
+    assert served == [shop, Path.cwd()]
 
 
 async def test_an_agent_only_proposes(connect, curator, home):

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 from textual.content import Content
 
-from curator.agents import registry
 from curator.base.home import Home, abbreviate
 from curator.memory import kinds
 from curator.tui import themes
@@ -37,7 +36,7 @@ _SIGNS = {
 
 def welcome(keymap: Keymap, home: Home, width: int) -> list[Content]:
     steps = (
-        ("connect", f"Connect {registry.titles()}", "memcurator install"),
+        ("connect", "Connect your coding agents", "memcurator install"),
         ("import", "Import the memories and rules that you have", "memcurator import"),
         ("capture", "Find memories in your past sessions", "memcurator capture --all"),
         ("new", "Write one, or drop a JSON or Markdown file in", f"{abbreviate(home.pending)}/"),

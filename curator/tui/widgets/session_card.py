@@ -79,7 +79,7 @@ class SessionCard(ScrollingCard):
             return f"No sessions for {name}", f"Press {key('project')} to choose another project."
         return (
             "No sessions yet",
-            f"Your sessions with {registry.titles()} appear here, for as long as the agent keeps "
+            "Your sessions with coding agents appear here, for as long as the agent keeps "
             "them. Open one to make a memory from any of its turns.",
         )
 
