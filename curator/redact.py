@@ -172,7 +172,8 @@ def _find(curator: Curator, snapshot: Snapshot, eraser: _Eraser) -> _Findings:
         excerpt_files.update(file)
         if cleaned != excerpt:
             findings.excerpts |= file
-    for path in sorted(set(_other_files(curator)) - excerpt_files):
+    undo_files = _clean_file_changes(curator, findings, eraser)
+    for path in sorted(set(_other_files(curator)) - excerpt_files - undo_files):
         _clean_file(findings, curator.home, path, eraser)
     if findings.memories:
         findings.is_in_history = True  # At least in the backup.
@@ -180,6 +181,18 @@ def _find(curator: Curator, snapshot: Snapshot, eraser: _Eraser) -> _Findings:
         records = (curator.home.history, curator.home.journal, curator.store.backup)
         findings.is_in_history = any(_is_in_file(path, eraser) for path in records)
     return findings
+
+
+def _clean_file_changes(curator: Curator, findings: _Findings, eraser: _Eraser) -> set[Path]:
+    """Clean the lines that are kept for undoing `apply`, and return the files that hold them."""
+    kept = curator.store.file_changes
+    paths = set()
+    for number, changes in kept.all():
+        paths.add(kept.path(number))
+        cleaned = changes.rewritten(eraser.remove_from)
+        if cleaned != changes:
+            findings.other_files |= kept.file(number, cleaned)
+    return paths
 
 
 def _cleaned_project(project: Project, eraser: _Eraser) -> Project:

@@ -7,7 +7,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
-from curator.base import platform
+from curator.base import log, platform, user_files
+from curator.base.errors import InputError
 from curator.base.home import Home
 
 PROGRAM_NAME = "memcurator"
@@ -118,6 +119,12 @@ class Installer(ABC):
     def obstacles(self, text: str, root: Path | None) -> Iterator[Obstacle]:
         """What else is in the way of the hooks in the hook file, when the agent runs in `root`."""
         return iter(())
+
+    def is_installed(self) -> bool:
+        """Whether the agent's settings have any hook of ours."""
+        with log.ignoring(InputError, because="`doctor` reports settings that cannot be read"):
+            return bool(self.installed_hooks(user_files.read(self.hook_file()).text))
+        return False
 
     def missing_hooks(self, text: str) -> list[Hook]:
         events = {event for event, _ in self.installed_hooks(text)}

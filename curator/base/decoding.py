@@ -2,6 +2,7 @@
 
 import re
 
+from curator.base import log
 from curator.base.errors import InputError
 
 _LINE_END = re.compile(r"\r{1,2}\n|\r")
@@ -24,6 +25,23 @@ def encoding_of(content: bytes) -> str:
 def is_wide(encoding: str) -> bool:
     """Whether it is UTF-16 or UTF-32, in which even ASCII takes several bytes."""
     return encoding.startswith(("utf-16", "utf-32"))
+
+
+def exact_encoding(*versions: bytes) -> str | None:
+    """The codec that reads each version of a file, and writes the very same bytes back.
+
+    It keeps a byte order mark as the first character. None if the file is damaged.
+    """
+    content = next((version for version in versions if not version.isascii()), versions[0])
+    encoding = encoding_of(content)
+    if encoding in ("utf-16", "utf-32"):  # These would write this machine's byte order.
+        encoding += "-le" if content.startswith(b"\xff") else "-be"
+    elif encoding in ("ascii", "utf-8-sig"):
+        encoding = "utf-8"
+    with log.ignoring(UnicodeError, because="the caller is told that there is no such codec"):
+        if all(version.decode(encoding).encode(encoding) == version for version in versions):
+            return encoding
+    return None
 
 
 def decode(content: bytes) -> str:

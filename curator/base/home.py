@@ -27,6 +27,7 @@ class Home:
         self.imported = root / "imported.json"
         self.seen = root / "seen"
         self.excerpts = root / "excerpts"
+        self.applied = root / "applied"
         self.queue = root / "queue"
         self.captured = root / "captured.json"
         self.unreadable = root / "unreadable.json"

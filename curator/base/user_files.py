@@ -36,6 +36,9 @@ class UserFile:
         return mark + text.encode(encoding, errors)
 
     def write(self, text: str, new_mode: int = 0o600) -> None:
+        self.write_bytes(self.encoded(text), new_mode)
+
+    def write_bytes(self, content: bytes, new_mode: int = 0o600) -> None:
         """Replace it whole. Links to it, hard or symbolic, and its permissions stay as they are."""
         target = Path(os.path.realpath(self.path))
         temporary = target.with_name(f".{target.name}.{os.getpid()}{files.STAGED_SUFFIX}")
@@ -46,7 +49,7 @@ class UserFile:
             try:
                 first_mode = new_mode if mode is None else 0o600
                 with open(temporary, "wb", opener=lambda p, f: os.open(p, f, first_mode)) as file:
-                    file.write(self.encoded(text))
+                    file.write(content)
                     file.flush()
                     platform.flush_to_disk(file.fileno())
                 if mode is not None:
@@ -66,10 +69,16 @@ class UserFile:
             if self.path.exists() and not self.path.stat().st_mode & stat.S_IWUSR:
                 raise WriteError(f"Could not write {self.path}: it is read-only.")
 
-    def remove(self) -> None:
+    def remove(self, up_to: Path | None = None) -> None:
+        """Delete it, and with `up_to` any folders below that one which this leaves empty."""
         with files.writing(self.path):
             self._check_unchanged()
             self.path.unlink(missing_ok=True)
+        folder = self.path.parent
+        with log.ignoring(OSError, because="a folder that holds something else stays"):
+            while up_to and folder != up_to and folder.is_relative_to(up_to):
+                folder.rmdir()
+                folder = folder.parent
 
     def _overwrite(self, target: Path, staged: Path) -> None:
         """Renaming would part a file from its hard links. After a crash, `staged` has the text."""
@@ -128,12 +137,7 @@ class Rewrite(NamedTuple):
         return list(unified_diff(before, after, lineterm="", n=0))[2:]
 
     def apply(self, root: Path) -> None:
-        if self.text is not None:
+        if self.text is None:
+            self.file.remove(up_to=root)
+        else:
             self.file.write(self.text, new_mode=0o666)
-            return
-        self.file.remove()
-        folder = self.file.path.parent
-        with log.ignoring(OSError, because="a folder that holds something else stays"):
-            while folder != root and folder.is_relative_to(root):
-                folder.rmdir()
-                folder = folder.parent

@@ -8,7 +8,8 @@ import click
 from click.shell_completion import CompletionItem
 
 from curator import app
-from curator.base.errors import InputError, cause
+from curator.base.errors import InputError, RefusedError, cause
+from curator.base.files import checkout_root
 from curator.base.home import Home
 from curator.cli.completion import complete_project
 from curator.cli.terminal import has_terminal, progress, say
@@ -170,6 +171,28 @@ def destination(curator: Curator, project: str | None, is_global: bool) -> Place
     if project is not None:
         return projects.register(curator, project)
     return Scope.GLOBAL if is_global else None
+
+
+def find_checkout(curator: Curator, name: str | None, register: bool) -> tuple[str, Path]:
+    """A project's id and its checkout. The id is empty for a new project, unless `register`."""
+    from curator.projects.folders import checkouts_of
+    from curator.review import projects
+
+    snapshot = curator.read()
+    folder = existing_folder(name)
+    if name is not None and folder is None:
+        project = projects.require(snapshot, name)
+        roots = checkouts_of(curator.home, project)
+        if not roots:
+            raise RefusedError(f"No checkout of {project.name} was found. Run this in one.")
+        return project.id, roots[0]
+    root = checkout_root(folder or working_folder())
+    if root == Path.home().resolve():
+        raise RefusedError("This is your own folder, and no project. Run it in a checkout.")
+    if register:
+        return projects.register(curator, str(root)), root
+    known = projects.find(snapshot, str(root))
+    return (known.id if known else ""), root
 
 
 def memories_by_id(curator: Curator, ids: Iterable[str]) -> list[Memory]:

@@ -1,17 +1,21 @@
 """Commands that change what a memory says."""
 
+from collections.abc import Sequence
+
 import click
 
 from curator import redact
+from curator.applying import apply
 from curator.base import editor
-from curator.base.words import count
-from curator.cli import common, terminal
+from curator.base.words import count, either
+from curator.cli import applying, common, terminal
 from curator.cli.completion import complete_id
 from curator.guard.redaction import RedactionTarget
 from curator.memory import traversal
 from curator.memory.dates import Expiry
 from curator.memory.model import Kind, Memory
 from curator.review import describe, projects, verdicts
+from curator.review.curator import Curator
 
 _MAX_MEMORIES_SHOWN = 5
 
@@ -126,3 +130,17 @@ def redact_text(memory_id: str) -> None:
         terminal.say(f"Not changed, as it is only a part of them: {', '.join(done.spared)}")
     for path in done.elsewhere:
         terminal.say(f"Not changed, and may still hold it: {path}")
+    _offer_to_apply(curator, done.memories)
+
+
+def _offer_to_apply(curator: Curator, redacted: Sequence[Memory]) -> None:
+    """`--yes` agreed to the redaction, and not to changes in files that were never shown."""
+    for plan in apply.plans_for(curator, redacted):
+        if not terminal.has_terminal() or terminal.has_consent():
+            option = " --global" if plan.request.root is None else ""
+            names = either(map(plan.name_of, plan.edits), "and")
+            terminal.say(f"`memcurator apply{option}` carries this into {names}.")
+            continue
+        applying.show(curator, plan)
+        if click.confirm(f"Change {count(len(plan.edits), 'file')} too?", err=True):
+            applying.carry_out(curator, plan)

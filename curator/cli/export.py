@@ -6,17 +6,12 @@ from pathlib import Path
 import click
 
 from curator.base.errors import RefusedError
-from curator.base.files import checkout_root
 from curator.base.home import abbreviate
 from curator.base.user_files import Rewrite
 from curator.base.words import either
 from curator.cli import common, terminal
 from curator.importing import backup
 from curator.instructions import exporting, targets
-from curator.projects.checkout import existing_folder
-from curator.projects.folders import checkouts_of
-from curator.review import projects
-from curator.review.curator import Curator
 
 _TARGETS = targets.all_targets()
 _LINKABLE = [name for name, target in _TARGETS.items() if target.is_linkable]
@@ -56,7 +51,7 @@ def export(
         terminal.show_json(backup.make(curator))
         return
     is_preview = dry_run or check
-    project_id, root = _find_checkout(curator, project, register=not (is_preview or remove))
+    project_id, root = common.find_checkout(curator, project, register=not (is_preview or remove))
     options = exporting.ExportOptions(project_id, root, target, is_linked, remove)
     if check and not curator.home.store.exists():
         raise RefusedError(
@@ -86,22 +81,3 @@ def _report(rewrite: Rewrite, root: Path, *, dry_run: bool, check: bool, remove:
         terminal.say(f"Took our block out of {name}")
     else:
         terminal.say(f"Wrote {name}")
-
-
-def _find_checkout(curator: Curator, name: str | None, register: bool) -> tuple[str, Path]:
-    """A project's id and its checkout. The id is empty for a new project, unless `register`."""
-    snapshot = curator.read()
-    folder = existing_folder(name)
-    if name is not None and folder is None:
-        project = projects.require(snapshot, name)
-        roots = checkouts_of(curator.home, project)
-        if not roots:
-            raise RefusedError(f"No checkout of {project.name} was found. Run this in one.")
-        return project.id, roots[0]
-    root = checkout_root(folder or common.working_folder())
-    if root == Path.home().resolve():
-        raise RefusedError("This is your own folder, and no project. Run it in a checkout.")
-    if register:
-        return projects.register(curator, str(root)), root
-    known = projects.find(snapshot, str(root))
-    return (known.id if known else ""), root

@@ -33,6 +33,7 @@ _COMMANDS = {
     "tidy": "checks",
     "stats": "checks",
     "import": "imports",
+    "apply": "applying",
     "export": "export",
     "share": "share",
     "recall": "recall",

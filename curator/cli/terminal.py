@@ -47,9 +47,14 @@ def has_terminal() -> bool:
     return sys.stdin is not None and sys.stdin.isatty()
 
 
+def has_consent() -> bool:
+    """Whether `--yes` was given."""
+    return bool(click.get_current_context().meta.get("memcurator.yes"))
+
+
 def consent(question: str) -> None:
     """Go on only if the user agrees, now or with `--yes`."""
-    if click.get_current_context().meta.get("memcurator.yes"):
+    if has_consent():
         return
     if not has_terminal():
         raise RefusedError(f"{question} Add --yes to go ahead. Nothing was changed.")

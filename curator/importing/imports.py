@@ -58,6 +58,10 @@ def all_importers() -> list[Importer]:
     return sorted(importers, key=lambda importer: importer.recognises_broadly)
 
 
+def importer_of(file: File) -> Importer | None:
+    return next((importer for importer in all_importers() if importer.recognises(file)), None)
+
+
 def survey(curator: Curator, paths: Sequence[Path] = (), only: Collection[str] = ()) -> Survey:
     """Find what is new at the paths, or else in the agents' folders and all known checkouts."""
     found = Survey()
@@ -120,9 +124,8 @@ def propose(
 
 def _read(curator: Curator, file: File) -> tuple[str, list[Proposal], list[Path]]:
     """The title of the file's importer, the file's proposals, and the files that it links to."""
-    for importer in all_importers():
-        if importer.recognises(file):
-            return importer.title, list(importer.read(file)), list(importer.linked(file))
+    if importer := importer_of(file):
+        return importer.title, list(importer.read(file)), list(importer.linked(file))
     if file.path.suffix.lower() not in pending.JSON_SUFFIXES:
         raise InputError("is not Markdown, JSON or a database that memcurator knows")
     content = file.text.encode()[:MAX_FILE_BYTES]

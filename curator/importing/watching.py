@@ -9,7 +9,7 @@ from pathlib import Path
 
 from curator.agents import registry
 from curator.agents.agent import Agent
-from curator.base import files, locks, log, user_files
+from curator.base import files, locks
 from curator.base.errors import InputError
 from curator.base.hashing import digest
 from curator.base.home import Home
@@ -55,14 +55,8 @@ def watched_agents(settings: Settings) -> list[Agent]:
     """`capture.agents` alone does not tell, as capturing by hand sets that too."""
     if not settings.agent_memory.watch:
         return []
-    return list(filter(_has_our_hooks, map(registry.get, settings.capture.agents or ())))
-
-
-def _has_our_hooks(agent: Agent) -> bool:
-    installer = agent.installer()
-    with log.ignoring(InputError, because="`doctor` reports settings that cannot be read"):
-        return bool(installer.installed_hooks(user_files.read(installer.hook_file()).text))
-    return False
+    agents = map(registry.get, settings.capture.agents or ())
+    return [agent for agent in agents if agent.installer().is_installed()]
 
 
 class MemoryWatch:

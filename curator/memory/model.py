@@ -80,6 +80,7 @@ class Verb(StrEnum):
     REPORTED = "reported"
     IMPORTED = "imported"
     REDACTED = "redacted"
+    APPLIED = "applied"
     UNDID = "undid"
     REDID = "redid"
 
@@ -148,6 +149,8 @@ class Original(Record):
     """The sentences that introduced it and its neighbours."""
     is_private: bool = False
     """Whether the file is private to the user. Such a memory is never exported."""
+    is_removed: bool = False
+    """Whether `apply` has taken it out of the file."""
 
 
 class Verdict(Record):

@@ -30,6 +30,7 @@ _VERDICT_NOUNS = {
     Verb.EDITED: "edit",
     Verb.MERGED: "merge",
     Verb.SPLIT: "split",
+    Verb.APPLIED: "file changes",
 }
 
 

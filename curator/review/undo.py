@@ -2,7 +2,8 @@
 
 from collections.abc import Collection, Container, Iterator
 
-from curator.base.errors import RefusedError
+from curator.base.errors import ChangedError, RefusedError
+from curator.base.home import abbreviate
 from curator.memory.model import Memory, Status, Verb, Via
 from curator.projects import registration
 from curator.review.curator import Curator
@@ -30,6 +31,27 @@ def memories_of(entry: Entry, snapshot: Snapshot) -> list[Memory]:
     return [snapshot.memories[key] for key in judged if key in snapshot.memories]
 
 
+def reworded_ids(curator: Curator) -> set[str]:
+    """The memories whose text a person has changed, in a step that has not been undone.
+
+    An edit that was carried into a file counts for as long as the file has it.
+    """
+    fragments = (b'"text":', b'"verb":"applied"', b'"verb":"undid"', b'"verb":"redid"')
+    is_undone: dict[int, bool] = {}
+    ids = set()
+    for entry in curator.store.history.holding(curator.store.read().last_entry, *fragments):
+        if entry.target:
+            is_undone.setdefault(entry.target, entry.verb is Verb.UNDID)
+        elif not is_undone.get(entry.number):
+            ids.update(change.id for change in entry.changes if _changes_words(change))
+    return ids
+
+
+def _changes_words(change: Change) -> bool:
+    old, new = (fields.get("original") or {} for fields in (change.before, change.after))
+    return "text" in change.after or old.get("words") != new.get("words")
+
+
 def undo(curator: Curator, number: int | None = None, skipping: Container[int] = ()) -> Entry:
     """Take back the verdict with this number, or else the latest one, and return it.
 
@@ -40,7 +62,7 @@ def undo(curator: Curator, number: int | None = None, skipping: Container[int] =
         for own in _search_order(curator):
             for in_force in _in_force(entries, own):
                 if in_force not in skipping and number in (None, in_force):
-                    return _apply(transaction, entries.get(in_force), Verb.UNDID, curator.via)
+                    return _apply(curator, transaction, entries.get(in_force), Verb.UNDID)
         if number is None:
             raise RefusedError("There is nothing to undo.")
         raise RefusedError(f"Entry {number} is not a verdict in force.")
@@ -52,7 +74,7 @@ def redo(curator: Curator) -> Entry:
         entries = _Entries(curator.store.history, transaction.base.last_entry)
         for own in _search_order(curator):
             if number := _last_undone(entries, own):
-                return _apply(transaction, entries.get(number), Verb.REDID, curator.via)
+                return _apply(curator, transaction, entries.get(number), Verb.REDID)
         raise RefusedError("There is nothing to redo.")
 
 
@@ -66,7 +88,7 @@ def reverse_entries(curator: Curator, numbers: Collection[int]) -> int:
         chosen = [entry for number, entry in listed if entry and number in numbers]
         for entry in chosen:
             verb = Verb.REDID if entry.verb is Verb.UNDID else Verb.UNDID
-            _apply(transaction, entries.get(entry.target or entry.number), verb, curator.via)
+            _apply(curator, transaction, entries.get(entry.target or entry.number), verb)
         return len(chosen)
 
 
@@ -134,15 +156,17 @@ def _last_undone(entries: _Entries, own: Collection[int] | None) -> int | None:
     return None
 
 
-def _apply(transaction: Transaction, verdict: Entry, verb: Verb, via: Via) -> Entry:
+def _apply(curator: Curator, transaction: Transaction, verdict: Entry, verb: Verb) -> Entry:
     """Undo or redo a verdict, provided that none of its memories has changed since."""
     if verdict.verb is Verb.REDACTED:
         raise BlockedError("A redaction cannot be undone.", verdict.number)
+    action = "undone" if verb is Verb.UNDID else "redone"
     changes = [change.reversed() if verb is Verb.UNDID else change for change in verdict.changes]
     for change in changes:
         memory = transaction.memories.get(change.id)
-        if memory is None or undo_hash(memory) != change.seals[0]:
-            action = "undone" if verb is Verb.UNDID else "redone"
+        # Applying changes only the record of a memory's file, and it is the files that are checked.
+        is_checked = verdict.verb is not Verb.APPLIED
+        if memory is None or (is_checked and undo_hash(memory) != change.seals[0]):
             reason = f"{change.id} has changed since it was {verdict.verb}"
             raise BlockedError(f"{reason}, so that cannot be {action}.", verdict.number)
         changed = Memory.model_validate(memory.model_dump(mode="json") | change.after)
@@ -150,5 +174,18 @@ def _apply(transaction: Transaction, verdict: Entry, verb: Verb, via: Via) -> En
             changed = changed.replace(rejection_reason=None)
         place = registration.current_id(transaction.projects, changed.place)
         transaction.put(changed.placed(place))
-    transaction.log(verb, via, [Change(id=change.id) for change in changes], verdict.number)
+    if verdict.verb is Verb.APPLIED:
+        try:
+            _rewrite_files(curator, verdict.number, is_undo=verb is Verb.UNDID)
+        except ChangedError as error:
+            raise BlockedError(f"{error} So that cannot be {action}.", verdict.number) from None
+    transaction.log(verb, curator.via, [Change(id=change.id) for change in changes], verdict.number)
     return verdict
+
+
+def _rewrite_files(curator: Curator, number: int, is_undo: bool) -> None:
+    kept = curator.store.file_changes
+    changes = kept.of(number)
+    if changes is None:
+        raise ChangedError(f"{abbreviate(kept.path(number))} is damaged or missing.")
+    (changes.reversed() if is_undo else changes).write()

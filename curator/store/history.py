@@ -6,7 +6,7 @@ next writer cuts it off.
 """
 
 import os
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -68,6 +68,10 @@ class History:
         """
         return (entry for entry, _ in self._backwards() if entry and entry.number <= last)
 
+    def holding(self, last: int, *fragments: bytes) -> Iterator[Entry]:
+        """Like `newest_first`, but only lines that hold one of the fragments. It is much quicker."""
+        return (entry for entry, _ in self._backwards(fragments) if entry and entry.number <= last)
+
     def append(self, entries: Iterable[Entry], last: int) -> None:
         """Write `entries` durably after entry number `last`."""
         lines = encode(entries)
@@ -99,11 +103,15 @@ class History:
             file.seek(offset - 1)
             return file.read(1) == b"\n"
 
-    def _backwards(self) -> Generator[tuple[Entry | None, int], None, None]:
+    def _backwards(
+        self, fragments: Sequence[bytes] = ()
+    ) -> Generator[tuple[Entry | None, int], None, None]:
         """Each line's entry, or None if it is damaged, with the offset of the line's end."""
         try:
             with self.path.open("rb") as file:
                 for line, end in _lines_backwards(file):
+                    if fragments and not any(fragment in line for fragment in fragments):
+                        continue
                     try:
                         yield Entry.model_validate_json(line), end
                     except ValidationError:

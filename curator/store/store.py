@@ -12,6 +12,7 @@ from curator.base.home import Home
 from curator.store import journal, migrations
 from curator.store.database import HEAD_BYTES, Database, NewerStoreError, revision_in
 from curator.store.excerpts import Excerpts
+from curator.store.file_changes import FileChangeLog
 from curator.store.history import Entry, History
 from curator.store.journal import Journal
 from curator.store.snapshot import Snapshot
@@ -29,6 +30,7 @@ class Store:
         self.home = home
         self.backup = home.backups / "store.json"
         self.history = History(home.history)
+        self.file_changes = FileChangeLog(home.applied)
         self.excerpts = Excerpts(home.excerpts)
         self._journal = Journal(home.journal)
         self.is_waiting_for_lock = False

@@ -1,0 +1,1 @@
+"""Carries verdicts back into the files that memories were imported from."""

@@ -1,0 +1,252 @@
+"""Works out what each file should become. Nothing is written."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from enum import StrEnum
+from pathlib import Path
+
+from curator.applying import origins, rewording, splitting, topics
+from curator.applying.origins import Standing
+from curator.applying.outcomes import Outcomes
+from curator.applying.readers import Readers
+from curator.applying.source_file import Line, SourceFile
+from curator.applying.splitting import Moved, RuleFile
+from curator.base.errors import InputError, RefusedError
+from curator.base.words import REDACTED, count
+from curator.formats import rule_files
+from curator.formats.rule import Rule
+from curator.formats.rule_files import Patterns, RuleFormat
+from curator.formats.statements import bare
+from curator.memory.model import Memory, Original
+from curator.memory.traversal import all_text
+
+_MIN_LIKENESS = 0.7
+"""A rule that is this close to a memory's old words is taken to be that rule, changed by hand."""
+
+
+class Effect(StrEnum):
+    REMOVED = "removed"
+    REWORDED = "reworded"
+    MOVED = "moved"
+    REDACTED = "redacted"
+
+
+@dataclass
+class Draft:
+    """The changes so far."""
+
+    sources: dict[Path, SourceFile] = field(default_factory=dict)
+    rule_files: list[RuleFile] = field(default_factory=list)
+    effects: dict[str, Effect] = field(default_factory=dict)
+    """By the id of each memory whose rule changes."""
+    inherited: dict[str, Original] = field(default_factory=dict)
+    """For each memory that takes another's place, the other's record of the file."""
+    to_redact: dict[Path, list[str]] = field(default_factory=dict)
+    """The files that may hold redacted text, with the ids of the memories that did."""
+    warnings: list[str] = field(default_factory=list)
+
+    def source(self, path: Path) -> SourceFile:
+        if path not in self.sources:
+            self.sources[path] = SourceFile(path)
+        return self.sources[path]
+
+
+def draft(
+    memories_by_file: dict[Path, list[Memory]], outcomes: Outcomes, readers: Readers | None
+) -> Draft:
+    """With `readers`, rules about some paths are moved too."""
+    result = Draft()
+    for path, memories in memories_by_file.items():
+        redacted = [memory.id for memory in memories if REDACTED in all_text(memory)]
+        may_move = readers is not None and any(map(outcomes.can_move, memories))
+        if not (redacted or may_move or any(map(outcomes.has_verdict, memories))):
+            continue
+        try:
+            _FilePlanner(result, result.source(path), outcomes, readers).plan(memories)
+        except InputError as error:
+            result.warnings.append(f"{error} It is left as it is.")
+        else:
+            if redacted:
+                result.to_redact[path] = redacted
+    return result
+
+
+class _FilePlanner:
+    def __init__(
+        self, draft: Draft, source: SourceFile, outcomes: Outcomes, readers: Readers | None
+    ) -> None:
+        self._draft = draft
+        self._source = source
+        self._outcomes = outcomes
+        self._readers = readers
+        self._is_topic = topics.is_topic(source)
+        self._description = topics.description(source) if self._is_topic else ""
+        self._present: set[str] = set()
+        """The ids of the memories that the file has, or is being given."""
+        self._formats: list[RuleFormat] = []
+        self._obstacle: RefusedError | None = None
+        """Why no rule can move out of this file."""
+        self._held_back = 0
+        self._moves: dict[Patterns, list[Moved]] = defaultdict(list)
+
+    def plan(self, memories: Sequence[Memory]) -> None:
+        standings = list(origins.standings(self._source, memories))
+        self._present = {standing.memory.id for standing in standings}
+        self._warn_of_changed_rules(memories, standings)
+        if self._readers:
+            try:
+                self._formats = splitting.formats_for(self._readers, self._source.path)
+            except RefusedError as error:
+                self._obstacle = error
+        for memory, rule in sorted(self._without_overlaps(standings), key=lambda s: s.rule.lines):
+            try:
+                self._plan_rule(memory, rule)
+            except RefusedError as error:
+                self._warn(rule, f"{memory.id} is left as it was, as {error}.")
+        self._plan_rule_files()
+        if self._is_topic and self._source.finder.rules and not self._source.has_rules_left():
+            self._delete_topic()
+
+    def _without_overlaps(self, standings: Sequence[Standing]) -> Iterator[Standing]:
+        """Where memories share lines, one that stays wins over one that leaves, then the newest."""
+
+        def precedence(standing: Standing) -> tuple[bool, float]:
+            memory = standing.memory
+            return self._outcomes.leaves(memory), -memory.received_at.timestamp()
+
+        taken: set[int] = set()
+        for standing in sorted(standings, key=precedence):
+            memory, rule = standing
+            stays = not self._outcomes.leaves(memory)
+            if stays:
+                self._source.protect(rule.lines)
+            if taken.isdisjoint(rule.lines.numbers):
+                taken.update(rule.lines.numbers)
+                yield standing
+            elif self._outcomes.has_verdict(memory) and not memory.replaced_by:
+                self._warn(rule, f"{memory.id} is left as it was, as another memory has its lines.")
+
+    def _plan_rule(self, memory: Memory, rule: Rule) -> None:
+        written = [(each, self._lines_for(each, memory, rule)) for each in self._occupants(memory)]
+        effects = {memory.id: Effect.REMOVED}
+        staying: list[Line] = []
+        for occupant, lines in written:
+            self._present.add(occupant.id)
+            if occupant is not memory and memory.original:
+                self._draft.inherited[occupant.id] = memory.original
+            owned = [line._replace(owner=occupant.id) for line in lines]
+            if patterns := self._patterns_to_move_to(occupant, rule, lines):
+                if self._draft.effects.get(occupant.id) is not Effect.MOVED:
+                    self._moves[patterns].append(Moved(rule, owned))
+                effects[occupant.id] = Effect.MOVED
+                continue
+            if staying and not rewording.is_list_item(owned):
+                staying.append(Line(""))
+            staying += owned
+            effects[occupant.id] = Effect.REWORDED
+        if [line.text for line in staying] == [line.text for line in self._source.at(rule.lines)]:
+            effects = {}
+        elif staying:
+            self._source.replace(rule.lines, staying)
+        else:
+            self._source.remove(rule)
+        self._draft.effects |= effects
+        for occupant, _ in written[:1]:
+            if occupant is not memory or self._outcomes.is_edited(memory):
+                self._follow_new_words(occupant, memory, rule, is_changed=bool(effects))
+
+    def _occupants(self, memory: Memory) -> list[Memory]:
+        """The memories that are to stand where this one does."""
+        leaves = self._outcomes.leaves(memory)
+        heirs = self._outcomes.heirs(memory) if leaves else ()
+        others = [
+            other
+            for other in (*heirs, *self._outcomes.unwritten_parts(memory))
+            if other.id not in self._present and not _is_read_together(other, memory)
+        ]
+        return others if leaves else [memory, *others]
+
+    def _lines_for(self, occupant: Memory, memory: Memory, rule: Rule) -> list[Line]:
+        if occupant is memory and not self._outcomes.is_edited(memory):
+            return self._source.at(rule.lines)
+        words = rewording.own_words(occupant, self._source, rule, self._description)
+        stored = memory.original.words if memory.original else ""
+        return rewording.reworded(self._source, rule, words, stored)
+
+    def _patterns_to_move_to(self, memory: Memory, rule: Rule, lines: Sequence[Line]) -> Patterns:
+        if self._readers is None or not self._outcomes.can_move(memory):
+            return ()
+        patterns = rule_files.patterns_of(self._readers.root, memory.files)
+        if not patterns or "**/**" in patterns or "**/*" in patterns:
+            return ()
+        self._held_back += self._obstacle is not None
+        if self._formats and splitting.has_import(lines):
+            self._warn(rule, f"{memory.id} is not moved, as its @import would break.")
+            return ()
+        return patterns if self._formats else ()
+
+    def _plan_rule_files(self) -> None:
+        if self._held_back:
+            rules = count(self._held_back, "rule")
+            name = self._source.path.name
+            self._draft.warnings.append(f"{name} keeps {rules} with files, as {self._obstacle}.")
+        if self._readers is None:
+            return
+        for patterns, moved in self._moves.items():
+            body = splitting.body_of(self._source, moved)
+            for rule_format in self._formats:
+                taken = [file.path for file in self._draft.rule_files]
+                file = splitting.rule_file(self._readers.root, rule_format, patterns, body, taken)
+                self._draft.rule_files.append(file)
+
+    def _follow_new_words(self, new: Memory, old: Memory, rule: Rule, is_changed: bool) -> None:
+        """Mind what stands around a rule that is being reworded."""
+        said = bare(new.text)
+        lead = rule.lead.rpartition("\n")[2]
+        if is_changed and bare(lead) not in said:
+            self._warn(rule, f'{new.id} will stand under "{lead}". Check that it still fits.')
+        is_whole_topic = old.original is not None and not old.original.headings
+        is_described = bare(self._description) in said
+        if is_whole_topic and not is_described and self._source.can_hold(new.title):
+            if all(rule.lines.first <= each.lines.first for each in self._source.finder.rules):
+                topics.describe(self._source, new.title)
+                for index in self._indexes():
+                    topics.relist(index, self._source.path, new.title)
+                self._draft.effects[new.id] = Effect.REWORDED
+
+    def _delete_topic(self) -> None:
+        for index in self._indexes():
+            topics.unlist(index, self._source.path)
+        self._source.is_deleted = not self._source.path.is_symlink()
+
+    def _indexes(self) -> list[SourceFile]:
+        path = topics.index_of(self._source.path)
+        return [self._draft.source(path)] if path else []
+
+    def _warn_of_changed_rules(
+        self, memories: Iterable[Memory], standings: Sequence[Standing]
+    ) -> None:
+        """A verdict is on the words that were imported, and not on what the file has made of them."""
+        claimed = {number for _, rule in standings for number in rule.lines.numbers}
+        others = {r.words: r for r in self._source.finder.rules if r.lines.first not in claimed}
+        for memory in memories:
+            original = memory.original
+            if memory.id in self._present or original is None or original.is_removed:
+                continue
+            if self._outcomes.has_verdict(memory) and not memory.replaced_by:
+                for words in get_close_matches(original.words, others, 1, _MIN_LIKENESS):
+                    why = "it has changed since it was imported"
+                    self._warn(others[words], f"{memory.id} is left as it is, as {why}.")
+
+    def _warn(self, rule: Rule, sentence: str) -> None:
+        self._draft.warnings.append(f"{self._source.path.name}:{rule.lines.first}: {sentence}")
+
+
+def _is_read_together(one: Memory, other: Memory) -> bool:
+    """Whether the first stands in another file of the same tool, which so has it already."""
+    if not (one.original and other.original and one.original.words) or one.original.is_removed:
+        return False
+    is_elsewhere = one.original.path != other.original.path
+    return is_elsewhere and one.original.loaded_by == other.original.loaded_by
