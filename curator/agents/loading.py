@@ -7,7 +7,7 @@ from fnmatch import fnmatch
 from pathlib import Path
 from typing import NamedTuple
 
-from curator.base import log
+from curator.base import globs, log
 
 _MAX_FILE_BYTES = 4 * 1024 * 1024
 _FRONT_MATTER = re.compile(r"(?s)\A\ufeff?---[ \t]*\r?\n(.*?)^---", re.MULTILINE)
@@ -48,6 +48,12 @@ def size(files: Iterable[LoadedFile]) -> int:
     return sum(len(file.content) for file in files)
 
 
+def folders_among(root: Path, files: Iterable[str]) -> list[Path]:
+    """The folders that some memories' files name. Each may have an instruction file."""
+    paths = (f"{root}/{globs.stem(globs.bare(file))}" for file in set(files))
+    return [Path(path) for path in paths if os.path.isdir(path)]  # noqa: PTH112 (it is quicker)
+
+
 class Loader:
     """Collects the files that an agent names in `Agent.load_instructions`, each one once."""
 
@@ -85,11 +91,12 @@ class Loader:
 
         Returns how many bytes of the file itself were loaded, which is at most `limit`.
         """
+        content = self._read(path)
+        if content is None:
+            return 0
         real = _real(path)
         known = self._loaded.get(real)
-        is_known = known is not None and (bool(patterns) or not known.patterns)
-        content = None if is_known else self._read(path)
-        if content is None:
+        if known and (patterns or not known.patterns):
             return 0
         kept = content[:limit]
         file = LoadedFile(path, kept, len(content) - len(kept), patterns)
@@ -158,7 +165,7 @@ def by_paths_field(fields: Fields) -> Patterns:
 
 def unless_everything(patterns: Sequence[str]) -> Patterns:
     """No patterns, if one of them matches every file."""
-    return () if {"**", "**/*"}.intersection(patterns) else tuple(patterns)
+    return () if {"**", "**/*", "**/**"}.intersection(patterns) else tuple(patterns)
 
 
 def front_matter_fields(text: str) -> Fields:

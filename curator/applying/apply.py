@@ -8,11 +8,11 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from curator.applying import origins, planning, records, splitting
+from curator.applying import origins, planning, records
 from curator.applying.outcomes import Outcomes
 from curator.applying.planning import Draft, Effect
 from curator.applying.readers import Load, Readers
-from curator.applying.source_file import FileEdit
+from curator.applying.source_file import FileEdit, text_of
 from curator.base import files, log, user_files
 from curator.base.decoding import decode
 from curator.base.errors import ChangedError, CuratorError
@@ -135,8 +135,8 @@ def _edits(draft: Draft, redactions: Collection[Redaction]) -> Iterator[FileEdit
     """Also notes in the draft which memories turn out to be redacted from their files."""
     redact = partial(redaction.remove, redactions=redactions)
     for file in draft.rule_files:
-        content = redact(splitting.content_of(file).decode()).encode()
-        yield FileEdit(UserFile(file.path, None), content, file.lines)
+        text = redact(text_of(file.lines))
+        yield FileEdit(UserFile(file.path, None), text.encode(), file.lines)
     for path, source in draft.sources.items():
         content = source.content()
         if path in draft.to_redact and source.content(redact) != content:

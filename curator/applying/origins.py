@@ -53,8 +53,8 @@ def standings(source: SourceFile, memories: Sequence[Memory]) -> Iterator[Standi
     """Where the memories stand. One that the file has twice stands in both places."""
     file_wording = wording(source.text)
     copies: dict[str, list[Rule]] = defaultdict(list)
-    for rule in source.finder.rules:
-        copies[rule.text].append(rule)
+    for each in source.finder.rules:
+        copies[each.text].append(each)
     for memory in memories:
         rule = source.finder.find(memory) if _may_be_in(file_wording, memory) else None
         if rule is None:

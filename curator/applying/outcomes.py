@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from datetime import datetime
+from functools import cached_property
 
 from curator.memory import lifecycle
 from curator.memory.model import Flag, Memory, Place, Status, Via
@@ -53,4 +54,15 @@ class Outcomes:
 
     def unwritten_parts(self, memory: Memory) -> list[Memory]:
         """The memories that were split off this one, and are in no file yet."""
-        return []
+        parts = self._snapshot.lookup(_split_from, memory.id)
+        live = (part for part in parts if part.status in (Status.PENDING, Status.APPROVED))
+        unwritten = (part for part in live if part.original and not part.original.words)
+        return sorted(unwritten, key=lambda part: self._positions[part.id])
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {key: position for position, key in enumerate(self._snapshot.memories)}
+
+
+def _split_from(memory: Memory) -> str | None:
+    return memory.split_from

@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from enum import StrEnum
 from pathlib import Path
 
+from curator.agents import loading
 from curator.applying import origins, rewording, splitting, topics
 from curator.applying.origins import Standing
 from curator.applying.outcomes import Outcomes
@@ -137,25 +138,17 @@ class _FilePlanner:
             if occupant is not memory and memory.original:
                 self._draft.inherited[occupant.id] = memory.original
             owned = [line._replace(owner=occupant.id) for line in lines]
-            if patterns := self._patterns_to_move_to(occupant, rule, lines):
-                if self._draft.effects.get(occupant.id) is not Effect.MOVED:
-                    self._moves[patterns].append(Moved(rule, owned))
+            if self._move(occupant, rule, owned):
                 effects[occupant.id] = Effect.MOVED
-                continue
-            if staying and not rewording.is_list_item(owned):
-                staying.append(Line(""))
-            staying += owned
-            effects[occupant.id] = Effect.REWORDED
-        if [line.text for line in staying] == [line.text for line in self._source.at(rule.lines)]:
-            effects = {}
-        elif staying:
-            self._source.replace(rule.lines, staying)
-        else:
-            self._source.remove(rule)
-        self._draft.effects |= effects
-        for occupant, _ in written[:1]:
-            if occupant is not memory or self._outcomes.is_edited(memory):
-                self._follow_new_words(occupant, memory, rule, is_changed=bool(effects))
+            else:
+                needs_a_gap = staying and not rewording.is_list_item(owned)
+                staying += [Line(""), *owned] if needs_a_gap else owned
+                effects[occupant.id] = Effect.REWORDED
+        if [line.text for line in staying] != [line.text for line in self._source.at(rule.lines)]:
+            self._source.replace_rule(rule, staying)
+            self._draft.effects |= effects
+        if written and (written[0][0] is not memory or self._outcomes.is_edited(memory)):
+            self._follow_new_words(written[0][0], rule)
 
     def _occupants(self, memory: Memory) -> list[Memory]:
         """The memories that are to stand where this one does."""
@@ -175,17 +168,22 @@ class _FilePlanner:
         stored = memory.original.words if memory.original else ""
         return rewording.reworded(self._source, rule, words, stored)
 
-    def _patterns_to_move_to(self, memory: Memory, rule: Rule, lines: Sequence[Line]) -> Patterns:
+    def _move(self, memory: Memory, rule: Rule, lines: Sequence[Line]) -> bool:
+        """Send a rule to the rule file for its paths, if it can go there."""
         if self._readers is None or not self._outcomes.can_move(memory):
-            return ()
-        patterns = rule_files.patterns_of(self._readers.root, memory.files)
-        if not patterns or "**/**" in patterns or "**/*" in patterns:
-            return ()
-        self._held_back += self._obstacle is not None
-        if self._formats and splitting.has_import(lines):
+            return False
+        patterns = loading.unless_everything(
+            rule_files.patterns_of(self._readers.root, memory.files)
+        )
+        if not (patterns and self._formats):
+            self._held_back += bool(patterns and self._obstacle)
+            return False
+        if splitting.has_import(lines):
             self._warn(rule, f"{memory.id} is not moved, as its @import would break.")
-            return ()
-        return patterns if self._formats else ()
+            return False
+        if self._draft.effects.get(memory.id) is not Effect.MOVED:  # Two files may have had it.
+            self._moves[patterns].append(Moved(rule, lines))
+        return True
 
     def _plan_rule_files(self) -> None:
         if self._held_back:
@@ -201,20 +199,26 @@ class _FilePlanner:
                 file = splitting.rule_file(self._readers.root, rule_format, patterns, body, taken)
                 self._draft.rule_files.append(file)
 
-    def _follow_new_words(self, new: Memory, old: Memory, rule: Rule, is_changed: bool) -> None:
-        """Mind what stands around a rule that is being reworded."""
-        said = bare(new.text)
+    def _follow_new_words(self, memory: Memory, rule: Rule) -> None:
+        if memory.id in self._draft.effects:
+            self._warn_of_lost_lead(memory, rule)
+        self._follow_description(memory, rule)
+
+    def _warn_of_lost_lead(self, memory: Memory, rule: Rule) -> None:
+        """New words under "Never do these:" may come to mean their opposite."""
         lead = rule.lead.rpartition("\n")[2]
-        if is_changed and bare(lead) not in said:
-            self._warn(rule, f'{new.id} will stand under "{lead}". Check that it still fits.')
-        is_whole_topic = old.original is not None and not old.original.headings
-        is_described = bare(self._description) in said
-        if is_whole_topic and not is_described and self._source.can_hold(new.title):
-            if all(rule.lines.first <= each.lines.first for each in self._source.finder.rules):
-                topics.describe(self._source, new.title)
-                for index in self._indexes():
-                    topics.relist(index, self._source.path, new.title)
-                self._draft.effects[new.id] = Effect.REWORDED
+        if bare(lead) not in bare(memory.text):
+            self._warn(rule, f'{memory.id} will stand under "{lead}". Check that it still fits.')
+
+    def _follow_description(self, memory: Memory, rule: Rule) -> None:
+        """A topic that is one memory is described anew, once that no longer says the old words."""
+        if bare(self._description) in bare(memory.text) or not self._source.can_hold(memory.title):
+            return
+        if all(each.lines.first in rule.lines.numbers for each in self._source.finder.rules):
+            topics.describe(self._source, memory.title)
+            for index in self._indexes():
+                topics.relist(index, self._source.path, memory.title)
+            self._draft.effects[memory.id] = Effect.REWORDED
 
     def _delete_topic(self) -> None:
         for index in self._indexes():
@@ -228,7 +232,7 @@ class _FilePlanner:
     def _warn_of_changed_rules(
         self, memories: Iterable[Memory], standings: Sequence[Standing]
     ) -> None:
-        """A verdict is on the words that were imported, and not on what the file has made of them."""
+        """A verdict is on the words that were imported, and not on any that the file has now."""
         claimed = {number for _, rule in standings for number in rule.lines.numbers}
         others = {r.words: r for r in self._source.finder.rules if r.lines.first not in claimed}
         for memory in memories:

@@ -70,4 +70,6 @@ class Readers:
 
 def is_made_for(agent: Agent, path: Path) -> bool:
     """Whether the file's name or folder is this agent's own, although others may read it too."""
-    return agent is (locations.loader_by_folder(path) or locations.loader_by_name(path))
+    rule_format = agent.rule_format()
+    is_in_its_folder = rule_format is not None and f"/{rule_format.folder}/" in path.as_posix()
+    return is_in_its_folder or agent is locations.loader_by_name(path)

@@ -1,4 +1,4 @@
-"""Brings the record of where memories stand up to date, so that no rewrite comes back for review."""
+"""Records where memories stand after a rewrite, so that it does not come back for review."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -40,7 +40,7 @@ def revised(transaction: Transaction, draft: Draft, edits: Sequence[FileEdit]) -
 def import_keys(curator: Curator, edits: Sequence[FileEdit]) -> list[str]:
     """What an import would know the written rules by. Other rules may be new, and are left out."""
     roots = imports.known_roots(curator)
-    keys = []
+    keys: list[str] = []
     for edit in edits:
         written = _written_lines(edit.lines).values()
         numbers = {number for lines in written for number in lines.numbers}

@@ -120,7 +120,7 @@ def _written(lines: Sequence[Line], words: str) -> Iterator[_Written]:
     unread = iter(lines)
     for each in _split(words):
         content = each.text.strip()
-        above = []
+        above: list[Line] = []
         for line in unread:
             plain = normalise_lines(line.text)
             if content not in plain:

@@ -82,6 +82,12 @@ class SourceFile:
         *others, last = new
         self._replacements[lines.first] = [*others, last._replace(end=self.at(lines)[-1].end)]
 
+    def replace_rule(self, rule: Rule, new: Sequence[Line]) -> None:
+        if new:
+            self.replace(rule.lines, new)
+        else:
+            self.remove(rule)
+
     def remove(self, rule: Rule) -> None:
         """Take a rule out. Its lead and its headings go too, once nothing is left under them."""
         self._removed.append(rule)

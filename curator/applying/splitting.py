@@ -93,18 +93,13 @@ def body_of(source: SourceFile, moved: Sequence[Moved]) -> list[Line]:
         parts = [(each, source.at(each)) for each in sorted(context)]
         for place, part in (*parts, (rule.lines, lines)):
             between = range(last_number + 1, place.first)
-            if body and (not last_number or not between or any(map(source.is_blank, between))):
-                is_adjacent = last_number + 1 == place.first
-                body += [] if is_adjacent else [Line("")]
+            if body and (last_number == 0 or any(map(source.is_blank, between))):
+                body.append(Line(""))
             body += part
             last_number = place.last
         written.update(context)
         previous = rule
     return body
-
-
-def content_of(file: RuleFile) -> bytes:
-    return text_of(file.lines).encode()
 
 
 def _is_named(source: SourceFile, rule: Rule, heading: Lines) -> bool:
@@ -124,7 +119,8 @@ def _paths(root: Path, rule_format: RuleFormat, patterns: Patterns) -> Iterator[
 def _reached_by(readers: Readers, rule_format: RuleFormat, agents: Sequence[Agent]) -> set[Agent]:
     """Some agents read the rule files of others too."""
     trial = rule_file(readers.root, rule_format, ("trial/**",), [], taken=())
-    return {agent for agent in agents if readers.would_load(agent, trial.path, content_of(trial))}
+    content = text_of(trial.lines).encode()
+    return {agent for agent in agents if readers.would_load(agent, trial.path, content)}
 
 
 def _gets_them_from_us(readers: Readers, agent: Agent, path: Path) -> bool:

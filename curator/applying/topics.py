@@ -1,7 +1,6 @@
 """An agent's own memory: a file for each topic, and an index with a line for each file."""
 
 import json
-import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -56,17 +55,16 @@ def describe(source: SourceFile, title: str) -> None:
 
 
 def relist(index: SourceFile, topic: Path, title: str) -> None:
-    """Replace what the index says after its link to a topic. The agent loads that in each session."""
+    """Replace what the index says after its link to a topic, as that is what the agent loads."""
     for lines in _pointers(index, topic):
         (line,) = index.at(lines)
         link = _LINK.match(line.text)
-        new = f"{link[0]} — {title}" if link else f"- {title}: {memory_index.topic_of(line.text)}"
-        if index.can_hold(new):
-            index.replace(lines, [Line(new)])
+        if link and index.can_hold(title):
+            dash = "—" if index.can_hold("—") else "-"
+            index.replace(lines, [Line(f"{link[0]} {dash} {title}")])
 
 
 def _pointers(index: SourceFile, topic: Path) -> Iterator[Lines]:
     for number, line in enumerate(index.lines, 1):
-        name = memory_index.topic_of(line.text)
-        if name and os.path.normpath(index.path.parent / name) == str(topic):
+        if memory_index.topic_of(line.text, index.path.parent) == topic:
             yield Lines(number, number)

@@ -3,13 +3,15 @@
 import os
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
-from functools import cached_property
+from functools import cache
 
+from curator.agents import loading
 from curator.agents.agent import Agent
 from curator.agents.events import Event
-from curator.agents.loading import LoadedFile, Loader
+from curator.agents.loading import LoadedFile
 from curator.base import log
 from curator.formats import curated
+from curator.hooks.stated import StatedNotes
 from curator.recall import served
 from curator.recall.notes import Delivery, Note, pack
 from curator.recall.search_index import SearchIndex
@@ -55,12 +57,14 @@ class Sender:
     def _send(self, notes: Sequence[Note], about_files: Sequence[Note] = ()) -> Delivery:
         if not notes:
             return Delivery()
+        stated = StatedNotes(self._agent, self._event, self._index.location, notes)
         with self._context() as context:
             if not context.is_known:
-                context.assume(self._loaded_at_start())
+                context.assume(self._exported_in(loading.at_start(stated.files)))
             if about_files:
-                context.assume(self._loaded_with_files().intersection(about_files))
-            block = pack(filter(context.is_new, dict.fromkeys(notes)))
+                context.assume(self._exported_in(stated.files).intersection(about_files))
+            unsent = filter(context.is_new, dict.fromkeys(notes))
+            block = pack(note for note in unsent if note not in stated)
             context.record(block.given)
         return block
 
@@ -68,13 +72,20 @@ class Sender:
         from curator.recall import briefing
 
         composed = briefing.compose(self._index).with_first(first)
-        loaded_later = self._loaded_with_files()
+        candidates = (*composed.standing, *composed.others, *first)
+        stated = StatedNotes(self._agent, self._event, self._index.location, candidates)
+        exported = self._exported_in(stated.files)
+
+        @cache
+        def is_in_a_file(note: Note) -> bool:
+            return note in exported or note in stated
+
         with self._context() as context:
             if is_fresh:
                 context.clear()
-            context.assume(self._loaded_at_start())
+            context.assume(self._exported_in(loading.at_start(stated.files)))
             block = composed.delivery(
-                lambda note: context.is_new(note) and note not in loaded_later,
+                lambda note: context.is_new(note) and not is_in_a_file(note),
                 is_first=is_fresh or not context.is_known,
             )
             context.record(block.given)
@@ -82,20 +93,9 @@ class Sender:
             context.read_to = None
         return block
 
-    @cached_property
-    def _loaded_files(self) -> list[LoadedFile]:
-        root = self._index.location.root
-        return self._agent.loaded_files(Loader(root, self._event.folder)) if root else []
-
-    def _loaded_at_start(self) -> set[Note]:
-        return self._notes_in(b"\n".join(f.content for f in self._loaded_files if not f.patterns))
-
-    def _loaded_with_files(self) -> set[Note]:
-        return self._notes_in(b"\n".join(f.content for f in self._loaded_files if f.patterns))
-
-    def _notes_in(self, instructions: bytes) -> set[Note]:
+    def _exported_in(self, files: Sequence[LoadedFile]) -> set[Note]:
         """The notes that were exported into some instructions, and have not changed since."""
-        checksums = curated.item_checksums(instructions)
+        checksums = curated.item_checksums(b"\n".join(file.content for file in files))
         if not checksums:
             return set()
         return {

@@ -37,7 +37,7 @@ def _without_repeats(
     if agent is None or not request.memories:
         return request, {}
     root = Path(request.export.root)
-    folders = {root / file for m in request.memories for file in m.files if file.endswith("/")}
+    folders = loading.folders_among(root, (file for m in request.memories for file in m.files))
     holders: dict[str, Path] = {}
     for file in agent.loaded_files(Loader(root, touched=folders, planned=planned)):
         is_earlier_export = Path(os.path.realpath(file.path)) in planned

@@ -266,7 +266,7 @@ class Memory(Record):
     def stands_in_file(self) -> bool:
         """Whether it came from an instruction or memory file, and not from a tool's database."""
         original = self.original
-        if original is None:
+        if original is None or original.is_removed:
             return False
         return bool(original.loaded_by) or original.path.lower().endswith(_TEXT_SUFFIXES)
 

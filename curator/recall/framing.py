@@ -7,7 +7,7 @@ from curator.base.words import shorten
 from curator.formats.curated import GLOBAL, Entry, doubt_warning
 from curator.guard.hidden import visible
 from curator.recall.importance import importance
-from curator.recall.notes import Note
+from curator.recall.notes import FILES_LABEL, Note
 
 _ADVICE = {
     "procedure": "Try this first, check each step, explore if it fails, then report what worked.",
@@ -33,7 +33,7 @@ def note(entry: Entry) -> Note:
         moment = entry["confirmed_at"] or entry["created_at"]
     body = entry["text"]
     if entry["files"]:
-        body += f"\nFiles: {shorten(', '.join(entry['files']), 300)}"
+        body += f"\n{FILES_LABEL}{shorten(', '.join(entry['files']), 300)}"
     return Note(
         id=entry["id"],
         place=entry["project_id"] or GLOBAL,

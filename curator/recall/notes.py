@@ -6,6 +6,7 @@ from typing import NamedTuple
 from curator.base.words import count
 from curator.recall.budget import DEFAULT_BYTES
 
+FILES_LABEL = "Files: "
 _CUT_NOTICE = " […] (Cut short. The memcurator `recall` tool gives all of it, by its id.)"
 _OLDER_NOTICE = "This is an older note: a newer one awaits the user's review."
 
@@ -37,6 +38,14 @@ class Note(NamedTuple):
     def rank(self) -> tuple[int, int, float]:
         """Sorts the most important first, then a file's rules in their order, then the newest."""
         return -self.importance, self.line, -self.created
+
+    @property
+    def text_and_files(self) -> tuple[str, list[str]]:
+        """The two parts of its body."""
+        text, _, last_line = self.body.rpartition("\n")
+        if not (text and last_line.startswith(FILES_LABEL)):
+            return self.body, []
+        return text, last_line.removeprefix(FILES_LABEL).split(", ")
 
     def render(self, limit: int) -> str:
         """The whole element, in at most `limit` bytes."""

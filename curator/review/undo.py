@@ -38,7 +38,7 @@ def reworded_ids(curator: Curator) -> set[str]:
     """
     fragments = (b'"text":', b'"verb":"applied"', b'"verb":"undid"', b'"verb":"redid"')
     is_undone: dict[int, bool] = {}
-    ids = set()
+    ids: set[str] = set()
     for entry in curator.store.history.holding(curator.store.read().last_entry, *fragments):
         if entry.target:
             is_undone.setdefault(entry.target, entry.verb is Verb.UNDID)

@@ -69,7 +69,7 @@ class History:
         return (entry for entry, _ in self._backwards() if entry and entry.number <= last)
 
     def holding(self, last: int, *fragments: bytes) -> Iterator[Entry]:
-        """Like `newest_first`, but only lines that hold one of the fragments. It is much quicker."""
+        """Like `newest_first`, but quick: only lines that hold one of the fragments are read."""
         return (entry for entry, _ in self._backwards(fragments) if entry and entry.number <= last)
 
     def append(self, entries: Iterable[Entry], last: int) -> None:

@@ -6,7 +6,8 @@ from curator.applying import apply
 from curator.base.errors import ChangedError, WriteError
 from curator.base.user_files import UserFile
 from curator.memory.model import Verb
-from curator.review import verdicts
+from curator.review import reshaping, verdicts
+from curator.review.verdicts import Edit
 from tests.support.looking import contents, files_holding
 
 RULES = """\
@@ -232,3 +233,22 @@ def test_personal_files_are_changed_only_with_global(run, tmp_path, id_of):
     assert "nothing to apply" in run("apply", "--yes").stderr
     run("apply", "--global", "--yes")
     assert file.read_text() == "- Always answer briefly.\n"
+
+
+def test_merged_and_split_rules_are_written_in_place(run, curator, imported, id_of, pending):
+    file = imported(RULES)
+    run("approve", "--all", "--yes")
+    memories = curator.read().memories
+    both = [memories[id_of("gateway")], memories[id_of("database")]]
+    merged = "Testing: Never do these:\nMock the gateway, or share a database."
+    reshaping.merge(curator, both, Edit(text=merged))
+    parts = "Testing: Name each test after what it shows.\n---\nNever name one after a ticket."
+    reshaping.split(curator, memories[id_of("ticket")], Edit(text=parts))
+    run("apply", "--yes")
+    assert (
+        "* Name each test after what it shows.\n* Never name one after a ticket.\n\n"
+        "Never do these:\n\n* Mock the gateway, or share a database.\n\n## Releases"
+    ) in file.read_text()
+    run("import")
+    assert pending() == []
+    assert "nothing to apply" in run("apply", "--yes").stderr

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.looking import contents
+from tests.support.looking import contents, files_holding
 
 RULES = """\
 # Shop
@@ -103,3 +103,49 @@ def test_a_rule_with_an_import_stays(run, scoped):
     file = scoped(text=RULES.replace("minor units", "minor units, as @docs/money.md says"))
     assert "@import would break" in run("apply", "--split", "--yes").stderr
     assert ("minor units" in file.read_text(), "Round" in file.read_text()) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("name", "front_matter", "rule_file", "scope"),
+    [
+        (".cursorrules", "", ".cursor/rules/src-pay.mdc", "globs: src/pay/**\nalwaysApply: false"),
+        (
+            ".cursor/rules/all.mdc",
+            "---\nalwaysApply: true\n---\n",
+            ".cursor/rules/src-pay.mdc",
+            "globs: src/pay/**\nalwaysApply: false",
+        ),
+        (
+            ".github/copilot-instructions.md",
+            "",
+            ".github/instructions/src-pay.instructions.md",
+            'applyTo: "src/pay/**"',
+        ),
+        ("QWEN.md", "", ".qwen/rules/src-pay.md", 'paths:\n  - "src/pay/**"'),
+    ],
+)
+def test_each_agent_gets_its_own_kind_of_rule_file(
+    run, shop, scoped, pending, name, front_matter, rule_file, scope
+):
+    file = scoped(name, front_matter + RULES)
+    run("apply", "--split", "--yes")
+    assert "minor units" not in file.read_text()
+    assert (shop / rule_file).read_text().startswith(f"---\n{scope}\n---\n")
+    run("import")
+    assert pending() == []
+
+
+def test_one_rule_file_serves_two_agents_that_both_read_it(run, shop, tmp_path, scoped):
+    (tmp_path / "user/.copilot").mkdir()
+    scoped()
+    assert "Copilot CLI loads" in run("apply", "--split", "--yes").stderr
+    assert files_holding(shop, "minor units") == [shop / ".claude/rules/src-pay.md"]
+
+
+def test_another_reader_holds_rules_back_until_it_is_connected(run, tmp_path, scoped):
+    (tmp_path / "user/.config/opencode").mkdir(parents=True)
+    file = scoped()
+    assert "would not reach OpenCode" in run("apply", "--split", "--yes").stderr
+    run("install", "opencode", "--yes")
+    run("apply", "--split", "--yes")
+    assert "minor units" not in file.read_text()

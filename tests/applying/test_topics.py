@@ -26,7 +26,7 @@ def folder(tmp_path, shop, run):
     ):
         fields = f"name: {name}\ndescription: {description}\ntype: feedback"
         (folder / f"{name}.md").write_text(f"---\n{fields}\n---\n\n{body}\n")
-    run("import")
+    run("import", "--yes")
     return folder
 
 

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from curator.agents.folder_names import dashed
 from curator.formats.statements import Statements
 
 RULES = """\
@@ -94,3 +95,34 @@ def test_a_hand_edit_under_a_shared_lead_keeps_its_meaning(run, shop, imported):
     (edit,) = json.loads(run("list", "--status", "pending", "--json").stdout)
     assert edit["text"] == "Testing: Never do these:\nMock the clock in a test."
     assert len(edit["absorbs"]) == 1
+
+
+def test_a_hook_sends_no_rule_that_its_agent_loads(run, shop, imported, hook):
+    (shop / "CLAUDE.md").write_text("@docs/rules.md\n")
+    imported("docs/rules.md")
+    prompt = "should I mock the payment gateway in this test"
+    assert "gateway" not in hook("SessionStart") + hook("UserPromptSubmit", prompt=prompt)
+    assert "gateway" in hook("SessionStart", "codex")
+    (shop / "CLAUDE.md").write_text("Nothing.\n")
+    assert "gateway" in hook("SessionStart")
+
+
+@pytest.mark.parametrize(
+    ("name", "front_matter"),
+    [("api/CLAUDE.md", ""), (".claude/rules/api.md", "---\npaths: api/**\n---\n")],
+)
+def test_a_hook_leaves_a_scoped_rule_to_the_file_that_has_it(imported, hook, name, front_matter):
+    imported(name, f"{front_matter}- Always version each route.\n")
+    touch = {"tool_input": {"file_path": "api/routes.py"}}
+    assert "each route" not in hook("SessionStart") + hook("PostToolUse", **touch)
+    assert "each route" in hook("PostToolUse", "codex", **touch)
+
+
+def test_a_hook_sends_nothing_from_the_agents_own_memory_index(
+    run, shop, tmp_path, imported, hook, monkeypatch
+):
+    index = tmp_path / "user/.claude/projects" / dashed(shop) / "memory/MEMORY.md"
+    imported(index, "- Always answer in English.\n")
+    assert "English" not in hook("SessionStart")
+    monkeypatch.setenv("CLAUDE_CODE_DISABLE_AUTO_MEMORY", "1")
+    assert "English" in hook("SessionStart")

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from curator.agents.agent import Agent, parts_below
 from curator.agents.claude import paths
 from curator.agents.events import Event
+from curator.agents.folder_names import dashed
 from curator.agents.loading import Loader, by_paths_field, read_file
 from curator.base.files import checkout_root
 
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
     from curator.transcripts.transcript import TranscriptSource
 
 _IMPORT_DEPTH = 4
+_MAX_INDEX_BYTES = 25_000
+_MAX_INDEX_LINES = 200
 
 
 class Claude(Agent):
@@ -70,6 +73,20 @@ class Claude(Agent):
         loader.load_named(self.instruction_files, _IMPORT_DEPTH, in_subfolders=True)
         for folder in (self.folder() / "rules", loader.root / self.rules_folder):
             loader.load_rules(folder, "*.md", by_paths_field, _IMPORT_DEPTH)
+        self._load_memory_index(loader)
+
+    def _load_memory_index(self, loader: Loader) -> None:
+        folder = self.folder() / "projects" / dashed(loader.root) / "memory"
+        is_enabled = os.environ.get("CLAUDE_CODE_DISABLE_AUTO_MEMORY") != "1"
+        texts = filter(None, map(read_file, paths.settings_files(loader.root)))
+        if any(b"autoMemory" in text for text in texts):  # The reader is slow to import.
+            from curator.agents.claude import settings
+
+            folder = settings.moved_memory_folder(loader.root) or folder
+            is_enabled &= settings.lookup("autoMemoryEnabled", loader.root).value is not False
+        if is_enabled and (index := read_file(folder / "MEMORY.md")):
+            lines = index[:_MAX_INDEX_BYTES].splitlines(keepends=True)[:_MAX_INDEX_LINES]
+            loader.load(folder / "MEMORY.md", limit=sum(map(len, lines)))
 
     def installer(self) -> "Installer":
         from curator.agents.claude.installer import ClaudeInstaller

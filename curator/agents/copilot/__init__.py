@@ -1,19 +1,25 @@
 """GitHub Copilot CLI."""
 
 import json
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from curator.agents import events
+from curator.agents import events, loading
 from curator.agents.agent import Agent
 from curator.agents.arguments import with_common_names
 from curator.agents.copilot import paths
 from curator.agents.events import Event, Payload
+from curator.agents.loading import Fields, Loader, Patterns
 
 if TYPE_CHECKING:
     from curator.agents.installer import Installer
     from curator.agents.one_shot import OneShot
+    from curator.formats.export_target import ExportTarget
+    from curator.formats.rule_files import RuleFormat
     from curator.transcripts.transcript import TranscriptSource
+
+_IMPORT_DEPTH = 4
 
 
 class Copilot(Agent):
@@ -41,10 +47,29 @@ class Copilot(Agent):
     def personal_instructions(self) -> list[Path]:
         return [self.folder() / "copilot-instructions.md"]
 
+    def load_instructions(self, loader: Loader) -> None:
+        """It reads the files of several other agents too, all of them together."""
+        loader.load(self.folder() / "copilot-instructions.md")
+        loader.load_named(["AGENTS.md"], _IMPORT_DEPTH, in_subfolders=True)
+        loader.load_named([*self.instruction_files, "CLAUDE.md", "GEMINI.md"], _IMPORT_DEPTH)
+        loader.load_rules(loader.root / ".claude/rules", "*.md", loading.by_paths_field)
+        for folder in (self.folder() / "instructions", loader.root / paths.RULES):
+            loader.load_rules(folder, f"*{paths.RULE_SUFFIX}", _by_apply_to)
+
     def installer(self) -> "Installer":
         from curator.agents.copilot.installer import CopilotInstaller
 
         return CopilotInstaller()
+
+    def export_targets(self) -> "Sequence[ExportTarget]":
+        from curator.agents.copilot.exports import TARGETS
+
+        return TARGETS
+
+    def rule_format(self) -> "RuleFormat":
+        from curator.agents.copilot.exports import RULES
+
+        return RULES
 
     def transcript_source(self) -> "TranscriptSource":
         from curator.agents.copilot.transcripts import CopilotTranscripts
@@ -55,6 +80,11 @@ class Copilot(Agent):
         from curator.agents.copilot.one_shot import CopilotOneShot
 
         return CopilotOneShot()
+
+
+def _by_apply_to(fields: Fields) -> Patterns | None:
+    patterns = fields.get("applyTo")
+    return loading.unless_everything(patterns) if patterns else None
 
 
 def _in_common_shape(payload: Payload) -> Payload:

@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+RULES = ".github/instructions"
+RULE_SUFFIX = ".instructions.md"
 TRANSCRIPT_NAME = "events.jsonl"
 
 

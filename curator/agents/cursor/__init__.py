@@ -10,15 +10,19 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from curator.agents import events
+from curator.agents import loading as loading
 from curator.agents.agent import Agent
 from curator.agents.arguments import with_common_names
 from curator.agents.cursor import paths
 from curator.agents.events import Event, Payload
+from curator.agents.loading import Fields, Loader, Patterns
 from curator.base import log
 
 if TYPE_CHECKING:
     from curator.agents.installer import Installer
     from curator.agents.writes import Write
+    from curator.formats.export_target import ExportTarget
+    from curator.formats.rule_files import RuleFormat
     from curator.transcripts.transcript import TranscriptSource
 
 _OCCASIONS: dict[str, events.Occasion] = {
@@ -36,6 +40,7 @@ _OCCASIONS: dict[str, events.Occasion] = {
 class Cursor(Agent):
     name = "cursor"
     title = "Cursor"
+    instruction_files = (".cursorrules",)
     drops_context = True
 
     def folder(self) -> Path:
@@ -65,15 +70,38 @@ class Cursor(Agent):
                 return [Write(event.folder / path, "unknown")]
         return super().writes(event)
 
+    def load_instructions(self, loader: Loader) -> None:
+        loader.load(loader.root / ".cursorrules")
+        loader.load_named(["AGENTS.md"], in_subfolders=True)
+        loader.load_rules(loader.root / paths.RULES, "*.mdc", _by_globs)
+
     def installer(self) -> "Installer":
         from curator.agents.cursor.installer import CursorInstaller
 
         return CursorInstaller()
 
+    def export_targets(self) -> "Sequence[ExportTarget]":
+        from curator.agents.cursor.exports import TARGETS
+
+        return TARGETS
+
+    def rule_format(self) -> "RuleFormat":
+        from curator.agents.cursor.exports import RULES
+
+        return RULES
+
     def transcript_source(self) -> "TranscriptSource":
         from curator.agents.cursor.transcripts import CursorTranscripts
 
         return CursorTranscripts()
+
+
+def _by_globs(fields: Fields) -> Patterns | None:
+    """A rule with neither field is loaded only if the model or the user asks for it."""
+    if "true" in map(str.lower, fields.get("alwaysApply", ())):
+        return ()
+    patterns = fields.get("globs")
+    return tuple(patterns) if patterns else None
 
 
 def _in_common_shape(payload: Payload) -> Payload:

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+RULES = ".cursor/rules"
 TRANSCRIPTS = "agent-transcripts"
 """The folder of sessions in its folder for each project."""
 

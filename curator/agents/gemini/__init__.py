@@ -82,6 +82,9 @@ class Gemini(Agent):
     def load_instructions(self, loader: Loader) -> None:
         loader.load(self.folder() / "GEMINI.md", _IMPORT_DEPTH)
         loader.load_named(self.instruction_files, _IMPORT_DEPTH, in_subfolders=True)
+        for index in self.folder().glob("tmp/*/memory/MEMORY.md"):
+            if paths.project_root(index.parents[1]) == str(loader.root):
+                loader.load(index)
 
     def installer(self) -> "Installer":
         from curator.agents.gemini.installer import GeminiInstaller

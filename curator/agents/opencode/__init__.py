@@ -4,14 +4,20 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from curator.agents import events
+from curator.agents import loading as loading
 from curator.agents.agent import Agent
 from curator.agents.arguments import with_common_names
 from curator.agents.events import Event, Payload
+from curator.agents.loading import Fields as Fields
+from curator.agents.loading import Loader
+from curator.agents.loading import Patterns as Patterns
 from curator.agents.opencode import paths
 
 if TYPE_CHECKING:
     from curator.agents.installer import Installer
     from curator.agents.one_shot import OneShot
+    from curator.formats.export_target import ExportTarget as ExportTarget
+    from curator.formats.rule_files import RuleFormat as RuleFormat
     from curator.transcripts.transcript import TranscriptSource
 
 
@@ -35,6 +41,14 @@ class OpenCode(Agent):
 
     def personal_instructions(self) -> list[Path]:
         return [self.folder() / "AGENTS.md"]
+
+    def load_instructions(self, loader: Loader) -> None:
+        """It reads Claude Code's file wherever it finds none of its own, and follows no imports."""
+        personal = self.folder() / "AGENTS.md"
+        loader.load(personal if loader.exists(personal) else Path.home() / ".claude/CLAUDE.md")
+        if not any(loader.exists(folder / "AGENTS.md") for folder in loader.folders):
+            loader.load_named(["CLAUDE.md"])
+        loader.load_named(["AGENTS.md"], in_subfolders=True)
 
     def installer(self) -> "Installer":
         from curator.agents.opencode.installer import OpenCodeInstaller

@@ -3,17 +3,24 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from curator.agents import events
+from curator.agents import events, loading
 from curator.agents.agent import Agent
 from curator.agents.arguments import with_common_names
 from curator.agents.events import Event, Payload
+from curator.agents.loading import Fields as Fields
+from curator.agents.loading import Loader
+from curator.agents.loading import Patterns as Patterns
 from curator.agents.qwen import paths
 
 if TYPE_CHECKING:
     from curator.agents.installer import Installer
     from curator.agents.one_shot import OneShot
+    from curator.formats.export_target import ExportTarget as ExportTarget
     from curator.formats.importer import Importer
+    from curator.formats.rule_files import RuleFormat
     from curator.transcripts.transcript import TranscriptSource
+
+_IMPORT_DEPTH = 5
 
 
 class Qwen(Agent):
@@ -43,10 +50,21 @@ class Qwen(Agent):
     def personal_instructions(self) -> list[Path]:
         return [self.folder() / "QWEN.md", *self.folder().glob("rules/**/*.md")]
 
+    def load_instructions(self, loader: Loader) -> None:
+        loader.load(self.folder() / "QWEN.md", _IMPORT_DEPTH)
+        loader.load_named([*self.instruction_files, "AGENTS.md"], _IMPORT_DEPTH)
+        for folder in (self.folder() / "rules", loader.root / self.rules_folder):
+            loader.load_rules(folder, "*.md", loading.by_paths_field)
+
     def installer(self) -> "Installer":
         from curator.agents.qwen.installer import QwenInstaller
 
         return QwenInstaller()
+
+    def rule_format(self) -> "RuleFormat":
+        from curator.formats.rule_files import RuleFormat, paths_front_matter
+
+        return RuleFormat(self.rules_folder, ".md", paths_front_matter)
 
     def transcript_source(self) -> "TranscriptSource":
         from curator.agents.qwen.transcripts import QwenTranscripts
