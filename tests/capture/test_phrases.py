@@ -43,3 +43,20 @@ def test_what_a_phrase_matches_is_proposed_and_what_it_ignores_is_not(phrase):
         assert classify(text, is_correcting), text
     for text in EXAMPLES[phrase.id]["ignores"]:
         assert not classify(text, is_correcting), text
+
+
+@pytest.mark.parametrize(
+    ("sentence", "memory"),
+    [
+        ("Fix the test, and never add sleeps to tests.", "Never add sleeps to tests."),
+        ("Next time you add a table, add an index.", "Next time you add a table, add an index."),
+        ("Next time, sign the tag.", "Sign the tag."),
+        ("please use british spelling :)", "Use british spelling."),
+    ],
+)
+def test_the_memory_is_the_rule_without_what_was_said_around_it(sentence, memory):
+    assert classify(sentence).text == memory
+
+
+def test_an_afterthought_to_a_passing_request_is_no_rule():
+    assert classify("For now skip the cache, and always return the defaults.") is None

@@ -157,6 +157,12 @@ def test_a_command_that_needed_another_before_it(distil):
     assert text.startswith("Run `docker compose up -d db` before `npm test`.")
 
 
+def test_a_command_that_needed_a_build_before_it(distil):
+    failed = run("bun test", "error: Cannot find module '@shop/core'", 1)
+    ((_, text),) = distil(failed, run("bun run build"), run("bun test"))
+    assert text.startswith("Run `bun run build` before `bun test`.")
+
+
 @pytest.mark.parametrize(
     "turns",
     [

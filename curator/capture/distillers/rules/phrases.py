@@ -29,8 +29,9 @@ _DO = rf"(?:{VERBS})\b(?!')"
 _DONT = r"(?:don't|do not)"
 _HERE = r"(?:in|for|on|across) (?:this|our|the whole) (?:repo(?:sitory)?|project|codebase|monorepo)"
 _FROM_NOW_ON = r"(?:from now on|from here on|going forward|as a (?:general )?rule)"
-_NEXT_TIME = r"(?:in (?:the )?future|next time)"
-_MAKE_SURE = r"(?:(?:make|be) sure (?:to|you|we) |(?:remember )?to )"
+_NEXT_TIME = r"(?:in (?:the )?future|next time(?! you ))"
+_LASTING = rf"(?:always |never |{_FROM_NOW_ON}|{_NEXT_TIME})"
+_MAKE_SURE = r"(?:(?:make|be) sure (?:to|you|we) |(?:remember |don't forget )?to )"
 _OUGHT = r"(?:should|must|needs? to|ha(?:s|ve) to)"
 _INSTEAD_OF = r",? (?:not|never|instead of|rather than)"
 # A word with no article or pointer before it speaks of a whole class, such as "migrations".
@@ -50,22 +51,23 @@ _WORK_PRODUCTS = (
 _OCCASION = (
     r"(?:(?:before|after) (?:each|every|any) \w+"
     r"|before (?:committing|pushing|merging|releasing|deploying|opening an? \w+)"
-    r"|(?:whenever|every time|each time|any time) you \w+"
-    r"|when (?:you (?:add|write|create|change|touch)|adding|writing|creating|changing)"
+    r"|(?:whenever|(?:every|each|any|next) time) you \w+"
+    r"|when (?:you (?:add|write|create|change|touch|open)|adding|writing|creating|changing)"
     rf" (?:an? |any |{_IN_GENERAL}\w+s\b))"
 )
 
 DIRECTIVES = (
     Phrase(
         "always-or-never",
-        rf"^(?:{_HERE},? )?(?:{_MAKE_SURE}|(?:you|we) {_OUGHT} |i want you to )?(?:please )?"
+        rf"^(?:{_HERE},? )?(?:{_MAKE_SURE}|(?:you|we) {_OUGHT} |i want you to |i'd rather you )?"
+        r"(?:please )?"
         r"(?:always|never|don't ever|do not ever)(?:,? ever)? "
         rf"(?:{_DO}|(?!mind|again|been|seen|heard|had|saw|got|the |an? |\w+(?:s|ed|ing)\b)\w+ \S)",
         weight=4,
     ),
     Phrase("if-you-always", rf"^(?:if|when) you [^,]+, (?:always|never) {_DO}"),
     Phrase("we-must-not", rf"^(?:we|you) must(?: not|n't) {_DO}"),
-    Phrase("we-always", rf"^(?:{_HERE},? )?we (?:always|never) {_DO}"),
+    Phrase("we-always", rf"^(?:{_HERE},? )?we (?:always|never) (?:{_DO}|want {_IN_GENERAL})"),
     Phrase("must-always", rf"^{_NAME}(?: \S+)? (?:must|should) (?:always|never) \w+"),
     Phrase(
         "must-for-all",
@@ -82,13 +84,13 @@ DIRECTIVES = (
     Phrase(
         "named-convention",
         r"^(?:our|my|team|house|hard|general|standing) (?:\w+ )?(?:convention|policy|rule)"
-        r"(?: here)?(?: is\b|:)|^rule: ",
+        r"(?: here)?(?: is\b|:)|^rule(?: of thumb)?: |^make it a (?:rule|habit) to ",
         weight=4,
     ),
     Phrase(
         "we-use",
-        rf"^(?:we|(?:this|our) (?:repo|project|codebase|team)) (?:only )?(?:use|prefer|follow)s? "
-        rf"{_IN_GENERAL}\S.*"
+        r"^(?:(?:we|(?:this|our) (?:repo|project|codebase|team)) (?:only )?(?:use|prefer|follow)s?"
+        rf"|we(?:'re| are) using) {_IN_GENERAL}\S.*"
         rf"(?:{_INSTEAD_OF} \S| (?:here|{_HERE}|everywhere|for (?:all|every\w*))\b)",
     ),
     Phrase("we-do-not-use", rf"^we (?:{_DONT}|no longer) (?:use|allow|commit) {_IN_GENERAL}\S"),
@@ -107,7 +109,11 @@ DIRECTIVES = (
         rf"|^{_DONT} (?:commit|edit|modify|touch) "
         rf"(?:{_IN_GENERAL}(?!other)\S+ files\b|files (?:in|under) )",
     ),
-    Phrase("not-without-asking", rf"^(?:{_DONT}|i {_DONT} want you to) .* without (?:asking|my )"),
+    Phrase(
+        "not-without-asking",
+        rf"^(?:{_DONT}|i {_DONT} want you to) .* "
+        r"(?:without (?:asking|my )|unless i (?:\w+ly )?(?:ask|say|tell))",
+    ),
     Phrase("banned", rf"\b(?:is|are) (?:off.limits|(?:banned|forbidden|not allowed) {_HERE})"),
     Phrase(
         "preference",
@@ -120,10 +126,18 @@ DIRECTIVES = (
         rf"^{_OCCASION}[^,]*, (?:please |{_MAKE_SURE})?(?:always |never |{_DONT} )?{_DO}"
         rf"|^{_MAKE_SURE}?(?:run|check|update|rebase|bump) (?:\S+ ){{1,4}}"
         r"(?:(?:before|after) (?:each|every|any) \w|(?:whenever|every time) you )"
-        rf"|^{_MAKE_SURE}{_DO}.* before (?:committing|pushing)$",
+        rf"|^{_MAKE_SURE}{_DO}.* (?:before (?:committing|pushing)$"
+        rf"|after (?:editing|changing|adding) {_NAME}s$)",
     ),
-    Phrase("not-this-but-that", rf"^{_DONT} use {_NAME} ?[,;—-] ?(?:we )?use \S"),
+    Phrase("not-this-but-that", rf"^{_DONT} use {_NAME} ?[,;—-] ?(?:we )?(?:only )?use \S"),
     Phrase("not-for-these", rf"^{_DONT} use {_NAME} (?:for|in) {_NAME}s\b"),
+    Phrase("not-in-tests", rf"^{_DONT} (?:mock|call|hit|sleep)\b.* in (?:\w+ )?(?<!the )tests$"),
+    Phrase("only-never", rf"^only {_DO}.*, never \S"),
+    Phrase(
+        "style-of-writing",
+        r"^(?:use|follow) (?:the )?(?:(?:british|american|uk|us) (?:spelling|english)"
+        r"|conventional commits)\b",
+    ),
     Phrase("ask-first", r"^(?:ask|check with)(?: me)?(?: first)? before \w+ing\b"),
     Phrase("all-new", rf"^(?:all|every|any) new \w+(?: \w+)? (?:{_OUGHT}|needs?|go|goes)\b"),
     Phrase(
@@ -171,7 +185,10 @@ REMINDERS = (
         r"(?:needs?|requires?|runs?|from) )",
         weight=2,
     ),
-    Phrase("for-later", r"^(?:for (?:future|later) reference|note (?:to self|for later))[:,]?\s*"),
+    Phrase(
+        "for-later",
+        r"^(?:for (?:future|later) reference|note (?:to self|for (?:later|the future)))[:,]?\s*",
+    ),
 )
 """Each matches the opening words. What follows them is the memory."""
 
@@ -205,7 +222,7 @@ REFERENCES = (
         "docs-are-at",
         r"^(?:\S+ ){0,4}(?:docs|documentation|runbooks?|guide|guidelines|dashboards?|wiki|reference"
         r"|handbook|spec|conventions)(?: (?:for|of)(?: \S+){1,4})? (?:is|are|lives?|can be found)"
-        rf"(?: (?:at|in|on|under|here))?:? {_LOCATION}",
+        rf"(?: hosted| deployed| kept)?(?: (?:at|in|on|under|here))?:? {_LOCATION}",
         weight=2,
     ),
     Phrase("documented-in", rf"\b(?:is|are) documented (?:at|in|on|here):? {_LOCATION}", weight=2),
@@ -218,7 +235,8 @@ NOT_LASTING = Phrase(
     r"|line \d+|just kidding)\b|[吗呢]$|暂时|这次",
 )
 OBJECTION = Phrase(
-    "objection", r"^(?:no+|nope|wrong|ugh|i (?:told you|said|already)|that's wrong)\b|^不对"
+    "objection",
+    r"^(?:no+|nope|wrong|ugh|i (?:told you|said|already)|that's wrong|you keep)\b|^不对",
 )
 """Opens a message that corrects the agent."""
 POLITE_ASK = Phrase(
@@ -226,10 +244,12 @@ POLITE_ASK = Phrase(
 )
 FRAMING = Phrase(
     "framing",
-    rf"^(?:{_FROM_NOW_ON}|{_NEXT_TIME})[,:]? |,? {_FROM_NOW_ON}$|^(?:remember )?to "
-    r"|^rule: ",
+    rf"^(?:{_FROM_NOW_ON}|{_NEXT_TIME})[,:]? |,? {_FROM_NOW_ON}$|^(?:remember |don't forget )?to "
+    r"|^rule(?: of thumb)?: |^make it a (?:rule|habit) to ",
 )
 """Words that mark a rule as one, and add nothing once it is a memory."""
+AFTERTHOUGHT = Phrase("afterthought", rf"[,;—] ?(?:and|but) (?=(?:please )?{_LASTING})")
+"""Stands between a request or a remark and a rule that is added to it."""
 EXPLANATION = Phrase(
     "explanation", r"^(?:except|unless|because|otherwise|it|they) |^use .* instead$"
 )

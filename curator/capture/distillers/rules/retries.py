@@ -33,7 +33,7 @@ _USAGE_ERRORS = (_WRONG_PROGRAM, _NO_SUCH_TASK, _WRONG_ENVIRONMENT)
 # Installing the dependencies is not among these, as every agent knows to do that.
 _PREPARATION = re.compile(
     r"docker(?:[ -]compose)? (?:up|start)|brew services start|nvm use"
-    r"|.*\b(?:migrate|generate|codegen|bootstrap|setup)\b"
+    r"|.*\b(?:migrate|generate|codegen|bootstrap|setup)\b|\w+ (?:run )?build$"
 )
 _DECORATION = re.compile(r"\s+2>&1|\s+2>/dev/null|\s+\|\s.*|^cd /\S+ && |^timeout \d+ ")
 _COMPOUND = re.compile(r"[\n;|<]|&&|&$|\$\(")

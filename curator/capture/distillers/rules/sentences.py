@@ -27,7 +27,7 @@ _FILLER = re.compile(
     r"\s*[,:;!.—–-]+\s*|(?:ok|okay|and|but|so|also|actually|please|pls|just|btw)\b[,:]?\s+|不对?[，,]"
     r"|no (?=(?:don't|do not|we|use|never|always)\b))+"
 )
-_COURTESY = re.compile(r"(?i)(?:,? (?:please|thanks|thank you|ok|okay))*[\s.!?,;:]*$")
+_COURTESY = re.compile(r"(?i)(?:,? (?:please|thanks|thank you|ok|okay|[:;]-?\)))*[\s.!?,;:]*$")
 _POINTS_BACK = re.compile(
     r"(?i)\b(?:it|them|they|those|these(?!.*: )|option \w+|above)\b"
     r"|\bthe (?:same|other one|first one|second one|latter)\b"

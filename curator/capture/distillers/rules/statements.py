@@ -58,6 +58,15 @@ def find(turn: Turn) -> Iterator[Finding]:
 
 def classify(sentence: str, is_correcting: bool = False) -> Statement | None:
     """What one sentence states for good, if anything."""
+    if statement := _classify_clause(sentence, is_correcting):
+        return statement
+    remark, *afterthought = phrases.AFTERTHOUGHT.regex.split(sentence, maxsplit=1)
+    if afterthought and not phrases.NOT_LASTING.regex.search(remark):
+        return _classify_clause(afterthought[0], is_correcting)
+    return None
+
+
+def _classify_clause(sentence: str, is_correcting: bool) -> Statement | None:
     said = sentences.bare(sentence)
     if phrases.POLITE_ASK.regex.match(said):
         said = phrases.POLITE_ASK.regex.sub("", said)
