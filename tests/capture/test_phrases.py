@@ -60,3 +60,8 @@ def test_the_memory_is_the_rule_without_what_was_said_around_it(sentence, memory
 
 def test_an_afterthought_to_a_passing_request_is_no_rule():
     assert classify("For now skip the cache, and always return the defaults.") is None
+
+
+def test_a_pronoun_needs_an_earlier_clause_to_point_at():
+    assert classify("Never write build output into it.") is None
+    assert classify("Always read a file before you edit it.") is not None

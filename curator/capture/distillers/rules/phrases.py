@@ -68,7 +68,7 @@ DIRECTIVES = (
     Phrase("if-you-always", rf"^(?:if|when) you [^,]+, (?:always|never) {_DO}"),
     Phrase("we-must-not", rf"^(?:we|you) must(?: not|n't) {_DO}"),
     Phrase("we-always", rf"^(?:{_HERE},? )?we (?:always|never) (?:{_DO}|want {_IN_GENERAL})"),
-    Phrase("must-always", rf"^{_NAME}(?: \S+)? (?:must|should) (?:always|never) \w+"),
+    Phrase("must-always", rf"^{_NAME}(?: \S+)?(?: must|(?<=s) should) (?:always|never) \w+"),
     Phrase(
         "must-for-all",
         rf"^(?:all|every) {_NAME}(?: \S+)? (?:must (?!pass)|needs? an? )"
@@ -261,6 +261,6 @@ RETRACTION = Phrase(
 DICTATION = Phrase(
     "dictation",
     r"\b(?:says?|said|reads?|wrote|prompt|text|message|template|content|following|like this)\b"
-    r"(?![^:]*rule)[^:]{0,20}:$|^you are an? ",
+    r"(?![^:]*rule)[^:]{0,20}:$|^you are (?:an?|acting|performing) ",
 )
 """Introduces quoted text or a prompt for a role, which is not the user's own rule."""

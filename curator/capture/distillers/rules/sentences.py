@@ -36,6 +36,10 @@ _POINTS_BACK = re.compile(
     r"|\b(?:our|your|my) own$"
     r"|这[个样里]|那[个样]"
 )
+_NEW_CLAUSE = re.compile(
+    r"(?i)[,;:—]| - |\b(?:and|or|but|so|as|if|unless|until|when\w*|before|after|because|since|once"
+    r"|without|that|where)\b"
+)
 _STARTERS = re.compile(
     rf"(?i)(?:{VERBS}|always|never|don't|do|we|i|the|our|all|every|each|before|after|when|whenever"
     r"|if|in|for|no|only|any|default|so|because|due|going|agreed|you|there|it|a|an|stop|quit|except"
@@ -74,13 +78,14 @@ def bare(sentence: str) -> str:
 def stands_alone(sentence: str) -> bool:
     """Whether no word of it points at something said elsewhere.
 
-    In "run the linter and fix what it finds", `it` comes late enough to have its own referent.
+    In "run the linter and fix what it finds", `it` points at the clause before its own.
     """
     pointer = _POINTS_BACK.search(sentence)
     if pointer is None:
         return True
     is_pronoun = pointer[0].lower() in ("it", "them", "they")
-    return is_pronoun and len(terms(sentence[: pointer.start()])) >= 2
+    before = sentence[: pointer.start()]
+    return is_pronoun and len(terms(before)) >= 2 and bool(_NEW_CLAUSE.search(before))
 
 
 def is_request(sentence: str) -> bool:
