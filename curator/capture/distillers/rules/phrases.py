@@ -61,14 +61,19 @@ DIRECTIVES = (
         "always-or-never",
         rf"^(?:{_HERE},? )?(?:{_MAKE_SURE}|(?:you|we) {_OUGHT} |i want you to |i'd rather you )?"
         r"(?:please )?"
-        r"(?:always|never|don't ever|do not ever)(?:,? ever)? "
+        r"(?:always|never|don't ever|do not ever)(?:,? (?:ever|always|never))? "
         rf"(?:{_DO}|(?!mind|again|been|seen|heard|had|saw|got|the |an? |\w+(?:s|ed|ing)\b)\w+ \S)",
         weight=4,
     ),
     Phrase("if-you-always", rf"^(?:if|when) you [^,]+, (?:always|never) {_DO}"),
     Phrase("we-must-not", rf"^(?:we|you) must(?: not|n't) {_DO}"),
-    Phrase("we-always", rf"^(?:{_HERE},? )?we (?:always|never) (?:{_DO}|want {_IN_GENERAL})"),
-    Phrase("must-always", rf"^{_NAME}(?: \S+)?(?: must|(?<=s) should) (?:always|never) \w+"),
+    Phrase("we-always", rf"^(?:{_HERE},? )?we (?:always|never) {_DO}"),
+    Phrase("always-want", rf"^(?:i|we) (?:always want {_IN_GENERAL}|never want )\S"),
+    Phrase(
+        "must-always",
+        rf"^{_NAME}(?: \S+)?(?: must|(?<=s) should) (?:always|never) \w+"
+        rf"|^(?:{_NAME} should|the {_NAME} must) (?:always|never) be \w+ed\b",
+    ),
     Phrase(
         "must-for-all",
         rf"^(?:all|every) {_NAME}(?: \S+)? (?:must (?!pass)|needs? an? )"
@@ -84,14 +89,14 @@ DIRECTIVES = (
     Phrase(
         "named-convention",
         r"^(?:our|my|team|house|hard|general|standing) (?:\w+ )?(?:convention|policy|rule)"
-        r"(?: here)?(?: is\b|:)|^rule(?: of thumb)?: |^make it a (?:rule|habit) to ",
+        r"(?: here)?(?: is\b|:)|^(?:one )?rule(?: of thumb)?: |^make it a (?:rule|habit) to ",
         weight=4,
     ),
     Phrase(
         "we-use",
         r"^(?:(?:we|(?:this|our) (?:repo|project|codebase|team)) (?:only )?(?:use|prefer|follow)s?"
         rf"|we(?:'re| are) using) {_IN_GENERAL}\S.*"
-        rf"(?:{_INSTEAD_OF} \S| (?:here|{_HERE}|everywhere|for (?:all|every\w*))\b)",
+        rf"(?:{_INSTEAD_OF} \S| (?:over|here|{_HERE}|everywhere|for (?:all|every\w*))\b)",
     ),
     Phrase("we-do-not-use", rf"^we (?:{_DONT}|no longer) (?:use|allow|commit) {_IN_GENERAL}\S"),
     Phrase(
@@ -129,7 +134,9 @@ DIRECTIVES = (
         rf"|^{_MAKE_SURE}{_DO}.* (?:before (?:committing|pushing)$"
         rf"|after (?:editing|changing|adding) {_NAME}s$)",
     ),
-    Phrase("not-this-but-that", rf"^{_DONT} use {_NAME} ?[,;—-] ?(?:we )?(?:only )?use \S"),
+    Phrase(
+        "not-this-but-that", rf"^{_DONT} use {_NAME}(?: for \S+)? ?[,;—-] ?(?:we )?(?:only )?use \S"
+    ),
     Phrase("not-for-these", rf"^{_DONT} use {_NAME} (?:for|in) {_NAME}s\b"),
     Phrase("not-in-tests", rf"^{_DONT} (?:mock|call|hit|sleep)\b.* in (?:\w+ )?(?<!the )tests$"),
     Phrase("only-never", rf"^only {_DO}.*, never \S"),
@@ -139,7 +146,11 @@ DIRECTIVES = (
         r"|conventional commits)\b",
     ),
     Phrase("ask-first", r"^(?:ask|check with)(?: me)?(?: first)? before \w+ing\b"),
-    Phrase("all-new", rf"^(?:all|every|any) new \w+(?: \w+)? (?:{_OUGHT}|needs?|go|goes)\b"),
+    Phrase(
+        "all-new",
+        rf"^(?:all|every|any) new \w+(?: \w+)? (?:{_OUGHT}|needs?|go|goes)\b"
+        r"|^new \w+s always \w",
+    ),
     Phrase(
         "form-of-work",
         rf"^(?:all )?{_WORK_PRODUCTS} (?:should|must|follow|always|never|go in)"
@@ -162,7 +173,7 @@ DIRECTIVES = (
 )
 
 CORRECTIONS = (
-    Phrase("use-instead", rf"^use {_NAME}{_INSTEAD_OF} {_NAME}$"),
+    Phrase("use-instead", rf"^use (?:the existing )?{_NAME}{_INSTEAD_OF} {_NAME}$"),
     Phrase("use-this-tool", rf"^use {_TOOL}`?$"),
     Phrase("do-not-use", rf"^{_DONT} use {_IN_GENERAL}\S"),
     Phrase("what-we-use", rf"^(?:we use|this (?:repo|project) uses) {_IN_GENERAL}\S"),
@@ -240,15 +251,17 @@ OBJECTION = Phrase(
 )
 """Opens a message that corrects the agent."""
 POLITE_ASK = Phrase(
-    "polite-ask", r"^(?:(?:can|could|would) you|i (?:already )?told you(?: to|[,:])) (?:please )?"
+    "polite-ask",
+    r"^(?:(?:can|could|would) you|i (?:already )?told you(?: before| already)?(?: to|[,:])"
+    r"|it(?:'s| is) important (?:that you|to)) (?:please )?",
 )
 FRAMING = Phrase(
     "framing",
     rf"^(?:{_FROM_NOW_ON}|{_NEXT_TIME})[,:]? |,? {_FROM_NOW_ON}$|^(?:remember |don't forget )?to "
-    r"|^rule(?: of thumb)?: |^make it a (?:rule|habit) to ",
+    r"|^(?:one )?rule(?: of thumb)?: |^make it a (?:rule|habit) to ",
 )
 """Words that mark a rule as one, and add nothing once it is a memory."""
-AFTERTHOUGHT = Phrase("afterthought", rf"[,;—] ?(?:and|but) (?=(?:please )?{_LASTING})")
+AFTERTHOUGHT = Phrase("afterthought", rf"[,;—] ?(?:and|but|so) (?=(?:please )?{_LASTING})")
 """Stands between a request or a remark and a rule that is added to it."""
 EXPLANATION = Phrase(
     "explanation", r"^(?:except|unless|because|otherwise|it|they) |^use .* instead$"
