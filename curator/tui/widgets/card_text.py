@@ -26,6 +26,7 @@ from curator.tui.widgets.text import (
     plain,
     spread,
     warning_lines,
+    with_alerts,
     wrapped,
 )
 
@@ -126,8 +127,8 @@ def _text(memory: Memory, width: int) -> list[Content]:
     rule = rule_of(memory) if memory.stands_in_file else Rule((), "", memory.text)
     lines = []
     if rule.headings:
-        headings = markdown.inline(HEADING_SEPARATOR.join(rule.headings))
-        lines += wrapped(headings.stylize(themes.MUTED), width)
+        headings = markdown.unstyled(HEADING_SEPARATOR.join(rule.headings))
+        lines += wrapped(with_alerts(plain(headings, themes.MUTED)), width)
     lines.append(BLANK)
     if rule.lead:
         lines += markdown.lines(rule.lead, memory.kind, width)

@@ -27,7 +27,8 @@ _LABEL_WIDTH = 7
 def name(group: Group, first: Memory, state: ListState) -> Content:
     """`first` is its first member."""
     if group.level is Level.SECTION:
-        return markdown.inline(HEADING_SEPARATOR.join(" ".join(t.split()) for t in group.titles))
+        titles = " ".join(HEADING_SEPARATOR.join(group.titles).split())
+        return plain(markdown.unstyled(titles), "bold")
     if group.level is Level.SESSION:
         date = dates.describe(first.source.date or first.created_at, state.now)
         parts = [date.capitalize(), registry.title_of(first.source.agent or "") or "Session"]
@@ -60,7 +61,7 @@ def card(group: Group, state: ListState, keymap: Keymap, width: int) -> list[Con
     kind_and_size += plain(f" · {count(len(members))}", themes.MUTED)
     position = plain(f" {state.tree.span(group).start + 1}/{len(state.shown)}", themes.MUTED)
     lines = [spread(kind_and_size, position, width)]
-    lines += wrapped(name(group, first, state).stylize_before("bold"), width)
+    lines += wrapped(name(group, first, state), width)
     for label, value in _facts(group, members, state).items():
         if value:
             lines += labelled(label, plain(value, themes.MUTED), width, _LABEL_WIDTH, themes.FAINT)

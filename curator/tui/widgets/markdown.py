@@ -44,6 +44,13 @@ def inline(text: str) -> Content:
     return with_alerts(Content.assemble(*pieces, plain(text[done:])))
 
 
+def unstyled(text: str) -> str:
+    """One line without its Markdown punctuation, for a list, where styles would be noise."""
+    return _INLINE.sub(
+        lambda match: match["code"] or match["emphasis"] or unstyled(match["strong"]), text
+    )
+
+
 def lines(text: str, kind: Kind, width: int) -> list[Content]:
     return list(_blocks(text.expandtabs(4).split("\n"), kind, width))
 

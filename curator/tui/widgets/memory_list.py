@@ -115,8 +115,6 @@ class MemoryList(CursorList):
         start = _start(mark, group.depth, width)
         start += plain("▸ " if group.id in state.tree.folded else "▾ ", themes.MUTED)
         name = group_text.name(group, state.shown[span.start], state)
-        if group.level is Level.SECTION:
-            name = name.stylize_before("bold")
         end = plain(f" {len(span):,}", themes.MUTED)
         if looks := state.tree.count_needing_look(group):
             is_roomy = group.depth == 0 and width >= _MIN_WIDTH_FOR_DETAIL

@@ -12,7 +12,7 @@ from curator.memory.model import Status, title_of
 from curator.tui import themes
 from curator.tui.tree import Entry
 from curator.tui.widgets import markdown
-from curator.tui.widgets.text import fitted, kind_label, plain
+from curator.tui.widgets.text import fitted, kind_label, plain, with_alerts
 
 _BLOCK_MARKS = re.compile(r"^ *(?:```|~~~).*\n?|^ *\|[-:| ]+$\n?", re.MULTILINE)
 
@@ -28,11 +28,12 @@ def _words(entry: Entry, width: int) -> Content:
     """Its own words, after the nearest heading if no group shows that."""
     memory = entry.memory
     if not memory.stands_in_file:
-        return markdown.inline(memory.title)
-    words = markdown.inline(title_of(_BLOCK_MARKS.sub("", rule_of(memory).words[:400])))
+        return with_alerts(plain(markdown.unstyled(memory.title)))
+    title = title_of(_BLOCK_MARKS.sub("", rule_of(memory).words[:400]))
+    words = with_alerts(plain(markdown.unstyled(title)))
     if not entry.placement.titles:
         return words
-    heading = markdown.inline(entry.placement.titles[-1]).plain.rstrip(":")
+    heading = markdown.unstyled(entry.placement.titles[-1]).rstrip(":")
     heading_width = max(width // 2, width - words.cell_length - len(": "), 2)
     return plain(f"{shorten(heading, heading_width)}: ", themes.MUTED) + words
 
