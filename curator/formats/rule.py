@@ -47,7 +47,7 @@ def rule_of(memory: Memory) -> Rule:
         headings = _guess_headings(memory.text, original.words)
     words = memory.text
     prefix = f"{HEADING_SEPARATOR.join(headings)}:"
-    if headings and words.startswith(prefix):
+    if headings and words.startswith((f"{prefix} ", f"{prefix}\n")):
         words = words[len(prefix) + 1 :]
     else:
         headings = ()

@@ -32,10 +32,11 @@ def merge_draft(memories: Sequence[Memory]) -> Memory:
         texts.append(rule.words if has_same_context else other.text)
     # A memory without files applies everywhere, and merging must not narrow it.
     files = [file for memory in memories for file in memory.files]
-    has_files = all(memory.files for memory in memories)
+    has_files = kept.stop or all(memory.files for memory in memories)
     return kept.replace(
         text="\n".join(texts),
         files=distinct(files) if has_files else (),
+        commands=distinct(pattern for memory in memories for pattern in memory.commands),
         tags=distinct(tag for memory in memories for tag in memory.tags),
     )
 
@@ -54,6 +55,7 @@ def merge(curator: Curator, shown: Sequence[Memory], changes: Edit) -> Memory:
             text=draft.text if changes.text is None else changes.text,
             files=draft.files if changes.files is None else changes.files,
             tags=draft.tags if changes.tags is None else changes.tags,
+            commands=draft.commands if changes.commands is None else changes.commands,
         )
         kept = _with_evidence_of(transaction.memories[draft.id], others)
         merged = verdicts.revised(curator, transaction, kept, changes, beside=archived)
@@ -104,6 +106,8 @@ def _check_mergeable(memories: Sequence[Memory]) -> None:
         raise RefusedError("A proposal cannot be merged with an approved memory.")
     if len({memory.place for memory in memories}) > 1:
         raise RefusedError("These have different scopes. Give them the same one first.")
+    if len({memory.stop for memory in memories}) > 1:
+        raise RefusedError("A stop rule can only be merged with other stop rules.")
     if len({bool(memory.original and memory.original.is_private) for memory in memories}) > 1:
         raise RefusedError("Some of these are from your private files, and the others are not.")
 

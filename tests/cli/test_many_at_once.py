@@ -44,3 +44,12 @@ def test_from_finds_what_a_file_brought_in(run, propose, query, expected):
     propose("Imported", source=Source(origin="~/AGENTS.md"))
     propose("Dropped", source=Source(origin="notes.json"), files=("CLAUDE.md",))
     assert listed(run, query) == expected
+
+
+def test_is_conflict_lists_both_sides_until_one_is_turned_down(run, propose, approved):
+    approved("The test database listens on port 5432.")
+    propose("Keep commits small.")
+    newer = propose("The test database listens on port 5433.")
+    assert [text[-5:] for text in listed(run, "is:conflict")] == ["5432.", "5433."]
+    run("reject", newer.id)
+    assert listed(run, "is:conflict") == []

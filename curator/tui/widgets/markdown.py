@@ -18,7 +18,7 @@ _INLINE = re.compile(
     r"|(?<![\w*/])\*\*(?P<strong>[^\s*/][^*\n]*(?<![\s/]))\*\*(?![*/])"
     r"|(?<![\w*/.])\*(?P<emphasis>[^\W_][^*`\n]*(?<![\s/]))\*(?![\w*/]|\.\w)"
 )
-_FENCE = re.compile(r" *(?P<marks>```+|~~~+) *(?P<language>[\w+#-]*) *")
+_FENCE = re.compile(r" *(?P<marks>```+|~~~+) *(?P<language>[\w+#-]{0,12}) *")
 _HEADING = re.compile(r"#{1,6} +")
 _LINE_START = re.compile(r"(?P<indent> *)(?:(?P<bullet>[-*+]) |\d{1,3}[.)] |> )?")
 _TABLE_RULE = re.compile(r" *\|(?: *:?-+:? *\|)+ *")
