@@ -73,6 +73,11 @@ def measure(size, folder):
         terminal.wait_for("Note 0:")
         terminal.settle(3)
         move = p95(key_times(terminal, "j", lambda n: f" {n + 1}/{pending}"))
+        terminal.send("z")
+        terminal.wait_for("▸")
+        # Each session has four memories.
+        by_group = p95(key_times(terminal, "j", lambda n: f" {PRESSES + 4 * n + 1}/{pending}", 80))
+        terminal.send("z")
         verdict = p95(key_times(terminal, "a", lambda n: f"/{pending - n} "))
         terminal.settle(3)
         saved = statistics.median(
@@ -89,6 +94,7 @@ def measure(size, folder):
     return {
         "List on screen (median)": beside(start, empty_start),
         "Move, key to paint (p95)": beside(move, empty_key),
+        "Move between folded groups (p95)": beside(by_group, empty_key),
         "Verdict, key to paint (p95)": beside(verdict, empty_key),
         "Undo, key to disk to paint (median)": f"{saved * 1000:.0f} ms",
         "Dropped file on screen (worst)": f"{drop * 1000:.0f} ms",

@@ -214,8 +214,9 @@ class ProseDetector:
                 return not key.character.isdigit()
             # A filter may follow verdicts at once, but "bug: " and "a: " are prose.
             return key.character == " " or not _is_reviewing(before)
-        if opener.character.isalpha() and before and _is_quick_letter_command(before[-1], opener):
-            return key.character.islower()  # Two commands and then text, as in "help" and "let".
+        follows_command = bool(before) and _is_quick_letter_command(before[-1], opener)
+        if follows_command and opener.character.isalpha() and key.character.islower():
+            return True  # Two commands and then text, as in "help" and "lets".
         continues_word = key.character.islower() or key.character in ".'"
         self._is_word_in_field = opener.character.isalpha() and continues_word
         return False

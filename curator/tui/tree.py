@@ -5,8 +5,9 @@ Its lists are kept sorted, so a verdict or a move finds its place by bisection.
 
 import math
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
-from operator import itemgetter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import Generic, NamedTuple, TypeVar
 
 from curator.memory.model import Memory
@@ -25,14 +26,15 @@ class Entry(NamedTuple):
     needs_look: bool
 
 
-class _Sorted(Generic[T]):
-    """Items by their order."""
+_ORDER = attrgetter("placement.order")
 
-    def __init__(self, pairs: Iterable[tuple[Order, T]]) -> None:
-        """`pairs` must be sorted."""
-        listed = list(pairs)
-        self.orders = [order for order, _ in listed]
-        self.items = [item for _, item in listed]
+
+@dataclass
+class _Sorted(Generic[T]):
+    """Items by their order, in two lists that run side by side."""
+
+    orders: list[Order] = field(default_factory=list)
+    items: list[T] = field(default_factory=list)
 
     def index(self, order: Order) -> int:
         """Where the first item at or after this order is."""
@@ -42,10 +44,11 @@ class _Sorted(Generic[T]):
         """Where the item with this order is, and all that stand under it."""
         return range(self.index(order), self.index((*order, math.inf)))
 
-    def replace(self, span: range, pairs: Iterable[tuple[Order, T]] = ()) -> None:
-        listed = list(pairs)
-        self.orders[span.start : span.stop] = [order for order, _ in listed]
-        self.items[span.start : span.stop] = [item for _, item in listed]
+    def replace(self, order: Order, others: "_Sorted[T]") -> None:
+        """Put others in the place of the item with this order, and of all that stand under it."""
+        span = self.span(order)
+        self.orders[span.start : span.stop] = others.orders
+        self.items[span.start : span.stop] = others.items
 
     def put(self, order: Order, item: T) -> None:
         index = self.index(order)
@@ -54,23 +57,22 @@ class _Sorted(Generic[T]):
             self.items.insert(index, item)
 
     def discard(self, order: Order) -> None:
-        """Remove the item with this order, and all that stand under it."""
-        self.replace(self.span(order))
+        self.replace(order, _Sorted())
+
+
+def _sorted_memories(entries: Sequence[Entry]) -> _Sorted[Memory]:
+    return _Sorted(list(map(_ORDER, entries)), [entry.memory for entry in entries])
 
 
 class Tree:
     def __init__(self, entries: Iterable[Entry], folded: frozenset[GroupId] = frozenset()) -> None:
         self.folded = folded
-        self._entries = {entry.memory.id: entry for entry in entries}
-        ordered = sorted(
-            ((entry.placement.order, entry) for entry in self._entries.values()), key=itemgetter(0)
-        )
-        self._memories = _Sorted((order, entry.memory) for order, entry in ordered)
-        self._to_look_at = _Sorted(
-            (order, entry.memory) for order, entry in ordered if entry.needs_look
-        )
-        self._groups = {group.id: group for _, entry in ordered for group in entry.placement.groups}
-        self._rows = _Sorted(self._rows_of(self.memories))
+        ordered = sorted(entries, key=_ORDER)
+        self._entries = {entry.memory.id: entry for entry in ordered}
+        self._memories = _sorted_memories(ordered)
+        self._to_look_at = _sorted_memories([entry for entry in ordered if entry.needs_look])
+        self._groups = {group.id: group for entry in ordered for group in entry.placement.groups}
+        self._rows = self._rows_of(ordered)
 
     @property
     def memories(self) -> list[Memory]:
@@ -170,7 +172,8 @@ class Tree:
         if needs_look:
             self._to_look_at.put(placement.order, memory)
         self._groups.update((group.id, group) for group in placement.groups)
-        for order, row in self._rows_of([memory]):
+        rows = self._rows_of([entry])
+        for order, row in zip(rows.orders, rows.items, strict=True):
             self._rows.put(order, row)
 
     def remove(self, memory_id: str) -> None:
@@ -189,8 +192,8 @@ class Tree:
     def set_folded(self, group: Group, is_folded: bool) -> None:
         """For a group that has a row."""
         self.folded = self.folded | {group.id} if is_folded else self.folded - {group.id}
-        rows = self._rows_of(self.members(group), from_depth=group.depth)
-        self._rows.replace(self._rows.span(group.order), rows)
+        rows = self._rows_of(map(self.entry, self.members(group)), from_depth=group.depth)
+        self._rows.replace(group.order, rows)
 
     def unfold_around(self, memory: Memory) -> None:
         for group in self.entry(memory).placement.groups:
@@ -200,7 +203,7 @@ class Tree:
     def fold_only(self, folded: frozenset[GroupId]) -> None:
         if folded != self.folded:
             self.folded = folded
-            self._rows = _Sorted(self._rows_of(self.memories))
+            self._rows = self._rows_of(map(self.entry, self.memories))
 
     def fold_further(self) -> None:
         """Fold the sessions and the files' main sections; then the files too; then nothing."""
@@ -219,18 +222,19 @@ class Tree:
         row = self.rows[index]
         return isinstance(row, Group) and row.id not in self.folded
 
-    def _rows_of(
-        self, memories: Iterable[Memory], from_depth: int = 0
-    ) -> Iterator[tuple[Order, Row]]:
-        """The rows that show these sorted memories."""
+    def _rows_of(self, entries: Iterable[Entry], from_depth: int = 0) -> _Sorted[Row]:
+        """The rows that show these sorted entries."""
+        rows: _Sorted[Row] = _Sorted()
         seen = set()
-        for memory in memories:
-            placement = self._entries[memory.id].placement
+        for placement, memory, _ in entries:
             for group in placement.groups[from_depth:]:
                 if group.id not in seen:
                     seen.add(group.id)
-                    yield group.order, group
+                    rows.orders.append(group.order)
+                    rows.items.append(group)
                 if group.id in self.folded:
                     break
             else:
-                yield placement.order, memory
+                rows.orders.append(placement.order)
+                rows.items.append(memory)
+        return rows

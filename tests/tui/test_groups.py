@@ -137,7 +137,7 @@ async def test_a_session_folds_with_a_click(open_pane, propose, statuses):
         assert statuses() == "rr"
 
 
-@pytest.mark.parametrize("sentence", ["hello there\n", "have a look\n", "lazy, hay\n"])
+@pytest.mark.parametrize("sentence", ["hello there\n", "have a look\n", "lazy, hay\n", "\nfix it\n"])
 async def test_a_sentence_folds_and_judges_nothing(open_pane, rules, statuses, sentence):
     async with open_pane() as user:
         await user.type(sentence)

@@ -59,6 +59,17 @@ def test_the_pane_comes_back_from_an_editor(pane, statuses):
     assert statuses() == "ppppp"
 
 
+def test_enter_opens_a_rules_file_at_its_line(pane, run, shop, tmp_path):
+    (shop / "CLAUDE.md").write_text("## Style\n\n- Use tabs.\n")
+    run("import", shop / "CLAUDE.md", "--yes")
+    with pane(VISUAL=f"""sh -c 'echo "$@" > {tmp_path}/opened; echo Editing' sh""") as terminal:
+        terminal.send("/tabs\r")
+        terminal.wait_for("CLAUDE.md:3")
+        terminal.send("\r")
+        terminal.wait_for("Editing")
+    assert (tmp_path / "opened").read_text() == f"+3 {shop}/CLAUDE.md\n"
+
+
 def test_the_pane_comes_back_from_a_missing_editor(pane):
     with pane(EDITOR="no-such-editor") as terminal:
         terminal.send("E")
