@@ -126,6 +126,17 @@ class Tree:
             return memories[span.start - 1]
         return memories[(span.start if isinstance(row, Group) else span.stop) % len(memories)]
 
+    def on_way_to_look(self, row: Row, backwards: bool) -> list[Memory]:
+        """The memories from a row to the next that needs a look. All of them, if none does."""
+        target = self.next_needing_look(row, backwards)
+        start = self.span(row).start
+        end = self.span(target).start if target else start
+        if backwards:
+            start, end = end, start
+        if start < end:
+            return self.memories[start:end]
+        return [*self.memories[start:], *self.memories[:end]]
+
     def groups_around(self, row: Row) -> tuple[Group, ...]:
         """Outermost first."""
         if isinstance(row, Group):

@@ -4,8 +4,7 @@ import re
 
 import pytest
 
-from curator.memory.model import Kind, Source, Status
-from curator.tui.list_state import View
+from curator.memory.model import Kind, Source
 from tests.support.fakes import github_token
 
 RULES = """\
@@ -113,7 +112,10 @@ async def test_a_field_in_which_memories_differ_is_kept_unless_it_is_set(
         assert user.screen.count("each keeps its own") == 2
         await user.press("right", "ctrl+s")
     edited = curator.read().memories.values()
-    assert [(m.kind, m.tags) for m in edited] == [(Kind.DIRECTIVE, ("a",)), (Kind.DIRECTIVE, ("b",))]
+    assert [(m.kind, m.tags) for m in edited] == [
+        (Kind.DIRECTIVE, ("a",)),
+        (Kind.DIRECTIVE, ("b",)),
+    ]
 
 
 async def test_marks_are_merged_and_a_memory_is_split(open_pane, queue):
@@ -137,7 +139,9 @@ async def test_a_session_folds_with_a_click(open_pane, propose, statuses):
         assert statuses() == "rr"
 
 
-@pytest.mark.parametrize("sentence", ["hello there\n", "have a look\n", "lazy, hay\n", "\nfix it\n"])
+@pytest.mark.parametrize(
+    "sentence", ["hello there\n", "have a look\n", "lazy, hay\n", "\nfix it\n"]
+)
 async def test_a_sentence_folds_and_judges_nothing(open_pane, rules, statuses, sentence):
     async with open_pane() as user:
         await user.type(sentence)

@@ -37,8 +37,7 @@ async def go_to_look(pane: Pane, backwards: bool) -> None:
     state = pane.state
     uncompared = 0
     if state.row and state.view is View.PENDING:
-        start = state.tree.span(state.row).start
-        uncompared = await pane.survey.compare([*state.shown[start:], *state.shown[:start]])
+        uncompared = await pane.survey.compare(state.tree.on_way_to_look(state.row, backwards))
     found = state.tree.next_needing_look(state.row, backwards) if state.row else None
     if found:
         state.reveal(found.id)
@@ -47,5 +46,5 @@ async def go_to_look(pane: Pane, backwards: bool) -> None:
     else:
         message = "Nothing here needs a look."
     if uncompared:
-        message += f" {uncompared:,} are still to be compared for conflicts."
+        message += f" {uncompared:,} have not been compared for conflicts yet."
     pane.status.say(message, themes.MUTED)

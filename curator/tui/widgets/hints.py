@@ -110,7 +110,7 @@ class Hints(ButtonBar):
         elif state.row and state.tree.parent(state.row):
             offers.insert(2, ("fold", "group"))
         if state.tree.all_needing_look:
-            offers.insert(2, ("next_look", f"next ? ({len(state.tree.all_needing_look):,})"))
+            offers.insert(2, ("next_look", "look"))
         if state.filter_text:
             offers.insert(2, ("back", "clear filter"))
         return [*offers, *_GENERAL]

@@ -11,7 +11,7 @@ from curator.memory.quotes import span_of
 from curator.tui import themes
 from curator.tui.widgets.text import highlighted, plain, wrapped
 
-QUOTE = f"bold {themes.CURSOR}"
+QUOTE = f"italic {themes.CURSOR}"
 MATCH = "reverse"
 HIGHLIGHT = plain("◆", "$text-accent")
 _LABELS = {Role.COMMAND: "run", Role.CONTEXT: "note"}
