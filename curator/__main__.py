@@ -17,6 +17,11 @@ def main() -> None:
     os.environ["PYDANTIC_DISABLE_PLUGINS"] = "__all__"
     os.environ.setdefault("ESCDELAY", "25")  # Textual waits 100 ms for what follows an Esc.
 
+    if "status" in sys.argv or "mcp" in sys.argv:
+        from curator.hooks import shortcuts
+
+        shortcuts.run_if_plain(sys.argv[1:])
+
     from curator.cli.main import memcurator
 
     try:

@@ -54,11 +54,12 @@ def _publishers(home: Home) -> Sequence[Publisher]:
     from curator.instructions.publisher import ExportPublisher
     from curator.review.curated_set import CuratedSet
     from curator.review.index_publisher import IndexPublisher
+    from curator.review.status_publisher import StatusPublisher
     from curator.team.publisher import TeamPublisher
 
     curated_set = CuratedSet(home)
     index = IndexPublisher(home, curated_set)
-    return curated_set, index, ExportPublisher(home), TeamPublisher(home)
+    return curated_set, index, StatusPublisher(home), ExportPublisher(home), TeamPublisher(home)
 
 
 def restore_backup(curator: Curator, backup: "Backup") -> str:

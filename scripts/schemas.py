@@ -52,6 +52,7 @@ def pending():
         kind={"enum": list(Kind)},
         files=TEXTS,
         recall_when=TEXTS,
+        commands=TEXTS,
         **own,
         **shared,
     )

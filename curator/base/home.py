@@ -44,6 +44,7 @@ class Home:
         self.distiller_offered = self.cache / "distiller-offered"
         self.checked = self.cache / "checked.json"
         self.published = self.cache / "published.json"
+        self.status = self.cache / "status.json"
         self.worker_lock = root / ".worker.lock"
         self.lock = root / ".lock"
         self.capture_lock = root / ".capture.lock"
@@ -68,7 +69,7 @@ class Home:
         records = (self.watched, self.imported, self.captured, self.usage)
         is_served_database = path.parent == self.root and path.name.startswith(self.served.name)
         caches = (self.scanner_cache, self.indexes, self.model, self.checkouts, self.checked)
-        is_cache = path == self.published or any(map(path.is_relative_to, caches))
+        is_cache = path in (self.published, self.status) or any(map(path.is_relative_to, caches))
         return path in records or path.parent == self.seen or is_served_database or is_cache
 
     def create(self) -> None:

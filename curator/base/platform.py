@@ -79,6 +79,11 @@ def start_detached(command: Sequence[str], lock: int) -> bool:
     return True
 
 
+def wait_for_lock(descriptor: int) -> None:
+    """Sleep until no other process holds the lock on a file. Closing the file gives it up."""
+    fcntl.flock(descriptor, fcntl.LOCK_EX)
+
+
 def become_background_process(max_seconds: int) -> None:
     """For a process that `start_detached` began: run at a low priority, and not for ever."""
     import signal

@@ -19,6 +19,7 @@ _COMMANDS = {
     "sessions": "sessions",
     "list": "reading",
     "show": "reading",
+    "status": "status",
     "approve": "verdicts",
     "reject": "verdicts",
     "restore": "verdicts",

@@ -64,15 +64,25 @@ def required_text(pattern: str) -> str:
 
 
 def check(pattern: str) -> None:
-    """Refuse a pattern that would match every command, or that could match none."""
+    if fault := _fault(pattern):
+        raise InputError(f'The pattern "{pattern}" {fault}')
+
+
+def is_valid(pattern: object) -> bool:
+    return isinstance(pattern, str) and _fault(pattern) is None
+
+
+def _fault(pattern: str) -> str | None:
+    """Why a pattern would match every command, or could match none."""
     if not required_text(pattern):
-        raise InputError(f"The pattern {pattern} would match every command. Name a program in it.")
+        return "would match every command. Name a program in it."
     outside_quotes = re.sub(r"""'[^']*'|"[^"]*"|\\.""", "", pattern)
     if operator := re.search(r"[;&|<>\n]+", outside_quotes):
-        raise InputError(
-            f"The pattern {pattern} has {operator[0]!r} in it, but is matched against one command "
-            "at a time. Give each command as a pattern of its own."
+        return (
+            f"has {operator[0]!r} in it, but is matched against one command at a time. "
+            "Give each command as a pattern of its own."
         )
+    return None
 
 
 def _without_quotes(pattern: str) -> str:

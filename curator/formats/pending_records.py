@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from curator.base.errors import InputError
+from curator.formats import command_patterns
 from curator.formats.fields import Fields
 from curator.memory import dates, kinds
 from curator.memory.model import MAX_MEMORY_BYTES, Kind, Scope, Source
 from curator.memory.proposal import Proposal
-from curator.memory.text import folder_name, keyword
+from curator.memory.text import distinct, folder_name, keyword
 
 _TEXT_FIELDS = ("text", "content", "body", "memory")
 _KIND_OF_SLOT = {"facts": Kind.FACT, "preferences": Kind.DIRECTIVE}
@@ -95,12 +96,22 @@ def _proposal(fields: Fields, origin: str, now: datetime) -> Proposal:
         files=fields.words("files", "involved_files", "paths", "file"),
         tags=fields.words("tags", "tag"),
         recall_when=tuple(fields.sentences("recall_when")),
+        commands=_command_patterns(fields),
         expiry=expiry or dates.DEFAULT,
         source=source,
         extra=_extra(fields, source_fields),
     )
     proposal.check()
     return proposal
+
+
+def _command_patterns(fields: Fields) -> tuple[str, ...]:
+    """Other tools list whole command lines here, so what is no pattern stays an unknown field."""
+    listed = fields.rest().get("commands")
+    patterns = [listed] if isinstance(listed, str) else listed
+    if isinstance(patterns, list) and all(map(command_patterns.is_valid, patterns)):
+        return distinct(fields.sentences("commands"))
+    return ()
 
 
 def _extra(fields: Fields, source_fields: Fields) -> dict[str, Any]:

@@ -33,9 +33,9 @@ class Sender:
         if event.occasion == "after_tool":
             return self._after_tool()
         if event.occasion == "prompt":
-            from curator.recall import ranking  # Each event imports only what it needs.
+            from curator.hooks import search_client  # Each event imports only what it needs.
 
-            matches = ranking.best(self._index, event.prompt)
+            matches = search_client.best(self._index, event.folder, event.prompt)
             if self._agent.drops_context and self._needs_briefing():
                 return self._brief(is_fresh=True, first=matches)
             return self._send(matches)

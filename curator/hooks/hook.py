@@ -148,7 +148,11 @@ def _serve(home: Home, agent: Agent, event: Event, warnings: list[str]) -> bytes
     from curator.hooks.delivery import Sender
 
     sent = _ask_index(home, event, warnings, lambda index: Sender(index, agent, event).delivery())
-    return agent.render_answer(event, sent.text) if sent.text else b""
+    if not sent.text:
+        return b""
+    from curator.hooks import receipt
+
+    return agent.render_answer(event, sent.text, receipt.line(home, event, sent))
 
 
 def _ask_index(

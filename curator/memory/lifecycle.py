@@ -113,14 +113,31 @@ def stale_reasons(memory: Memory, now: datetime) -> list[str]:
     if memory.status is not Status.APPROVED:
         return []
     reasons = list(dict.fromkeys(concern.sentence for concern in memory.concerns))
-    confirmed = memory.confirmed_at or memory.created_at
-    last_valid_at = max((confirmed, *memory.worked))
-    if memory.kind not in _LONG_LIVED_KINDS and now - last_valid_at >= UNCONFIRMED_LIMIT:
-        reasons.append(f"Not confirmed since {dates.day(last_valid_at)}.")
-    expires = None if memory.pinned else memory.expires_at
-    if expires and (expires - now) * 10 <= expires - confirmed:  # The last tenth of its life.
-        reasons.append(f"Its life ends on {dates.day(expires)}.")
+    if (due := _confirmation_due(memory)) and due <= now:
+        reasons.append(f"Not confirmed since {dates.day(due - UNCONFIRMED_LIMIT)}.")
+    if memory.expires_at and (due := _renewal_due(memory)) and due <= now:
+        reasons.append(f"Its life ends on {dates.day(memory.expires_at)}.")
     return reasons
+
+
+def due_dates(memory: Memory) -> list[datetime]:
+    """The moments at which time alone makes an approved memory stale, and expires it."""
+    expires = None if memory.pinned else memory.expires_at
+    return [date for date in (_confirmation_due(memory), _renewal_due(memory), expires) if date]
+
+
+def _confirmation_due(memory: Memory) -> datetime | None:
+    if memory.kind in _LONG_LIVED_KINDS:
+        return None
+    return max((memory.confirmed_at or memory.created_at, *memory.worked)) + UNCONFIRMED_LIMIT
+
+
+def _renewal_due(memory: Memory) -> datetime | None:
+    """The start of the last tenth of its life."""
+    if memory.pinned or memory.expires_at is None:
+        return None
+    life = memory.expires_at - (memory.confirmed_at or memory.created_at)
+    return memory.expires_at - life / 10
 
 
 def cautions(memory: Memory) -> list[str]:

@@ -85,7 +85,9 @@ def forbids_command(text: str, pattern: str) -> bool:
     alike = [each for each in _mentions(text) if _start_alike(each.words, start)]
     if alike:
         return all(mention.is_forbidden for mention in alike)
-    return _opens_with_prohibition(tokens)  # As "Never force-push" does.
+    # "Never force-push" names no command, so the pattern is taken to be what it forbids.
+    is_advised = any(token.text in start[:1] and not token.is_negated for token in tokens)
+    return _opens_with_prohibition(tokens) and not is_advised
 
 
 def forbids_writing(text: str) -> bool:
@@ -104,7 +106,7 @@ def _has_condition(tokens: Sequence[_Token]) -> bool:
 
 
 def _opens_with_prohibition(tokens: Sequence[_Token]) -> bool:
-    return any(token.is_negated for token in tokens[:3])
+    return any(token.is_negated for token in tokens[:2])
 
 
 def _tokens(text: str) -> Iterator[_Token]:

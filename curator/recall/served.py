@@ -148,6 +148,18 @@ def broken_ids(path: Path) -> set[str]:
     return set()
 
 
+def count_since(path: Path, moment: float) -> int:
+    """How many different memories have been served since a Unix time."""
+    if path.exists():
+        with (
+            log.ignoring(sqlite3.Error, because="the count is read again later"),
+            closing(sqlite3.connect(path, timeout=_TIMEOUT_SECONDS)) as database,
+        ):
+            query = "SELECT count(*) FROM uses WHERE last_at >= ?"
+            return int(database.execute(query, (moment,)).fetchone()[0])
+    return 0
+
+
 def _version(database: sqlite3.Connection) -> int:
     return int(database.execute("PRAGMA user_version").fetchone()[0])
 

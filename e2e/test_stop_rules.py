@@ -1,0 +1,79 @@
+"""Stop rules, commands, failures and receipts in the real clients."""
+
+import json
+
+import pytest
+
+DONE = {"text": "Done."}
+PROMPT = "Say hello."
+RULE = "The ledger is sealed until the audit."
+
+
+@pytest.fixture
+def add(connected):
+    """Approves a memory that only its command or its error can bring in full."""
+
+    def add(text, *options):
+        memory_id = connected.run("add", text, "--approve", *options)
+        for name in ("one", "two", "three"):  # These fill the briefing's three places.
+            connected.run("add", f"Filler {name}.", "--file", "src/money.py", "--approve")
+        (connected.repo / "src/money.py").write_text("CENTS = 1000\n")
+        return memory_id
+
+    return add
+
+
+def news(client, words):
+    """How often the last request has some words, beyond those in the first request with tools."""
+    bodies = [json.dumps(request["body"]) for request in client.model.requests]
+    first = next(body for body in bodies if PROMPT in body and "Filler one" in body)
+    return max(body.count(words) for body in bodies) - first.count(words)
+
+
+def test_a_stop_rule_keeps_its_command_from_running(connected, client, add):
+    rule = add(RULE, "--command", "touch ledger*", "--stop")
+    commands = ("cd src && CI=1 touch ledger.txt", "echo 'touch ledger.txt' > quoted.txt")
+    client.ask(PROMPT, *map(client.shell, commands), DONE)
+    assert not (connected.repo / "src/ledger.txt").exists()
+    assert list(connected.repo.rglob("quoted.txt"))
+    assert news(client, RULE) >= 1
+    assert "Has stopped 1 call." in connected.run("show", rule)
+
+
+def test_a_stop_rule_keeps_its_files_from_being_written(connected, client, add):
+    add(RULE, "--file", "ledger/**", "--stop")
+    (connected.repo / "ledger").mkdir()
+    sealed, other = connected.repo / "ledger/2026.txt", connected.repo / "notes.txt"
+    client.ask(PROMPT, client.write(sealed, "42\n"), client.write(other, "42\n"), DONE)
+    assert (sealed.exists(), other.exists()) == (False, True)
+    assert news(client, RULE) >= 1
+
+
+def test_a_failure_brings_its_fix(connected, client, add):
+    fix = "Run the unwedge target."
+    add(f"Problem: the build prints `widget cache is locked`.\nSolution: {fix}")
+    (connected.repo / "build.sh").write_text("echo 'error: widget cache is locked' >&2; exit 3\n")
+    client.ask(PROMPT, client.shell("sh build.sh"), DONE)
+    assert news(client, fix) == 1
+
+
+def test_a_command_brings_its_memory(connected, client, add):
+    add("Listing is slow. It goes through the archive.", "--command", "ls")
+    client.ask(PROMPT, client.shell("ls src"), DONE)
+    assert news(client, "through the archive") == 1
+
+
+def test_a_stop_rule_that_cannot_be_read_stops_nothing(connected, client, add):
+    add(RULE, "--command", "touch", "--stop")
+    connected.program.unlink()
+    client.ask(PROMPT, client.shell("touch ledger.txt"), DONE)
+    assert (connected.repo / "ledger.txt").exists()
+
+
+def test_a_receipt_costs_no_context(connected, client):
+    connected.run("add", "Never deploy on Fridays.", "--kind", "directive", "--approve")
+    connected.run("add", "Unreviewed words.")
+    sent = client.ask(PROMPT, DONE) + client.ask("Say more.", DONE, resume=True)
+    assert "on Fridays" in sent
+    assert "awaits your review" not in sent
+    assert "Gave 1 memory" not in sent
