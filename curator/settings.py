@@ -73,6 +73,7 @@ def _briefing_size(size: object) -> object:
 class BriefingSettings(_Section):
     size: Annotated[int, BeforeValidator(_briefing_size)] = budget.DEFAULT_BYTES
     """Hooks read it through `recall.budget`."""
+    receipts: bool = True
 
 
 class Caps(_Section):

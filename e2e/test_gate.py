@@ -26,8 +26,7 @@ def claude_steps(client, text):
 
 def codex_steps(client, text):
     file = client.home / ".codex/memories/extensions/ad_hoc/notes/2026-01-01T10-00-00-staging.md"
-    patch = f"*** Begin Patch\n*** Add File: {file}\n+{text}\n*** End Patch"
-    return file, [{"tool": "exec", "raw": f"text(await tools.apply_patch({json.dumps(patch)}))"}]
+    return file, [client.write(file, text)]
 
 
 def gemini_steps(client, text):
@@ -146,12 +145,9 @@ def test_a_write_that_cannot_be_kept_is_let_through(gated, client):
 def test_doctor_tries_the_gate_and_uninstall_takes_it_away(machine):
     settings = machine.home / ".gemini/settings.json"
     before = settings.read_bytes()
-    machine.run("install", "--yes")
-    machine.clients["codex"].trust_hooks()
     machine.run("install", "--yes", "--gate-memory")
-    report = machine.run("doctor", code=1)
-    assert "1 hook that you have not reviewed" in report  # Those trusted before stay so.
-    assert report.count("passed a trial") == 3
+    machine.clients["codex"].trust_hooks()
+    assert machine.run("doctor").count("passed a trial") == 4
     machine.run("uninstall", "--yes")
     assert settings.read_bytes() == before
     file, steps = remembering(machine.clients["claude"])

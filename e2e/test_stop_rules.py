@@ -1,8 +1,11 @@
 """Stop rules, commands, failures and receipts in the real clients."""
 
 import json
+from pathlib import Path
 
 import pytest
+
+from tests.support.releases import PROGRAM_PLACEHOLDER
 
 DONE = {"text": "Done."}
 PROMPT = "Say hello."
@@ -14,10 +17,12 @@ def add(connected):
     """Approves a memory that only its command or its error can bring in full."""
 
     def add(text, *options):
+        fillers = [{"text": f"Filler {n}.", "cwd": str(connected.repo)} for n in range(3)]
         memory_id = connected.run("add", text, "--approve", *options)
-        for name in ("one", "two", "three"):  # These fill the briefing's three places.
-            connected.run("add", f"Filler {name}.", "--file", "src/money.py", "--approve")
-        (connected.repo / "src/money.py").write_text("CENTS = 1000\n")
+        (connected.home / ".memcurator/pending/fillers.json").write_text(json.dumps(fillers))
+        connected.run("sync")  # Being newer, these take the briefing's three places.
+        pending = json.loads(connected.run("list", "--status", "pending", "--json"))
+        connected.run("approve", *(memory["id"] for memory in pending))
         return memory_id
 
     return add
@@ -26,7 +31,7 @@ def add(connected):
 def news(client, words):
     """How often the last request has some words, beyond those in the first request with tools."""
     bodies = [json.dumps(request["body"]) for request in client.model.requests]
-    first = next(body for body in bodies if PROMPT in body and "Filler one" in body)
+    first = next(body for body in bodies if PROMPT in body and "Filler 0" in body)
     return max(body.count(words) for body in bodies) - first.count(words)
 
 
@@ -77,3 +82,17 @@ def test_a_receipt_costs_no_context(connected, client):
     assert "on Fridays" in sent
     assert "awaits your review" not in sent
     assert "Gave 1 memory" not in sent
+
+
+def test_hooks_of_the_last_release_work_and_stay_trusted(machine):
+    codex = machine.clients["codex"]
+    released = Path(__file__).parents[1] / "tests/compatibility/615ac4a/user/dot-codex/hooks.json"
+    machine.run("install", "codex", "--yes")
+    hooks = released.read_text().replace(PROGRAM_PLACEHOLDER, str(machine.program))
+    (machine.home / codex.settings).write_text(hooks)
+    codex.trust_hooks()
+    assert "Installing again would add stop rules." in machine.run("doctor")
+    machine.run("install", "codex", "--yes")
+    assert "1 hook that you have not reviewed" in machine.run("doctor", code=1)
+    machine.run("add", "Never deploy on Fridays.", "--kind", "directive", "--approve")
+    assert "on Fridays" in codex.ask(PROMPT, DONE)

@@ -11,8 +11,8 @@ from collections.abc import Callable
 
 from curator.agents.agent import Agent
 from curator.agents.events import Event
-from curator.base import files
-from curator.base.errors import CuratorError
+from curator.base import hook_settings
+from curator.base.errors import CuratorError, InputError
 from curator.base.home import Home
 
 TIMEOUT_SECONDS = 20
@@ -32,7 +32,7 @@ REASON = (
 def refusal(home: Home, agent: Agent, event: Event, allow: Callable[[float], None]) -> str | None:
     """Why a tool call is refused, if it is. `allow` moves the hook's deadline, in seconds."""
     writes = [write for write in agent.writes(event) if agent.is_memory_file(write.path, event)]
-    if all(write.mode == "unknown" for write in writes) or not _may_be_on(home):
+    if all(write.mode == "unknown" for write in writes) or not _is_on(home, agent):
         return None
     request = {
         "agent": agent.name,
@@ -45,9 +45,12 @@ def refusal(home: Home, agent: Agent, event: Event, allow: Callable[[float], Non
     return REASON if _keep(home, json.dumps(request, default=str).encode()) else None
 
 
-def _may_be_on(home: Home) -> bool:
-    """A quick test that spares most users the worker, which reads the setting properly."""
-    return b"gate" in (files.read_if_present(home.config) or b"").replace(b"\0", b"")
+def _is_on(home: Home, agent: Agent) -> bool:
+    try:
+        gated = hook_settings.read(home, "agent_memory", "gate")
+    except InputError as error:
+        raise _let_through(str(error)) from None
+    return isinstance(gated, list) and agent.name in gated
 
 
 def _keep(home: Home, request: bytes) -> bool:

@@ -1,6 +1,8 @@
 """The line that tells the user, and not the model, what an agent has just been given."""
 
 from curator.agents.events import Event
+from curator.base import hook_settings, log
+from curator.base.errors import InputError
 from curator.base.home import Home
 from curator.base.words import count, shorten
 from curator.formats import status
@@ -12,13 +14,14 @@ _CHARACTERS_FOR_NAMES = 120
 
 def line(home: Home, event: Event, sent: Delivery) -> str:
     """Empty if there is nothing to tell. Tool calls are frequent, so they leave out the queue."""
-    if event.occasion == "subagent":
+    if event.occasion == "subagent" or not _is_wanted(home):
         return ""
     sentences = []
-    if sent.given and event.occasion != "start" and len(sent.given) <= _MAX_NOTES_NAMED:
+    if sent.named:
+        sentences.append(f"Gave {count(len(sent.given))} in full, and named {len(sent.named):,}.")
+    elif sent.given and event.occasion != "start" and len(sent.given) <= _MAX_NOTES_NAMED:
         length = _CHARACTERS_FOR_NAMES // len(sent.given)
-        first_lines = (note.body.partition("\n")[0] for note in sent.given)
-        names = " ".join(f'"{shorten(text, length)}"' for text in first_lines)
+        names = " ".join(f'"{shorten(note.gist, length)}"' for note in sent.given)
         sentences.append(f"Gave {count(len(sent.given))}: {names}")
     elif sent.given:
         sentences.append(f"Gave {count(len(sent.given))}.")
@@ -27,3 +30,9 @@ def line(home: Home, event: Event, sent: Delivery) -> str:
         verb = "awaits" if pending == 1 else "await"
         sentences.append(f"{count(pending, 'proposal')} {verb} your review.")
     return " ".join(("memcurator:", *sentences)) if sentences else ""
+
+
+def _is_wanted(home: Home) -> bool:
+    with log.ignoring(InputError, because="`doctor` reports settings that cannot be read"):
+        return hook_settings.read(home, "briefing", "receipts") is not False
+    return True

@@ -1,8 +1,7 @@
 """How many bytes an agent is given at once."""
 
-import json
-
-from curator.base import files
+from curator.base import hook_settings
+from curator.base.errors import InputError
 from curator.base.home import Home
 
 DEFAULT_BYTES = 8000
@@ -12,24 +11,15 @@ MAX_BYTES = 10_000
 
 
 def for_briefing(home: Home, warnings: list[str]) -> int:
-    """The setting `briefing.size`. It is read here, because a hook cannot wait for pydantic."""
+    """The setting `briefing.size`."""
     try:
-        content = files.read_if_present(home.config) or b""
-        text = content.decode(json.detect_encoding(content), errors="replace")
-        size = _size_in(text) if "briefing" in text else DEFAULT_BYTES
-    except (OSError, ValueError) as error:
-        warnings.append(f"{home.config}: {error}. The briefing has its usual size.")
+        size = hook_settings.read(home, "briefing", "size")
+    except InputError as error:
+        warnings.append(f"{error} The briefing has its usual size.")
         return DEFAULT_BYTES
-    return size
-
-
-def _size_in(settings: str) -> int:
-    import tomllib
-
-    plain_spaces = settings.replace("\u00a0", " ").replace("\u202f", " ")
-    match tomllib.loads(plain_spaces).get("briefing"):
-        case {"size": int(size)} if MIN_BYTES <= size <= MAX_BYTES:
-            return size
-        case {"size": _}:
-            raise ValueError(f"briefing.size should be a number from {MIN_BYTES} to {MAX_BYTES}")
+    if isinstance(size, int) and MIN_BYTES <= size <= MAX_BYTES:
+        return size
+    if size is not None:
+        fault = f"briefing.size should be a number from {MIN_BYTES} to {MAX_BYTES}"
+        warnings.append(f"{home.config}: {fault}. The briefing has its usual size.")
     return DEFAULT_BYTES

@@ -79,3 +79,5 @@ def test_a_receipt_says_what_was_given_and_how_many_wait(approved, propose, home
         'memcurator: Gave 1 memory: "Deploy with zig." 1 proposal awaits your review.'
     )
     assert receipt("SubagentStart", "three") is None
+    home.config.write_text("[briefing]\nreceipts = false\n")
+    assert receipt("SessionStart", "four") is None

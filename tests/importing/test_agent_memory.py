@@ -158,7 +158,7 @@ class TestGate:
         if fault == "time":
             monkeypatch.setattr(gate, "TIMEOUT_SECONDS", 0)
         elif fault != "size":
-            (home.store if fault == "store" else home.config).write_text("gate = [damaged")
+            (home.store if fault == "store" else home.config).write_text("[agent_memory]\ngate = [")
         sent = payload(file_path=folder / "build.md", content=content)
         assert hook.respond(home, "claude", sent) == b""
         assert "A memory write was let through." in home.hook_log.read_text()
