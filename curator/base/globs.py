@@ -13,6 +13,12 @@ def bare(file: str) -> str:
     return _LINE_NUMBERS.sub("", file).removeprefix("./").rstrip("/")
 
 
+def with_its_folder(file: str) -> str:
+    """A pattern for the same files that also matches their folder: `gen/**` becomes `gen`."""
+    folder = bare(file).removesuffix("/**")
+    return bare(file) if is_glob(folder) else folder
+
+
 def is_glob(pattern: str) -> bool:
     """Square brackets alone do not count: web frameworks put them in file names."""
     return "*" in pattern or "?" in pattern or ("{" in pattern and "," in pattern)

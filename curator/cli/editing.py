@@ -8,13 +8,14 @@ from curator import redact
 from curator.applying import apply
 from curator.base import editor
 from curator.base.words import count, either
-from curator.cli import applying, common, terminal
+from curator.cli import applying, common, stopping, terminal
 from curator.cli.completion import complete_id
 from curator.guard.redaction import RedactionTarget
 from curator.memory import traversal
 from curator.memory.dates import Expiry
 from curator.memory.model import Kind, Memory
-from curator.review import describe, projects, verdicts
+from curator.memory.text import distinct
+from curator.review import describe, projects, stop_rules, verdicts
 from curator.review.curator import Curator
 
 _MAX_MEMORIES_SHOWN = 5
@@ -81,10 +82,29 @@ def edit(
         if not terminal.has_terminal():
             raise click.UsageError("Without a terminal there is no editor: give --text.")
         changes = verdicts.Edit(text=editor.edit(memories[0].text))
+    _show_what_would_stop(curator, memories, changes)
     if edited := verdicts.edit(curator, memories, changes):
         terminal.say(f"{describe.outcome(edited)}.{describe.guard_notes(memories, edited)}")
     else:
         terminal.say("Nothing changed.")
+
+
+def _show_what_would_stop(curator: Curator, memories: list[Memory], changes: verdicts.Edit) -> None:
+    """For the memories that become stop rules, or that come to stop something else."""
+    rules = []
+    for memory in memories:
+        rule = memory.replace(
+            commands=memory.commands if changes.commands is None else distinct(changes.commands),
+            files=memory.files if changes.files is None else distinct(changes.files),
+            stop=memory.stop if changes.stop is None else changes.stop,
+        )
+        if rule.stop and rule != memory:
+            stop_rules.check(rule)
+            rules.append(rule)
+    for rule in rules:
+        stopping.preview(curator, changes.place or rule.place, rule.commands, rule.files)
+    if rules:
+        stopping.confirm(curator)
 
 
 def _require_one(memories: list[Memory]) -> None:

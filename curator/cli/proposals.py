@@ -8,15 +8,15 @@ import click
 from curator import app
 from curator.app import Step
 from curator.base.words import count
-from curator.cli import common, terminal
+from curator.cli import common, stopping, terminal
 from curator.cli.verdicts import confirm_flagged
 from curator.memory import dates
 from curator.memory.dates import Expiry
-from curator.memory.model import Kind, Source, Status, Verb
+from curator.memory.model import Kind, Scope, Source, Status, Verb
 from curator.memory.proposal import Proposal
 from curator.memory.text import distinct, normalise
 from curator.projects.checkout import existing_folder
-from curator.review import describe, stop_rules, verdicts
+from curator.review import describe, projects, stop_rules, verdicts
 
 
 @click.command()
@@ -110,6 +110,12 @@ def add(
     )
     proposal.check()
     stop_rules.check(proposal)
+    if stop:
+        snapshot = curator.store.read()
+        here = place or projects.current(snapshot) or Scope.UNASSIGNED
+        files = projects.from_root(snapshot, list(proposal.files))
+        stopping.preview(curator, here, proposal.commands, files)
+        stopping.confirm(curator)
     (admitted,) = curator.propose([proposal])
     memory = admitted.memory
     terminal.show(memory.id)

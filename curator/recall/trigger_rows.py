@@ -31,10 +31,7 @@ def of_memory(entry: Entry) -> Iterator[TriggerRow]:
     is_rule_on_files = entry["kind"] == "directive" and bool(entry["files"])
     if stops or (is_rule_on_files and named_commands.forbids_writing(entry["text"])):
         for file in entry["files"]:
-            # `gen/**` becomes `gen`, which matches the same files and the folder too.
-            folder = globs.bare(file).removesuffix("/**")
-            pattern = globs.bare(file) if globs.is_glob(folder) else folder
-            yield TriggerRow("write", "", pattern, "stop" if stops else "count")
+            yield TriggerRow("write", "", globs.with_its_folder(file), "stop" if stops else "count")
     if entry["kind"] != "progress":
         for message in error_texts.of_memory(entry):
             yield TriggerRow("output", max(message.split(), key=len), message, "serve")

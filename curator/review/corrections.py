@@ -41,6 +41,7 @@ def report(
         cwd=cwd,
         files=wrong.files,
         tags=wrong.tags,
+        commands=wrong.commands,
         replaces=wrong.id,
         observed=normalise(observed) or None,
         source=source.replace(speaker="agent", date=curator.now(), origin=ORIGIN),

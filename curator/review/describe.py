@@ -10,8 +10,8 @@ from curator.agents import registry
 from curator.base.home import abbreviate
 from curator.base.words import count, either, shorten
 from curator.guard.spans import MARKER
-from curator.memory import dates, lifecycle
-from curator.memory.model import Flag, Memory, Source, Status, Verb
+from curator.memory import dates, lifecycle, named_commands
+from curator.memory.model import Flag, Kind, Memory, Source, Status, Verb
 from curator.memory.traversal import all_text
 from curator.projects.project import TEAM_FOLDER, Project
 from curator.store.snapshot import Snapshot
@@ -111,7 +111,11 @@ def uses(use: "Use | None", now: datetime) -> str:
 
 
 def commands(memory: Memory) -> str:
-    return ", ".join(memory.commands)
+    """Its commands. For a rule that has none, those that its text forbids."""
+    if memory.commands or memory.kind is not Kind.DIRECTIVE:
+        return ", ".join(memory.commands)
+    suggested = named_commands.suggested(memory.text, for_stopping=True)
+    return f"None yet. Its text suggests {', '.join(suggested)}" if suggested else ""
 
 
 def enforcement(memory: Memory, use: "Use | None") -> str | None:
@@ -219,5 +223,8 @@ def outcome(judged: Sequence[Memory], length: int = 50, archived: Sequence[Memor
     if verb is Verb.RESTORED and len(statuses) == 1:
         text += f" to {statuses.pop()}"
     if archived:
+        ends_stop_rule = any(m.stop for m in archived) and not any(m.stop for m in judged)
         text += f" in place of {subject(archived, length)}"
+        if ends_stop_rule:
+            text += ", which ends that stop rule"
     return text

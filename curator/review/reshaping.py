@@ -22,6 +22,10 @@ def merge_draft(memories: Sequence[Memory]) -> Memory:
     """What merging would give if the user changed nothing. It has the id of the one that stays."""
     _check_mergeable(memories)
     # A rule that stands in a file stays, so that the merged text has a place in that file.
+    if len({memory.stop for memory in memories}) > 1:
+        raise RefusedError(
+            "Only some of these are stop rules. Merging would change what is stopped."
+        )
     kept = next((memory for memory in memories if memory.stands_in_file), memories[0])
     others = [memory for memory in memories if memory is not kept]
     context = rule_of(kept)

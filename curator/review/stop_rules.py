@@ -1,12 +1,34 @@
 """What a memory needs in order to name commands, and to stop them."""
 
 import shlex
+from typing import NamedTuple
 
 from curator.base.errors import InputError
 from curator.formats import command_patterns
 from curator.memory import named_commands
-from curator.memory.model import Memory
+from curator.memory.model import Kind, Memory
 from curator.memory.proposal import Proposal
+
+
+class Draft(NamedTuple):
+    """What is filled in when a person begins to make a stop rule of a memory."""
+
+    commands: tuple[str, ...]
+    stop: bool
+
+
+def draft(memory: Memory) -> Draft:
+    """Commands that the text advises are offered too, but not for stopping."""
+    text = memory.text
+    if memory.commands or memory.stop:
+        forbids = any(named_commands.forbids_command(text, each) for each in memory.commands)
+        return Draft(memory.commands, memory.stop or forbids)
+    if forbidden := named_commands.suggested(text, for_stopping=True):
+        return Draft(tuple(forbidden), stop=True)
+    if memory.files and named_commands.forbids_writing(text):
+        return Draft((), stop=True)
+    advised = tuple(named_commands.suggested(text))
+    return Draft(advised, stop=memory.kind is Kind.DIRECTIVE and not advised)
 
 
 def check(rule: Memory | Proposal) -> None:

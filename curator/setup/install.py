@@ -94,6 +94,20 @@ def not_yet_gated(home: Home, agents: Sequence[Agent]) -> list[Agent]:
     return [agent for agent in agents if agent.installer().can_gate and agent.name not in names]
 
 
+def stop_rule_warning(chosen: settings.Settings) -> str | None:
+    """Names the connected agents that lack the hook through which a rule stops a call."""
+    titles = []
+    for agent in map(registry.get, chosen.capture.agents or ()):
+        installer = agent.installer()
+        with log.ignoring(InputError, because="`doctor` reports settings that cannot be read"):
+            text = user_files.read(installer.hook_file()).text
+            if installer.installed_hooks(text) and not installer.can_refuse_calls(text):
+                titles.append(agent.title)
+    if not titles:
+        return None
+    return f"It stops nothing in {either(titles)} until you run `memcurator install` again."
+
+
 def gate_status(home: Home, agents: Sequence[Agent]) -> str | None:
     """For which of these agents the memory gate is on, if for any."""
     names = settings.load(home.config).agent_memory.gate

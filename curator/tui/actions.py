@@ -13,6 +13,7 @@ from curator.tui.handlers import (
     redacting,
     reshaping,
     sessions,
+    stopping,
     transfer,
 )
 from curator.tui.keymap import Action
@@ -74,6 +75,12 @@ ACTIONS: dict[str, tuple[Action[Pane], ...]] = {
         Action("follow", ("f",), "Follow a renamed file to its new path", checks.follow_rename),
         Action("tidy", ("T",), "Ask your model what to merge, shorten or retire", checks.tidy),
         Action("expiry", ("t",), "Set the expiry, or pin", editing.set_expiry),
+        Action(
+            "stop_rule",
+            ("$",),
+            "Name its commands, and make it stop them",
+            stopping.edit_stop_rule,
+        ),
         Action("redact", ("r",), "Redact some text, everywhere and for good", redacting.redact),
         Action("new", ("n",), "Write a new memory", editing.new),
     ),

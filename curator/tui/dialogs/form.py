@@ -64,16 +64,13 @@ class QuickSelect(Select[T], inherit_bindings=False):
                 return
 
 
-class Form(Dialog[None]):
-    """It closes only once the change is saved, so that a failure loses nothing that was typed."""
+class FieldRow(HorizontalGroup):
+    """A label, and the input or select that it names."""
 
     DEFAULT_CSS = """
-    Form {
-        #box { height: 22; }
-        &.-together #box { height: auto; }
-        TextArea { height: 1fr; margin-bottom: 1; }
-        Label { width: 9; color: $text-muted; }
-        HorizontalGroup:focus-within Label { color: $text-primary; text-style: bold; }
+    FieldRow {
+        Label { width: 10; color: $text-muted; }
+        &:focus-within Label { color: $text-primary; text-style: bold; }
         Input, Select { width: 1fr; }
         Select > SelectCurrent { background: $panel; }
         Select:focus > SelectCurrent { background: $primary-muted; background-tint: transparent; }
@@ -86,6 +83,21 @@ class Form(Dialog[None]):
                 background: $primary-muted;
             }
         }
+    }
+    """
+
+    def __init__(self, label: str, field: Widget) -> None:
+        super().__init__(Label(label), field)
+
+
+class Form(Dialog[None]):
+    """It closes only once the change is saved, so that a failure loses nothing that was typed."""
+
+    DEFAULT_CSS = """
+    Form {
+        #box { height: 22; }
+        &.-together #box { height: auto; }
+        TextArea { height: 1fr; margin-bottom: 1; }
     }
     """
     BINDINGS = [
@@ -141,7 +153,7 @@ class Form(Dialog[None]):
             "Expires": self._expiry,
         }
         for label, field in fields.items():
-            yield HorizontalGroup(Label(label), field)
+            yield FieldRow(label, field)
 
     def on_mount(self) -> None:
         self._initial_values = self._values()

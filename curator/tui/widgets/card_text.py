@@ -143,6 +143,8 @@ def _details(
 ) -> list[Content]:
     rows = {
         "Files": ", ".join(memory.files),
+        "Commands": describe.commands(memory),
+        "Rule": describe.enforcement(memory, use),
         "Tags": ", ".join(memory.tags),
         "Recall": "; ".join(memory.recall_when),
         "Branch": describe.position(memory),

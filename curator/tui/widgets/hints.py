@@ -40,7 +40,13 @@ _FOR_MARKS = (
 _FOR_GROUP = (("unfold", "open"), ("edit", "edit all"), ("fold_all", "fold all"), ("mark", "mark"))
 _VERDICTS = {
     View.PENDING: (("approve", "approve"), ("reject", "reject"), *_CHANGES),
-    View.APPROVED: (("reject", "expire"), ("expiry", "expiry"), *_CHANGES, ("share", "share")),
+    View.APPROVED: (
+        ("reject", "expire"),
+        ("expiry", "expiry"),
+        *_CHANGES,
+        ("stop_rule", "stop rule"),
+        ("share", "share"),
+    ),
     View.STALE: (
         ("approve", "still true"),
         ("reject", "expire"),
