@@ -6,6 +6,8 @@ import time
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+import pytest
+
 DONE = {"text": "Done."}
 SERVER_STARTS = "sleep 6"  # Codex does not wait for an MCP server before its first turn.
 
@@ -40,7 +42,7 @@ def test_only_this_projects_live_approved_memories_are_sent(connected, client):
     connected.run("reject", add("rejectium"))
     connected.run("expire", add("expirium", "--approve"))
     add("foreignium", "--approve", "--project", "another")
-    soon = datetime.now(UTC) + timedelta(seconds=5)
+    soon = datetime.now(UTC) + timedelta(seconds=15)
     add("lapsium", "--approve", "--expires", soon.isoformat())
     time.sleep(max(0, (soon - datetime.now(UTC)).total_seconds()))
     sent = client.ask(
@@ -52,8 +54,10 @@ def test_only_this_projects_live_approved_memories_are_sent(connected, client):
 
 
 def test_prompts_and_files_bring_their_memories_once(connected, client):
-    connected.run("add", "Amounts are whole minor units.", "--file", "lib/money.py", "--approve")
-    connected.run("add", "The flux capacitor needs warming up.", "--approve")
+    padding = "really " * 60  # The briefing's index has only the start of each.
+    amounts = f"Amounts are {padding}whole minor units."
+    connected.run("add", amounts, "--file", "lib/money.py", "--approve")
+    connected.run("add", f"The flux capacitor {padding}needs warming up.", "--approve")
     for name in ("one", "two", "three"):  # These fill the briefing's three places.
         connected.run("add", f"Filler {name}.", "--file", "src/money.py", "--approve")
     (file := connected.repo / "lib/money.py").parent.mkdir()
@@ -61,7 +65,7 @@ def test_prompts_and_files_bring_their_memories_once(connected, client):
     (connected.repo / "src/money.py").write_text("CENTS = 1000\n")
     sent = client.ask("Say hello.", DONE)
     assert "Filler one" in sent
-    assert "capacitor" not in sent
+    assert "needs warming" not in sent
     assert "minor units" not in sent
     client.ask("Why is the flux capacitor cold?", client.read(file), client.read(file), DONE)
     final = last_request(client)
@@ -93,12 +97,20 @@ def test_a_resumed_session_has_each_memory_once(connected, client):
     assert [last_request(client).count(w) for w in ("on Fridays", "sign commits")] == [1, 1]
 
 
-def test_a_subagent_of_claude_code_is_briefed(connected):
-    claude = connected.clients["claude"]
+@pytest.mark.parametrize(
+    ("name", "tool", "options"),
+    [
+        ("claude", "Agent", {"run_in_background": False}),
+        ("copilot", "task", {"name": "look", "agent_type": "general-purpose", "mode": "sync"}),
+        ("opencode", "task", {"subagent_type": "general"}),
+    ],
+)
+def test_a_subagent_is_briefed(connected, name, tool, options):
+    client = connected.clients[name]
     connected.run("add", "Never deploy on Fridays.", "--kind", "directive", "--approve")
-    task = {"description": "Look", "prompt": "Count the files.", "run_in_background": False}
-    claude.ask("Delegate.", {"tool": "Agent", "args": task}, DONE, DONE)
-    requests = (json.dumps(request["body"]) for request in claude.model.requests)
+    task = {"description": "Look", "prompt": "Count the files.", **options}
+    client.ask("Delegate.", {"tool": tool, "args": task}, DONE, DONE)
+    requests = (json.dumps(request["body"]) for request in client.model.requests)
     own = [body for body in requests if "Count the files" in body and "Delegate." not in body]
     assert own
     assert own[-1].count("on Fridays") == 1
