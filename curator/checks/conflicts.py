@@ -18,11 +18,15 @@ from curator.memory.terms import terms
 
 _SHARED_WORDS_PER_DIFFERENCE = 5
 """With this many words in common, one other word may differ: it is probably a synonym."""
+_MAX_SYNONYMS = 3
 _MAX_WORDS_OF_A_VALUE = 5
 _MIN_WORDS_OF_A_REPEAT = 3
+_MIN_WORDS_OF_A_DESCRIPTION = 3
 _EXCLUSIVE_SORTS = (Sort.TOOL, Sort.FLAG, Sort.NUMBER)
 """Two different values of these sorts rule each other out. Two paths or names may both be meant."""
 _ORDER = re.compile(r"(?i) (before|after|over|overrides?|to) ")
+_DESCRIBED = re.compile(r"\**`[^`]+`\**(?::| [-–—]+) ")
+"""Opens with a name and says what that is. Two things seldom have the same description."""
 _ONE_OF_MANY = re.compile(
     r"(?i)^\W*(?:always |also )?(?:see|read|check|update|add|include|import|install|follow|review)"
     r"\b(?![\w *]*:)"
@@ -75,9 +79,17 @@ def _are_about_the_same(before: Statement, after: Statement) -> bool:
     only_new = (new_headings | after.keys) - old_headings - before.keys
     if any(only_old & cases and only_new & cases for cases in vocabulary.CASES):
         return False
+    old_agents = _agents_named(only_old)
+    new_agents = _agents_named(only_new)
+    if old_agents - new_agents and new_agents - old_agents:  # Each has its own files and tools.
+        return False
     old_subject = (only_old & old_headings) - vocabulary.GENERAL_HEADINGS
     new_subject = (only_new & new_headings) - vocabulary.GENERAL_HEADINGS
     return not (old_subject and new_subject)
+
+
+def _agents_named(keys: set[str]) -> set[str]:
+    return {name for name in registry.NAMES for key in keys if name in key}
 
 
 def _is_opposite(before: Statement, after: Statement, side_by_side: bool) -> bool:
@@ -104,7 +116,7 @@ def _said_only_by(one: Statement, other: Statement) -> set[str]:
 
 def _denies(one: Statement, other: Statement, opposed: set[str]) -> bool:
     """Whether nearly all that `one` negates is affirmed by the other."""
-    affirmed = (other.keys - other.negated) | opposed
+    affirmed = other.affirmed | opposed
     denied = one.negated - other.negated
     return bool(denied & affirmed) and len(denied & affirmed) >= 3 * len(denied - affirmed)
 
@@ -156,27 +168,27 @@ def _aligned(old: Sequence[Token], new: Sequence[Token]) -> tuple[list[_Swap], l
     for action, start, end, new_start, new_end in matcher.get_opcodes():
         if action == "equal":
             same += old[start:end]
-        elif swap := _swap(_values(old[start:end]), _values(new[new_start:new_end])):
+        elif swap := _swap(old[start:end], new[new_start:new_end]):
             swaps.append(swap)
     return swaps, same
 
 
-def _values(tokens: Sequence[Token]) -> list[Token]:
+def _is_value(token: Token) -> bool:
     """A capitalised word is a value only if it stands where one would: "sent by Postmark"."""
-    return [
-        token
-        for token in tokens
-        if token.sort is not Sort.WORD
-        and (token.sort is not Sort.NAME or token.follows in vocabulary.BEFORE_A_VALUE)
-    ]
+    if token.sort is not Sort.NAME:
+        return token.sort is not Sort.WORD
+    return token.follows in vocabulary.BEFORE_A_VALUE and token.key not in vocabulary.COMMON_VERBS
 
 
-def _swap(old: list[Token], new: list[Token]) -> _Swap | None:
+def _swap(removed: Sequence[Token], added: Sequence[Token]) -> _Swap | None:
+    old = list(filter(_is_value, removed))
+    new = list(filter(_is_value, added))
+    if len(removed) == len(added) == 1 and (old or new):  # One value shows the place of the other.
+        old = [token for token in removed if token.sort is not Sort.WORD]
+        new = [token for token in added if token.sort is not Sort.WORD]
     if not (old and new) or max(len(old), len(new)) > _MAX_WORDS_OF_A_VALUE:
         return None
     if old[0].is_negated or new[0].is_negated:  # To forbid one thing does not allow another.
-        return None
-    if _agents_named(old) and _agents_named(new) - _agents_named(old):  # Each has its own files.
         return None
     sorts = {old[0].sort, new[0].sort}
     if sorts == {Sort.TOOL}:
@@ -187,15 +199,12 @@ def _swap(old: list[Token], new: list[Token]) -> _Swap | None:
     return None if Sort.NUMBER in sorts else _Swap(Sort.CODE, old, new)
 
 
-def _agents_named(tokens: Sequence[Token]) -> set[str]:
-    return {name for name in registry.NAMES for token in tokens if name in token.key}
-
-
 def _is_a_correction(swap: _Swap, before: Statement, shared: int) -> bool:
     """False for a short rule whose changed value is its subject, or may be one of several."""
     if shared >= _SHARED_WORDS_PER_DIFFERENCE:
         return True
-    is_subject = shared > 0 and swap.old[0].follows == ""
+    is_described = _DESCRIBED.match(before.body) and shared >= _MIN_WORDS_OF_A_DESCRIPTION
+    is_subject = shared > 0 and swap.old[0].follows == "" and not is_described
     return not (is_subject or _ONE_OF_MANY.search(before.body))
 
 
@@ -212,7 +221,7 @@ def _is_otherwise_the_same(
         return more == 0 and _has_same_label(before, after)
     if side_by_side:
         return fewer == 0 and shared >= _SHARED_WORDS_PER_DIFFERENCE * more
-    return shared >= max(more, _SHARED_WORDS_PER_DIFFERENCE * fewer)
+    return fewer <= _MAX_SYNONYMS and shared >= max(more, _SHARED_WORDS_PER_DIFFERENCE * fewer)
 
 
 def _has_same_label(before: Statement, after: Statement) -> bool:

@@ -4,9 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
-from curator.formats.rule import rule_of
 from curator.memory.model import Memory, Status
-from curator.memory.terms import says_the_same
 
 if TYPE_CHECKING:
     from curator.checks.neighbours import Neighbour
@@ -25,18 +23,13 @@ def is_live(memory: Memory) -> bool:
 
 def among(memory: Memory, neighbours: Iterable["Neighbour"]) -> list[Overlap]:
     """The neighbours that conflict with a memory or say the same."""
+    from curator.checks import conflicts  # It stems its vocabulary, which would delay the pane.
+
     return [
         Overlap(neighbour.memory, neighbour.conflict)
         for neighbour in neighbours
-        if neighbour.conflict or is_repeat(memory, neighbour.memory)
+        if neighbour.conflict or conflicts.is_repeat(memory.text, neighbour.memory.text)
     ]
-
-
-def is_repeat(one: Memory, other: Memory) -> bool:
-    """Whether two memories say the same, whatever headings they stood under."""
-    words = rule_of(one).words
-    other_words = rule_of(other).words
-    return says_the_same(words, other_words) and says_the_same(other_words, words)
 
 
 class Overlaps:

@@ -16,8 +16,8 @@ _CONTEXT = re.compile(
     r"(?:(?:[^\n]+\n){0,4}?[^\n]*(?::\**|\*\*)\n(?![-*|>] |```|\d+\. ))?"  # A list's lead.
 )
 _FORBIDS = re.compile(r"(?i)(?:^|› |: )\W*(?:don'?ts?|do not|never|avoid|forbidden)\W*$")
-_NEW_LINE = re.compile(r"\n(?!\s*[a-z])|\|")
-_NOISE = re.compile(r"(?m)^\s*\d+[.)] |(?<=```)\w+$|\*\*")
+_NEW_ITEM = re.compile(r"\n(?=\n| *[-*+] )|\|")
+_NOISE = re.compile(r"(?m)^ *\d+[.)] |(?<=```)\w+$|\*\*")
 _CODE = re.compile(r"```(.*?)```|`([^`\n]+)`", re.DOTALL)
 _COMMENT = re.compile(r"(?:^|\s)(?:#|//) (.*)")
 _TOKEN = re.compile(
@@ -28,7 +28,7 @@ _UNSPACED_SCRIPT = re.compile(r"[^\W\x00-\u02ff]+")
 _PATH = re.compile(r"^[./~]*[\w.*-]+/[\w.*/-]*$|^/\w|\w\w\.[a-z]{1,8}$|^\.[a-z]|://")
 _ALTERNATIVES = re.compile(r"[A-Z]\w*(?:/\w+)+")
 _NUMBER = re.compile(r"(?i)v?(\d+(?:[.,:-]\d+)*)\+?-?([a-z]*|%)")
-_IDENTIFIER = re.compile(r"[a-z][A-Z]|\w_\w|[a-z]-?\d")
+_IDENTIFIER = re.compile(r"[a-z][A-Z]|[A-Z]{3}[a-z]{2}|\w_\w|[a-z]-?\d")
 _NEGATION = re.compile(r"not|no|never|avoid|without|cannot|\w+n't|non-.*")
 _CLAUSE_ENDS = frozenset([*":,;()—.", " - ", "but", "unless", "because", "so"])
 
@@ -64,7 +64,9 @@ class Statement:
     tokens: tuple[Token, ...]
     keys: frozenset[str]
     negated: frozenset[str]
-    """The keys that only ever follow a negation."""
+    """The keys that always follow a negation."""
+    affirmed: frozenset[str]
+    """The keys that never do."""
 
 
 @lru_cache(maxsize=4096)
@@ -74,8 +76,9 @@ def read(text: str) -> Statement:
     headings = text.removesuffix(body)
     tokens = tuple(_tokens(body, is_negated=bool(_FORBIDS.search(headings))))
     keys = frozenset(token.key for token in tokens)
-    affirmed = {token.key for token in tokens if not token.is_negated}
-    return Statement(headings.rstrip(": \n"), body, tokens, keys, keys - affirmed)
+    negated = keys - {token.key for token in tokens if not token.is_negated}
+    affirmed = keys - {token.key for token in tokens if token.is_negated}
+    return Statement(headings.rstrip(": \n"), body, tokens, keys, negated, affirmed)
 
 
 def _tokens(body: str, is_negated: bool) -> Iterator[Token]:
@@ -119,7 +122,7 @@ def _words(body: str) -> Iterator[tuple[str, bool]]:
             pieces += [(code, True), ("".join(comment), False)]
         pieces.append((prose_after, False))
     for piece, is_code in pieces:
-        for word in _TOKEN.findall(_NEW_LINE.sub(" . ", piece)):
+        for word in _TOKEN.findall(_NEW_ITEM.sub(" . ", piece)):
             yield word, is_code
 
 
@@ -153,7 +156,7 @@ def _sort(word: str, is_code: bool, follows: str) -> Sort:
 def _keys(word: str, sort: Sort) -> set[str]:
     """A plain word has the same key in code as in prose, so adding backticks changes nothing."""
     if sort in (Sort.WORD, Sort.NAME):
-        return terms(word) - vocabulary.CHANGE_WORDS
+        return set() if word in vocabulary.CHANGE_WORDS else terms(word)
     if word.isalpha():
         return terms(word) or {word}
-    return {word.removeprefix("./").rstrip("/") or word}
+    return {re.sub(r"^(?:\.\.?/)+|/$", "", word) or word}

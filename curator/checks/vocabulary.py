@@ -107,8 +107,12 @@ ARTICLES = frozenset("a an the".split())
 BEFORE_A_VALUE = frozenset(
     ": = is are be as use uses using prefer with via through by to on in at".split()
 )
+COMMON_VERBS = frozenset(terms("add build check create keep make remove run set show start write"))
+"""After a colon these are capitalised, and still not names."""
 NUMBERED_THINGS = frozenset("step phase stage option example tier level rule part issue".split())
-CHANGE_WORDS = frozenset(terms("switched moved migrated changed replaced longer anymore currently"))
+CHANGE_WORDS = frozenset(
+    "switched moved migrated changed replaced longer anymore currently".split()
+)
 _OPPOSITE_ACTIONS = """
     enabled/disabled allowed|permitted/forbidden|banned|blocked|prohibited true/false
     required|mandatory/optional automatically/manually include/exclude supported/unsupported

@@ -35,6 +35,8 @@ EXCLUSIVE = [
 CORRECTED = [
     ("Routes are in web/urls.py.", "Routes are in app/urls.py.", "path, web/urls.py → app/urls.py"),
     ("Errors go to Sentry.", "Errors go to Rollbar.", "name, Sentry → Rollbar"),
+    ("Migrations are in db/old.", "Migrations are in db/new.", "path, db/old → db/new"),
+    ("`cmd/a` - Go server entry", "`cmd/b` - Go server entry", "path, cmd/a → cmd/b"),
     ("Language: Go", "Language: Rust", "name, Go → Rust"),
     ("Stack: **Language**: Go", "Stack: **Language**: Rust", "name, Go → Rust"),
     ("Deploy with `make ship`.", "Deploy with `make release`.", "value, ship → release"),
@@ -45,6 +47,9 @@ COMPATIBLE = [
     ("Use yarn, not bun.", "Don't use bun; use yarn."),
     ("Format with gofumpt.", "Format with `gofumpt`."),
     ("Pick a linter rather than\na formatter.", "Pick a linter rather than a formatter."),
+    ("Add commits, never use\n`--amend`.", "Add commits, never use `--amend`."),
+    ("Do not amend commits.", "Do not amend commits. Sign commits."),
+    ("`make dev`: Start the local server", "`make dev`: Run the local server"),
     # Shared headings, leads and capitals.
     ("Project › Stack: Language: Go", "Project › Stack: Linting: golangci-lint"),
     ("Tech Stack: **Language**: Go", "Tech Stack: **Database**: Postgres"),
