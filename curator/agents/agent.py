@@ -37,7 +37,7 @@ class Agent(ABC):
     instruction_limit: ClassVar[int | None] = None
     """How many bytes of a project's instruction files it reads, if it drops the rest."""
     drops_context: ClassVar[bool] = False
-    """Whether it can lose the briefing with no start event to follow. Prompts then check that."""
+    """Whether it can lose the briefing with no start event to follow. Later events check that."""
     keeps_memory_by_project: ClassVar[bool] = True
     """Whether its memory files show their project. If not, a gated write is the session's."""
     provider_variables: ClassVar[Sequence[str]] = ()

@@ -54,7 +54,7 @@ class Event(NamedTuple):
     is_resumed: bool = False
     """Whether a session that starts still has what was sent to it earlier."""
     defers_briefing: bool = False
-    """Whether the context is lost, and the agent takes a new briefing only with the next prompt."""
+    """Whether the context is lost, and a new briefing has to wait for a prompt or a tool call."""
     session_id: str | None = None
     call: ToolCall | None = None
     """The tool call that is about to be made, or that has just been made."""

@@ -52,7 +52,10 @@ class Sender:
         fixes = triggers.by_output(index, event.output) if event.output else []
         about_command = triggers.by_command(index, event.command) if event.command else []
         about_files = index.linked_to(event.paths)
-        return self._send([*fixes, *about_command, *about_files], about_files)
+        notes = [*fixes, *about_command, *about_files]
+        if self._agent.drops_context and self._needs_briefing():  # A long task has no next prompt.
+            return self._brief(is_fresh=True, first=notes)
+        return self._send(notes, about_files)
 
     def _send(self, notes: Sequence[Note], about_files: Sequence[Note] = ()) -> Delivery:
         if not notes:
@@ -103,7 +106,7 @@ class Sender:
         }
 
     def _needs_briefing(self) -> bool:
-        """Whether an earlier event, or the transcript since the last prompt, shows it was lost."""
+        """Whether an earlier event, or the transcript since the last look, shows it was lost."""
         with self._context() as context:
             if self._event.transcript:
                 with (

@@ -45,7 +45,7 @@ class Context:
         self.is_known = row is not None
         needs_briefing, read_to, worked_at = row or (False, None, 0)
         self.needs_briefing = bool(needs_briefing)
-        """Whether it has lost its briefing, and is to get it with the next prompt."""
+        """Whether it has lost its briefing, and is to get it with the next prompt or tool call."""
         self.read_to: int | None = read_to
         """The byte offset up to which its transcript has been searched for a compaction."""
         self.worked_at: float = worked_at

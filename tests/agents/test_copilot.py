@@ -97,13 +97,15 @@ def test_a_subagent_is_briefed_once_although_its_start_has_no_name(send, approve
     assert send(session_id="two", **subagent, **tool) == {}
 
 
-def test_the_briefing_follows_a_compaction_with_the_next_prompt(send, approved):
+@pytest.mark.parametrize("name", ["UserPromptSubmit", "PostToolUse"])
+def test_the_briefing_follows_a_compaction_with_the_next_event(send, approved, name):
     approved("Never deploy on Fridays.", pinned=True)
-    prompt = {"hook_event_name": "UserPromptSubmit", "session_id": "one", "prompt": "Go on."}
+    fields = {"session_id": "one", "prompt": "Go on.", "tool_input": {"command": "ls"}}
     send(hook_event_name="SessionStart", session_id="one")
-    assert send(**prompt) == {}
+    assert send(hook_event_name=name, **fields) == {}
     send(hook_event_name="PreCompact", session_id="one")
-    assert "Fridays" in send(**prompt)["additionalContext"]
+    assert "Fridays" in send(hook_event_name=name, **fields)["additionalContext"]
+    assert send(hook_event_name=name, **fields) == {}
 
 
 def test_no_hook_fails_once_memcurator_is_gone(tmp_path):
