@@ -36,7 +36,7 @@ def exact_encoding(*versions: bytes) -> str | None:
     encoding = encoding_of(content)
     if encoding in ("utf-16", "utf-32"):  # These would write this machine's byte order.
         encoding += "-le" if content.startswith(b"\xff") else "-be"
-    elif encoding in ("ascii", "utf-8-sig"):
+    elif encoding == "utf-8-sig" or (content.isascii() and not is_wide(encoding)):
         encoding = "utf-8"
     with log.ignoring(UnicodeError, because="the caller is told that there is no such codec"):
         if all(version.decode(encoding).encode(encoding) == version for version in versions):

@@ -69,11 +69,9 @@ def start(shop, tmp_path):
 
 
 def act(curator, memory, action):
-    if action == "edit":
-        verdicts.edit(curator, [memory], Edit(text=f"{memory.text}\nSee déjà vu {memory.id}."))
-    elif action == "scope":
-        (approved,) = verdicts.judge(curator, Verb.APPROVED, [memory])
-        verdicts.edit(curator, [approved], Edit(files=["src/"]))
+    edits = {"edit": Edit(text=f"{memory.text}\nSee déjà vu."), "scope": Edit(files=["src/"])}
+    if action in edits:
+        verdicts.edit(curator, verdicts.judge(curator, Verb.APPROVED, [memory]), edits[action])
     elif action != "keep":
         verbs = {"approve": Verb.APPROVED, "reject": Verb.REJECTED, "expire": Verb.EXPIRED}
         verdicts.judge(curator, verbs[action], [memory])
