@@ -70,7 +70,10 @@ def reworded(source: SourceFile, rule: Rule, words: str, stored: str) -> list[Li
     if not source.can_hold("".join(each.text for each in new)):
         raise RefusedError("the file's encoding lacks one of its characters")
     bullet = old[0].margin
-    indent = re.sub(r"\S", " ", bullet) if _LIST_MARKER.fullmatch(bullet) else ""
+    if len(old) > 1:
+        indent = old[-1].margin
+    else:
+        indent = re.sub(r"\S", " ", bullet) if _LIST_MARKER.fullmatch(bullet) else ""
     lines: list[Line] = []
     is_first = True
     for written, wanted in _aligned(old, new):

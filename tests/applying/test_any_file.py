@@ -3,7 +3,7 @@
 import itertools
 
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import Phase, assume, given, settings
 from hypothesis import strategies as st
 
 from curator import app
@@ -87,7 +87,7 @@ def test_without_a_verdict_against_a_rule_nothing_changes(start, content, approv
     assert (plan.edits, plan.warnings) == ([], [])
 
 
-@settings(max_examples=40)
+@settings(max_examples=40, phases=[Phase.generate])  # Shrinking would take minutes.
 @given(saved_files(), st.lists(st.sampled_from(ACTIONS), min_size=1, max_size=4))
 def test_apply_and_undo_restore_any_file(start, shop, content, actions):
     curator, request = start(content)
