@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from difflib import unified_diff
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -11,14 +10,13 @@ from typing import NamedTuple
 from curator.applying import origins, planning, records
 from curator.applying.outcomes import Outcomes
 from curator.applying.planning import Draft, Effect
-from curator.applying.readers import Load, Readers
+from curator.applying.readers import Readers
 from curator.applying.source_file import FileEdit, text_of
 from curator.base import files, log, user_files
-from curator.base.decoding import decode
 from curator.base.errors import ChangedError, CuratorError
 from curator.base.home import abbreviate
 from curator.base.user_files import UserFile
-from curator.base.words import REDACTED, count, either
+from curator.base.words import count, either
 from curator.guard import redaction
 from curator.memory.model import Memory, Place, Redaction, Scope, Verb
 from curator.projects.folders import checkouts_of
@@ -26,8 +24,6 @@ from curator.review import undo
 from curator.review.curator import Curator
 from curator.store import ledger
 from curator.store.file_changes import FileChange, FileChanges
-
-_TO_BE_REDACTED = "[the text that you redacted]"
 
 
 class Request(NamedTuple):
@@ -64,12 +60,6 @@ class Plan:
         is_in_checkout = root is not None and path.is_relative_to(root)
         return path.relative_to(root).as_posix() if root and is_in_checkout else abbreviate(path)
 
-    def loads(self) -> list[Load]:
-        """How much each agent loads at the start of a session, before and after."""
-        if self.request.root is None:
-            return []
-        return Readers(self.request.root).loads({e.file.path: e.content for e in self.edits})
-
 
 def plan(curator: Curator, request: Request) -> Plan:
     snapshot = curator.read()
@@ -100,18 +90,6 @@ def plans_for(curator: Curator, memories: Iterable[Memory]) -> Iterator[Plan]:
             planned = plan(curator, request)
             if any(memory.id in imported for memory in planned.shown):
                 yield planned
-
-
-def difference(curator: Curator, edit: FileEdit) -> list[str]:
-    """The lines that change, as `diff` shows them below the file's name. Secrets are masked."""
-    redactions = curator.store.read().redactions.values()
-    before, after = (decode(content or b"") for content in (edit.file.content, edit.content))
-    # Or the line that is being redacted would look the same before and after.
-    pieces = (redaction.remove(piece, redactions) for piece in before.split(REDACTED))
-    before = REDACTED.join(piece.replace(REDACTED, _TO_BE_REDACTED) for piece in pieces)
-    lines = list(unified_diff(before.splitlines(), after.splitlines(), lineterm="", n=0))[2:]
-    secrets = curator.guard.secrets_in(before)
-    return curator.guard.mask("\n".join(lines), redactions, secrets).split("\n")
 
 
 def run(curator: Curator, shown: Plan) -> None:

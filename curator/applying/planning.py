@@ -86,6 +86,7 @@ class _FilePlanner:
         self._description = topics.description(source) if self._is_topic else ""
         self._present: set[str] = set()
         """The ids of the memories that the file has, or is being given."""
+        self._written: set[str] = set()
         self._formats: list[RuleFormat] = []
         self._obstacle: RefusedError | None = None
         """Why no rule can move out of this file."""
@@ -137,7 +138,9 @@ class _FilePlanner:
             self._present.add(occupant.id)
             if occupant is not memory and memory.original:
                 self._draft.inherited[occupant.id] = memory.original
-            owned = [line._replace(owner=occupant.id) for line in lines]
+            owner = None if occupant.id in self._written else occupant.id  # It may stand twice.
+            self._written.add(occupant.id)
+            owned = [line._replace(owner=owner) for line in lines]
             if self._move(occupant, rule, owned):
                 effects[occupant.id] = Effect.MOVED
             else:

@@ -22,12 +22,6 @@ class Load(NamedTuple):
     before: int
     after: int
 
-    @property
-    def sentence(self) -> str:
-        before, after = (f"{size / 1024:.1f} KB" for size in (self.before, self.after))
-        change = f"{before}, as before" if before == after else f"{before} → {after}"
-        return f"{self.agent} loads in each session: {change}"
-
 
 class Readers:
     def __init__(self, root: Path) -> None:

@@ -60,10 +60,10 @@ def _keys_of_lines(file: File, numbers: set[int]) -> Iterator[str]:
 
 
 def _written_lines(lines: Sequence[Line]) -> dict[str, Lines]:
-    """By each memory's id, the lines that were written for it. Of two copies, the first."""
+    """By each memory's id, the lines that were written for it."""
     numbers: dict[str, list[int]] = defaultdict(list)
     for number, line in enumerate(lines, 1):
-        if line.owner and numbers[line.owner][-1:] in ([], [number - 1]):
+        if line.owner:
             numbers[line.owner].append(number)
     return {key: Lines(own[0], own[-1]) for key, own in numbers.items()}
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
@@ -62,7 +62,7 @@ class SourceFile:
     @cached_property
     def finder(self) -> RuleFinder:
         try:
-            return RuleFinder(self.text)
+            return _finder_of(self.text)
         except InputError as error:
             raise InputError(f"{abbreviate(self.path)} {error}.") from None
 
@@ -188,6 +188,12 @@ class SourceFile:
 
 def text_of(lines: Iterable[Line]) -> str:
     return "".join(line.text + line.end for line in lines)
+
+
+@lru_cache(maxsize=32)
+def _finder_of(text: str) -> RuleFinder:
+    """The pane looks at the same files after every verdict."""
+    return RuleFinder(text)
 
 
 def _level(heading: Sequence[Line]) -> int:

@@ -2,7 +2,7 @@
 
 import click
 
-from curator.applying import apply
+from curator.applying import apply, preview
 from curator.base.words import count
 from curator.cli import common, terminal
 from curator.memory.model import Scope
@@ -28,27 +28,25 @@ def apply_verdicts(split: bool, dry_run: bool, project: str | None, is_global: b
         project_id, root = common.find_checkout(curator, project, register=False)
         request = apply.Request(project_id, root, split)
     plan = apply.plan(curator, request)
-    show(curator, plan)
     if not plan.edits:
+        for warning in plan.warnings:
+            terminal.say(curator.mask(warning))
         terminal.say("There is nothing to apply.")
-    elif not dry_run:
+        return
+    show(curator, plan)
+    if not dry_run:
         terminal.consent(f"Change {count(len(plan.edits), 'file')}?")
         carry_out(curator, plan)
 
 
 def show(curator: Curator, plan: apply.Plan) -> None:
-    for edit in plan.edits:
-        name = plan.name_of(edit)
-        old_name = name if edit.file.exists else "/dev/null"
-        new_name = "/dev/null" if edit.content is None else name
-        lines = (f"--- {old_name}", f"+++ {new_name}", *apply.difference(curator, edit))
-        terminal.show("\n".join(lines))
-    for warning in plan.warnings:
-        terminal.say(warning)
-    if plan.edits:
-        terminal.say(f"In all: {plan.summary}.")
-        for load in plan.loads():
-            terminal.say(load.sentence)
+    shown = preview.of(curator, plan)
+    for file in shown.files:
+        old_name = "/dev/null" if file.is_new else file.name
+        new_name = "/dev/null" if file.is_deleted else file.name
+        terminal.show("\n".join((f"--- {old_name}", f"+++ {new_name}", *file.difference)))
+    for line in (*shown.warnings, f"In all: {shown.summary}.", *shown.loads):
+        terminal.say(line)
 
 
 def carry_out(curator: Curator, plan: apply.Plan) -> None:

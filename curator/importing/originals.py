@@ -8,6 +8,7 @@ from curator.base.decoding import decode
 from curator.base.errors import InputError
 from curator.base.home import abbreviate
 from curator.formats import managed_block
+from curator.formats.importer import File
 from curator.guard.spans import MARKER
 from curator.memory.model import Memory, Original, wording
 
@@ -20,7 +21,9 @@ def still_loaded(memory: Memory) -> str | None:
     if original is None or not original.loaded_by or not _is_still_in_file(original):
         return None
     path = abbreviate(original.path)
-    return f"{original.loaded_by} still loads the original, whatever you decide here: {path}"
+    is_editable = original.words and File(Path(original.path)).is_markdown
+    until = "until you apply your verdicts" if is_editable else "whatever you decide here"
+    return f"{original.loaded_by} still loads the original, {until}: {path}"
 
 
 def _is_still_in_file(original: Original) -> bool:

@@ -3,6 +3,7 @@
 from functools import partial
 
 from curator.tui.handlers import (
+    applying,
     checks,
     choosing,
     connecting,
@@ -106,6 +107,12 @@ ACTIONS: dict[str, tuple[Action[Pane], ...]] = {
     "In and out": (
         Action(
             "import", ("i",), "Import other tools' memories and rules", transfer.import_memories
+        ),
+        Action(
+            "apply",
+            ("w",),
+            "Apply verdicts to the files that memories came from",
+            applying.apply_verdicts,
         ),
         Action(
             "export", ("o",), "Export to AGENTS.md and other instruction files", transfer.export

@@ -60,6 +60,8 @@ class ListState:
         self.range_start: RowId | None = None
         self.unseen: set[str] = set()
         """Proposals that arrived while the pane was open, and that the cursor has not visited."""
+        self.unapplied: dict[Place, int] = {}
+        """For each place, how many rules in its files await `apply`."""
         self.overlaps = Overlaps()
         self.trees = {view: Tree(()) for view in View}
         self._matches: query.Predicate | None = None
@@ -76,6 +78,10 @@ class ListState:
     def rows(self) -> dict[View, list[Memory]]:
         """Each view's memories in their order, including those that are folded away."""
         return {view: tree.memories for view, tree in self.trees.items()}
+
+    @property
+    def waiting_to_be_applied(self) -> int:
+        return self.unapplied.get(self.place, 0) if self.place else sum(self.unapplied.values())
 
     @property
     def shown(self) -> Sequence[Memory]:

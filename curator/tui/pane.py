@@ -16,11 +16,14 @@ from textual.screen import Screen
 from textual.signal import Signal
 
 from curator.app import Synced
+from curator.applying import waiting
+from curator.base import log
 from curator.base.errors import CuratorError
 from curator.base.words import count
-from curator.memory.model import Memory
+from curator.memory.model import Memory, Place
 from curator.review import describe
 from curator.review.curator import Curator
+from curator.store.snapshot import Snapshot
 from curator.tui import themes
 from curator.tui.checkpoint import Checkpoint
 from curator.tui.jobs import Report
@@ -81,6 +84,8 @@ class Pane(Screen[None]):
         self.card = Card(self.state, keymap, background)
         self.survey = Survey(self.state, self.card.neighbourhood, background)
         self._quiet_timer: asyncio.TimerHandle | None = None
+        self._counted_in: Snapshot | None = None
+        """The snapshot for which `state.unapplied` was last worked out."""
         self.filter_line = FilterLine(self.state)
         self.status = StatusLine()
         self.redacted: Signal[None] = Signal(self, "redacted")
@@ -153,10 +158,20 @@ class Pane(Screen[None]):
         def start() -> None:
             if wanted := self.survey.wanted(self.memory_list.visible_rows):
                 self.run_worker(self.survey.run(wanted, self.redraw))
+            if self._counted_in is not self.state.snapshot:
+                self._counted_in = self.state.snapshot
+                self.run_worker(self._count_unapplied())
 
         if self._quiet_timer:
             self._quiet_timer.cancel()
         self._quiet_timer = asyncio.get_running_loop().call_later(_SECONDS_UNTIL_QUIET, start)
+
+    async def _count_unapplied(self) -> None:
+        snapshot = self.state.snapshot
+        unapplied = await asyncio.to_thread(_unapplied, self.curator)
+        if snapshot is self._counted_in and unapplied != self.state.unapplied:
+            self.state.unapplied = unapplied
+            self.redraw()
 
     def _prepare_next(self) -> None:
         """Lay out the next row and card while the user reads, as most keys lead there."""
@@ -378,6 +393,12 @@ def _is_distiller_offer_due(curator: Curator) -> bool:
     from curator.setup import distiller_choice
 
     return distiller_choice.is_due_at_start(curator.home, curator.settings.capture)
+
+
+def _unapplied(curator: Curator) -> dict[Place, int]:
+    with log.ignoring(CuratorError, because="the key reports it, if it is pressed"):
+        return waiting.count_by_place(curator)
+    return {}
 
 
 def _problems(synced: Synced) -> "list[Unreadable]":

@@ -1,5 +1,7 @@
 """Verdicts reach the files that memories were imported from, and can be taken back."""
 
+import re
+
 import pytest
 
 from curator.applying import apply
@@ -39,7 +41,7 @@ def test_a_rejected_rule_leaves_and_no_other_byte_changes(run, imported, id_of):
     run("reject", id_of("linter"))
     shown = run("apply", "--dry-run")
     assert "-* Always run the linter first." in shown.stdout
-    assert "Claude Code loads in each session" in shown.stderr
+    assert re.search(r"Claude Code loads \d+ bytes → \d+ bytes", shown.stderr)
     assert "Add --yes" in run("apply", code=1).stderr
     assert file.read_text() == RULES
     run("apply", "--yes")

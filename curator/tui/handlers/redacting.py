@@ -9,6 +9,7 @@ from curator.base.words import count, shorten
 from curator.memory.model import Memory
 from curator.memory.traversal import texts
 from curator.tui import themes
+from curator.tui.handlers import applying
 from curator.tui.pane import Pane
 
 if TYPE_CHECKING:
@@ -33,6 +34,7 @@ async def _choose(pane: Pane, memory: Memory, typed: str = "") -> None:
 
 async def _confirm(pane: Pane, memory: Memory, target: "RedactionTarget") -> None:
     from curator import redact as redaction
+    from curator.applying import apply
     from curator.tui.dialogs.confirm import Confirm
     from curator.tui.dialogs.redact import WARNING
 
@@ -43,6 +45,9 @@ async def _confirm(pane: Pane, memory: Memory, target: "RedactionTarget") -> Non
             pane.status.say(f"{message} It may still be in {', '.join(left)}", themes.WARNING)
         else:
             pane.status.say(message)
+        plans = await pane.read(lambda curator: list(apply.plans_for(curator, done.memories)))
+        if plans:
+            await applying.ask(pane, plans[0])
 
     preview = await pane.read(partial(redaction.preview, target=target))
     holders = preview.memories

@@ -16,7 +16,7 @@ from curator.review import bulk, describe
 from curator.tui import jobs, themes
 from curator.tui.handlers import judging
 from curator.tui.pane import Pane
-from curator.tui.widgets.text import BLANK, highlighted, labelled, plain, wrapped
+from curator.tui.widgets.text import BLANK, changed_lines, highlighted, labelled, plain, wrapped
 
 if TYPE_CHECKING:
     from curator.importing.imports import Survey
@@ -135,9 +135,7 @@ def _changes(plan: "ExportPlan", root: Path, width: int) -> list[Content]:
     lines = [part for text in plan.warnings for part in wrapped(plain(text, themes.WARNING), width)]
     for rewrite in plan.rewrites:
         lines.append(plain(rewrite.file.path.relative_to(root).as_posix(), "bold"))
-        for line in (line for line in rewrite.difference() if line[0] != "@"):
-            style = themes.GOOD if line[0] == "+" else themes.BAD
-            lines += wrapped(plain(line[1:], style), width, plain(f"{line[0]} ", themes.MUTED))
+        lines += changed_lines(rewrite.difference(), width)
     return lines or wrapped(plain("There is nothing to write yet.", themes.MUTED), width)
 
 

@@ -119,4 +119,6 @@ class Hints(ButtonBar):
             offers.insert(2, ("next_look", "look"))
         if state.filter_text:
             offers.insert(2, ("back", "clear filter"))
+        if state.waiting_to_be_applied:
+            offers.insert(2 if state.row else 0, ("apply", "apply to files"))
         return [*offers, *_GENERAL]

@@ -88,6 +88,13 @@ class Tabs(ButtonBar):
             new = len(state.unseen)
             text = f"+{min(new, 99)} " if detail is _Badges.SIGNS else f" {new} new "
             badges.append((plain(text, themes.GOOD), "pending"))
+        if waiting := state.waiting_to_be_applied:
+            text = (
+                f" {self._keymap.key('apply')}{waiting} "
+                if detail is _Badges.SIGNS
+                else f" {waiting:,} to apply "
+            )
+            badges.append((plain(text, themes.WARNING), "apply"))
         if self._unreadable:
             text = f"!{len(self._unreadable)}" if detail is _Badges.SIGNS else self._problems()
             badges.append((plain(f" {text} ", themes.BAD), "unreadable"))

@@ -87,3 +87,14 @@ def key_hints(*hints: tuple[str, str]) -> Content:
 def meter(share: float, length: int, style: str) -> Content:
     filled = min(length, math.ceil(share * length))
     return plain("━" * filled, style) + plain("┄" * (length - filled), themes.FAINT)
+
+
+def changed_lines(difference: Iterable[str], width: int) -> list[Content]:
+    """The added and removed lines of a unified diff."""
+    lines = []
+    for line in difference:
+        sign, text = line[:1], line[1:]
+        if sign in ("+", "-"):
+            style = themes.GOOD if sign == "+" else themes.BAD
+            lines += wrapped(plain(text, style), width, plain(f"{sign} ", themes.MUTED))
+    return lines

@@ -1,0 +1,54 @@
+"""Shows what applying verdicts would change in the user's files, and asks."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from textual import events
+from textual.binding import Binding
+from textual.content import Content
+
+from curator.applying.preview import Preview
+from curator.tui import themes
+from curator.tui.dialogs.page import Page
+from curator.tui.prose import Effect
+from curator.tui.widgets.text import BLANK, changed_lines, plain, wrapped
+
+
+class ApplyQuestion(Page):
+    """Its result is True to apply, and False to see the other plan."""
+
+    BINDINGS = [Binding("y", "agree"), Binding("n", "cancel"), Binding("s", "switch")]
+
+    def __init__(self, heading: str, preview: Preview, other_plan: str | None) -> None:
+        """`other_plan` says what `s` would show, if there is a choice."""
+        self._other_plan = other_plan
+        super().__init__(heading, partial(_lines, preview))
+
+    def hints(self) -> Sequence[tuple[str, str]]:
+        switch = [("s", self._other_plan)] if self._other_plan else []
+        return [("y", "yes"), *switch, ("esc", "no")]
+
+    def on_mount(self) -> None:
+        self.tell("")
+
+    def effect_of(self, event: events.Key) -> Effect:
+        return Effect.IRREVERSIBLE if event.key == "y" else super().effect_of(event)
+
+    def action_agree(self) -> None:
+        self.answer(True)
+
+    def action_switch(self) -> None:
+        if self._other_plan:
+            self.answer(False)
+
+
+def _lines(preview: Preview, width: int) -> list[Content]:
+    lines = wrapped(plain(f"{preview.summary}.", "bold"), width)
+    lines += (part for load in preview.loads for part in wrapped(plain(load), width))
+    for warning in preview.warnings:
+        lines += wrapped(plain(warning, themes.WARNING), width)
+    for file in preview.files:
+        remark = " (new)" if file.is_new else " (deleted)" if file.is_deleted else ""
+        lines += BLANK, *wrapped(plain(file.name, "bold") + plain(remark, themes.MUTED), width)
+        lines += changed_lines(file.difference, width)
+    return lines
