@@ -21,6 +21,10 @@ def final(client, *steps):
         ("claude", "claude-md --link"),
         ("claude", "claude-rules"),
         ("gemini", "gemini-md"),
+        ("copilot", "copilot-instructions"),
+        ("copilot", "claude-rules"),
+        ("opencode", "agents-md"),
+        ("qwen", "agents-md"),
         ("gemini", "gemini-md --link"),
     ],
 )
@@ -66,3 +70,11 @@ def test_a_long_agents_md_still_reaches_codex_and_claude_code(machine):
     for name in ("codex", "claude"):
         sent = final(machine.clients[name])
         assert ("Their line 7." in sent, sent.count("on Fridays")) == (True, 1)
+
+
+def test_copilot_gets_a_scoped_rule_only_with_its_file(machine):
+    copilot = machine.clients["copilot"]
+    machine.run("add", "Amounts are minor units.", "--file", "src/*.{py,pyi}", "--approve")
+    machine.run("export", "copilot-instructions")
+    assert "minor units" not in final(copilot)
+    assert final(copilot, copilot.read(machine.repo / "src/money.py")).count("minor units") == 1

@@ -7,7 +7,7 @@ import pytest
 from curator.applying import apply
 from curator.base.errors import ChangedError, WriteError
 from curator.base.user_files import UserFile
-from curator.memory.model import Verb
+from curator.memory.model import Original, Verb
 from curator.review import reshaping, verdicts
 from curator.review.verdicts import Edit
 from tests.support.looking import contents, files_holding
@@ -254,3 +254,22 @@ def test_merged_and_split_rules_are_written_in_place(run, curator, imported, id_
     run("import")
     assert pending() == []
     assert "nothing to apply" in run("apply", "--yes").stderr
+
+
+def test_rules_that_the_first_release_imported_are_found(run, shop, propose):
+    """It kept only a rule's longest line, and split every list."""
+    (file := shop / "CLAUDE.md").write_text(RULES)
+
+    def released(text, line):
+        original = Original(path=str(file), loaded_by="Claude Code", words=line)
+        return propose(text, cwd=shop, original=original).id
+
+    gateway, database = "Mock the payment gateway in a test.", "Share a database between two tests."
+    run("reject", released(f"Testing: Never do these:\n{gateway}", gateway))
+    run("reject", released(f"Testing: Never do these:\n{database}", database))
+    naming = "Name each test after what it shows,"
+    edited = released(f"Testing: {naming}\nand never after a ticket.", naming)
+    run("edit", edited, "--text", f"Testing: {naming}\nand never after a person.")
+    run("apply", "--yes")
+    expected = RULES[: RULES.index("Never do")] + RULES[RULES.index("## Releases") :]
+    assert file.read_text() == expected.replace("ticket", "person")

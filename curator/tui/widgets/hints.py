@@ -108,6 +108,10 @@ class Hints(ButtonBar):
             if state.session_search:
                 offers.insert(1, ("back", "clear search"))
             return offers
+        return self._offered_in_a_list()
+
+    def _offered_in_a_list(self) -> list[tuple[str, str]]:
+        state = self._state
         offers = list(_VERDICTS[state.view] if state.row else _IN_EMPTY_VIEW)
         if state.marks or state.range_start:
             return [*offers[:2], *_FOR_MARKS]
