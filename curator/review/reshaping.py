@@ -158,9 +158,10 @@ def _parts(text: str) -> list[str]:
 
 def _copy_of(whole: Memory, memory_id: str) -> Memory:
     """A new memory with the same sources. Its file has no words of its own for it yet."""
+    is_unwritten_part = whole.split_from and whole.original and not whole.original.words
     return whole.replace(
         id=memory_id,
-        split_from=whole.split_from or whole.id,
+        split_from=whole.split_from if is_unwritten_part else whole.id,
         original=whole.original and whole.original.replace(words=""),
         replaces=None,
         absorbs=(),
