@@ -158,6 +158,11 @@ def read_file(path: Path) -> bytes | None:
     return None
 
 
+def markdown_below(folder: Path) -> list[Path]:
+    """The Markdown files in a folder of rules. A link to a folder is followed at the top."""
+    return sorted({*folder.glob("*.md"), *folder.glob("*/**/*.md")})
+
+
 def by_paths_field(fields: Fields) -> Patterns:
     """The usual scope of a rule file: what `paths:` lists, or else everything."""
     return unless_everything(fields.get("paths", ()))

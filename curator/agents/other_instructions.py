@@ -8,6 +8,8 @@ class OtherInstructions(NamedTuple):
     """A glob from a project's top folder."""
     loaded_by: str | None
     """The tool that loads them by itself. A memory bank is read only when a rule says so."""
+    is_notes: bool = False
+    """Whether they describe the project, so that a section is one memory."""
 
 
 OTHER_INSTRUCTIONS = (
@@ -20,5 +22,5 @@ OTHER_INSTRUCTIONS = (
     OtherInstructions(".windsurf/rules/**/*.md", "Windsurf"),
     OtherInstructions(".clinerules", "Cline"),
     OtherInstructions(".clinerules/*.md", "Cline"),
-    OtherInstructions("memory-bank/*.md", None),
+    OtherInstructions("memory-bank/*.md", None, is_notes=True),
 )

@@ -11,6 +11,9 @@ from curator.base import log
 from curator.base.errors import InputError
 from curator.formats import memory_index
 from curator.formats.importer import File, Importer, moment, titled
+from curator.formats.markdown_rules import Document
+from curator.formats.rule import Rule
+from curator.formats.rule_kinds import kind_of
 from curator.memory import kinds
 from curator.memory.model import Kind, Source
 from curator.memory.proposal import Proposal
@@ -40,23 +43,47 @@ class TopicMemory(Importer):
     def read(self, file: File) -> Iterable[Proposal]:
         fields, body = file.fields(), file.body.strip()
         inner = fields.nested("metadata")
-        session_id = fields.word("originSessionId") or inner.word("originSessionId")
         date = moment(fields.word("modified") or inner.word("modified"))
-        source = Source(agent=self.name, session_id=session_id, date=date)
+        source = Source(agent=self.name, session_id=session_of(file), date=date)
         place = self.place(file)
         loader = self.loader(place.get("cwd"))
         sort = (fields.word("type") or inner.word("type") or "").lower()
-        if file.path.name == memory_index.NAME:
-            body = memory_index.without_pointers(body, file.path.parent)
-        if file.path.name == memory_index.NAME or len(body) > _LONGEST_WHOLE:
-            return file.rules(body, loader, source=source, is_private=sort == "user", **place)
         description = fields.word("description")
+        shared = {"source": source, "is_private": sort == "user", **place}
+        if file.path.name == memory_index.NAME:
+            notes = memory_index.without_pointers(file.body, file.path.parent)
+            return file.notes(notes, loader, **shared)
+        if len(body) > _LONGEST_WHOLE:
+            return [
+                file.proposal(
+                    rule.text, loader, rule, kind=_KINDS.get(sort) or kind_of(rule), **shared
+                )
+                for rule in _parts_of_topic(file.body, description)
+            ]
         if not (text := titled(description, body) if body else description):
             return ()
         kind = _KINDS.get(sort) or kinds.guess_kind(text)
-        return [
-            file.proposal(text, loader, body or text, source, sort == "user", kind=kind, **place)
-        ]
+        return [file.proposal(text, loader, body or text, kind=kind, **shared)]
+
+
+def _parts_of_topic(body: str, description: str | None) -> list[Rule]:
+    """The description says what each part is about."""
+    above = (description,) if description else ()
+    return [rule._replace(headings=(*above, *rule.headings)) for rule in Document(body).rules()]
+
+
+def session_of(file: File) -> str | None:
+    """The id of the session that wrote a topic."""
+    fields = file.fields()
+    return fields.word("originSessionId") or fields.nested("metadata").word("originSessionId")
+
+
+def working_folder(transcript: Path, reader: type[Reader]) -> str | None:
+    with log.ignoring(InputError, because="another session may name the folder"):
+        file = TranscriptFile(transcript, [reader])
+        next(file.turns(), None)
+        return file.session.cwd
+    return None
 
 
 @lru_cache(maxsize=256)
@@ -72,9 +99,6 @@ def project_root(
         if folder_names.dashed(root) == project.name:
             return str(root)
     for path in islice(project.glob(sessions), _SESSIONS_ASKED):
-        with log.ignoring(InputError, because="another session may name the folder"):
-            transcript = TranscriptFile(path, [reader])
-            next(transcript.turns(), None)
-            if transcript.session.cwd:
-                return transcript.session.cwd
+        if folder := working_folder(path, reader):
+            return folder
     return next(map(str, folder_names.on_disk(project.name)), None)

@@ -45,13 +45,13 @@ def import_memories(
         if not paths:
             return
     found = imports.survey(curator, paths, only)
-    for line in found.counts():
-        terminal.show(line)
-    for path, why in found.problems:
-        terminal.say(f"{abbreviate(path)}: {why}")
+    _show(found)
     if not found.total:
         before = f" {count(found.unchanged)} came in earlier." if found.unchanged else ""
         terminal.say(f"There is nothing new to import.{before}")
+        if not dry_run:
+            for sentence in imports.catch_up(curator, found):
+                terminal.say(sentence)
     elif not dry_run:
         if not paths:
             terminal.consent(f"Propose {count(found.total)} for review?")
@@ -62,6 +62,15 @@ def import_memories(
     if not (paths or only or dry_run):
         take_in_team_files(curator)
     sys.exit(1 if found.problems else 0)
+
+
+def _show(found: imports.Survey) -> None:
+    for line in found.counts():
+        terminal.show(line)
+    for path, why in found.problems:
+        terminal.say(f"{abbreviate(path)}: {why}")
+    for each in found.passed_over:
+        terminal.say(each.sentence)
 
 
 def _restore_backups(curator: Curator, paths: tuple[Path, ...], dry_run: bool) -> tuple[Path, ...]:

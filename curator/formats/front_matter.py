@@ -14,6 +14,13 @@ _OPENING = re.compile(r"\s*--- *\n(?=\s*(?:#.*\n\s*)*(?:[\"']?\w[\w .-]*[\"']?[:
 _CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*$", re.MULTILINE)
 _FIELD = re.compile(r"(?P<name>\w[\w .-]*)[:：]\s*(?P<value>.*)")
 _UNQUOTED_NUMBER_SIGN = re.compile(r"^\w+: [^\"'\n|>][^\n]* #\w", re.MULTILINE)
+_TRAILING_COMMENT = re.compile(r"\s+#\s.*")
+_CALL_FOR_ATTENTION = re.compile(
+    r"[A-Z][A-Z ]+|(?i:important|note|warning|caution|critical|attention|reminder|rule(?: \d+)?"
+    r"|(?:never|always|do not)\b.*)"
+)
+_MAX_BLOCKS = 2
+"""A note-taking tool may put its own front matter above an agent's."""
 _NULLS = ("~", "null")
 
 
@@ -54,8 +61,20 @@ def split(text: str, is_strict: bool = True) -> tuple[dict[str, Any], str]:
 
 def blanked(text: str) -> tuple[dict[str, Any], str]:
     """The fields, read loosely, and the text with empty lines in their place."""
-    fields, body = split(text, is_strict=False)
+    fields: dict[str, Any] = {}
+    body = text
+    for _ in range(_MAX_BLOCKS):
+        more, rest = split(body, is_strict=False)
+        if _is_banner(more):
+            break
+        fields |= more
+        body = rest
     return fields, "\n" * (text.count("\n") - body.count("\n")) + body
+
+
+def _is_banner(fields: dict[str, Any]) -> bool:
+    """`IMPORTANT: never deploy on Fridays` between two rules of dashes is meant to be read."""
+    return bool(fields) and all(map(_CALL_FOR_ATTENTION.fullmatch, fields))
 
 
 def _as_yaml(matter: str) -> dict[str, Any] | None:
@@ -85,7 +104,10 @@ def _line_by_line(matter: str, first_line: int, is_strict: bool) -> dict[str, An
             fields[name] = _loose_value(field["value"])
         elif name and content.startswith("- "):
             earlier = fields[name] if isinstance(fields[name], list) else [fields[name]]
-            fields[name] = [*filter(None, earlier), _unquoted(content[2:])]
+            fields[name] = [
+                *filter(None, earlier),
+                _unquoted(_TRAILING_COMMENT.sub("", content[2:])),
+            ]
         elif name and line[0].isspace() and isinstance(fields[name], str):
             fields[name] = f"{fields[name]}\n{content}".lstrip("|>-\n")
         elif is_strict:

@@ -1,28 +1,59 @@
 """The base class of importers, and the helpers that they share."""
 
+import os
+import shlex
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 from curator.base import log
 from curator.base.decoding import decode
 from curator.base.errors import InputError, cause
 from curator.base.home import abbreviate
-from curator.formats import front_matter, managed_block
+from curator.formats import front_matter
 from curator.formats.fields import Fields
-from curator.formats.markdown_rules import Document, kind_of
+from curator.formats.markdown_rules import Document, without_generated
 from curator.formats.rule import Rule
+from curator.formats.rule_finder import MAX_LINE_CHARACTERS
+from curator.formats.rule_kinds import kind_of
 from curator.memory import dates
 from curator.memory.model import Kind, Lines, Original, Source
 from curator.memory.proposal import Proposal
-from curator.memory.text import folder_name, normalise, normalise_lines
+from curator.memory.text import folder_name, normalise
 
 MAX_FILE_BYTES = 16 * 1024 * 1024
 _MAX_WORDS_BYTES = 24 * 1024
-_MAX_LINE_CHARACTERS = 2000
-"""A line is kept whole or not at all, as the guard would not know half of a secret."""
+
+
+class Link(NamedTuple):
+    """What a file takes over from the one that imports it with `@`."""
+
+    source: Path
+    loaded_by: str | None
+    is_private: bool
+    is_global: bool
+
+
+class PassedOver(NamedTuple):
+    """Something that an import has found and left out on purpose."""
+
+    path: Path
+    why: str
+    options: str | None = ""
+    """What `memcurator import PATH` needs to read it anyway. None if it cannot."""
+    is_partly: bool = False
+
+    @property
+    def sentence(self) -> str:
+        path = abbreviate(self.path)
+        if self.is_partly:
+            return f"Passed over part of {path}: {self.why}."
+        if self.options is None:
+            return f"Passed over {path}: {self.why}."
+        command = f"memcurator import {shlex.quote(str(self.path))} {self.options}".strip()
+        return f"Passed over {path}: {self.why}. `{command}` reads it."
 
 
 class File:
@@ -32,14 +63,15 @@ class File:
         self,
         path: Path,
         roots: Sequence[Path] = (),
-        loaded_by: str | None = None,
+        link: Link | None = None,
         content: bytes | None = None,
     ) -> None:
         """`content` stands in for what is on the disk."""
         self.path = path
         self._content = content
-        self.loaded_by = loaded_by
-        """The tool that loads the file which imports this one."""
+        self.link = link
+        self.passed_over: list[PassedOver] = []
+        """Its importer adds to this while it reads."""
         self.roots = roots
         """The checkouts that are known, by which a project can be found."""
 
@@ -49,11 +81,18 @@ class File:
 
     @cached_property
     def text(self) -> str:
-        """With empty lines in place of any block that we exported into it."""
+        """With empty lines in place of any block that we or claude-mem generated."""
         content = self._read(MAX_FILE_BYTES + 1)
         if len(content) > MAX_FILE_BYTES:
             raise InputError(f"is past the limit of {MAX_FILE_BYTES // 1024**2} MB")
-        return managed_block.blanked(normalise_lines(decode(content)))
+        return without_generated(decode(content))
+
+    @cached_property
+    def checkout_root(self) -> Path | None:
+        for folder in self.path.parents:
+            if os.path.lexists(folder / ".git") or folder in self.roots:
+                return folder
+        return None
 
     @property
     def is_markdown(self) -> bool:
@@ -97,10 +136,10 @@ class File:
             **fields,
         )
 
-    def rules(self, text: str, loaded_by: str | None, **fields: Any) -> Iterator[Proposal]:
-        """`text` is `body`, in which lines may have been blanked."""
-        for rule in Document(text).rules():
-            yield self.proposal(rule.text, loaded_by, rule, **{"kind": kind_of(rule), **fields})
+    def notes(self, text: str, loaded_by: str | None, **fields: Any) -> Iterator[Proposal]:
+        """Each of the notes that an agent has listed. `text` is `body`, with any lines blanked."""
+        for rule in Document(text, is_notebook=True).rules():
+            yield self.proposal(rule.text, loaded_by, rule, kind=kind_of(rule), **fields)
 
     def _lines_of(self, words: str) -> Lines:
         words = words.strip()
@@ -136,6 +175,10 @@ class Importer:
         """Its files on this machine, and in these checkouts."""
         raise NotImplementedError
 
+    def passed_over(self, roots: Sequence[Path]) -> Iterable[PassedOver]:
+        """The files that `discover` leaves out, although an agent loads them."""
+        return ()
+
     def recognises(self, file: File) -> bool:
         raise NotImplementedError
 
@@ -146,7 +189,7 @@ class Importer:
         """Whether a file is about one thing, rather than a list of separate notes."""
         return False
 
-    def linked(self, file: File) -> Iterable[Path]:
+    def linked(self, file: File) -> Iterable[File]:
         """The files that this one brings in."""
         return ()
 
@@ -158,7 +201,7 @@ def with_rule(original: Original, rule: Rule) -> Original:
             words=normalise(rule.words), lines=rule.lines, headings=rule.headings, lead=rule.lead
         )
     line = max(rule.words.split("\n"), key=len).strip()
-    return original.replace(words=line if len(line) < _MAX_LINE_CHARACTERS else "")
+    return original.replace(words=line if len(line) < MAX_LINE_CHARACTERS else "")
 
 
 def moment(value: object) -> datetime | None:

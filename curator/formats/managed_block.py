@@ -2,6 +2,8 @@
 
 import re
 
+from curator.memory.text import blank_out
+
 BEGIN = "<!-- memcurator:begin -->"
 END = "<!-- memcurator:end -->"
 _BLOCK = re.compile(
@@ -65,7 +67,7 @@ def without(text: str) -> str:
 
 def blanked(text: str) -> str:
     """The text with empty lines in place of every block, so that no other line moves."""
-    return _BLOCK.sub(lambda found: "\n" * found[0].count("\n"), text)
+    return blank_out(_BLOCK, text)
 
 
 def _block(body: str, newline: str) -> str:

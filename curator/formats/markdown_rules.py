@@ -1,54 +1,45 @@
 """Splits an instruction file into its rules, each with what it needs to stand alone."""
 
 import re
-import textwrap
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from typing import NamedTuple
 
-from markdown_it import MarkdownIt
-from markdown_it.tree import SyntaxTreeNode
-
-from curator.base.errors import InputError
-from curator.formats import front_matter, managed_block
+from curator.formats import front_matter, managed_block, rule_wording, section_rules
+from curator.formats.markdown_blocks import LIST_MARKER, Block, Markdown, Shape, without_comments
 from curator.formats.rule import Rule
-from curator.memory import kinds
-from curator.memory.model import MAX_MEMORIES, MAX_MEMORY_BYTES, Kind, Lines
-from curator.memory.text import normalise_lines
+from curator.memory.model import Lines
+from curator.memory.text import blank_out, normalise_lines
 
-_PARSER = MarkdownIt("commonmark").enable("table").disable("inline")  # Only the blocks matter.
-_MAX_CHARACTERS = 1024 * 1024
-_BULLET = re.compile(r"^[ \t]*[-*+][ \t]+")
-_CODE = re.compile(r"(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)", re.DOTALL)
-_CODE_OR_COMMENT = re.compile(rf"{_CODE.pattern}|<!--.*?(?:-->|\Z)", re.DOTALL)
-_IMPORT = re.compile(r"(?<!\S)@((?:\\ |[^\s`])*[^\s`.,;:!?)])")
-_ONLY_IMPORTS = re.compile(r"(?:[^\w@]*+@(?=[./~]|\S+\.\w)\S++)*+\W*+")
-_ONLY_A_TITLE = re.compile(
-    r"(?i)\S+\.md(?: [-–—] .*)?|(?:gemini added )?memor(?:y|ies)(?: index)?"
-    r"|(?:(?:project|repository|agent|claude(?: code)?) )?(?:instructions|guidelines|rules)"
+_HEADING_MARKS = re.compile(r"^ {0,3}#{1,6} +")
+_IMPORTED_PATH = re.compile(r"(?<!\S)@((?:\\ |[^\s`])*[^\s`.,;:!?)])")
+_NOTHING_BUT_IMPORTS = re.compile(r"(?:[^\w@]*+@(?=[./~]|\S+\.\w)\S++)*+\W*+")
+_TITLE_OF_NOTES = re.compile(r"(?i)(?:\w+ added )?memor(?:y|ies)(?: index)?")
+_TITLE_THAT_NAMES_THE_FILE = re.compile(
+    r"(?i)\S+\.md(?: [-–—] .*)?"
+    r"|(?:(?:project|repository|agent|copilot|claude(?: code)?) )?(?:instructions|guidelines|rules)"
 )
-_BOILERPLATE = re.compile(r"(?i)\Athis file provides guidance to .*?(?:\.\s+|\.?\Z)")
-# Without its introduction, an item under "Don't" would say the opposite of what was meant.
-_LIST_INTRODUCTION = re.compile(
-    r"(?is).*[:：][*_]*|[*_]{2}[^\n]{1,80}[*_]{2}|[^\n.!?]{1,24}"
-    r"|[^\n]{0,120}\b(?:these|following|below)\b[^\n]{0,40}"
+_SENTENCE_ABOUT_THE_FILE = re.compile(
+    r"(?is)\A(?:this (?:file|document|guide) (?:provides|gives|contains|describes|is) (?:\w+ ){0,3}"
+    r"(?:guidance|guidelines|instructions|context)\b|[^\n.]{0,40}claude\.ai/code)"
+    r".*?(?:\.\s+|。|\.?\Z)"
 )
-_IMPERATIVE = re.compile(
-    r"(?im)\b(?:always|never|must|should|don['’]t|do not|prefers?|avoid)\b"
-    r"|^\W*(?:use|run|keep|write|follow|add|make|ensure|no|only|put|ask|check|commit|name|reply"
-    r"|validate|return|wrap|test|update|include|read|explain|document|handle|call|import)\b"
-    r"|必须|不要|禁止|总是|请"
-)
-_CODE_BLOCKS = ("fence", "code_block")
-_MIN_RULE_WORDS = 3
+_TABLE_OF_CONTENTS = re.compile(r"(?:[\s\d.*+-]*+\[[^\]\n]+\]\(#[^)\n]*\))++")
+_DATE_STAMP = re.compile(r"(?i)\W*last (?:updated|modified|reviewed)\b[^\n]{0,40}")
+_PICTURES = re.compile(r"(?:\s*+\[?!\[[^\]\n]*\]\([^)\n]*\)(?:\]\([^)\n]*\))?)++")
+_CLAUDE_MEM_LOG = re.compile(r"(?ms)^<claude-mem-context>$.*?(?:^</claude-mem-context>$|\Z)")
 
 
-class Block(NamedTuple):
-    """A paragraph, a table, some code, a numbered list, or one item of a bulleted list."""
+class _Section(NamedTuple):
+    heading: Block | None
+    blocks: list[Block]
+    """What stands between the heading and the next heading of any level."""
+    has_subsections: bool
 
-    lines: Lines
-    is_code: bool = False
-    is_item: bool = False
+
+class _Parent(NamedTuple):
+    heading: Block
+    leads: list[Block]
+    """What it says about all its subsections, such as "Avoid all of the following:"."""
 
 
 def rules_in(text: str) -> list[Rule]:
@@ -57,139 +48,152 @@ def rules_in(text: str) -> list[Rule]:
 
 
 def body_of(text: str) -> str:
-    """A file's text with its front matter and our own exports blanked. No line moves."""
-    _, body = front_matter.blanked(managed_block.blanked(normalise_lines(text)))
+    """A file's text with its front matter and generated blocks blanked. No line moves."""
+    _, body = front_matter.blanked(without_generated(text))
     return body
 
 
-def kind_of(rule: Rule) -> Kind:
-    if len(rule.words) > MAX_MEMORY_BYTES:  # It will be refused, and is slow to search.
-        return Kind.FACT
-    guess = kinds.guess_kind(rule.words)
-    prose = _CODE.sub("", f"{rule.lead}\n{rule.words}")
-    return Kind.DIRECTIVE if guess is Kind.FACT and _IMPERATIVE.search(prose) else guess
+def without_generated(text: str) -> str:
+    """The normalised text, with empty lines in place of our exports and claude-mem's log."""
+    return blank_out(_CLAUDE_MEM_LOG, managed_block.blanked(normalise_lines(text)))
+
+
+def own_words_of(line: str) -> str:
+    """A line without its bullet or heading marks, and without what no rule takes from it."""
+    words = _HEADING_MARKS.sub("", LIST_MARKER.sub("", without_comments(line)))
+    return _SENTENCE_ABOUT_THE_FILE.sub("", words).strip("*_: ")
 
 
 class Document:
-    def __init__(self, text: str) -> None:
-        if len(text) > _MAX_CHARACTERS or text.count("\n") > MAX_MEMORIES:
-            raise InputError("is too long to split into rules: the limit is 1 MB, or 50,000 lines")
+    def __init__(self, text: str, keeps_title: bool = False, is_notebook: bool = False) -> None:
+        """`keeps_title` is for a file on one subject. Most titles only name the project.
+
+        `is_notebook` is for a file to which an agent adds one note after another.
+        """
+        self._is_notebook = is_notebook
         self._lines = text.split("\n")
-        self._tree = SyntaxTreeNode(_PARSER.parse(text))
+        self._markdown = Markdown(text)
+        self._keeps_title = keeps_title
+        self.blocks = self._markdown.blocks
+        self._title = next((block for block in self.blocks if block.shape is Shape.HEADING), None)
 
     def imports(self) -> list[str]:
         """The paths that `@` names, outside code."""
-        paths = []
-        for node in self._tree.walk():
-            if node.type == "inline":
-                paths += _IMPORT.findall(_CODE.sub("", node.content[:MAX_MEMORY_BYTES]))
-        return [path.replace("\\ ", " ") for path in paths]
+        return [path for path, _ in self.import_lines()]
 
-    @cached_property
-    def blocks(self) -> list[Block]:
-        blocks = []
-        for node in self._tree.children:
-            if node.type == "bullet_list":
-                blocks += [Block(self._lines_of(item), is_item=True) for item in node.children]
-            else:
-                blocks.append(Block(self._lines_of(node), is_code=node.type in _CODE_BLOCKS))
-        return blocks
+    def import_lines(self) -> list[tuple[str, int]]:
+        """Each of `imports`, with the number of its line."""
+        return [
+            (path.replace("\\ ", " "), number)
+            for number, line in self._markdown.prose_lines()
+            for path in _IMPORTED_PATH.findall(line)
+        ]
 
     def rules(self) -> Iterator[Rule]:
-        outline: dict[int, str] = {}
-        places: dict[int, Lines] = {}
-        for heading, section, is_leaf in self._sections():
-            title = heading.children[0].content.strip("*_: ") if heading else ""
-            level = int(heading.tag[1]) if heading else 0
-            outline = {above: text for above, text in outline.items() if above < level}
-            places = {above: lines for above, lines in places.items() if above < level}
-            if heading and is_leaf and not section and _IMPERATIVE.search(title) and " " in title:
-                lines = self._lines_of(heading)  # The heading is the rule.
-                yield Rule(_context(outline), "", title, lines, (), tuple(places.values()))
-            if heading:
-                places[level] = self._lines_of(heading)
-            if title and not _ONLY_A_TITLE.fullmatch(title):
-                outline[level] = title
-            for rule in self._rules(_context(outline), section):
-                yield rule._replace(heading_lines=tuple(places.values()))
+        for rules in self._rules_by_section():
+            yield from rules
 
-    def _sections(self) -> Iterator[tuple[SyntaxTreeNode | None, list[SyntaxTreeNode], bool]]:
-        """Each heading, what stands right under it, and whether it has no subheading."""
-        heading = None
-        section: list[SyntaxTreeNode] = []
-        for node in self._tree.children:
-            if node.type == "heading":
-                yield heading, section, heading is None or node.tag <= heading.tag
-                heading = node
-                section = []
-            elif node.type != "hr" and self._source(node):
-                section.append(node)
-        yield heading, section, True
-
-    def _rules(self, headings: tuple[str, ...], nodes: Sequence[SyntaxTreeNode]) -> Iterator[Rule]:
-        rules: list[Rule] = []
-        paragraph = ""  # The last rule, if it is one whole paragraph.
-        for node in nodes:
-            source = self._source(node)
-            has_lead = _LIST_INTRODUCTION.fullmatch(paragraph) and not _ONLY_IMPORTS.fullmatch(
-                paragraph
+    def passages(self) -> Iterator[Rule]:
+        """For a document that describes rather than orders: each section whole, if it is short."""
+        for rules in self._rules_by_section():
+            if len(rules) < 2:
+                yield from rules
+                continue
+            last_heading = max((lines.last for lines in rules[0].heading_lines), default=0)
+            own_leads = [lines for lines in rules[0].lead_lines if lines.first > last_heading]
+            lines = Lines(
+                min(*own_leads, rules[0].lines, rules[-1].lines).first, rules[-1].lines.last
             )
-            if node.type == "bullet_list" and not (has_lead and _is_enumeration(source)):
-                leads = [rules.pop()] if has_lead else []
-                lead = "".join(each.words for each in leads)
-                lead_lines = tuple(each.lines for each in leads)
-                for item in node.children:
-                    words = without_bullet(self._source(item))
-                    rules.append(Rule(headings, lead, words, self._lines_of(item), lead_lines))
-            elif rules and _continues(node, paragraph if has_lead else None):
-                rules[-1] = rules[-1]._replace(
-                    words=f"{rules[-1].words}\n{source}",
-                    lines=Lines(rules[-1].lines.first, self._lines_of(node).last),
-                )
+            words = "\n".join(self._lines[lines.first - 1 : lines.last])
+            inherits_a_lead = len(own_leads) < len(rules[0].lead_lines)
+            if inherits_a_lead or len(words) > section_rules.MAX_JOINED_CHARACTERS:
+                yield from rules
             else:
-                rules.append(Rule(headings, "", _BOILERPLATE.sub("", source), self._lines_of(node)))
-            paragraph = source if node.type == "paragraph" and rules[-1].words == source else ""
-        yield from (rule for rule in rules if not _ONLY_IMPORTS.fullmatch(rule.words))
+                yield rules[0]._replace(lead="", words=words, lines=lines, lead_lines=())
 
-    def _lines_of(self, node: SyntaxTreeNode) -> Lines:
-        start, end = node.map or (0, 0)
-        while end > start + 1 and not self._lines[end - 1].strip():
-            end -= 1
-        return Lines(start + 1, end)
+    def _rules_by_section(self) -> Iterator[list[Rule]]:
+        parents: list[_Parent] = []
+        for heading, blocks, has_subsections in _sections(self.blocks):
+            if heading:
+                parents = [each for each in parents if each.heading.level < heading.level]
+            if heading and not blocks and not has_subsections:
+                if " " in heading.text and rule_wording.gives_orders(heading.text):
+                    yield [self._placed(Rule((), "", heading.text, heading.lines), parents)]
+                continue
+            leads = _take_leads_of_subsections(blocks) if has_subsections else []
+            above = [*parents, _Parent(heading, [])] if heading else parents
+            title = heading.text if heading else ""
+            is_notebook = self._is_notebook or bool(_TITLE_OF_NOTES.fullmatch(title))
+            rules = section_rules.split(blocks, title, is_notebook)
+            yield [self._placed(rule, above) for rule in rules if not _is_empty(rule)]
+            # Text above the first heading is the parent of every section.
+            parents.append(_Parent(heading or Block(Shape.HEADING, Lines(0, 0), ""), leads))
 
-    def _source(self, node: SyntaxTreeNode) -> str:
-        """A node's text without HTML comments, which are not meant for agents."""
-        start, end = node.map or (0, 0)
-        text = "\n".join(self._lines[start:end]).rstrip()
-        if "<!--" in text and node.type not in _CODE_BLOCKS and len(text) <= MAX_MEMORY_BYTES:
-            return _CODE_OR_COMMENT.sub(lambda match: match[0] if match[1] else "", text).strip()
-        return text
+    def _placed(self, rule: Rule, parents: Sequence[_Parent]) -> Rule:
+        """The rule with its headings, and with what those say about everything below them."""
+        headings = [parent.heading for parent in parents if parent.heading.text]
+        named = [each for each in headings if _matters(each.text) or not _names_the_file(each.text)]
+        shown = [each for each in named if not self._is_needless_title(each)] or named
+        rule = section_rules.led_by([lead for parent in parents for lead in parent.leads], rule)
+        return rule._replace(
+            headings=tuple(heading.text for heading in shown),
+            heading_lines=tuple(heading.lines for heading in headings),
+        )
 
-
-def _continues(node: SyntaxTreeNode, lead: str | None) -> bool:
-    """Whether a block belongs to the rule before it. `lead` is that rule, if it introduces one."""
-    if node.type in _CODE_BLOCKS:
-        return True
-    # Code that is not indented under its step splits a numbered list.
-    if node.type == "ordered_list" and node.attrs.get("start", 1) != 1:
-        return True
-    if lead is None:
-        return False
-    return node.type != "paragraph" or lead.rstrip("*_")[-1:] in ":："
-
-
-def _context(outline: dict[int, str]) -> tuple[str, ...]:
-    """The headings above a rule. The file's title is left out, unless it is the only one."""
-    below_title = tuple(title for level, title in outline.items() if level > 1)
-    return below_title or tuple(outline.values())
-
-
-def without_bullet(item: str) -> str:
-    first, _, rest = _BULLET.sub("", item, count=1).partition("\n")
-    return f"{first}\n{textwrap.dedent(rest)}".strip()
+    def _is_needless_title(self, heading: Block) -> bool:
+        is_title = heading is self._title and heading.level == 1
+        return is_title and not (self._keeps_title or _matters(heading.text))
 
 
-def _is_enumeration(source: str) -> bool:
-    """Whether a list's items are too short to be rules: `Supported:` and then three names."""
-    lines = source.split("\n")
-    return source.isascii() and len(source.split()) < (_MIN_RULE_WORDS + 1) * len(lines)
+def _sections(blocks: Sequence[Block]) -> Iterator[_Section]:
+    heading = None
+    below: list[Block] = []
+    for block in blocks:
+        if block.shape is Shape.HEADING:
+            yield _Section(heading, below, heading is None or block.level > heading.level)
+            heading = block
+            below = []
+        elif below or block.shape is not Shape.DIVIDER:
+            below += _without_filler(block)
+    yield _Section(heading, below, False)
+
+
+def _without_filler(block: Block) -> list[Block]:
+    """The block, unless it is only about the file itself."""
+    if block.shape is Shape.PARAGRAPH and not rule_wording.forbids(block.text.partition(". ")[0]):
+        block = block._replace(text=_SENTENCE_ABOUT_THE_FILE.sub("", block.text))
+    fillers = (_NOTHING_BUT_IMPORTS, _TABLE_OF_CONTENTS, _DATE_STAMP, _PICTURES)
+    if block.shape is not Shape.DIVIDER and any(each.fullmatch(block.text) for each in fillers):
+        return []
+    return [block]
+
+
+def _take_leads_of_subsections(blocks: list[Block]) -> list[Block]:
+    """Remove a last line that only introduces the subsections. Return it if they need it."""
+    while blocks and blocks[-1].shape is Shape.DIVIDER:
+        blocks.pop()
+    if not blocks or blocks[-1].shape not in (Shape.PARAGRAPH, Shape.LABEL):
+        return []
+    text = blocks[-1].text
+    if not rule_wording.points_forward(text):
+        return []
+    if _matters(text) or rule_wording.names_a_sequence(text):
+        return [blocks.pop()]
+    if rule_wording.ends_with_colon(text) and len(rule_wording.sentences(text)) == 1:
+        is_order = rule_wording.gives_orders(text)
+        lead = blocks.pop()
+        return [lead] if is_order else []
+    return []
+
+
+def _matters(text: str) -> bool:
+    """Whether the rules below a title or a sentence would mean something else without it."""
+    return rule_wording.forbids(text) or rule_wording.sets_a_condition(text)
+
+
+def _names_the_file(title: str) -> bool:
+    return bool(_TITLE_THAT_NAMES_THE_FILE.fullmatch(title) or _TITLE_OF_NOTES.fullmatch(title))
+
+
+def _is_empty(rule: Rule) -> bool:
+    return bool(_NOTHING_BUT_IMPORTS.fullmatch(rule.words))

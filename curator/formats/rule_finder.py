@@ -7,12 +7,15 @@ from functools import cached_property
 
 from curator.base.words import MASKED, REDACTED
 from curator.formats import markdown_rules
-from curator.formats.markdown_rules import Document
+from curator.formats.markdown_blocks import Block, Shape, without_marker
+from curator.formats.markdown_rules import Document, own_words_of
 from curator.formats.rule import Rule, rule_of
-from curator.memory.model import Lines, Memory, Original, wording
+from curator.memory.model import Kind, Lines, Memory, wording
+
+MAX_LINE_CHARACTERS = 2000
+"""A line is recorded whole or not at all, as the guard would not know half of a secret."""
 
 _HIDDEN = re.compile(rf"{re.escape(MASKED)}|{re.escape(REDACTED)}")
-_BULLET = re.compile(r"^\s*[-*+]\s+")
 
 
 class RuleFinder:
@@ -30,16 +33,16 @@ class RuleFinder:
         Edits of the memory make no difference, and nor do lines that were added around the rule.
         """
         original = memory.original
-        if original is None or not original.words:
+        if original is None or not can_be_found(memory):
             return None
-        if original.lines is None:
-            return self._find_by_longest_line(memory, original)
+        if original.lines is None or not original.words:
+            return self._find_by_longest_line(memory)
         found = self._rules_saying(original.words) or list(self._passages_saying(original.words))
         first_line = original.lines.first
 
         def distance(rule: Rule) -> tuple[bool, bool, int]:
             return (
-                rule.headings != original.headings,
+                rule.headings[-1:] != original.headings[-1:],
                 rule.lead != original.lead,
                 abs(rule.lines.first - first_line),
             )
@@ -53,7 +56,7 @@ class RuleFinder:
 
     def _passages_saying(self, words: str) -> Iterator[Rule]:
         """For a memory that is more or less than one rule, such as a whole topic."""
-        wanted = [line for line in words.split("\n") if line.strip()]
+        wanted = [own_words_of(line) for line in words.split("\n") if line.strip()]
         filled = self._filled_lines
         for start in range(len(filled) - len(wanted) + 1):
             numbers = filled[start : start + len(wanted)]
@@ -62,10 +65,11 @@ class RuleFinder:
                 if self._is_whole_blocks(lines):
                     yield self._passage(lines)
 
-    def _find_by_longest_line(self, memory: Memory, original: Original) -> Rule | None:
+    def _find_by_longest_line(self, memory: Memory) -> Rule | None:
         """The first release stored only a rule's longest line, and split files differently."""
         headings = rule_of(memory).headings
-        anchors = [n for n in self._filled_lines if self._line_says(n, original.words)]
+        longest_line = own_words_of(_recorded_words(memory))
+        anchors = [n for n in self._filled_lines if self._line_says(n, longest_line)]
         found = [self._around(anchor, memory.text) for anchor in anchors]
 
         def likeness(rule: Rule) -> tuple[bool, bool, int]:
@@ -76,18 +80,24 @@ class RuleFinder:
 
     def _around(self, anchor: int, text: str) -> Rule:
         """The block that holds a line, and the blocks next to it that the text has too."""
-        blocks = self._document.blocks
+        blocks = self._blocks
         start = end = next(
             (i for i, block in enumerate(blocks) if anchor in block.lines.numbers), -1
         )
         if start < 0:
             return self._passage(Lines(anchor, anchor))
         while end + 1 < len(blocks) and (
-            blocks[end + 1].is_code or self._is_in(text, blocks[end + 1].lines)
+            blocks[end + 1].shape is Shape.CODE or self._is_in(text, blocks[end + 1].lines)
         ):
             end += 1
+        while start > 0 and blocks[start].shape is Shape.CODE:  # Code went with the rule above it.
+            if blocks[start - 1].shape is Shape.HEADING:
+                break
+            start -= 1
         # A list item that lost its bullet stood alone, and shares the sentence above it.
-        stood_alone = blocks[start].is_item and not self._has_bullet(text, blocks[start].lines)
+        stood_alone = blocks[start].shape is Shape.ITEM and not self._has_bullet(
+            text, blocks[start].lines
+        )
         while start > 0 and not stood_alone and self._is_in(text, blocks[start - 1].lines):
             start -= 1
         return self._passage(Lines(blocks[start].lines.first, blocks[end].lines.last))
@@ -97,8 +107,15 @@ class RuleFinder:
         for rule in self.rules:
             if rule.lines == lines:
                 return rule
-            if lines.first in rule.lines.numbers and lines.last <= rule.lines.last:
-                return rule._replace(words=markdown_rules.without_bullet(words), lines=lines)
+            if rule.lines.last >= lines.first and rule.lines.first <= lines.last:
+                is_one_item = any(b.shape is Shape.ITEM and b.lines == lines for b in self._blocks)
+                leads = tuple(each for each in rule.lead_lines if each.last < lines.first)
+                return rule._replace(
+                    lead=rule.lead if leads else "",
+                    words=without_marker(words) if is_one_item else words,
+                    lines=lines,
+                    lead_lines=leads,
+                )
         return Rule((), "", words, lines)
 
     def _is_whole_blocks(self, lines: Lines) -> bool:
@@ -106,11 +123,12 @@ class RuleFinder:
         return not any(
             block.lines.first < lines.first <= block.lines.last
             or block.lines.first <= lines.last < block.lines.last
-            for block in self._document.blocks
+            for each in self._document.blocks
+            for block in each.items or [each]
         )
 
     def _line_says(self, number: int, stored: str) -> bool:
-        return says(_BULLET.sub("", stored), _BULLET.sub("", self._lines[number - 1]))
+        return says(stored, self._own_words[number - 1])
 
     def _is_in(self, text: str, lines: Lines) -> bool:
         """Whether each of the lines ends a line of the text, which may start with headings."""
@@ -124,6 +142,19 @@ class RuleFinder:
         return self._is_in(text, Lines(lines.first, lines.first))
 
     @cached_property
+    def _blocks(self) -> list[Block]:
+        """The file's blocks, with the items of each bulleted list in its place."""
+        return [
+            each
+            for block in self._document.blocks
+            for each in (block.items if block.shape is Shape.BULLETS else [block])
+        ]
+
+    @cached_property
+    def _own_words(self) -> list[str]:
+        return [own_words_of(line) for line in self._lines]
+
+    @cached_property
     def _filled_lines(self) -> list[int]:
         return [number for number, line in enumerate(self._lines, 1) if line.strip()]
 
@@ -133,6 +164,21 @@ class RuleFinder:
         for rule in self.rules:
             rules[wording(rule.words)].append(rule)
         return rules
+
+
+def can_be_found(memory: Memory) -> bool:
+    """False if none of its words were kept, or all of them are masked."""
+    return bool(_HIDDEN.sub("", _recorded_words(memory)).strip())
+
+
+def _recorded_words(memory: Memory) -> str:
+    """A very long line was not recorded, but the memory's text may still have it."""
+    if memory.original is None or memory.kind is Kind.PROGRESS:
+        return ""
+    if memory.original.words:
+        return memory.original.words
+    line = max(rule_of(memory).words.split("\n"), key=len)
+    return line if len(line) >= MAX_LINE_CHARACTERS else ""
 
 
 def says(stored: str, written: str) -> bool:

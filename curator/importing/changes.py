@@ -13,8 +13,9 @@ from curator.agents.agent import Agent
 from curator.base.hashing import digest
 from curator.formats import memory_index
 from curator.formats.importer import File, titled
-from curator.formats.markdown_rules import Document, kind_of
+from curator.formats.markdown_rules import Document
 from curator.formats.rule import Rule
+from curator.formats.rule_kinds import kind_of
 from curator.instructions.importers import InstructionFiles
 from curator.memory.model import Flag, Memory, Status, wording
 from curator.memory.proposal import Proposal
@@ -153,7 +154,7 @@ def _topic_texts(file: File, known: Set[str]) -> list[str]:
     A notebook, which is long or does not say what it is about, gives one for each section.
     """
     title, body = file.fields().word("description"), normalise(file.body)
-    parts = list(Document(body).rules())
+    parts = list(Document(body, is_notebook=True).rules())
     new = [part for part in parts if not _digests([part.words]) <= known]
     if len(new) == len(parts) and len(body) <= _MAX_TOPIC_CHARACTERS:
         is_one_item = len(parts) == 1 and body.startswith("- ")

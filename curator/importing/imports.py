@@ -10,11 +10,14 @@ from curator.base.errors import InputError, RefusedError
 from curator.base.files import checkout_root
 from curator.base.words import count, shorten
 from curator.formats import pending
-from curator.formats.importer import MAX_FILE_BYTES, File, Importer
+from curator.formats.importer import MAX_FILE_BYTES, File, Importer, PassedOver
+from curator.importing import following
 from curator.importing.claude_mem import ClaudeMem
 from curator.importing.cligate import CliGate
+from curator.importing.following import Reading
 from curator.instructions import locations
-from curator.instructions.importers import InstructionFiles, ProgressFile
+from curator.instructions.importers import InstructionFiles
+from curator.instructions.progress import ProgressFile
 from curator.memory.model import MAX_MEMORIES, Place
 from curator.memory.proposal import Proposal
 from curator.projects.checkout import existing_folder
@@ -23,6 +26,7 @@ from curator.projects.project import TEAM_FOLDER
 from curator.review import evidence
 from curator.review.curator import Curator
 from curator.store import ledger
+from curator.store.snapshot import Snapshot
 
 _OTHER_FILES_TITLE = "Other files"
 _BATCH_PROPOSALS = 500
@@ -38,16 +42,22 @@ class Survey:
     """By the importer's title, and then by the key under which the ledger records each."""
     unchanged: int = 0
     problems: list[tuple[Path, str]] = field(default_factory=list)
+    passed_over: list[PassedOver] = field(default_factory=list)
+    updates: following.Updates = field(default_factory=following.Updates)
 
     @property
     def total(self) -> int:
-        return sum(map(len, self.new.values()))
+        return sum(map(len, self.new.values())) + len(self.updates.retirements)
 
     def counts(self) -> list[str]:
         lines = []
         for title, proposals in self.new.items():
             files = {proposal.source.origin for proposal in proposals.values()}
-            lines.append(f"{title}: {count(len(proposals))} in {count(len(files), 'file')}")
+            line = f"{title}: {count(len(proposals))} in {count(len(files), 'file')}"
+            edited = sum(bool(each.replaces and each.original) for each in proposals.values())
+            lines.append(f"{line}, {edited:,} in place of an earlier wording" if edited else line)
+        if retirements := self.updates.retirements:
+            lines.append(f"Deleted from their files: {count(len(retirements))} to retire")
         return lines
 
 
@@ -66,34 +76,31 @@ def survey(curator: Curator, paths: Sequence[Path] = (), only: Collection[str] =
     """Find what is new at the paths, or else in the agents' folders and all known checkouts."""
     found = Survey()
     roots = known_roots(curator)
+    stored = curator.store.read()
     chosen = [importer for importer in all_importers() if not only or importer.name in only]
-    if paths:
-        start = [each for path in paths for each in _files_at(path.absolute())]
+    named = [path.absolute() for path in paths]
+    deleted = following.deleted_files(stored)
+    if named:
+        start = [each for path in named for each in _files_at(path)]
+        searched = [path for path in named if _is_project(path)]
+        deleted = [path for path in deleted if any(map(path.is_relative_to, named))]
     else:
         start = [path for importer in chosen for path in sorted(importer.discover(roots))]
-    queue = deque(File(path, roots) for path in start)
-    seen = set()
-    curated_folder = curator.home.curated.resolve()
-    imported = ledger.Ledger(curator.home.imported).taken()
-    while queue:
-        file = queue.popleft()
-        real = file.path.resolve()
-        if real in seen or real.is_relative_to(curated_folder):
-            continue
-        seen.add(real)
-        try:
-            title, proposals, linked = _read(curator, file)
-        except InputError as error:
-            found.problems.append((file.path, curator.mask(str(error))))
-            continue
-        loader = next((p.original.loaded_by for p in proposals if p.original), file.loaded_by)
-        queue += (File(path, roots, loader) for path in linked)
-        for proposal in _valid_proposals(curator, file, proposals, found):
-            key = ledger.import_key(real, proposal)
-            if key in imported:
+        searched = roots
+    found.passed_over += (each for importer in chosen for each in importer.passed_over(searched))
+    readings = list(_read_all(curator, [File(path, roots) for path in start], found))
+
+    followed = [reading for _, reading in readings if reading.file.is_markdown]
+    if not only:
+        followed += (Reading(File(path, roots, content=b"")) for path in deleted)
+    found.updates = following.compare(stored, followed)
+    for title, reading in readings:
+        for item in reading.items:
+            if item.is_known:
                 found.unchanged += 1
             else:
-                found.new.setdefault(title, {})[key] = proposal
+                found.new.setdefault(title, {})[item.key] = item.proposal
+    found.passed_over = _worth_naming(found.passed_over, stored, [each for _, each in readings])
     return found
 
 
@@ -118,18 +125,86 @@ def propose(
             ledger.Ledger(curator.home.imported).add(batch)
         new += sum(not each.is_repeat for each in admitted)
         advance(len(batch))
-    repeats = f" {len(pairs) - new:,} more said what you have already." if new < len(pairs) else ""
-    return f"Imported {count(new)} for review.{repeats}"
+    sentences = [f"Imported {count(new)} for review."] if pairs else []
+    if new < len(pairs):
+        sentences.append(f"{len(pairs) - new:,} more said what you have already.")
+    if retirements := found.updates.retirements:
+        curator.propose(retirements)
+        advance(len(retirements))
+        sentences.append(f"Proposed to retire {count(len(retirements))}.")
+    sentences += catch_up(curator, found)
+    return " ".join(sentences) or "There is nothing new to import."
 
 
-def _read(curator: Curator, file: File) -> tuple[str, list[Proposal], list[Path]]:
-    """The title of the file's importer, the file's proposals, and the files that it links to."""
-    if importer := importer_of(file):
-        return importer.title, list(importer.read(file)), list(importer.linked(file))
+def catch_up(curator: Curator, found: Survey) -> list[str]:
+    """Store what has changed for earlier imports. Returns a sentence for each kind of change."""
+    updates = found.updates
+    if updates:
+        with curator.change() as transaction:
+            following.record(transaction, updates)
+    sentences = []
+    if updates.withdrawn:
+        outdated = count(len(updates.withdrawn), "proposal")
+        sentences.append(f"Withdrew {outdated} that the files no longer bear out.")
+    if updates.reworded:
+        inverted = count(len(updates.reworded), "proposal")
+        sentences.append(f"Put back the prohibition that {inverted} had lost.")
+    return sentences
+
+
+def _read_all(
+    curator: Curator, files: Sequence[File], found: Survey
+) -> Iterator[tuple[str, Reading]]:
+    """Each file and what it imports, once, with the title of its importer."""
+    shared, private = deque(files), deque[File]()
+    seen = set()
+    curated_folder = curator.home.curated.resolve()
+    imported = ledger.Ledger(curator.home.imported).taken()
+    while shared or private:
+        # A file is private only if nothing that the team sees imports it.
+        file = (shared or private).popleft()
+        real = file.path.resolve()
+        if real in seen or real.is_relative_to(curated_folder):
+            continue
+        seen.add(real)
+        try:
+            importer = importer_of(file)
+            proposals = list(importer.read(file)) if importer else _read_json(curator, file)
+            linked = list(importer.linked(file)) if importer else []
+        except InputError as error:
+            found.problems.append((file.path, curator.mask(str(error))))
+            continue
+        for each in linked:
+            queue = private if each.link and each.link.is_private else shared
+            queue.append(each)
+        found.passed_over += file.passed_over
+        valid = _valid_proposals(curator, file, proposals, found)
+        items = [following.item(real, proposal, imported) for proposal in valid]
+        if importer:
+            yield importer.title, Reading(file, items, importer.is_topic(file))
+        else:
+            yield _OTHER_FILES_TITLE, Reading(file, items)
+
+
+def _read_json(curator: Curator, file: File) -> list[Proposal]:
     if file.path.suffix.lower() not in pending.JSON_SUFFIXES:
         raise InputError("is not Markdown, JSON or a database that memcurator knows")
     content = file.text.encode()[:MAX_FILE_BYTES]
-    return _OTHER_FILES_TITLE, pending.read(file.path.name, content, curator.now()), []
+    return pending.read(file.path.name, content, curator.now())
+
+
+def _worth_naming(
+    passed_over: Sequence[PassedOver], stored: Snapshot, readings: Sequence[Reading]
+) -> list[PassedOver]:
+    """Each file once, and none that was imported after all, now or earlier."""
+    with_news = {each.file.path for each in readings if not all(i.is_known for i in each.items)}
+    originals = {memory.original.path for memory in stored.memories.values() if memory.original}
+    taken = {*map(Path, originals), *(each.file.path for each in readings if each.items)}
+    return [
+        each
+        for each in {each.path: each for each in passed_over}.values()
+        if (each.path in with_news if each.is_partly else each.path not in taken)
+    ]
 
 
 def _valid_proposals(
@@ -159,14 +234,18 @@ def _files_at(path: Path) -> list[Path]:
     """The file itself, a project's instruction files, or all importable files of another folder."""
     if not path.is_dir():
         return [path]
-    signs_of_a_project = (".git", *locations.agent_folders(), *locations.project_files())
-    is_project = any((path / name).exists() for name in signs_of_a_project)
-    # An agent may keep its memory folder in git, which does not make that a project.
-    is_memory_folder = path.name == "memories" and (path / "MEMORY.md").exists()
-    if is_memory_folder or not is_project:
+    if not _is_project(path):
         return _importable_files_in(path)
     discovered = (sorted(importer.discover([path])) for importer in all_importers())
     return [file for files in discovered for file in files if file.is_relative_to(path)]
+
+
+def _is_project(path: Path) -> bool:
+    # An agent may keep its memory folder in git, which does not make that a project.
+    if path.name == "memories" and (path / "MEMORY.md").exists():
+        return False
+    signs = (".git", *locations.agent_folders(), *locations.project_files())
+    return any((path / name).exists() for name in signs)
 
 
 def _importable_files_in(folder: Path) -> list[Path]:

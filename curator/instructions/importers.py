@@ -1,16 +1,23 @@
-"""Imports instruction files, any other Markdown that is named, and `PROGRESS.md`."""
+"""Imports instruction files, what they bring in with `@`, and any other Markdown that is named."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from curator.agents import registry
-from curator.formats.importer import File, Importer
+from curator.base.home import abbreviate
+from curator.formats.importer import File, Importer, Link, PassedOver
 from curator.formats.markdown_rules import Document
-from curator.instructions import locations
+from curator.formats.rule import Rule
+from curator.formats.rule_kinds import kind_of
+from curator.instructions import locations, scopes
 from curator.memory.model import Kind, Scope
 from curator.memory.proposal import Proposal
+
+_MAX_PARTS_OF_A_NOTE = 12
+_MIN_SHARE_OF_RULES = 0.5
+"""A longer imported file with fewer rules than this is a document, such as a README."""
 
 
 class InstructionFiles(Importer):
@@ -23,25 +30,96 @@ class InstructionFiles(Importer):
         for root in roots:
             yield from locations.instruction_files(root)
 
+    def passed_over(self, roots: Sequence[Path]) -> Iterator[PassedOver]:
+        for root in roots:
+            for path in locations.links_out_of(root):
+                yield PassedOver(path, "it is a link that leads out of the project")
+            for path in locations.files_above(root):
+                yield PassedOver(path, "it is for every project below it", "--global")
+
     def recognises(self, file: File) -> bool:
         return file.is_markdown
 
-    def read(self, file: File) -> Iterable[Proposal]:
-        loader = locations.loader_by_folder(file.path) or locations.loader_by_name(file.path)
-        return file.rules(
-            file.body,
-            loader.title if loader else file.loaded_by,
-            files=file.fields().words("paths", "globs", "applyTo") or _subfolder(file),
-            is_private=".local." in file.path.name,
-            **_place_fields(file),
-        )
+    def read(self, file: File) -> Iterator[Proposal]:
+        is_on_one_subject = not locations.is_main_file(file.path) and file.link is None
+        document = Document(file.body, keeps_title=is_on_one_subject)
+        rules = list(document.passages() if locations.is_notes(file.path) else document.rules())
+        if file.link and _is_a_document(file, rules):
+            why = f"{abbreviate(file.link.source)} imports it, but it is not mainly rules"
+            file.passed_over.append(PassedOver(file.path, why))
+            return
+        place = place_fields(file)
+        file_scope = scopes.declared(file.fields())
+        for rule in rules:
+            yield file.proposal(
+                rule.text,
+                _loaded_by(file),
+                rule,
+                kind=kind_of(rule),
+                files=file_scope or _scope_by_headings(file, rule) or _subfolder(file),
+                is_private=_is_private(file),
+                **place,
+            )
 
-    def linked(self, file: File) -> Iterator[Path]:
-        limit = _checkout_root(file) or _personal_folder(file) or file.path.parent
+    def linked(self, file: File) -> Iterator[File]:
+        """The user's own files may import any file. A repository's may not leave it."""
+        is_global = _is_global(file)
+        limit = Path(file.path.anchor) if is_global else _checkout_root(file) or file.path.parent
+        link = Link(file.path, _loaded_by(file), _is_private(file), is_global)
+        importer = abbreviate(file.path)
         for name in Document(file.body).imports():
             path = Path(os.path.normpath(file.path.parent / os.path.expanduser(name)))  # noqa: PTH111
-            if File(path).is_markdown and locations.is_inside(path, limit):
-                yield path
+            imported = File(path, file.roots, link)
+            if not os.path.isfile(path):  # noqa: PTH113 (it never raises)
+                continue
+            if not imported.is_markdown:
+                why = f"{importer} imports it, but it is not Markdown"
+                file.passed_over.append(PassedOver(path, why, options=None))
+            elif not locations.is_inside(path, limit):
+                why = f"{importer} imports it from outside the project"
+                file.passed_over.append(PassedOver(path, why))
+            else:
+                yield imported
+
+
+def place_fields(file: File) -> dict[str, Any]:
+    """The fields that place a proposal: everywhere, in the file's checkout, or by its folder."""
+    if _is_global(file):
+        return {"place": Scope.GLOBAL}
+    if root := _checkout_root(file):
+        return {"cwd": root}
+    for folder in file.path.parents:
+        if folder.name in locations.agent_folders():
+            return {"cwd": folder.parent}
+    return {"cwd": file.path.parent}
+
+
+def _is_a_document(file: File, rules: Sequence[Rule]) -> bool:
+    if locations.loader_title(file.path) or len(rules) <= _MAX_PARTS_OF_A_NOTE:
+        return False
+    orders = [rule for rule in rules if kind_of(rule) in (Kind.DIRECTIVE, Kind.PROCEDURE)]
+    return len(orders) < _MIN_SHARE_OF_RULES * len(rules)
+
+
+def _loaded_by(file: File) -> str | None:
+    return locations.loader_title(file.path) or (file.link.loaded_by if file.link else None)
+
+
+def _is_private(file: File) -> bool:
+    return ".local." in file.path.name or bool(file.link and file.link.is_private)
+
+
+def _is_global(file: File) -> bool:
+    if file.link and file.link.is_global:
+        return True
+    return any(file.path.is_relative_to(agent.folder()) for agent in registry.all_agents())
+
+
+def _scope_by_headings(file: File, rule: Rule) -> tuple[str, ...]:
+    root = _checkout_root(file) if rule.headings else None
+    if root is None:
+        return ()
+    return scopes.named_by_headings(rule.headings, root.joinpath(*_subfolder(file)), root)
 
 
 def _subfolder(file: File) -> tuple[str, ...]:
@@ -55,45 +133,5 @@ def _subfolder(file: File) -> tuple[str, ...]:
     return (f"{folder.relative_to(root).as_posix()}/",)
 
 
-def _place_fields(file: File) -> dict[str, Any]:
-    """The fields that place a proposal: everywhere, in the file's checkout, or by its folder."""
-    if _personal_folder(file):
-        return {"place": Scope.GLOBAL}
-    if root := _checkout_root(file):
-        return {"cwd": root}
-    for folder in file.path.parents:
-        if folder.name in locations.agent_folders():
-            return {"cwd": folder.parent}
-    return {"cwd": file.path.parent}
-
-
-def _personal_folder(file: File) -> Path | None:
-    folders = (agent.folder() for agent in registry.all_agents())
-    return next(filter(file.path.is_relative_to, folders), None)
-
-
 def _checkout_root(file: File) -> Path | None:
-    if _personal_folder(file):
-        return None
-    for folder in file.path.parents:
-        if os.path.lexists(folder / ".git") or folder in file.roots:
-            return folder
-    return None
-
-
-class ProgressFile(Importer):
-    name = "progress"
-    title = "PROGRESS.md"
-    recognises_broadly = True
-
-    def discover(self, roots: Sequence[Path]) -> Iterator[Path]:
-        for root in roots:
-            named = (path for path in root.glob("*.md") if path.name.lower() == "progress.md")
-            yield from (path for path in named if locations.is_inside(path, root))
-
-    def recognises(self, file: File) -> bool:
-        return file.path.name.lower() == "progress.md"
-
-    def read(self, file: File) -> Iterator[Proposal]:
-        if body := file.body.strip():
-            yield file.proposal(body, None, kind=Kind.PROGRESS, **_place_fields(file))
+    return None if _is_global(file) else file.checkout_root

@@ -1,10 +1,13 @@
 """Where instruction files are, according to what each agent says that it loads."""
 
+import os
+from fnmatch import fnmatch
 from pathlib import Path, PurePosixPath
 
 from curator.agents import registry
 from curator.agents.agent import Agent
-from curator.agents.other_instructions import OTHER_INSTRUCTIONS
+from curator.agents.loading import markdown_below
+from curator.agents.other_instructions import OTHER_INSTRUCTIONS, OtherInstructions
 from curator.base import log
 from curator.base.errors import GitError
 from curator.base.git import git
@@ -12,10 +15,39 @@ from curator.base.git import git
 
 def instruction_files(root: Path) -> list[Path]:
     """Every instruction file in a checkout, whichever tool it is for, apart from `@imports`."""
-    paths = [path for path in _markdown_files(root) if loader_by_name(path)]
-    paths += rule_files(root)
-    paths += (path for other in OTHER_INSTRUCTIONS for path in root.glob(other.pattern))
-    return sorted({path for path in paths if is_inside(path, root)})
+    return [path for path in _candidates(root) if is_inside(path, root)]
+
+
+def links_out_of(root: Path) -> list[Path]:
+    """The instruction files that `instruction_files` leaves out, as they are really elsewhere."""
+    return [path for path in _candidates(root) if path.is_file() and not is_inside(path, root)]
+
+
+def files_above(root: Path) -> list[Path]:
+    """The instruction files in the folders above a checkout, which some agents load too."""
+    paths = [
+        folder / name for folder in root.parents for name in project_files() if "/" not in name
+    ]
+    return [path for path in paths if os.path.isfile(path)]  # noqa: PTH113 (it never raises)
+
+
+def loader_title(path: Path) -> str | None:
+    """The name of the tool that loads a file, going by where the file is."""
+    if agent := loader_by_folder(path) or loader_by_name(path):
+        return agent.title
+    other = _other_instructions(path)
+    return other.loaded_by if other else None
+
+
+def is_main_file(path: Path) -> bool:
+    """Whether it holds a tool's general instructions, unlike the files in a folder of rules."""
+    other = _other_instructions(path)
+    return bool(loader_by_name(path) or (other and "*" not in other.pattern))
+
+
+def is_notes(path: Path) -> bool:
+    other = _other_instructions(path)
+    return other is not None and other.is_notes
 
 
 def is_inside(path: Path, folder: Path) -> bool:
@@ -37,12 +69,13 @@ def personal_files() -> list[Path]:
 
 
 def rule_files(root: Path) -> list[Path]:
-    return [path for folder in _rules_folders() for path in root.glob(f"{folder}/**/*.md")]
+    return [path for folder in _rules_folders() for path in markdown_below(root / folder)]
 
 
 def agent_folders() -> set[str]:
     """The folders in a project that hold an agent's instructions rather than code."""
-    nested = [name for name in (*project_files(), *_rules_folders()) if "/" in name]
+    patterns = (other.pattern for other in OTHER_INSTRUCTIONS)
+    nested = [name for name in (*project_files(), *_rules_folders(), *patterns) if "/" in name]
     return {name.partition("/")[0] for name in nested}
 
 
@@ -60,6 +93,20 @@ def loader_by_folder(path: Path) -> Agent | None:
     for agent in registry.all_agents():
         if agent.rules_folder and f"/{agent.rules_folder}/" in path.as_posix():
             return agent
+    return None
+
+
+def _candidates(root: Path) -> list[Path]:
+    paths = [path for path in _markdown_files(root) if loader_by_name(path)]
+    paths += rule_files(root)
+    paths += (path for other in OTHER_INSTRUCTIONS for path in root.glob(other.pattern))
+    return sorted(set(paths))
+
+
+def _other_instructions(path: Path) -> OtherInstructions | None:
+    for other in OTHER_INSTRUCTIONS:
+        if fnmatch(path.as_posix(), f"*/{other.pattern.replace('**/', '')}"):
+            return other
     return None
 
 

@@ -77,6 +77,11 @@ _KIND_NAMES = {
     "sessionsummary": Kind.SUMMARY,
 }
 _LABEL = re.compile(r"(?:#+ +)?\**(?P<label>[A-Za-z][A-Za-z _-]{1,24}?)\**(?::\**|$) *(?P<rest>.*)")
+_DECORATED_HEADING = re.compile(r"#+ +[\W\d]*+(?P<label>[A-Za-z ]{2,25})(?:\(.*\))?\W*$")
+"""Such as `## 🎯 Next steps (phase 2)`."""
+_HEADING_OF_NEXT_STEP = re.compile(
+    r"(?i)#+ +[\W\d]*+(?:(?:[\w'’]+ ){0,3}next\b(?![.-]?js)|下一步|次のステップ|다음 (?:단계|작업))"
+)
 _LIST_ITEM = re.compile(r" ?(?:[-*+•]|(?P<number>\d{1,3})[.)]) +(?P<rest>.*)")
 _SECTIONS_BY_LABEL = {
     kind: {word: section for section in sections for word in section.keywords}
@@ -141,11 +146,16 @@ def label_length(kind: Kind, line: str) -> int:
 
 def _section_start(kind: Kind, line: str) -> tuple[Section, str] | None:
     """The section that a line opens, and the rest of the line."""
+    sections = _SECTIONS_BY_LABEL[kind]
     match = _LABEL.match(line)
-    if not match:
-        return None
-    section = _SECTIONS_BY_LABEL[kind].get(keyword(match["label"]))
-    return (section, match["rest"]) if section else None
+    if match and (section := sections.get(keyword(match["label"]))):
+        return section, match["rest"]
+    heading = _DECORATED_HEADING.match(line)
+    if heading and (section := sections.get(keyword(heading["label"]))):
+        return section, ""
+    if kind is Kind.PROGRESS and _HEADING_OF_NEXT_STEP.match(line):
+        return sections["next"], ""
+    return None
 
 
 def _sections(kind: Kind, text: str) -> dict[Section | None, list[str]]:

@@ -151,6 +151,8 @@ class Original(Record):
     """Whether the file is private to the user. Such a memory is never exported."""
     is_removed: bool = False
     """Whether `apply` has taken it out of the file."""
+    has_left: bool = False
+    """Whether an import has found those words changed or deleted, and has acted on that."""
 
 
 class Verdict(Record):

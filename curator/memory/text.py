@@ -36,6 +36,11 @@ def without_bold(markdown: str) -> str:
     return _BOLD.sub(r"\1", markdown)
 
 
+def blank_out(pattern: re.Pattern[str], text: str) -> str:
+    """The text without what the pattern matches, apart from line ends, so that no line moves."""
+    return pattern.sub(lambda found: "\n" * found[0].count("\n"), text)
+
+
 def folder_name(path: object) -> str:
     """The last part of a path that may be from another system."""
     return normalise(re.split(r"[/\\]", str(path).rstrip("/\\"))[-1])

@@ -20,6 +20,8 @@ def mark_disputed(transaction: Transaction, correction: Memory) -> None:
         # Agents are shown this sentence, so it has none of the unreviewed words.
         today = dates.day(transaction.now)
         sentence = f"A session found it wrong on {today}; a correction awaits review."
+        if correction.original:
+            sentence = f"Its source file had changed by {today}; the new wording awaits review."
         concern = Concern(cause=Cause.REPORTED, sentence=sentence, subject=correction.id)
         transaction.put(wrong.replace(concerns=(concern, *wrong.concerns)))
         transaction.log(Verb.REPORTED, Via.AUTO, [Change(id=wrong.id)])

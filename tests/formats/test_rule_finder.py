@@ -44,7 +44,7 @@ def memory(text, original):
 
 def imported(text):
     file = File(Path("/shop/CLAUDE.md"), content=text.encode())
-    return [memory(each.text, each.original) for each in file.rules(file.body, None)]
+    return [memory(each.text, each.original) for each in file.notes(file.body, None)]
 
 
 def released(text, longest_line):

@@ -163,14 +163,14 @@ applies_to: cwd={shop}; reuse_rule=always
     put(files, Path.home() / ".codex/memories")
     memories = imported()
     assert {text: (m["kind"], m["project"] or m["scope"]) for text, m in memories.items()} == {
-        "Wants small commits": ("directive", "shop"),
-        "Seeding twice corrupts the cart": ("fact", "shop"),
-        "It has no header at all.": ("fact", "unassigned"),
+        "Checkout: Wants small commits": ("directive", "shop"),
+        "Checkout: Seeding twice corrupts the cart": ("fact", "shop"),
+        "Loose: It has no header at all.": ("fact", "unassigned"),
         "User preferences: Prefers short answers.": ("directive", "global"),
         "Fixed the rounding.": ("summary", "shop"),
         "Ship it\n1. Tag.": ("procedure", "global"),
     }
-    assert memories["Wants small commits"]["source"]["session_id"] == SESSION
+    assert memories["Checkout: Wants small commits"]["source"]["session_id"] == SESSION
     assert (
         imported(Path.home() / ".codex/memories/raw_memories.md")["Raw words."]["project"] == "blog"
     )

@@ -9,7 +9,7 @@ from curator.agents.agent import Agent, parts_below
 from curator.agents.claude import paths
 from curator.agents.events import Event
 from curator.agents.folder_names import dashed
-from curator.agents.loading import Loader, by_paths_field, read_file
+from curator.agents.loading import Loader, by_paths_field, markdown_below, read_file
 from curator.base.files import checkout_root
 
 if TYPE_CHECKING:
@@ -62,7 +62,7 @@ class Claude(Agent):
         return os.environ.get("CLAUDE_CODE_SESSION_ID")
 
     def personal_instructions(self) -> list[Path]:
-        return [self.folder() / "CLAUDE.md", *self.folder().glob("rules/**/*.md")]
+        return [self.folder() / "CLAUDE.md", *markdown_below(self.folder() / "rules")]
 
     def load_instructions(self, loader: Loader) -> None:
         """It reads AGENTS.md only if that is imported, or if it finds no file of its own."""

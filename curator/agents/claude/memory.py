@@ -1,16 +1,21 @@
 """Claude Code's auto memory: an index called `MEMORY.md`, and a file for each topic."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from curator.agents import folder_names
 from curator.agents.claude import paths, settings
 from curator.agents.claude.transcripts import ClaudeReader
-from curator.agents.topic_memory import TopicMemory, project_root
+from curator.agents.topic_memory import TopicMemory, project_root, session_of, working_folder
 from curator.formats import memory_index
 from curator.formats.importer import File, located
 from curator.memory.model import Scope
+
+_SESSION_ID = re.compile(r"[\w-]{1,64}")
+_WORKTREES = "/.claude/worktrees"
 
 
 class ClaudeMemory(TopicMemory):
@@ -64,7 +69,18 @@ class ClaudeMemory(TopicMemory):
                     {"place": Scope.GLOBAL} if is_personal else located(str(folder.parent.parent))
                 )
             if folder.name == "memory":
-                return located(
-                    project_root(folder.parent, tuple(file.roots), "*.jsonl", ClaudeReader)
-                )
+                return located(_working_folder(file, folder.parent))
         return {}
+
+
+def _working_folder(file: File, project: Path) -> str | None:
+    """Folders whose names differ only in punctuation, or in non-Latin letters, share `project`."""
+    session_id = session_of(file) or ""
+    if _SESSION_ID.fullmatch(session_id):
+        own = working_folder(project / f"{session_id}.jsonl", ClaudeReader)
+        if own and folder_names.dashed(Path(own)) == project.name:
+            return own.partition(_WORKTREES)[0]
+    # A worktree's memory is about its repository, and outlives it.
+    repository, _, _ = project.name.partition(folder_names.dashed(Path(_WORKTREES)))
+    found = project_root(project.parent / repository, tuple(file.roots), "*.jsonl", ClaudeReader)
+    return found or project_root(project, tuple(file.roots), "*.jsonl", ClaudeReader)

@@ -4,15 +4,20 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from curator.agents.codex import paths
+from curator.agents.codex import folders, paths
 from curator.formats import sqlite
 from curator.formats.importer import File, Importer, located, moment, read_skill
 from curator.formats.markdown_rules import Document
-from curator.memory.model import Kind, Scope, Source
+from curator.formats.rule_kinds import kind_of
+from curator.memory.model import MAX_MEMORY_BYTES, Kind, Lines, Scope, Source
 from curator.memory.proposal import Proposal
+from curator.memory.text import blank_out
 
 _LOADER = "Codex"
 _GROUP = re.compile(r"(?mi)^(?=# Task Group\b)")
+_GROUP_TITLE = re.compile(r"(?i)\A# Task Group\b:?(.*)")
+_VERSION = re.compile(r"\A\s*v\d+\s*\n")
+_TASK_START = re.compile(r"(?mi)^(?=#{2,3} Task\b)")
 _TASK = re.compile(r"(?msi)^## Task (\d+)\b(.*?)(?=^## |\Z)")
 _TASK_MARK = re.compile(r"\s*\[Task (\d+)[^\]\n]*\]", re.IGNORECASE)
 _THREAD = re.compile(r"(?m)^## Thread `?([\w-]+)`?[ \t]*$")
@@ -68,7 +73,7 @@ class CodexMemory(Importer):
             return _rows(file)
         text = file.text
         if _GROUP.search(text):
-            return (each for group in _GROUP.split(text) for each in _group(file, group))
+            return _groups(file)
         if len(threads := _THREAD.split(text)) > 1:
             pairs = zip(threads[1::2], threads[2::2], strict=True)
             return (
@@ -78,42 +83,67 @@ class CodexMemory(Importer):
             return read_skill(file, _LOADER, place=Scope.GLOBAL)
         if file.is_under("rollout_summaries") or _HEADER.match(text.lstrip()):
             return _session(file, text)
-        general = _INDEX.sub("", re.sub(r"\A\s*v\d+\s*\n", "", file.body))
-        return file.rules(general, _LOADER, source=Source(agent="codex"), place=Scope.GLOBAL)
+        return _general_notes(file)
 
 
-def _group(file: File, group: str) -> Iterator[Proposal]:
+def _general_notes(file: File) -> Iterator[Proposal]:
+    """Codex gives these to every session, but one that opens with a project is about that."""
+    notes = blank_out(_INDEX, blank_out(_VERSION, file.body))
+    for proposal in file.notes(notes, _LOADER, source=Source(agent="codex")):
+        opening, _, _ = (proposal.original.words if proposal.original else "").partition(", ")
+        checkout = folders.checkout_named(opening, file.roots)
+        yield proposal.replace(**located(checkout) or {"place": Scope.GLOBAL})
+
+
+def _groups(file: File) -> Iterator[Proposal]:
+    lines_above = 0
+    for group in _GROUP.split(file.text):
+        yield from _group(file, group, lines_above)
+        lines_above += group.count("\n")
+
+
+def _group(file: File, group: str, lines_above: int) -> Iterator[Proposal]:
     """The lessons of a task group. Its tasks only say which sessions those came from."""
     tasks = {number: _attributes(body) for number, body in _TASK.findall(group)}
     first = next(iter(tasks.values()), {})
-    shared = _attributes(dict(_HEADER.findall(group)).get("applies_to", ""))
-    lessons = _HEADER.sub("", _TASK.sub("", re.sub(r"(?i)\A# Task Group.*", "", group)))
-    for rule in Document(lessons).rules():
-        cited = _TASK_MARK.search(rule.words)
+    title = _GROUP_TITLE.match(group)
+    headings = (title[1].strip(),) if title and title[1].strip() else ()
+    applies_to = dict(_HEADER.findall(group)).get("applies_to", "")
+    shared, _, _ = applies_to.partition("reuse_rule=")
+    lessons = blank_out(_HEADER, blank_out(_TASK, blank_out(_GROUP_TITLE, group)))
+    for found in Document(lessons, is_notebook=True).rules():
+        cited = _TASK_MARK.search(found.words)
         task = tasks.get(cited[1], {}) if cited else first if len(tasks) == 1 else {}
-        is_preference = any("preference" in heading.lower() for heading in rule.headings)
-        folders = (each.get("cwd", "") for each in (shared, task, first))
+        is_preference = any("preference" in heading.lower() for heading in found.headings)
+        lines = Lines(found.lines.first + lines_above, found.lines.last + lines_above)
+        rule = found._replace(headings=headings, lines=lines)
         yield file.proposal(
-            _TASK_MARK.sub("", rule._replace(headings=()).text),
+            _TASK_MARK.sub("", rule.text),
             _LOADER,
-            rule.words,
+            rule,
             _source(task),
-            kind=Kind.DIRECTIVE if is_preference else Kind.FACT,
-            **located(next((f for f in folders if re.match(r"[/~]|\w:\\", f)), None)),
+            kind=Kind.DIRECTIVE if is_preference else kind_of(rule._replace(headings=())),
+            **located(folders.project_folder(shared, task.get("cwd", ""), first.get("cwd", ""))),
         )
 
 
-def _session(file: File, text: str) -> Iterable[Proposal]:
+def _session(file: File, text: str) -> Iterator[Proposal]:
+    """One summary, or if that would be long, one for each task."""
     header = {name: value.strip() for name, value in reversed(_HEADER.findall(text))}
     body = _HEADER.sub("", text).strip()
-    fields = {**located(header.get("cwd")), "branch": header.get("git_branch") or None}
-    if len(body) > _LONGEST_WHOLE:
-        return file.rules(body, _LOADER, source=_source(header), **fields)
-    return (
-        [file.proposal(body, _LOADER, body, _source(header), kind=Kind.SUMMARY, **fields)]
-        if body
-        else []
-    )
+    fields = {
+        **located(folders.project_folder(header.get("cwd", ""))),
+        "branch": header.get("git_branch") or None,
+        "kind": Kind.SUMMARY,
+    }
+    opening, *tasks = _TASK_START.split(body)
+    parts = [body] if len(body) <= _LONGEST_WHOLE or not tasks else [opening + tasks[0], *tasks[1:]]
+    for part in map(str.strip, parts):
+        if len(part.encode()) > MAX_MEMORY_BYTES:
+            for passage in Document(part).passages():
+                yield file.proposal(passage.text, _LOADER, passage.words, _source(header), **fields)
+        elif part:
+            yield file.proposal(part, _LOADER, part, _source(header), **fields)
 
 
 def _rows(file: File) -> Iterator[Proposal]:

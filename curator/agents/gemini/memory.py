@@ -44,13 +44,13 @@ class GeminiMemory(Importer):
         if file.path.suffix == ".patch":  # Its counts are often wrong, so only its lines are read.
             lines = file.text.split("\n")
             added = (line[1:] if line[:1] == "+" and line[:4] != "+++ " else "" for line in lines)
-            return file.rules("\n".join(added), None, source=source, **place)
+            return file.notes("\n".join(added), None, source=source, **place)
         if file.path.name == "SKILL.md":
             return read_skill(file, _LOADER, **place)
         body = file.body
         if file.path.name == memory_index.NAME:
             body = memory_index.without_pointers(body, file.path.parent)
-        return file.rules(body, _LOADER, source=source, **place)
+        return file.notes(body, _LOADER, source=source, **place)
 
 
 def _project(file: File) -> Path | None:

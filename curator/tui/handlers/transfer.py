@@ -31,14 +31,15 @@ async def import_memories(pane: Pane) -> None:
     pane.status.say("Looking for other tools' memories…", themes.MUTED)
     found = await pane.read(imports.survey)
     pane.status.say("")
+    job = partial(jobs.import_memories, survey=found)
     if not found.total:
-        unread = (
-            f" {count(len(found.problems), 'file')} could not be read: run `memcurator import`."
-        )
-        pane.status.say(f"There is nothing new to import.{unread if found.problems else ''}")
+        left_out = len(found.problems) + len(found.passed_over)
+        advice = f" Left out {count(left_out, 'file')}: run `memcurator import` to see why."
+        pane.status.say(f"There is nothing new to import.{advice if left_out else ''}")
+        if found.updates:
+            pane.background.request(job)
         return
 
-    job = partial(jobs.import_memories, survey=found)
     question = Question(f"Import {count(found.total)} for review?", partial(_counts, found))
     await pane.ask(question, lambda _: pane.background.request(job))
 
@@ -127,6 +128,8 @@ def _counts(found: "Survey", width: int) -> list[Content]:
     lines = [part for line in found.counts() for part in wrapped(plain(line), width)]
     for path, why in found.problems:
         lines += wrapped(plain(f"{abbreviate(path)}: {why}", themes.BAD), width)
+    for each in found.passed_over:
+        lines += wrapped(plain(each.sentence, themes.MUTED), width)
     advice = "They arrive in Pending, with secrets masked. Their files are only read."
     return [*lines, BLANK, *wrapped(plain(advice, themes.MUTED), width)]
 

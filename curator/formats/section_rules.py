@@ -1,0 +1,297 @@
+"""Splits the blocks under one heading into rules.
+
+A rule that stands alone becomes one memory, and carries the lines that introduce it. What makes
+sense only together stays together.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import reduce
+from typing import NamedTuple
+
+from curator.formats import rule_wording
+from curator.formats.markdown_blocks import Block, Shape, is_label
+from curator.formats.rule import Rule
+from curator.memory.model import Lines
+
+MAX_JOINED_CHARACTERS = 2000
+"""What merely reads better together is not joined past this, as a briefing would cut it short."""
+
+_MAX_REPEATED_LEAD_CHARACTERS = 240
+_MIN_SHARE_OF_ENTRIES = 0.6
+_MIN_RULE_WORDS = 3
+
+
+class _Part(NamedTuple):
+    """The blocks between one label or divider and the next."""
+
+    labels: list[Block]
+    blocks: list[Block]
+
+
+def split(blocks: Sequence[Block], title: str, is_notebook: bool) -> Iterator[Rule]:
+    """The rules, without headings. `title` is the heading that the blocks stand under.
+
+    In a notebook each item was written by itself, so neighbours are not joined.
+    """
+    for part in _parts(blocks):
+        yield from _Splitter(part, title, is_notebook).rules()
+
+
+def joined(rule: Rule, block: Block) -> Rule:
+    """The rule, continued by a block."""
+    is_new_paragraph = block.shape is Shape.PARAGRAPH and block.lines.first > rule.lines.last + 1
+    separator = "\n\n" if is_new_paragraph else "\n"
+    words = f"{rule.words}{separator}{block.text}"
+    return rule._replace(words=words, lines=Lines(rule.lines.first, block.lines.last))
+
+
+def led_by(leads: Sequence[Block], rule: Rule) -> Rule:
+    """The rule, with these in front of any lead that it has."""
+    lead = "\n".join(filter(None, (*(block.text for block in leads), rule.lead)))
+    return rule._replace(
+        lead=lead, lead_lines=(*(block.lines for block in leads), *rule.lead_lines)
+    )
+
+
+def _parts(blocks: Sequence[Block]) -> Iterator[_Part]:
+    """Of two labels in a row, the first also covers the labels after the second."""
+    part = _Part([], [])
+    outer: list[Block] = []
+    for block, following in zip(blocks, [*blocks[1:], None], strict=False):
+        if block.shape is Shape.LABEL and _continues_a_rule(block, following, part):
+            part.blocks.append(block._replace(shape=Shape.PARAGRAPH))
+        elif block.shape is Shape.LABEL and part.labels and not part.blocks:
+            outer = part.labels[-1:]
+            part = _Part([*outer, block], [])
+        elif block.shape is Shape.LABEL:
+            yield part
+            part = _Part([*outer, block], [])
+        elif block.shape is not Shape.DIVIDER:
+            part.blocks.append(block)
+        elif part.blocks:
+            yield part
+            part = _Part([], [])
+            outer = []
+    yield part
+
+
+def _continues_a_rule(label: Block, following: Block | None, part: _Part) -> bool:
+    """As `**Example:**` does, above some code."""
+    if following is None or following.is_list or not part.blocks:
+        return False
+    return rule_wording.points_back(label.text)
+
+
+class _Splitter:
+    def __init__(self, part: _Part, title: str, is_notebook: bool) -> None:
+        self._part = part
+        self._title = title
+        self._is_notebook = is_notebook
+        self._labels = part.labels
+        """The labels that are still in force."""
+        self._intro: list[Block] = []
+        """The paragraphs that introduce the next block."""
+        self._list_intro: list[Block] = []
+        """What introduced the last list, which may go on after some code."""
+        self._list: list[Block] = []
+        """That list with its introduction and its code, if it was split."""
+        self._rules: list[Rule] = []
+
+    def rules(self) -> list[Rule]:
+        labels, blocks = self._part
+        if not blocks:
+            return [_rule(label) for label in labels[-1:] if rule_wording.obliges(label.text)]
+        for previous, block, following in zip(
+            [None, *blocks], blocks, [*blocks[1:], None], strict=False
+        ):
+            if block.shape is Shape.PARAGRAPH:
+                self._add_paragraph(block, following, is_first=previous is None)
+            elif block.is_list:
+                self._add_list(block, previous)
+            else:
+                self._add_code_or_table(block)
+        return self._rules
+
+    def _add_paragraph(self, block: Block, following: Block | None, is_first: bool) -> None:
+        if (
+            self._list
+            and rule_wording.points_at_a_list(block.text)
+            and not _leads(block, following)
+        ):
+            self._join_last_list(block)
+            return
+        if not (is_first or self._intro):
+            self._end_labels(block, following)
+        self._list_intro = []
+        self._list = []
+        if _leads(block, following):
+            self._intro.append(block)
+        else:
+            self._add_whole(block)
+
+    def _end_labels(self, paragraph: Block, following: Block | None) -> None:
+        """ "**Backend**" holds like a heading. "**Never:**" must not reach a later paragraph."""
+        has_had_its_list = bool(self._list) or following is None or not following.is_list
+        if has_had_its_list and not rule_wording.points_back(paragraph.text):
+            self._labels = [
+                label
+                for label in self._labels
+                if not (
+                    rule_wording.ends_with_colon(label.text) or rule_wording.forbids(label.text)
+                )
+            ]
+
+    def _add_code_or_table(self, block: Block) -> None:
+        if self._rules and not self._intro and block.shape is Shape.CODE:
+            self._rules[-1] = joined(self._rules[-1], block)
+            if self._list:
+                self._list.append(block)
+        else:
+            self._list = []
+            self._list_intro = []
+            self._add_whole(block)
+
+    def _add_list(self, block: Block, previous: Block | None) -> None:
+        if self._rules and not (self._intro or self._list) and _continues_steps(block, previous):
+            self._rules[-1] = joined(self._rules[-1], block)
+            return
+        if self._intro:
+            self._list_intro = self._intro
+        lead = "\n".join(each.text for each in (*self._labels, *self._list_intro))
+        if self._belongs_together(block, lead):
+            self._list = []
+            self._add_whole(block)
+            return
+        self._list = [*(self._intro or self._list), block]
+        self._intro = []
+        for parent, items in _families(block.items):
+            self._add_items(parent, items)
+
+    def _add_items(self, parent: Block | None, items: Sequence[Block]) -> None:
+        leads = [*self._labels, *self._list_intro]
+        with_bullets = [item._replace(text=item.marked_text) for item in items]
+        if parent and self._says_one_thing(items, parent.text):
+            self._rules.append(led_by(leads, reduce(joined, with_bullets, _rule(parent))))
+            return
+        if parent:
+            leads.append(parent)
+        for index, item in enumerate(items):
+            if index and self._continues_last_rule(item):
+                self._rules[-1] = joined(self._rules[-1], with_bullets[index])
+            else:
+                self._rules.append(led_by(leads, _rule(item)))
+
+    def _add_whole(self, block: Block) -> None:
+        """Add a block and its introduction, as one rule or as the end of the rule before."""
+        first, *others = [*self._intro, block]
+        leads = [*self._labels, *([] if self._intro else self._list_intro)]
+        self._intro = []
+        if self._continues_last_rule(first):
+            rule = joined(self._rules.pop(), first)
+        elif len(self._part.blocks) == len(others) + 1 and leads:  # The label is this rule's alone.
+            rule = led_by(leads[:-1], joined(_rule(leads[-1]), first))
+        else:
+            rule = led_by(leads, _rule(first))
+        self._rules.append(reduce(joined, others, rule))
+
+    def _join_last_list(self, paragraph: Block) -> None:
+        """ "None of these is allowed" is about every item above it."""
+        first, *others = self._list
+        self._rules = [rule for rule in self._rules if rule.lines.last < first.lines.first]
+        self._rules.append(led_by(self._labels, reduce(joined, [*others, paragraph], _rule(first))))
+        self._list_intro = []
+        self._list = []
+
+    def _belongs_together(self, block: Block, lead: str) -> bool:
+        """Whether a list is one memory, rather than one for each item."""
+        if block.shape is Shape.BULLETS:
+            return self._says_one_thing(block.items, lead)
+        items = [item.text for item in block.items]
+        return rule_wording.needs_every_item(lead) or not _are_numbered_rules(
+            items, lead or self._title
+        )
+
+    def _says_one_thing(self, bullets: Sequence[Block], lead: str) -> bool:
+        items = [item.text for item in bullets]
+        if rule_wording.needs_every_item(lead):
+            return True
+        if len(items) < 2 or len(lead) + sum(map(len, items)) > MAX_JOINED_CHARACTERS:
+            return False
+        if lead and _are_names(items):
+            return True
+        if len(lead) > _MAX_REPEATED_LEAD_CHARACTERS or rule_wording.names_a_sequence(lead):
+            return True
+        if rule_wording.forbids(f"{self._title}\n{lead}") or any(map(_is_parent, bullets)):
+            return False
+        return not self._is_notebook and _is_inventory(items, has_lead=bool(lead))
+
+    def _continues_last_rule(self, block: Block) -> bool:
+        if self._is_notebook or not self._rules:
+            return False
+        has_room = len(self._rules[-1].words) < MAX_JOINED_CHARACTERS
+        return has_room and rule_wording.points_back(block.text)
+
+
+def _rule(block: Block) -> Rule:
+    return Rule((), "", block.text, block.lines)
+
+
+def _families(items: Sequence[Block]) -> Iterator[tuple[Block | None, list[Block]]]:
+    """Cut a list at each item such as "**Backend:**" whose own items were not indented."""
+    parent = None
+    children: list[Block] = []
+    for item, following in zip(items, [*items[1:], None], strict=False):
+        if following and _is_parent(item) and not _is_parent(following):
+            yield parent, children
+            parent = item
+            children = []
+        else:
+            children.append(item)
+    yield parent, children
+
+
+def _is_parent(item: Block) -> bool:
+    return is_label(item.text) and (
+        rule_wording.ends_with_colon(item.text) or not rule_wording.gives_orders(item.text)
+    )
+
+
+def _leads(paragraph: Block, following: Block | None) -> bool:
+    if following is None:
+        return False
+    if following.shape is Shape.CODE:
+        return True
+    if following.shape is Shape.PARAGRAPH:
+        return rule_wording.ends_with_colon(paragraph.text)
+    return rule_wording.introduces(paragraph.text)
+
+
+def _continues_steps(block: Block, previous: Block | None) -> bool:
+    """Code or bullets that are not indented under their step cut a numbered list in pieces."""
+    if block.shape is Shape.NUMBERS:
+        return block.level != 1
+    if previous is None or previous.shape is not Shape.NUMBERS:
+        return False
+    return previous.touches(block) or any(is_label(item.text) for item in previous.items[-1:])
+
+
+def _are_numbered_rules(items: Sequence[str], title: str) -> bool:
+    """Rules are often numbered only so that they can be referred to."""
+    if len(items) < 2 or rule_wording.names_steps(title) or rule_wording.names_a_sequence(title):
+        return False
+    if any(map(is_label, items)):
+        return False
+    return rule_wording.names_rules(title) or 2 * sum(map(rule_wording.obliges, items)) > len(items)
+
+
+def _are_names(items: Sequence[str]) -> bool:
+    """Whether the items are too short to be rules: `Supported:` and then three names."""
+    text = " ".join(items)
+    return text.isascii() and len(text.split()) < _MIN_RULE_WORDS * len(items)
+
+
+def _is_inventory(items: Sequence[str], has_lead: bool) -> bool:
+    """A list of folders, features or libraries says one thing, like a table."""
+    if (len(items) < 3 and not has_lead) or any(map(rule_wording.obliges, items)):
+        return False
+    return sum(map(rule_wording.is_entry, items)) >= _MIN_SHARE_OF_ENTRIES * len(items)

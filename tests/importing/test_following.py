@@ -1,0 +1,140 @@
+"""What a second import makes of files that have changed."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from curator.agents.folder_names import dashed
+from tests.support.fakes import github_token
+
+PORT = "The dev server is on port 4000."
+BEFORE = f"## Work\n\n- {PORT}\n- Never skip the linter.\n"
+
+
+@pytest.fixture
+def write(shop, put, run, monkeypatch):
+    """Writes a file of the shop, and imports."""
+    monkeypatch.chdir(shop)
+
+    def write(text, name="CLAUDE.md"):
+        put({name: text}, shop)
+        return run("import", "--yes")
+
+    return write
+
+
+@pytest.fixture
+def listed(run):
+    def listed(status):
+        memories = json.loads(run("list", "--json", "--status", status).stdout)
+        return {memory["text"]: memory for memory in memories}
+
+    return listed
+
+
+@pytest.fixture
+def port(write, run, listed):
+    """The id of one of two approved rules."""
+    write(BEFORE)
+    run("approve", "--all")
+    return listed("approved")[f"Work: {PORT}"]["id"]
+
+
+def test_an_edited_rule_replaces_the_old_one_and_keeps_its_files(write, run, listed, port):
+    run("edit", port, "--file", "web")
+    assert "1 in place of an earlier wording" in write(BEFORE.replace("4000", "4100")).stdout
+    [new] = listed("pending").values()
+    assert (new["replaces"], new["files"]) == (port, ["web"])
+    run("approve", new["id"])
+    assert set(listed("approved")) == {new["text"], "Work: Never skip the linter."}
+    assert "nothing new" in run("import").stderr
+
+
+def test_a_deleted_rule_is_retired_and_the_user_is_asked_once(write, run, listed, port):
+    write(BEFORE.replace(f"- {PORT}\n", ""))
+    [retirement] = listed("pending").values()
+    assert (retirement["retires"], retirement["absorbs"]) == (True, [port])
+    run("reject", retirement["id"])
+    assert "nothing new" in run("import").stderr
+
+
+def test_an_unrelated_rule_in_the_same_spot_replaces_nothing(write, listed, port):
+    write(BEFORE.replace(PORT, "Sign every commit."))
+    pending = listed("pending")
+    assert pending.pop("Work: Sign every commit.")["replaces"] is None
+    assert [each["absorbs"] for each in pending.values()] == [[port]]
+
+
+def test_only_the_newest_wording_awaits_review(write, listed, port):
+    write(BEFORE.replace("4000", "4100"))
+    write(BEFORE.replace("4000", "4200"))
+    [new] = listed("pending").values()
+    assert ("4200" in new["text"], new["replaces"]) == (True, port)
+
+
+@pytest.mark.parametrize("meanwhile", [BEFORE.replace("4000", "4100"), "## Work\n"])
+def test_a_change_that_is_taken_back_leaves_nothing_to_review(write, run, listed, port, meanwhile):
+    write(meanwhile)
+    assert "Withdrew" in write(BEFORE).stderr
+    assert listed("pending") == {}
+    assert "awaits review" not in run("show", port).stdout
+    write(meanwhile)
+    assert listed("pending")
+
+
+def test_an_earlier_wording_can_return(write, run, listed, port):
+    write(BEFORE.replace("4000", "4100"))
+    run("approve", "--all", "--yes")
+    write(BEFORE)
+    assert [each["id"] for each in listed("pending").values()] == [port]
+    run("approve", port)
+    assert set(listed("approved")) == {f"Work: {PORT}", "Work: Never skip the linter."}
+
+
+def test_a_rule_that_moves_under_a_prohibition_has_changed(write, run, listed):
+    write("Do these:\n- Squash commits before merging.\n")
+    run("approve", "--all")
+    write("Never do these:\n- Squash commits before merging.\n")
+    [new] = listed("pending").values()
+    assert new["text"].startswith("Never")
+    assert new["replaces"]
+
+
+def test_a_list_that_is_one_memory_is_replaced_when_it_grows(write, run, listed):
+    folders = "## Layout\n- `api/`: the server\n- `web/`: the shop\n- `db/`: migrations\n"
+    write(folders)
+    run("approve", "--all")
+    write(f"{folders}- `docs/`: the manual\n")
+    [old], [new] = listed("approved").values(), listed("pending").values()
+    assert new["replaces"] == old["id"]
+
+
+def test_moving_a_rule_or_editing_its_memory_brings_nothing(shop, put, write, run, listed, port):
+    run("edit", port, "--text", "Port 4000 is taken.")
+    put({"AGENTS.md": "## Work\n- Never skip the linter.\n"}, shop)
+    assert "nothing new" in write(f"# Shop\n\n\n## Work\n\n* {PORT}\n").stderr
+    assert listed("pending") == {}
+
+
+def test_a_rule_that_is_masked_is_not_taken_for_deleted(write, run, listed):
+    write(f"- Push with {github_token()} as the token.\n")
+    run("approve", *(memory["id"] for memory in listed("pending").values()), "--yes")
+    assert "nothing new" in run("import").stderr
+
+
+def test_a_deleted_file_retires_its_rules(shop, run, listed, port):
+    (shop / "CLAUDE.md").unlink()
+    assert run("import", "--dry-run").stdout == "Deleted from their files: 2 memories to retire\n"
+    run("import", "--yes")
+    run("approve", "--all", "--yes")
+    assert listed("approved") == {}
+
+
+def test_a_rewritten_topic_replaces_the_old_one(shop, write, run, listed):
+    topic = Path.home() / f".claude/projects/{dashed(shop)}/memory/build.md"
+    write("---\nname: build\ntype: project\n---\nThe build needs zig.", topic)
+    run("approve", "--all")
+    write("---\nname: build\ntype: project\n---\nEverything compiles with clang now.", topic)
+    [old], [new] = listed("approved").values(), listed("pending").values()
+    assert new["replaces"] == old["id"]
