@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from curator.base.words import MASKED, REDACTED
@@ -24,6 +24,8 @@ class RuleFinder:
     def __init__(self, text: str) -> None:
         body = markdown_rules.body_of(text)
         self._lines = body.split("\n")
+        blanked_at_top = len(body) - len(body.lstrip("\n"))
+        self._front_matter = wording(" ".join(text.split("\n")[:blanked_at_top]))
         self._document = Document(body)
         self.rules = list(self._document.rules())
 
@@ -37,17 +39,29 @@ class RuleFinder:
             return None
         if original.lines is None or not original.words:
             return self._find_by_longest_line(memory)
-        found = self._rules_saying(original.words) or list(self._passages_saying(original.words))
+        if rules := self._rules_saying(original.words):
+            found = [rule for rule in rules if says(original.lead, rule.lead)]
+        else:
+            found = list(self._passages_saying(original.words))
+        if rules or original.headings:
+            found = [rule for rule in found if self._is_under(rule, original.headings)]
         first_line = original.lines.first
 
-        def distance(rule: Rule) -> tuple[bool, bool, int]:
-            return (
-                rule.headings[-1:] != original.headings[-1:],
-                rule.lead != original.lead,
-                abs(rule.lines.first - first_line),
-            )
+        def distance(rule: Rule) -> tuple[bool, int]:
+            return rule.headings != original.headings, abs(rule.lines.first - first_line)
 
         return min(found, key=distance, default=None)
+
+    def _is_under(self, rule: Rule, headings: Sequence[str]) -> bool:
+        """The same words under another heading are another rule."""
+        if not headings:
+            return not rule.headings
+        # An importer may head a memory with its topic's description, or the end of a title.
+        if not rule.headings:
+            return wording(headings[-1]) in self._front_matter
+        titles = (self._lines[lines.first - 1] for lines in rule.heading_lines[:1])
+        is_end_of_title = any(title.endswith(f": {headings[-1]}") for title in titles)
+        return is_end_of_title or says(headings[-1], rule.headings[-1])
 
     def _rules_saying(self, words: str) -> list[Rule]:
         if _HIDDEN.search(words):

@@ -293,7 +293,7 @@ class _InFile:
         """The items that have the memory's words, and under a heading that means the same."""
         lines = self._find(memory)
         if lines is None:
-            items = self._by_words.get(wording(_original(memory).words), [])[:1]
+            items = self._by_words.get(wording(_original(memory).words), [])
         else:
             numbers = filter(self._by_line.__contains__, lines.numbers)
             items = list(dict.fromkeys(map(self._by_line.__getitem__, numbers)))
@@ -331,7 +331,7 @@ class _InFile:
     def _has_other_context(self, item: Item, memory: Memory) -> bool:
         """A rule that moves from "Backend" to "Frontend", or from "Do" to "Don't", has changed."""
         old, new = _original(memory), item.original
-        if old.lines is None or self._find(memory) != new.lines:
+        if old.lines is None or self._find(memory) not in (None, new.lines):
             return False
         if _is_forbidden(old) != _is_forbidden(new):
             return True

@@ -74,6 +74,11 @@ def test_a_rule_that_has_changed_is_not_found(now):
     assert RuleFinder(now).find(imported("- Use pnpm")[0]) is None
 
 
+def test_the_same_words_under_another_heading_are_another_rule():
+    under_deploys = imported(TEXT)[2]
+    assert RuleFinder(TEXT.partition("## Deploys")[0]).find(under_deploys) is None
+
+
 def test_masked_words_are_found():
     [masked] = imported("- Log in with [masked] as the key.")
     assert RuleFinder("- Be brief.\n- Log in with abc as the key.").find(masked).lines == (2, 2)

@@ -5,7 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from curator import app
 from curator.agents.folder_names import dashed
+from curator.formats.rule_finder import RuleFinder
+from curator.memory.model import Via
 from tests.support.fakes import github_token
 
 PORT = "The dev server is on port 4000."
@@ -138,3 +141,43 @@ def test_a_rewritten_topic_replaces_the_old_one(shop, write, run, listed):
     write("---\nname: build\ntype: project\n---\nEverything compiles with clang now.", topic)
     [old], [new] = listed("approved").values(), listed("pending").values()
     assert new["replaces"] == old["id"]
+
+
+LESSONS = """# Task Group: Checkout
+
+## Reusable knowledge
+
+- The seed script needs an empty database. [Task 1]
+
+# Task Group: Mail
+
+## Reusable knowledge
+
+- The seed script needs an empty database. [Task 1]
+"""
+LONG_TOPIC = "---\nname: flow\ndescription: How releases go\ntype: feedback\n---\n" + "".join(
+    f"Step {number} has one reviewer, {'and small commits, ' * 20}always.\n\n"
+    for number in range(12)
+)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        (".codex/memories/MEMORY.md", LESSONS),
+        (".claude/projects/x/memory/flow.md", LONG_TOPIC),
+        (
+            ".claude/projects/x/memory/MEMORY.md",
+            "# Memory\n- `a/`: one\n- `b/`: two\n- `c/`: six\n",
+        ),
+        (".claude/rules/git.md", "# Git\nBe brief.\n## Pushing\n**Never:**\n- Force a push.\n"),
+        ("notes/memory-bank/techContext.md", "# Tech\n## Stack\nIt is in Go.\n\nSo is the CLI.\n"),
+    ],
+    ids=["lessons", "long topic", "index", "rule file", "memory bank"],
+)
+def test_every_importers_memories_are_found_in_their_file(put, run, home, name, text):
+    run("import", put({name: text}))
+    memories = app.open_home(home, Via.CLI).read().memories.values()
+    finder = RuleFinder(text)
+    assert memories
+    assert [finder.find(each).lines for each in memories] == [m.original.lines for m in memories]
