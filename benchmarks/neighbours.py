@@ -1,16 +1,25 @@
-"""How often a proposal's card shows its partner, and how often the conflict hint is right."""
+"""How often a proposal's card shows its partner, and how often the conflict hint is right.
+
+`INSTRUCTIONS` names a folder with one checkout in each subfolder. Each checkout's instruction files
+are imported into an empty home, and every conflict hint is listed for you to judge.
+"""
 
 import json
 import os
+import subprocess
+import sys
 import tempfile
 from collections import Counter
 from pathlib import Path
 
 from benchmarks import homes
+from curator import app
 from curator.base.home import Home
 from curator.checks.neighbours import Neighbours
+from curator.guard import hidden
+from curator.instructions.locations import instruction_files
 from curator.memory import dates
-from curator.memory.model import Memory, Status
+from curator.memory.model import Memory, Status, Via
 
 PAIRS = Path(__file__).parent / "data/pairs.json"
 PARTNERED = ("duplicate", "contradiction")
@@ -51,7 +60,34 @@ def summary(counts):
     )
 
 
+def imported(checkout, home):
+    """The memories that a first import of a checkout's instruction files gives."""
+    files = list(instruction_files(checkout))
+    if files:
+        command = [sys.executable, "-m", "curator", "import", "--yes", "--global", *files]
+        subprocess.run([*command, "--home", home.root], cwd=checkout, capture_output=True)
+    return app.open_home(home, Via.CLI).read().memories
+
+
+def list_hints(folder):
+    cards = hinted = 0
+    for checkout in sorted(filter(Path.is_dir, folder.resolve().iterdir())):
+        with tempfile.TemporaryDirectory() as scratch:
+            home = Home(Path(scratch))
+            memories = imported(checkout, home)
+            neighbours = Neighbours(home)
+            cards += len(memories)
+            for memory in memories.values():
+                for other, hint in neighbours.conflicts_of(memory, memories)[:1]:
+                    hinted += 1
+                    line = f"  {checkout.name}: {hint}: {other.text!r} and {memory.text!r}"
+                    print(hidden.visible(line))
+    print(f"  a conflict hint on {hinted} of {cards} imported cards")
+
+
 def main():
+    if instructions := os.environ.get("INSTRUCTIONS"):
+        list_hints(Path(instructions))
     for path in (PAIRS, *filter(None, os.environ.get("PAIRS", "").split(os.pathsep))):
         pairs = json.loads(Path(path).read_bytes())
         with tempfile.TemporaryDirectory() as folder:

@@ -193,10 +193,16 @@ def _swap(removed: Sequence[Token], added: Sequence[Token]) -> _Swap | None:
     sorts = {old[0].sort, new[0].sort}
     if sorts == {Sort.TOOL}:
         are_rivals = new[0].text.lower() in vocabulary.RIVALS[old[0].text.lower()]
-        return _Swap(Sort.TOOL, old, new) if are_rivals else None
+        return _Swap(Sort.TOOL, _command(old), _command(new)) if are_rivals else None
     if len(sorts) == 1:
         return _Swap(old[0].sort, old, new)
     return None if Sort.NUMBER in sorts else _Swap(Sort.CODE, old, new)
+
+
+def _command(tokens: Sequence[Token]) -> list[Token]:
+    """A tool and its arguments. Any other word after it says what the tool is for."""
+    tool, *rest = tokens
+    return [tool, *(token for token in rest if token.is_code)]
 
 
 def _is_a_correction(swap: _Swap, before: Statement, shared: int) -> bool:

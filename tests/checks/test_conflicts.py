@@ -53,6 +53,7 @@ COMPATIBLE = [
     # Shared headings, leads and capitals.
     ("Project › Stack: Language: Go", "Project › Stack: Linting: golangci-lint"),
     ("Tech Stack: **Language**: Go", "Tech Stack: **Database**: Postgres"),
+    ("Tools: **Vite**: Webview bundling", "Tools: **esbuild**: Extension bundling"),
     ("Tech Stack: React", "Tech Stack: Tailwind"),
     ("Setup: These must be set for the tests:\n`DB_URL`", "Setup: These must be set:\n`DB_USER`"),
     ("Document the Billing module.", "Document the Search module."),
