@@ -79,6 +79,8 @@ def _are_about_the_same(before: Statement, after: Statement) -> bool:
     only_new = (new_headings | after.keys) - old_headings - before.keys
     if any(only_old & cases and only_new & cases for cases in vocabulary.CASES):
         return False
+    if only_old & _languages_covered(before) and only_new & _languages_covered(after):
+        return False
     old_agents = _agents_named(only_old)
     new_agents = _agents_named(only_new)
     if old_agents - new_agents and new_agents - old_agents:  # Each has its own files and tools.
@@ -86,6 +88,11 @@ def _are_about_the_same(before: Statement, after: Statement) -> bool:
     old_subject = (only_old & old_headings) - vocabulary.GENERAL_HEADINGS
     new_subject = (only_new & new_headings) - vocabulary.GENERAL_HEADINGS
     return not (old_subject and new_subject)
+
+
+def _languages_covered(rule: Statement) -> set[str]:
+    subjects = {token.key for token in rule.tokens if not _is_value(token)}
+    return subjects & vocabulary.LANGUAGES
 
 
 def _agents_named(keys: set[str]) -> set[str]:
@@ -196,7 +203,10 @@ def _swap(removed: Sequence[Token], added: Sequence[Token]) -> _Swap | None:
         return _Swap(Sort.TOOL, _command(old), _command(new)) if are_rivals else None
     if len(sorts) == 1:
         return _Swap(old[0].sort, old, new)
-    return None if Sort.NUMBER in sorts else _Swap(Sort.CODE, old, new)
+    # A number or a file does not stand in for a command.
+    if Sort.NUMBER in sorts or sorts == {Sort.TOOL, Sort.PATH}:
+        return None
+    return _Swap(Sort.CODE, old, new)
 
 
 def _command(tokens: Sequence[Token]) -> list[Token]:

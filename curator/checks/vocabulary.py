@@ -89,6 +89,10 @@ CASES = [
         """.strip().splitlines()
 ]
 """Rules for two different words of one line are about different cases, and may both hold."""
+LANGUAGES = frozenset(
+    terms("python typescript ts javascript js go rust java kotlin swift ruby php sql yaml json")
+)
+"""These name a case too, as in "Python names", unless they are the value: "written in Python"."""
 GENERAL_HEADINGS = frozenset(
     terms(
         """

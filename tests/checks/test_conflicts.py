@@ -54,6 +54,11 @@ COMPATIBLE = [
     ("Project › Stack: Language: Go", "Project › Stack: Linting: golangci-lint"),
     ("Tech Stack: **Language**: Go", "Tech Stack: **Database**: Postgres"),
     ("Tools: **Vite**: Webview bundling", "Tools: **esbuild**: Extension bundling"),
+    ("Generate the docs: `make docs`", "Generated docs: `api/docs.json`"),
+    (
+        "Function names start with a verb. Python casing: `get_user`.",
+        "Function names start with a verb. TS casing: `getUser`.",
+    ),
     ("Tech Stack: React", "Tech Stack: Tailwind"),
     ("Setup: These must be set for the tests:\n`DB_URL`", "Setup: These must be set:\n`DB_USER`"),
     ("Document the Billing module.", "Document the Search module."),
