@@ -32,7 +32,7 @@ _SUBCOMMANDS = frozenset(
 """Outside backticks, these are the words that are taken to go on with a command."""
 
 _TOKEN = re.compile(r"`(?P<code>[^`\n]+)`|(?P<word>[\w-]+(?:['’./:][\w-]+)*)|[.;:!?(—–\n]")
-_NEGATIONS = frozenset({"never", "not", "no", "don't", "dont", "avoid", "mustn't", "shouldn't"})
+_NEGATIONS = frozenset({"never", "not", "don't", "dont", "avoid", "mustn't", "shouldn't"})
 _NEGATING_PAIRS = frozenset({("instead", "of"), ("rather", "than"), ("stop", "using")})
 _VERBS = frozenset({"use", "run", "call", "prefer", "always", "but"})
 """One of these ends a prohibition and starts advice, unless it follows the negation."""
@@ -40,6 +40,10 @@ _CONDITIONS = frozenset(
     {"without", "unless", "until", "before", "after", "if", "when", "while", "except", "only"}
 )
 _DOUBLE_NEGATIONS = frozenset({"forget", "skip"})
+_MEANS = frozenset({"with", "via", "using"})
+"""After a double negation, these name what is forbidden: "Never skip hooks with `-n`"."""
+_BEFORE_A_PROGRAM = _NEGATIONS | _VERBS | {"of", "than", "using", "or", "nor"}
+"""Outside backticks, a program's name alone is a command only after one of these."""
 _WRITING_VERBS = frozenset({"edit", "modify", "change", "touch", "alter", "overwrite", "hand-edit"})
 _PLACEHOLDER = r"""[<{\[$"'#…]|\.\.\."""
 
@@ -111,27 +115,37 @@ def _opens_with_prohibition(tokens: Sequence[_Token]) -> bool:
 
 def _tokens(text: str) -> Iterator[_Token]:
     """Words, code spans and the marks that end a clause, and whether a negation governs each."""
-    is_negated = False
-    follows_negation = False
+    is_negated = is_doubly_negated = follows_negation = False
     previous = ""
     for match in _TOKEN.finditer(text):
         word = (match["word"] or "").lower().replace("’", "'")
-        is_negation = word in _NEGATIONS or (previous, word) in _NEGATING_PAIRS
-        ends_clause = match.lastgroup is None or word in _CONDITIONS or word in _DOUBLE_NEGATIONS
-        if is_negation:
-            is_negated = True
+        is_negation = _is_negation(previous, word)
+        ends_clause = match.lastgroup is None or word in _CONDITIONS
+        if is_negation or (is_doubly_negated and word in _MEANS):
+            is_negated, is_doubly_negated = True, False
+        elif is_negated and word in _DOUBLE_NEGATIONS:
+            is_negated, is_doubly_negated = False, True
         elif ends_clause or (word in _VERBS and not follows_negation):
-            is_negated = False
+            is_negated = is_doubly_negated = False
         follows_negation = is_negation or (follows_negation and word in ("ever", "to", "just"))
+        is_code = match.lastgroup == "code"
+        yield _Token(match["code"] or match[0], is_code, is_negated or (is_code and previous == "no"))
         previous = word
-        yield _Token(match["code"] or match[0], match.lastgroup == "code", is_negated)
+
+
+def _is_negation(previous: str, word: str) -> bool:
+    """A statement such as "it does not use git" forbids nothing."""
+    if word == "not" and previous in ("does", "did", "is", "are", "was", "has", "will"):
+        return False
+    return word in _NEGATIONS or (previous, word) in _NEGATING_PAIRS
 
 
 def _mentions(text: str) -> Iterator[Mention]:
     tokens = list(_tokens(text))
     for position, token in enumerate(tokens):
+        previous = tokens[position - 1].text.lower().replace("’", "'") if position else ""
         if token.is_code:
-            is_run = position > 0 and tokens[position - 1].text.lower() in ("run", "running")
+            is_run = previous in ("run", "running")
             for command in re.split(r"&&|\|\||[;|]", token.text):
                 words = _command_in_code(command, is_run)
                 if words and (token.is_negated or not words[0].startswith("-")):
@@ -139,7 +153,7 @@ def _mentions(text: str) -> Iterator[Mention]:
         elif token.text in _PROGRAMS:
             rest = takewhile(_continues_command, (each.text for each in tokens[position + 1 :]))
             words = [token.text, *rest]
-            if token.is_negated or len(words) > 1:
+            if len(words) > 1 or (token.is_negated and previous in _BEFORE_A_PROGRAM):
                 yield Mention(words, token.is_negated)
 
 

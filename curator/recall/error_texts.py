@@ -1,7 +1,7 @@
 """The error messages that a memory quotes, by which a command's output brings it back.
 
-A message has to appear in the output word for word. So taking too much for a message does no harm,
-but taking too little does: "command not found" is in the output of many unrelated failures.
+A message has to appear in the output word for word. So taking too many words for it does no harm,
+but taking too few does: "command not found" is in the output of many unrelated failures.
 """
 
 import builtins
@@ -12,29 +12,34 @@ from curator.base.words import plain_words
 from curator.formats.curated import Entry
 
 _MAX_MESSAGES = 12
-_MIN_QUOTED_WORDS = 2
-_MIN_UNQUOTED_WORDS = 3
+_MAX_INTRODUCTION_CHARACTERS = 30
+_MIN_WORDS = 3
+_MIN_WORDS_IF_CLEAR = 2
+"""For a quotation that has the words of an error, such as "Segmentation fault"."""
 
 _QUOTED = re.compile(r"`([^`\n]+)`|\"([^\"\n]+)\"|“([^”\n]+)”|(?<!\w)'([^'\n]+)'(?!\w)")
+_SOURCE_CODE = re.compile(r"(?:new|throw|raise|return|await|except|catch|class|if|import) ")
 _PLACEHOLDER = re.compile(r"<[^<>\n]{1,30}>|\.\.\.|…|\*|\[(?:masked|redacted)\]|\b[NX]\b")
 _INTRODUCTION = (
     r"\b(?:(?:fail|crash|die|exit|error|abort|panic)\w*(?: out)? with"
-    r"|says?|said|sees?|gets?|got|prints?|reports?|throws?|raises?|complains?(?: that| about)?"
+    r"|says?|said|you (?:see|get)|got|prints?|reports?|throws?|raises?|complains?(?: that| about)?"
     r"|error|warning|message|problem)\b:?"
 )
 """Words after which people give a message."""
+_INTRODUCES = re.compile(_INTRODUCTION, re.IGNORECASE)
 _INTRODUCED = re.compile(rf"{_INTRODUCTION}\s*$", re.IGNORECASE)
 _CLAUSE_END = re.compile(
-    rf"{_INTRODUCTION}|[.,;!?](?:\s|$)|[\n—–]|\s(?:\(|-+>?\s|→)"
+    r"[.,;!?](?:\s|$)|[\n—–›]|\s(?:\(|-+>?\s|→)"
     r"|\b(?:if|when|whenever|because|unless|until|means|so|then|while|after|on|in)\b",
     re.IGNORECASE,
 )
-_FAILURE_WORD = re.compile(
-    r"error|exception|\b(?:fail\w*|fatal|panic|cannot|can't|couldn't|unable|not|no|denied|refused"
-    r"|invalid|unknown|undefined|unexpected|unsupported|unrecognized|missing|timed out|timeout"
-    r"|exceeded|already|locked|mismatch|fault|too (?:many|large|long)|out of|must)\b",
-    re.IGNORECASE,
+_FAILURE = re.compile(
+    r"(?:Error|Exception)\b|(?i:\b(?:error|failed|fatal|panic|cannot|can't|couldn't|unable|denied"
+    r"|refused|invalid|unknown|undefined|unexpected|unsupported|unrecognized|timed out|exceeded"
+    r"|locked|fault|not found|no such|too (?:many|large|long))\b)"
 )
+_NEGATION = re.compile(r"(?i)\b(?:not|no|must|already|missing|mismatch|out of)\b")
+"""Rules have these words too, so they show a message only where it is quoted or introduced."""
 _ERROR_CODE = re.compile(
     r"\b(?:ERR_[A-Z_]{4,}|E(?:ADDR|CONN|RESOLVE|MFILE|NOSPC|TIMEDOUT|INTEGRITY)[A-Z]*"
     r"|(?:[A-Z][a-z]+){2,}(?:Error|Exception))\b"
@@ -59,14 +64,19 @@ def of_memory(entry: Entry) -> list[str]:
 def _messages(text: str) -> Iterator[str]:
     for quoted in _QUOTED.finditer(text):
         message = quoted[quoted.lastindex or 0]
-        before = text[max(0, quoted.start() - 30) : quoted.start()]
-        if _FAILURE_WORD.search(message) or _INTRODUCED.search(before):
-            yield from _if_specific(message, _MIN_QUOTED_WORDS)
+        before = text[max(0, quoted.start() - _MAX_INTRODUCTION_CHARACTERS) : quoted.start()]
+        if " " not in message or _SOURCE_CODE.match(message):
+            continue
+        if _FAILURE.search(message) or _NEGATION.search(message):
+            yield from _if_specific(message, _MIN_WORDS_IF_CLEAR)
+        elif _INTRODUCED.search(before):
+            yield from _if_specific(message, _MIN_WORDS)
     # A quotation of several words is whole as it is. One word is often a part of the message.
     unquoted = _QUOTED.sub(lambda quoted: "\n" if " " in quoted[0] else quoted[0], text)
     for clause in _CLAUSE_END.split(unquoted):
-        if _FAILURE_WORD.search(clause):
-            yield from _if_specific(clause, _MIN_UNQUOTED_WORDS)
+        for position, part in enumerate(_INTRODUCES.split(clause)):
+            if _FAILURE.search(part) or (position > 0 and _NEGATION.search(part)):
+                yield from _if_specific(part, _MIN_WORDS)
     for code in _ERROR_CODE.findall(text):
         if not hasattr(builtins, code):  # Python's own exceptions have too many causes.
             yield plain_words(code)

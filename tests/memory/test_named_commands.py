@@ -16,6 +16,10 @@ from curator.memory import named_commands
         ("Don't forget to run `cd web && CI=1 bun run build`.", [], ["bun run build"]),
         ("Run `seed-db --all`, then `./deploy.sh`.", [], ["seed-db", "./deploy.sh"]),
         ("Never make `Price` a float, and go through `src/money.py`.", [], []),
+        ("Never skip hooks with `--no-verify`.", ["* --no-verify"], []),
+        ("Never skip `make lint`.", [], ["make lint"]),
+        ("Rewinding does not use `git reset`.", [], ["git reset"]),
+        ("Never keep secrets in git.", [], []),
         ("The git history is linear. Pass `--quiet`.", [], []),
     ],
 )

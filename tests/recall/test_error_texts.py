@@ -40,6 +40,9 @@ def test_a_quoted_error_brings_its_fix(brings, text, output):
         ("Problem: No module named 'yaml'\nSolution: uv sync", "No module named 'toml'"),
         ("A FileNotFoundError here means a bad cwd.", "FileNotFoundError: a.txt"),
         ("Run `make test` before pushing.", "make test\nerror: 1 failed"),
+        ("See `docs/errors.md` first.", "docs/errors.md"),
+        ("Generated files: do not edit them.", "# Generated files: do not edit them"),
+        ("Never `throw new Error()`; use AppError.", "12: throw new Error(message)"),
         ("It fails with exit code 1 on CI.", "Exit code 1"),
     ],
 )
