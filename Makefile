@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 CLIENTS ?= .clients
 ISOLATE ?= e2e/isolate
 
-.PHONY: run demo test e2e fuzz format bench docs screenshots clean
+.PHONY: run demo test e2e fuzz format bench bench-client docs screenshots clean
 
 run: $(VENV)/.installed
 	@$(BIN)/memcurator $(ARGS)
@@ -33,6 +33,10 @@ format: $(VENV)/.installed-dev
 
 bench: $(VENV)/.installed-dev
 	$(BIN)/python -m benchmarks $(ARGS)
+
+bench-client: $(VENV)/.installed-dev
+	e2e/install $(CLIENTS)
+	CLIENTS_DIR=$(abspath $(CLIENTS)) $(ISOLATE) $(abspath $(BIN))/python -m benchmarks.client_prompt
 
 docs: $(VENV)/.installed-dev
 	$(BIN)/python -m scripts.reference

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 DONE = {"text": "Done."}
-SERVER_STARTS = "sleep 6"  # Codex does not wait for an MCP server before its first turn.
+SERVER_STARTS = "sleep 2"  # Codex does not wait for an MCP server before its first turn.
 
 
 def last_request(client):

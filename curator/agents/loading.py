@@ -8,12 +8,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from curator.base import globs, log
+from curator.base.lazy_regex import lazy_compile
 
 _MAX_FILE_BYTES = 4 * 1024 * 1024
-_FRONT_MATTER = re.compile(r"(?s)\A\ufeff?---[ \t]*\r?\n(.*?)^---", re.MULTILINE)
-_FIELD = re.compile(r"(?m)^(\w+):(.*(?:\n[ \t-].*)*)")
-_LIST_ITEM = re.compile(r"(?:\{[^{}\n]*\}|[^,\n])+")
-_CODE_OR_IMPORT = re.compile(
+_FRONT_MATTER = lazy_compile(r"(?s)\A\ufeff?---[ \t]*\r?\n(.*?)^---", re.MULTILINE)
+_EXTENSION = lazy_compile(r"\w\.[a-z]+$")
+_FIELD = lazy_compile(r"(?m)^(\w+):(.*(?:\n[ \t-].*)*)")
+_LIST_ITEM = lazy_compile(r"(?:\{[^{}\n]*\}|[^,\n])+")
+_CODE_OR_IMPORT = lazy_compile(
     r"(?ms)^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)|`[^`\n]*`|<!--.*?-->"
     r"|(?<!\S)@(?P<path>(?:\\ |[^\s`])*[^\s`.,;:!?)])"
 )
@@ -50,7 +52,9 @@ def size(files: Iterable[LoadedFile]) -> int:
 
 def folders_among(root: Path, files: Iterable[str]) -> list[Path]:
     """The folders that some memories' files name. Each may have an instruction file."""
-    paths = (f"{root}/{globs.stem(globs.bare(file))}" for file in set(files))
+    # A plain name with an extension is taken for a file, which saves asking the disk about most.
+    candidates = (file for file in set(files) if "*" in file or not _EXTENSION.search(file))
+    paths = (f"{root}/{globs.stem(globs.bare(file))}" for file in candidates)
     return [Path(path) for path in paths if os.path.isdir(path)]  # noqa: PTH112 (it is quicker)
 
 

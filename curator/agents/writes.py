@@ -86,7 +86,8 @@ def _side_of_hunk(hunk: str, sign: str) -> str:
 
 
 def _of_shell(line: str, folder: Path) -> list[Write]:
-    if not any(sign in line for sign in _SIGNS_OF_WRITING):
+    without_stderr = line.replace("2>&1", "").replace("2>/dev/null", "")
+    if not any(sign in without_stderr for sign in _SIGNS_OF_WRITING):
         return []  # Most commands end here, without the parser being loaded.
     from curator.formats import shell
 

@@ -8,6 +8,7 @@ from collections.abc import Container, Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from curator.base import git_environment
 from curator.base.errors import GitError, GitTimeoutError, cause
 
 TIMEOUT_SECONDS = 20
@@ -15,18 +16,11 @@ SAID_NO = 1
 """The exit status by which a git command answers a question with no."""
 FATAL = 128
 
-# Git sets these for its own hooks, where they would make every folder look like that repository.
-_REDIRECTING_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE")
-
 
 class Git:
     """A git command. It starts at once, so that several can run side by side."""
 
     def __init__(self, folder: Path, *arguments: str, stdin: bytes | None = None) -> None:
-        environment = {
-            name: value for name, value in os.environ.items() if name not in _REDIRECTING_VARIABLES
-        }
-        environment |= {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1"}
         self._folder = folder
         self._stdin = stdin
         try:
@@ -35,7 +29,7 @@ class Git:
                 stdin=subprocess.DEVNULL if stdin is None else subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
-                env=environment,
+                env=git_environment.for_reading(),
             )
         except OSError as error:
             raise GitError(f"Could not run git: {cause(error)}.") from None

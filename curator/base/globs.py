@@ -3,9 +3,11 @@
 import re
 from functools import lru_cache
 
-_SPECIAL = re.compile(r"[*?{\[]")
-_TOKEN = re.compile(r"\*\*/|\*\*|[*?{},]|\[!?[^\]/\\\[]+\]|[^*?{},\[]+|\[")
-_LINE_NUMBERS = re.compile(r"(?::\d+(?:[:-]\d+)?|#L\d+(?:-L?\d+)?)$")
+from curator.base.lazy_regex import lazy_compile
+
+_SPECIAL = lazy_compile(r"[*?{\[]")
+_TOKEN = lazy_compile(r"\*\*/|\*\*|[*?{},]|\[!?[^\]/\\\[]+\]|[^*?{},\[]+|\[")
+_LINE_NUMBERS = lazy_compile(r"(?::\d+(?:[:-]\d+)?|#L\d+(?:-L?\d+)?)$")
 
 
 def bare(file: str) -> str:

@@ -3,12 +3,17 @@
 import fcntl
 import os
 import sys
-from collections.abc import Sequence
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 SETTLE_SECONDS = 0.15 if sys.platform == "linux" else 0.4
 """How long a dropped file must be left alone. Only Linux can also tell whether it is still open."""
 
+_PIPE_BYTES = 64 * 1024
+_SIGKILL = 9
+"""POSIX fixes the number, and the `signal` module is slow to import."""
 _NETWORK_FILE_SYSTEMS = ("nfs", "cifs", "smb")
 
 
@@ -79,6 +84,45 @@ def start_detached(command: Sequence[str], lock: int) -> bool:
     return True
 
 
+class BackgroundCommand:
+    """A command that runs while a hook goes on. `subprocess` is slow for a hook to import."""
+
+    def __init__(self, command: Sequence[str], environment: Mapping[str, str]) -> None:
+        """Raises OSError if it cannot be started."""
+        self._pipe, writing_end = os.pipe()
+        streams = [
+            (os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0),
+            (os.POSIX_SPAWN_DUP2, writing_end, 1),
+            (os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0),
+        ]
+        try:
+            self._id = os.posix_spawnp(command[0], list(command), environment, file_actions=streams)
+        except OSError:
+            os.close(self._pipe)
+            raise
+        finally:
+            os.close(writing_end)
+
+    def finish(self, timeout: float) -> bytes:
+        """What it has printed when it ends, or when the time is up and it is killed."""
+        import select
+
+        deadline = time.monotonic() + timeout
+        printed = []
+        while True:
+            remaining = deadline - time.monotonic()
+            if remaining <= 0 or not select.select([self._pipe], [], [], remaining)[0]:
+                os.kill(self._id, _SIGKILL)
+                break
+            if not (chunk := os.read(self._pipe, _PIPE_BYTES)):
+                break
+            printed.append(chunk)
+        os.close(self._pipe)
+        with suppress(ChildProcessError):  # Our parent may have left SIGCHLD ignored.
+            os.waitpid(self._id, 0)
+        return b"".join(printed)
+
+
 def wait_for_lock(descriptor: int) -> None:
     """Sleep until no other process holds the lock on a file. Closing the file gives it up."""
     fcntl.flock(descriptor, fcntl.LOCK_EX)
@@ -102,9 +146,7 @@ def release_detached_lock() -> None:
 
 def kill_process_group(leader: int) -> None:
     """End a process that was started in a new session, with all its children."""
-    import signal
-
-    os.killpg(leader, signal.SIGKILL)
+    os.killpg(leader, _SIGKILL)
 
 
 def split_command(line: str) -> list[str]:

@@ -3,10 +3,11 @@
 import re
 
 from curator.memory.text import blank_out
+from curator.base.lazy_regex import lazy_compile
 
 BEGIN = "<!-- memcurator:begin -->"
 END = "<!-- memcurator:end -->"
-_BLOCK = re.compile(
+_BLOCK = lazy_compile(
     rf"(?ms)^[ \t]*{BEGIN}[ \t]*(?P<newline>\r?\n)"
     # It must be empty or hold a line of ours. Otherwise it is somebody's example of a block.
     rf"(?=\s*{END}|(?:(?!{END}|{BEGIN}).)*?"

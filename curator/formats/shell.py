@@ -3,15 +3,17 @@
 import re
 from pathlib import Path
 
-_TOKEN = re.compile(
+from curator.base.lazy_regex import lazy_compile
+
+_TOKEN = lazy_compile(
     r"(?P<blank>[^\S\n]+|\\\n|#[^\n]*)"
     r"|(?P<redirect>\d?(?:<<<|<<-?|>>|>[|&]|<&|[<>](?!\())|&>>?)"
     r"|(?P<separator>&&|\|[|&]?|[;&\n])"
 )
-_UNQUOTED_TEXT = re.compile(r"""[^\s'"\\;&|<>()$`]+""")
-_QUOTED_TEXT = re.compile(r'[^"\\$`]+')
-_VARIABLE = r"\$(?:\{[^}]*\}|\w+|[@*#?$!-])"
-_ESCAPED_STRING = r"(?s)\$'(?:\\.|[^'\\])*'"
+_UNQUOTED_TEXT = lazy_compile(r"""[^\s'"\\;&|<>()$`]+""")
+_QUOTED_TEXT = lazy_compile(r'[^"\\$`]+')
+_VARIABLE = lazy_compile(r"\$(?:\{[^}]*\}|\w+|[@*#?$!-])")
+_ESCAPED_STRING = lazy_compile(r"(?s)\$'(?:\\.|[^'\\])*'")
 _KEYWORDS = frozenset(
     {"if", "then", "elif", "else", "fi", "while", "until", "do", "done", "esac", "{", "}", "!"}
 )
@@ -177,7 +179,7 @@ class _Parser:
             elif self._skip("\\"):
                 word += self._read_character().strip("\n")
             elif self._is_at("$'"):
-                word += self._read_unknown(_ESCAPED_STRING)
+                word += self._read_escaped_string()
             elif self._is_at("$", "`", "<(", ">("):
                 word += self._read_expansion()
             else:
@@ -215,7 +217,7 @@ class _Parser:
         elif self._skip("`"):
             self._script.is_plain = False
             _Parser(self._script, self._read_until("`"), self._current.folder).read_commands()
-        elif variable := re.compile(_VARIABLE).match(self._text, start):
+        elif variable := _VARIABLE.match(self._text, start):
             self._position = variable.end()
             value = self._script.variables.get(variable[0].strip("${}"))
             if value is not None:
@@ -230,11 +232,11 @@ class _Parser:
         nested = _Parser(self._script, self._text, self._current.folder, self._position)
         self._position = nested.read_commands(is_nested=True)
 
-    def _read_unknown(self, pattern: str) -> str:
-        """Text whose value we do not work out. If it is not closed, that is all the rest."""
+    def _read_escaped_string(self) -> str:
+        """A `$'…'`, as it is written. If it is not closed, that is all the rest."""
         self._script.is_plain = False
         start = self._position
-        match = re.compile(pattern).match(self._text, start)
+        match = _ESCAPED_STRING.match(self._text, start)
         self._position = match.end() if match else len(self._text)
         return self._text[start : self._position]
 

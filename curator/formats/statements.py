@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterable
 from functools import cached_property
 
+from curator.base.lazy_regex import lazy_compile
 from curator.base.words import MASKED
 from curator.formats import managed_block
 
-_LINE_MARKERS = re.compile(r"^(?:(?:[-*+>]|#+|\d+[.)])\s+)*")
-_END_OF_HEADINGS = re.compile(r":(?: |$)")
-_COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
+_LINE_MARKERS = lazy_compile(r"^(?:(?:[-*+>]|#+|\d+[.)])\s+)*")
+_END_OF_HEADINGS = lazy_compile(r":(?: |$)")
+_COMMENT = lazy_compile(r"<!--.*?-->", re.DOTALL)
 
 
 def bare(line: str) -> str:

@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from functools import cache
+from typing import TYPE_CHECKING
 
 from curator.agents import loading
 from curator.agents.agent import Agent
@@ -11,10 +12,12 @@ from curator.agents.events import Event
 from curator.agents.loading import LoadedFile
 from curator.base import log
 from curator.formats import curated
-from curator.hooks.stated import StatedNotes
 from curator.recall import served
 from curator.recall.notes import Delivery, Note, pack
 from curator.recall.search_index import SearchIndex
+
+if TYPE_CHECKING:
+    from curator.hooks.stated import StatedNotes
 
 _MAX_SEARCHED_TRANSCRIPT_BYTES = 4_000_000
 
@@ -60,7 +63,7 @@ class Sender:
     def _send(self, notes: Sequence[Note], about_files: Sequence[Note] = ()) -> Delivery:
         if not notes:
             return Delivery()
-        stated = StatedNotes(self._agent, self._event, self._index.location, notes)
+        stated = self._stated(notes)
         with self._context() as context:
             if not context.is_known:
                 context.assume(self._exported_in(loading.at_start(stated.files)))
@@ -76,25 +79,28 @@ class Sender:
 
         composed = briefing.compose(self._index).with_first(first)
         candidates = (*composed.standing, *composed.others, *first)
-        stated = StatedNotes(self._agent, self._event, self._index.location, candidates)
+        stated = self._stated(candidates)
         exported = self._exported_in(stated.files)
-
-        @cache
-        def is_in_a_file(note: Note) -> bool:
-            return note in exported or note in stated
 
         with self._context() as context:
             if is_fresh:
                 context.clear()
             context.assume(self._exported_in(loading.at_start(stated.files)))
-            block = composed.delivery(
-                lambda note: context.is_new(note) and not is_in_a_file(note),
-                is_first=is_fresh or not context.is_known,
-            )
+
+            @cache
+            def is_new(note: Note) -> bool:
+                return context.is_new(note) and note not in exported and note not in stated
+
+            block = composed.delivery(is_new, is_first=is_fresh or not context.is_known)
             context.record(block.given)
             context.needs_briefing = False
             context.read_to = None
         return block
+
+    def _stated(self, notes: Sequence[Note]) -> "StatedNotes":
+        from curator.hooks.stated import StatedNotes  # Most tool calls bring no notes.
+
+        return StatedNotes(self._agent, self._event, self._index.location, notes)
 
     def _exported_in(self, files: Sequence[LoadedFile]) -> set[Note]:
         """The notes that were exported into some instructions, and have not changed since."""

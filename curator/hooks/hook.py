@@ -1,9 +1,12 @@
-"""`memcurator hook`: handles one event, and never blocks or breaks the agent."""
+"""`memcurator hook`: handles one event, and never blocks or breaks the agent.
 
+Most of a hook's time goes on imports, so each kind of event imports only what it needs.
+"""
+
+import _thread  # `threading` would add a millisecond to every hook.
 import json
 import os
 import sys
-import threading
 import time
 from collections.abc import Callable, Sequence
 from contextlib import closing
@@ -13,11 +16,9 @@ from typing import TYPE_CHECKING, NoReturn, TypeVar
 from curator.agents import registry
 from curator.agents.agent import Agent
 from curator.agents.events import Event, Payload
-from curator.base import failure_log, files, log
+from curator.base import failure_log, log
 from curator.base.errors import InputError
 from curator.base.home import DISTILLING_VARIABLE, Home
-from curator.capture import providers, queue
-from curator.recall import served
 
 if TYPE_CHECKING:
     from curator.recall.search_index import SearchIndex
@@ -28,10 +29,6 @@ DEADLINE_SECONDS = 2.5
 """`install` gives every hook longer, so that it is never the agent that gives up."""
 
 _SECONDS_BETWEEN_REPAIRS = 10
-_SECONDS_BETWEEN_TURNS = 60
-_SECONDS_OF_A_LONG_PAUSE = 30 * 60
-_TRANSCRIPT_BYTES_A_SECOND = 1_000_000
-"""A long transcript takes longer to read again, so it is read less often."""
 
 
 def parse_arguments(arguments: Sequence[str]) -> tuple[str, str | None] | None:
@@ -58,16 +55,20 @@ class _Watchdog:
 
     def __init__(self, home: Home, agent_name: str) -> None:
         self._give_up = partial(_give_up, home, agent_name)
-        self._timer: threading.Timer | None = None
+        self._deadline: float | None = None
 
     def allow(self, seconds: float) -> None:
-        self.stop()
-        self._timer = threading.Timer(seconds, self._give_up, (seconds,))
-        self._timer.start()
+        """Set a deadline in place of any earlier one."""
+        self._deadline = time.monotonic() + seconds
+        _thread.start_new_thread(self._watch, (seconds, self._deadline))
 
     def stop(self) -> None:
-        if self._timer:
-            self._timer.cancel()
+        self._deadline = None
+
+    def _watch(self, seconds: float, deadline: float) -> None:
+        time.sleep(seconds)
+        if self._deadline == deadline:
+            self._give_up(seconds)
 
 
 def run(agent_name: str, folder: str | None) -> NoReturn:
@@ -112,7 +113,7 @@ def respond(
 
 def parse_payload(stdin: bytes) -> Payload:
     try:
-        payload = json.loads(stdin.decode("utf-8-sig", errors="replace"))
+        payload = json.loads(stdin.decode(errors="replace").removeprefix("\ufeff"))
     except (ValueError, RecursionError):
         raise InputError("The event on standard input is not JSON.") from None
     return payload if isinstance(payload, dict) else {}
@@ -133,10 +134,14 @@ def _judge_call(
 def _handle(home: Home, agent: Agent, event: Event, warnings: list[str]) -> bytes:
     """An answer that adds to the agent's context, or nothing."""
     if event.defers_briefing:
+        from curator.recall import served
+
         with served.context(home.served, event.context, warnings) as context:
             context.needs_briefing = True
     if event.occasion in ("turn_end", "end"):
-        _queue_session(home, agent, event, warnings)
+        from curator.hooks import queueing
+
+        queueing.add_session(home, agent, event, warnings)
         return b""
     has_no_cue = event.occasion == "after_tool" and not (event.paths or event.command)
     if event.defers_briefing or has_no_cue:
@@ -159,7 +164,7 @@ def _ask_index(
     home: Home, event: Event, warnings: list[str], question: Callable[["SearchIndex"], T]
 ) -> T:
     """Ask the index of the event's project, and have it repaired afterwards if it needs that."""
-    from curator.formats import curated  # The events that end something need none of these.
+    from curator.formats import curated
     from curator.projects.location import locate
     from curator.recall.search_index import SearchIndex
 
@@ -173,45 +178,28 @@ def _ask_index(
         needs_repair = index.needs_upkeep or curated.is_missing(home)
         return answer
     finally:
-        if event.occasion == "start" and queue.count_new(home):  # Left by a crash.
+        if event.occasion == "start" and _has_sessions_left_by_a_crash(home):
             _start_repair(home, unless_within=0)
         elif needs_repair:
             start_repair()
 
 
+def _has_sessions_left_by_a_crash(home: Home) -> bool:
+    from curator.capture import queue
+
+    return queue.count_new(home) > 0
+
+
 def _start_repair(home: Home, unless_within: float = _SECONDS_BETWEEN_REPAIRS) -> None:
+    from curator.capture import queue
+
     with log.ignoring(OSError, because="a read-only home can still be served from"):
         queue.start_worker(home, unless_within=unless_within)
 
 
-def _queue_session(home: Home, agent: Agent, event: Event, warnings: list[str]) -> None:
-    has_ended = event.occasion == "end"
-    waited = None if has_ended else _claim_worker(home, event, warnings)
-    if waited and waited > _SECONDS_OF_A_LONG_PAUSE:
-        has_ended = True  # While it was quiet, there may have been no process to notice that.
-    provider = providers.fingerprint(agent)
-    if event.transcript and (dropped := queue.add(home, event.transcript, has_ended, provider)):
-        advice = "`memcurator capture --all` finds them."
-        warnings.append(f"The queue was full, and {dropped} gave way. {advice}")
-    if has_ended or waited is not None:
-        queue.start_worker(home)
-
-
-def _claim_worker(home: Home, event: Event, warnings: list[str]) -> float | None:
-    """The seconds since the session last started a worker. None if it is too soon for another."""
-    stamp = files.stamp(event.transcript) if event.transcript else None
-    size = stamp.size if stamp else 0
-    pause = _SECONDS_BETWEEN_TURNS + size / _TRANSCRIPT_BYTES_A_SECOND
-    with served.context(home.served, event.context, warnings) as context:
-        waited = time.time() - context.worked_at
-        if 0 <= waited < pause:
-            return None
-        is_first = not context.worked_at
-        context.worked_at = time.time()
-        return 0 if is_first else waited
-
-
 def _give_up(home: Home, agent_name: str, seconds: float) -> None:
+    import threading
+
     threading.Timer(0.2, os._exit, (0,)).start()  # The log may be on the disk that hangs.
     failure_log.record(home, agent_name[:20], f"Gave up after {seconds} seconds.")
     _start_repair(home)  # Whatever was too slow, the worker has the time to put in a cache.

@@ -5,7 +5,6 @@ from curator.base import hook_settings, log
 from curator.base.errors import InputError
 from curator.base.home import Home
 from curator.base.words import count, shorten
-from curator.formats import status
 from curator.recall.notes import Delivery
 
 _MAX_NOTES_NAMED = 3
@@ -25,11 +24,17 @@ def line(home: Home, event: Event, sent: Delivery) -> str:
         sentences.append(f"Gave {count(len(sent.given))}: {names}")
     elif sent.given:
         sentences.append(f"Gave {count(len(sent.given))}.")
-    saved = status.load(home) if event.occasion != "after_tool" else None
-    if saved and (pending := saved.counts.pending):
+    if event.occasion != "after_tool" and (pending := _pending(home)):
         verb = "awaits" if pending == 1 else "await"
         sentences.append(f"{count(pending, 'proposal')} {verb} your review.")
     return " ".join(("memcurator:", *sentences)) if sentences else ""
+
+
+def _pending(home: Home) -> int:
+    from curator.formats import status
+
+    saved = status.load(home)
+    return saved.counts.pending if saved else 0
 
 
 def _is_wanted(home: Home) -> bool:

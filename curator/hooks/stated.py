@@ -30,6 +30,8 @@ class StatedNotes:
 
     def __contains__(self, note: Note) -> bool:
         """A file about some paths stands in only for a note that is about paths too."""
+        if not self.files:
+            return False
         text, files = note.text_and_files
         return self._always.include(text) or (bool(files) and self._with_files.include(text))
 

@@ -2,7 +2,7 @@
 
 from curator.agents.agent import Agent
 from curator.agents.events import Event
-from curator.recall import budget, served, triggers
+from curator.recall import budget, triggers
 from curator.recall.index_files import Effect
 from curator.recall.notes import MAX_NOTE_BYTES, Note
 from curator.recall.search_index import SearchIndex
@@ -20,6 +20,8 @@ def refusal(index: SearchIndex, agent: Agent, event: Event) -> str | None:
     rules = rules_against(index, agent, event, "stop")
     if not rules:
         return None
+    from curator.recall import served  # Most calls are let through.
+
     with served.context(index.home.served, event.context, index.warnings) as context:
         context.record(rules[:_MAX_RULES])
         context.count_breaches(rules, was_stopped=True)

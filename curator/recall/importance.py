@@ -7,6 +7,7 @@ else. Memories of equal importance keep the order of their source.
 import re
 from typing import NamedTuple
 
+from curator.base.lazy_regex import lazy_compile
 from curator.formats.curated import Entry
 
 
@@ -32,19 +33,19 @@ MIN_MARKED = 50
 """The importance of what the user marked is above this, whatever its other signs."""
 
 _MAX_READ_CHARACTERS = 2000
-_CODE = re.compile(r"```.*?(?:```|\Z)|`[^`\n]*`", re.DOTALL)
+_CODE = lazy_compile(r"```.*?(?:```|\Z)|`[^`\n]*`", re.DOTALL)
 # An order starts a clause: "Never push" is one, and "the server never retries" is not.
-_PROHIBITION = re.compile(
+_PROHIBITION = lazy_compile(
     r"(?:^|[.:;,!(—–-] ?|\b(?:and|but|so|please|you|we) )[\W_]*(?:do not|don't|never|avoid)\b"
     r"|\b(?:must|should|may)(?: not|n't| never)\b|\b(?:forbidden|prohibited|not allowed)\b"
     r"|❌|🚫|不要|禁止|不得|切勿",
     re.IGNORECASE | re.MULTILINE,
 )
-_STRESS = re.compile(
+_STRESS = lazy_compile(
     r"\b(?:NEVER|NOT|DON'T|ALWAYS|MUST|IMPORTANT|CRITICAL|REQUIRED|MANDATORY|WARNING)\b|⚠|🚨"
     r"|\*\*(?i:never|always|do not|don't|important|critical|warning)\b"
 )
-_HARM = re.compile(
+_HARM = lazy_compile(
     r"\b(?:data[ -]loss|lose (?:data|work)|delet(?:e|es|ing)|destr(?:oy|uct)\w*|wipes?|corrupt\w*"
     r"|irreversibl\w+|force[ -]push\w*|production|secrets?|credentials?|passwords?)\b"
     r"|--force\b|--hard\b|\brm -rf\b",

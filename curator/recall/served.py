@@ -55,7 +55,7 @@ class Context:
 
     def is_new(self, note: Note) -> bool:
         """An edited memory is new again."""
-        return _fingerprint(note) not in self._sent
+        return not self._sent or _fingerprint(note) not in self._sent
 
     def clear(self) -> None:
         """Forget what this context was sent, and all contexts that have long been idle."""

@@ -1,9 +1,10 @@
 """Asks git which files are being worked on."""
 
+import os
 from pathlib import Path
 
-from curator.base import log
-from curator.base.errors import GitError
+from curator.base import git_environment, log
+from curator.base.platform import BackgroundCommand
 
 UNCOMMITTED_WEIGHT = 3.0
 COMMITTED_WEIGHT = 1.0
@@ -18,25 +19,25 @@ class Changes:
     """Starts git in the background. `weights` waits for its answers."""
 
     def __init__(self, root: Path | None) -> None:
-        self._commands = []
+        self._commands: list[tuple[BackgroundCommand, int, float]] = []
         if root is None or not (root / ".git").exists():
             return
-        from curator.base.git import Git  # Slow to import, and many briefings do without it.
-
+        git = ("git", "-C", str(root))
         recent = ("log", f"-{_RECENT_COMMITS}", "--format=", "--name-only", "--no-show-signature")
         status = ("status", "--porcelain", "--ignore-submodules")
-        with log.ignoring(GitError, because="a briefing can do without the working tree"):
-            self._commands = [
-                (Git(root, *recent, "--no-renames", "-z"), 0, COMMITTED_WEIGHT),
-                (Git(root, *status, "--no-renames", "-z"), len("XY "), UNCOMMITTED_WEIGHT),
-            ]
+        questions = ((recent, 0, COMMITTED_WEIGHT), (status, len("XY "), UNCOMMITTED_WEIGHT))
+        environment = git_environment.for_reading()
+        for question, prefix_length, weight in questions:
+            with log.ignoring(OSError, because="a briefing can do without the working tree"):
+                command = BackgroundCommand((*git, *question, "--no-renames", "-z"), environment)
+                self._commands.append((command, prefix_length, weight))
 
     def weights(self) -> dict[str, float]:
         """The changed paths, relative to the root. Uncommitted ones weigh more."""
         weights = {}
         for command, prefix_length, weight in self._commands:
-            with log.ignoring(GitError, because="a briefing can do without the working tree"):
-                for line in command.text(_TIMEOUT_SECONDS).split("\0")[:_MAX_FILES]:
-                    if path := line[prefix_length:].strip("\n").rstrip("/"):
-                        weights[path] = weight
+            lines = os.fsdecode(command.finish(_TIMEOUT_SECONDS)).split("\0")
+            for line in lines[:_MAX_FILES]:
+                if path := line[prefix_length:].strip("\n").rstrip("/"):
+                    weights[path] = weight
         return weights

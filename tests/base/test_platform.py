@@ -1,6 +1,7 @@
 """On macOS only F_FULLFSYNC reaches the disk. These tests play that system on any other."""
 
 import errno
+import os
 from types import SimpleNamespace
 
 import pytest
@@ -41,3 +42,11 @@ def test_a_file_system_that_refuses_a_full_flush_gets_a_plain_one(mac, tmp_path)
     files.replace({tmp_path / "file": b"new"})
     assert set(mac.flushes) == {"plain"}
     assert (tmp_path / "file").read_bytes() == b"new"
+
+
+def test_a_background_command_is_read_to_its_end_or_cut_off():
+    def printed(script, timeout):
+        return platform.BackgroundCommand(("sh", "-c", script), os.environ).finish(timeout)
+
+    assert len(printed("head -c 200000 /dev/zero", 60)) == 200_000
+    assert printed("sleep 60; echo late", 0.05) == b""

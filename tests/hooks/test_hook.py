@@ -137,7 +137,25 @@ def test_it_imports_nothing_heavy(rule, shop, event):
     assert b"Deploy with zig" in done.stdout
     imported = {line.split("|")[-1].strip() for line in done.stderr.decode().splitlines()}
     assert "curator.recall.search_index" in imported
-    assert not imported & {"click", "pydantic", "dataclasses", "hashlib", "numpy"}
+    assert not imported & {"click", "pydantic", "dataclasses", "hashlib", "numpy", "subprocess"}
+
+
+def test_importing_a_hook_compiles_no_pattern_of_ours():
+    code = """if True:
+        import re, sys
+        compile = re.compile
+        def spy(*arguments, **options):
+            print(sys._getframe(1).f_globals["__name__"])
+            return compile(*arguments, **options)
+        re.compile = spy
+        from curator.agents import registry, writes
+        from curator.formats import command_patterns
+        from curator.hooks import delivery, gate, hook, queueing, receipt, stated, stopping
+        from curator.recall import briefing
+        registry.all_agents()
+    """
+    compilers = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert [name for name in compilers if name.startswith("curator")] == []
 
 
 def test_a_detached_worker_makes_the_proposals(home, curator, transcript, shop):
