@@ -2,8 +2,8 @@
 
 import re
 
-from curator.memory.text import blank_out
 from curator.base.lazy_regex import lazy_compile
+from curator.memory.text import blank_out
 
 BEGIN = "<!-- memcurator:begin -->"
 END = "<!-- memcurator:end -->"
