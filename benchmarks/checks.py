@@ -1,11 +1,16 @@
-"""Checking 1,000 memories in a repository of 10,000 files, beside one `git grep` over it."""
+"""Checking 1,000 memories in a repository of 10,000 files, and auditing 200 rules there.
 
+Each is timed beside one `git grep` over the repository.
+"""
+
+import json
 import random
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 from unittest import mock
 
@@ -18,7 +23,7 @@ from curator.memory.proposal import Proposal
 from curator.review import verdicts
 from tests.support.terminal import Terminal
 
-FILES, MEMORIES, COMMITS, ROUNDS = 10_000, 1_000, 100, 7
+FILES, MEMORIES, RULES, COMMITS, ROUNDS = 10_000, 1_000, 200, 100, 7
 PATHS = [f"src/area{n % 20}/part{n % 400}/module_{n}.py" for n in range(FILES)]
 
 
@@ -42,9 +47,13 @@ def source(rng, number):
 def build(folder):
     """Memories are approved all along a history in which files are edited, moved and deleted."""
     rng = random.Random(1)
-    root = homes.repository(folder / "repo", {p: source(rng, n) for n, p in enumerate(PATHS)})
+    files = {path: source(rng, n) for n, path in enumerate(PATHS)}
+    shuffled = rng.sample(range(FILES), FILES)
+    files["AGENTS.md"] = instructions(rng, shuffled[: 9 * RULES : 9])
+    files["Makefile"] = "check:\n\tpytest\n"
+    root = homes.repository(folder / "repo", files)
     curator = app.open_home(Home(folder / "home"), Via.CLI)
-    order = iter(rng.sample(range(FILES), FILES))
+    order = iter(shuffled)
     for step in range(COMMITS):
         cited = [next(order) for _ in range(MEMORIES // COMMITS)]
         proposals = [
@@ -115,6 +124,10 @@ def compare(curator, root):
     memories = curator.read().memories.values()
     doubted = sum(bool(memory.doubts) for memory in memories)
     print(f"  {len(memories):,} memories: {doubted} in doubt, {started.call_count} git processes")
+    report(kinds)
+
+
+def report(kinds):
     rounds = [[timed(work) for work in kinds.values()] for _ in range(ROUNDS)]
     medians = [statistics.median(times) for times in zip(*rounds, strict=True)]
     for label, seconds in zip(kinds, medians, strict=True):
@@ -123,10 +136,27 @@ def compare(curator, root):
         )
 
 
+def compare_audit(root):
+    """The rules were written before the whole history, so all of it has to be read."""
+    command = [sys.executable, "-m", "curator", "audit", "--json"]
+    run = partial(subprocess.run, command, cwd=root, capture_output=True, check=False)
+    print(f"  An audit of {RULES} rules: {len(json.loads(run().stdout))} findings")
+    report({"git grep": lambda: homes.git(root, "grep", "-w", name(26)), "whole command": run})
+
+
+def instructions(rng, numbers):
+    rules = []
+    for n in numbers:
+        topic = " ".join(rng.sample(homes.WORDS, 3))
+        rules.append(f"- For {topic}, call `{name(n)}` in `{PATHS[n]}`, then `make check`.\n")
+    return "# Rules\n\n" + "".join(rules)
+
+
 def main():
     with tempfile.TemporaryDirectory() as folder:
         curator, root = build(Path(folder))
         compare(curator, root)
+        compare_audit(root)
         usual, worst = keys_meanwhile(curator)
         print(f"    a key in the pane meanwhile: {usual * 1e3:.0f} ms, at worst {worst * 1e3:.0f}")
         for size in homes.sizes(2000, 20_000):

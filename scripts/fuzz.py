@@ -19,7 +19,9 @@ with atheris.instrument_imports(include=["curator"]):
     from curator.agents.sessions import open_transcript
     from curator.base.errors import CuratorError
     from curator.base.user_files import Rewrite, UserFile
-    from curator.checks import anchors, conflicts
+    from curator.checks import conflicts
+    from curator.checks.claims import cited_paths, names, task_calls
+    from curator.checks.wording import Wording
     from curator.formats import managed_block, memory_markdown
     from curator.formats import pending as reader
     from curator.formats.importer import File
@@ -106,7 +108,9 @@ def prose(data, folder):
     text = data.decode(errors="replace")
     memory = Memory(id="a", text=text.strip() or "a", created_at=NOW, received_at=NOW)
     (
-        anchors.of(memory),
+        cited_paths.cited_paths(Wording(memory.text), memory.files),
+        task_calls.task_calls(Wording(memory.text)),
+        names.cited_names(memory.text),
         keywords.of_text(text),
         conflicts.hint(text[: len(text) // 2], text[len(text) // 2 :]),
     )

@@ -20,6 +20,7 @@ from curator.memory.model import Scope, Verb, Via
 from curator.memory.proposal import Proposal
 from curator.review import verdicts
 from curator.search import download
+from tests.support.work import Work
 
 settings.register_profile(
     "seeded",
@@ -217,3 +218,9 @@ def _downloaded_model():
 @pytest.fixture
 def model(home, _downloaded_model):
     download.fetch(home.model, copy_from=_downloaded_model)
+
+
+@pytest.fixture
+def work(shop, git, monkeypatch):
+    monkeypatch.chdir(shop)
+    return Work(shop, git)

@@ -43,9 +43,7 @@ class Git:
         except subprocess.TimeoutExpired:
             with self._process:
                 self._process.kill()
-            raise GitTimeoutError(
-                f"Git did not answer within {timeout:g} seconds in {self._folder}."
-            ) from None
+            raise self._timeout_error(timeout) from None
         if self._process.returncode in no:
             return None
         self._check_status(complaint)
@@ -55,7 +53,7 @@ class Git:
         return _as_text(self.output(timeout) or b"")
 
     def lines(self, timeout: float) -> Iterator[bytes]:
-        """Its lines as they come, until it ends or the time is up. Raises GitError if it fails."""
+        """Its lines as they come. Raises GitTimeoutError if cut off, and GitError if it fails."""
         process = self._process
         assert process.stdout is not None
         assert process.stderr is not None
@@ -70,12 +68,15 @@ class Git:
                         process.stdin.write(self._stdin or b"")
                 yield from process.stdout
                 complaint = process.stderr.read()
-                has_timed_out = process.wait() < 0 and time.monotonic() >= deadline
-                if not has_timed_out:
-                    self._check_status(complaint)
+                if process.wait() < 0 and time.monotonic() >= deadline:
+                    raise self._timeout_error(timeout)
+                self._check_status(complaint)
             finally:
                 alarm.cancel()
                 process.kill()
+
+    def _timeout_error(self, timeout: float) -> GitTimeoutError:
+        return GitTimeoutError(f"Git did not answer within {timeout:g} seconds in {self._folder}.")
 
     def _check_status(self, complaint: bytes) -> None:
         if self._process.returncode != 0:

@@ -12,6 +12,7 @@ from curator.base.hashing import digest
 from curator.checks import repository
 from curator.checks.branches import Branches
 from curator.memory.concern import Concern
+from curator.memory.lifecycle import cautions
 from curator.memory.model import Memory, Place, Status
 from curator.projects.folders import checkouts_of
 from curator.projects.project import Project
@@ -24,6 +25,8 @@ class Checked:
     newly_in_doubt: list[Memory] = field(default_factory=list)
     passed_over: dict[str, str] = field(default_factory=dict)
     """Why a project was not checked, by its name. Its memories keep their earlier findings."""
+    cut_off: list[str] = field(default_factory=list)
+    """The projects whose history took too long to read, so that older changes were missed."""
 
 
 def check(curator: Curator, places: Container[Place] | None = None, again: bool = True) -> Checked:
@@ -46,6 +49,14 @@ def check(curator: Curator, places: Container[Place] | None = None, again: bool 
     return checked
 
 
+def check_proposals(curator: Curator, memories: Iterable[Memory]) -> list[Memory]:
+    """Bring the findings on these proposals up to date, and return those that seem untrue."""
+    pending = [memory for memory in memories if memory.status is Status.PENDING]
+    check(curator, {memory.place for memory in pending}, again=False)
+    stored = curator.store.read().memories
+    return [each for memory in pending if (each := stored.get(memory.id)) and cautions(each)]
+
+
 def _check_project(
     curator: Curator,
     project: Project,
@@ -63,7 +74,10 @@ def _check_project(
     if not due:
         return
 
-    revised = _store_findings(curator, due, repository.examine(branches, due, roots))
+    findings = repository.examine(branches, due, roots)
+    if not findings.has_whole_history:
+        checked.cut_off.append(project.name)
+    revised = _store_findings(curator, due, findings.concerns)
     checked.memories += len(due)
     for memory in due:
         if memory.id in revised and revised[memory.id].doubts and not memory.doubts:

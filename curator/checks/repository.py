@@ -1,122 +1,186 @@
 """Checks a project's memories against its repository. It only reads, and runs nothing but git."""
 
-import os
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
 
-from curator.base import globs, log
-from curator.base.errors import GitTimeoutError
-from curator.base.git import Git, git, head_commit
-from curator.checks import anchors, drift
-from curator.checks.anchors import CitedPath
+from curator.base.git import git, head_commit
+from curator.checks import authorship, git_objects
 from curator.checks.branches import Branches
-from curator.checks.drift import Claim
-from curator.checks.tree import Paths, Tree, ignored, objects
+from curator.checks.claims.checker import Statement
+from curator.checks.examination import Examination
+from curator.checks.tree import Tree, WorkingTree
+from curator.checks.wording import Wording
 from curator.memory.concern import Cause, Concern
 from curator.memory.model import Kind, Memory, Status
 
 _MAX_BRANCHES = 3
-_MAX_CONCERNS_PER_MEMORY = 6
-_HISTORY_TIMEOUT_SECONDS = 10
+
+
+@dataclass
+class Findings:
+    concerns: dict[str, list[Concern]]
+    """Of every memory, by its id."""
+    has_whole_history: bool = True
 
 
 def examine(
     branches: Branches, memories: Sequence[Memory], checkouts: Sequence[Path] = ()
-) -> dict[str, list[Concern]]:
-    """Each memory's concerns, by its id. Raises GitError if git fails.
+) -> Findings:
+    """Raises GitError if git fails.
 
-    Memories are compared with the trunk, and with the branch that they were approved on. So
-    whatever else is checked out, or not yet committed, makes no difference.
+    Approved memories are compared with the trunk, and with the branch that they were approved on.
+    So whatever else is checked out, or not yet committed, can put none of them in doubt.
     """
-    concerns: dict[str, list[Concern]] = {memory.id: [] for memory in memories}
+    findings = Findings({memory.id: [] for memory in memories})
     trunk_tip = branches.trunk_tip
     if trunk_tip is None:
-        return concerns
-    tree_at = cache(partial(Tree, branches.root))
-    approved = [memory for memory in memories if memory.status is Status.APPROVED]
-    pending = [memory for memory in memories if memory.status is Status.PENDING]
+        return findings
 
     # A progress note describes files that are changing, so only the end of its branch outdates it.
-    lasting = [memory for memory in approved if memory.kind is not Kind.PROGRESS]
-    for tip, claims in _claims_by_tip(branches, trunk_tip, lasting).items():
-        for memory_id, new_concerns in drift.concerns(tree_at(tip), claims).items():
-            _add_new_subjects(concerns[memory_id], new_concerns)
+    lasting = [memory for memory in memories if memory.kind is not Kind.PROGRESS]
+    for tip, statements in _statements_by_tip(branches, trunk_tip, lasting).items():
+        examination = Examination(Tree(branches.root, tip), statements)
+        findings.has_whole_history &= not examination.is_cut_off
+        other_trees = _unmerged_work(branches, checkouts or [branches.root], lasting)
+        for memory_id, concerns in _unless_on_its_way(examination, lasting, other_trees).items():
+            _add_new_subjects(findings.concerns[memory_id], concerns)
 
     branch_ending = cache(partial(_branch_ending, branches, trunk_tip))
-    for memory in approved:
-        is_about_branch = memory.kind is Kind.PROGRESS and memory.branch
-        if is_about_branch and (concern := branch_ending(memory.branch)):
-            concerns[memory.id].append(concern)
-
-    if pending:
-        roots = checkouts or [branches.root]
-        for memory_id, concern in _unknown_paths(tree_at(trunk_tip), pending, roots):
-            concerns[memory_id].append(concern)
-
     for memory in memories:
-        unwaived = [concern for concern in concerns[memory.id] if concern.key not in memory.waived]
-        concerns[memory.id] = unwaived[:_MAX_CONCERNS_PER_MEMORY]
-    return concerns
+        concerns = findings.concerns[memory.id]
+        is_about_branch = memory.kind is Kind.PROGRESS and memory.status is Status.APPROVED
+        if is_about_branch and memory.branch and (concern := branch_ending(memory.branch)):
+            concerns.append(concern)
+        concerns[:] = [concern for concern in concerns if concern.key not in memory.waived]
+    return findings
 
 
-def examine_head(
-    root: Path, shared: Sequence[tuple[Memory, str | None]]
-) -> tuple[dict[str, list[Concern]], bool]:
-    """Compare a team's memories with what is checked out. Each comes with its file's last commit.
-
-    Also returns whether the history was there. Without it, only missing files can be reported.
-    """
-    concerns: dict[str, list[Concern]] = {memory.id: [] for memory, _ in shared}
+def examine_head(root: Path, shared: Sequence[tuple[Memory, str | None]]) -> Findings:
+    """Compare a team's memories with the checkout. Each comes with its file's last commit."""
+    findings = Findings({memory.id: [] for memory, _ in shared}, has_whole_history=False)
     head = head_commit(root)
     if head is None:
-        return concerns, False
-    tree = Tree(root, head)
-    file_commits = {memory.id: commit for memory, commit in shared}
-    lasting = [memory for memory, _ in shared if memory.kind is not Kind.PROGRESS]
-    recorded = _recorded_commits(root, lasting)
-    claims = []
-    for memory in lasting:
-        baseline = recorded.get(memory.id) or file_commits[memory.id] or head
-        claims.append(Claim(memory.id, baseline, anchors.of(memory, root)))
-    concerns |= drift.concerns(tree, claims)
-
-    is_shallow = _is_shallow(root)
-    if is_shallow:
-        for memory_id, concern in _unknown_paths(tree, lasting, [root]):
-            _add_new_subjects(concerns[memory_id], [concern.replace(cause=Cause.DELETED)])
-    return concerns, not is_shallow
-
-
-def _add_new_subjects(concerns: list[Concern], more: Iterable[Concern]) -> None:
-    for concern in more:
-        if all(concern.subject != known.subject for known in concerns):
-            concerns.append(concern)
+        return findings
+    is_shallow = git_objects.is_shallow(root)
+    recorded = _recorded_commits(root, [memory for memory, _ in shared])
+    statements = []
+    for memory, file_commit in shared:
+        if memory.kind is not Kind.PROGRESS:
+            statement = _statement(root, memory, recorded.get(memory.id) or file_commit or head)
+            # Without the history, all that can be told is what is missing now.
+            statements.append(
+                replace(statement, is_reviewed=not is_shallow, trusts_baseline=not is_shallow)
+            )
+    examination = Examination(Tree(root, head), statements)
+    findings.concerns |= examination.concerns
+    findings.has_whole_history = not (is_shallow or examination.is_cut_off)
+    return findings
 
 
-def _claims_by_tip(
+def _statement(root: Path, memory: Memory, baseline: str) -> Statement:
+    is_approved = memory.status is Status.APPROVED
+    # An imported rule's files often cover more than there is, as `*.ts, *.tsx` does.
+    is_scope = memory.original is not None and not is_approved
+    return Statement(
+        id=memory.id,
+        wording=Wording(memory.text.replace(f"{root}/", "")),
+        baseline=baseline,
+        files=() if is_scope else memory.files,
+        scope=memory.files if is_scope else (),
+        is_reviewed=is_approved,
+        trusts_baseline=is_approved and bool(memory.waived),
+    )
+
+
+def _statements_by_tip(
     branches: Branches, trunk_tip: str, memories: Sequence[Memory]
-) -> dict[str, list[Claim]]:
-    """Every claim is checked on the trunk. Those of the latest branches are checked there too."""
-    baselines = _baselines(branches.root, trunk_tip, memories)
+) -> dict[str, list[Statement]]:
+    """All are checked on the trunk. Those approved on the latest branches are checked there too."""
+    root = branches.root
+    approved = [memory for memory in memories if memory.status is Status.APPROVED]
+    pending = [memory for memory in memories if memory.status is Status.PENDING]
     by_tip = defaultdict(list)
+    written_at = _commits_that_wrote(root, pending)
+    for memory in pending:
+        by_tip[trunk_tip].append(_statement(root, memory, written_at.get(memory.id, trunk_tip)))
+
+    baselines = _baselines(root, trunk_tip, approved)
     by_branch = defaultdict(list)
-    for memory in memories:
-        claim = Claim(memory.id, baselines[memory.id], anchors.of(memory, branches.root))
+    for memory in approved:
+        statement = _statement(root, memory, baselines[memory.id])
         branch = branches.unredacted(memory.branch) if memory.branch else None
-        by_branch[branch].append(claim)
+        by_branch[branch].append(statement)
         # What was approved on a branch that still exists may rightly not be in the trunk yet.
         if branch is None or (branch != branches.trunk and branches.tip(branch)):
-            claim = claim._replace(is_from_other_branch=True)
-        by_tip[trunk_tip].append(claim)
+            statement = replace(statement, is_from_other_branch=True)
+        by_tip[trunk_tip].append(statement)
     active = [
         name for name in branches.local if by_branch[name] and branches.tip(name) != trunk_tip
     ]
     for name in active[:_MAX_BRANCHES]:
         by_tip[branches.tip(name) or trunk_tip] += by_branch[name]
     return by_tip
+
+
+def _commits_that_wrote(root: Path, memories: Sequence[Memory]) -> dict[str, str]:
+    """For those that were imported from a file in the repository, the commit of their line."""
+    written_lines = cache(partial(authorship.written_lines, root))
+    commits = {}
+    for memory in memories:
+        original = memory.original
+        if original and original.words and Path(original.path).is_relative_to(root):
+            for line in written_lines(Path(original.path)):
+                if line.commit and original.words in line.text:
+                    commits[memory.id] = line.commit
+                    break
+    return commits
+
+
+def _unmerged_work(
+    branches: Branches, checkouts: Sequence[Path], memories: Sequence[Memory]
+) -> Iterator[Tree]:
+    """The checkouts as they are on disk, and the latest branches that proposals came from."""
+    for root in checkouts:
+        if head := head_commit(root):
+            yield WorkingTree(root, head)
+    proposing = {memory.branch for memory in memories if memory.status is Status.PENDING}
+    names = [name for name in branches.local if name in proposing and name != branches.trunk]
+    for name in names[:_MAX_BRANCHES]:
+        if tip := branches.tip(name):
+            yield Tree(branches.root, tip)
+
+
+def _unless_on_its_way(
+    examination: Examination, memories: Sequence[Memory], other_trees: Iterable[Tree]
+) -> dict[str, list[Concern]]:
+    """The concerns, less those about something that is only not merged or committed yet."""
+    pending = {memory.id for memory in memories if memory.status is Status.PENDING}
+
+    def is_provisional(memory_id: str, concern: Concern) -> bool:
+        return memory_id in pending or concern.cause in (Cause.NO_SUCH_PATH, Cause.NO_SUCH_NAME)
+
+    concerns = dict(examination.concerns)
+    unsure = {key for key in concerns if any(is_provisional(key, each) for each in concerns[key])}
+    if not unsure:
+        return concerns
+    for tree in other_trees:
+        for memory_id, subjects in examination.subjects_missing_from(tree, unsure).items():
+            concerns[memory_id] = [
+                concern
+                for concern in concerns[memory_id]
+                if concern.subject in subjects or not is_provisional(memory_id, concern)
+            ]
+    return concerns
+
+
+def _add_new_subjects(concerns: list[Concern], more: Iterable[Concern]) -> None:
+    for concern in more:
+        if all(concern.subject != known.subject for known in concerns):
+            concerns.append(concern)
 
 
 def _baselines(root: Path, trunk_tip: str, memories: Sequence[Memory]) -> Mapping[str, str]:
@@ -140,7 +204,7 @@ def _baselines(root: Path, trunk_tip: str, memories: Sequence[Memory]) -> Mappin
 def _recorded_commits(root: Path, memories: Sequence[Memory]) -> dict[str, str]:
     """The full id of each memory's commit, if the repository has it."""
     names = {memory.commit for memory in memories if memory.commit and memory.commit.isalnum()}
-    existing = objects(root, names)
+    existing = git_objects.objects(root, names)
     return {
         memory.id: existing[memory.commit].id
         for memory in memories
@@ -158,67 +222,3 @@ def _branch_ending(branches: Branches, trunk_tip: str, branch: str) -> Concern |
     else:
         return None
     return Concern(cause=Cause.BRANCH_ENDED, sentence=sentence, subject=branch)
-
-
-def _unknown_paths(
-    tree: Tree, memories: Sequence[Memory], checkouts: Sequence[Path]
-) -> Iterator[tuple[str, Concern]]:
-    """Paths that are neither in the tree nor in a checkout, each with its memory's id."""
-
-    def exists(cited: CitedPath) -> bool:
-        if tree.paths.has(*cited):
-            return True
-        return any(os.path.lexists(root / globs.stem(cited.path)) for root in checkouts)
-
-    missing = [
-        (memory.id, cited)
-        for memory in memories
-        for cited in anchors.of(memory, tree.root).paths
-        if _is_surely_a_path(cited) and not exists(cited)
-    ]
-    ignored_paths = ignored(tree.root, {cited.path for _, cited in missing})
-    missing = [
-        (memory_id, cited) for memory_id, cited in missing if cited.path not in ignored_paths
-    ]
-    if not missing:
-        return
-
-    working_files = []
-    for root in checkouts:
-        working_files += git(root, "ls-files", "-z", "-co", "--exclude-standard").split("\0")
-    in_checkouts = Paths(working_files)
-    in_history = _every_path_in_history(tree.root)
-    for memory_id, cited in missing:
-        if in_checkouts.has(*cited):
-            continue
-        if in_history is not None and not in_history.has(*cited):
-            sentence = f"{cited.path} has never existed in this repository."
-        else:
-            sentence = f"{cited.path} is not in the checkout now."
-        yield memory_id, Concern(cause=Cause.NO_SUCH_PATH, sentence=sentence, subject=cited.path)
-
-
-def _is_surely_a_path(cited: CitedPath) -> bool:
-    """In prose only `folder/file.ext` is. `Node.js`, `and/or` and `example.com/a.html` are not."""
-    if not cited.is_partial:
-        return True
-    folder, slash, _ = cited.path.partition("/")
-    is_host = "." in folder[1:]
-    return (
-        bool(slash) and not is_host and " " not in cited.path and anchors.has_extension(cited.path)
-    )
-
-
-def _every_path_in_history(root: Path) -> Paths | None:
-    """None if the history is incomplete, or too long to read."""
-    if _is_shallow(root):
-        return None
-    options = ("--all", "--format=", "--name-only", "--no-renames", "--diff-filter=A", "-z")
-    with log.ignoring(GitTimeoutError, because="the history may be too long to read"):
-        listing = Git(root, "log", "--no-show-signature", *options).text(_HISTORY_TIMEOUT_SECONDS)
-        return Paths(path.strip("\n") for path in listing.split("\0"))
-    return None
-
-
-def _is_shallow(root: Path) -> bool:
-    return git(root, "rev-parse", "--is-shallow-repository") == "true"

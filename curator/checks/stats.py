@@ -6,7 +6,8 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 from curator.base import globs
-from curator.checks import anchors
+from curator.checks.claims.cited_paths import Form, cited_paths, has_extension
+from curator.checks.wording import Wording
 from curator.memory.base import Model
 from curator.memory.model import Kind, Memory, Status, Verb
 from curator.review import describe
@@ -116,8 +117,10 @@ def _corrected(curator: Curator, memories: Sequence[Memory]) -> list[Memory]:
 def _folders(memory: Memory) -> list[str]:
     files = list(memory.files)
     if not files:
-        mentions = anchors.of(memory).mentions
-        files = [path for path in mentions if "/" in path and anchors.has_extension(path)]
+        mentions = [
+            each.path for each in cited_paths(Wording(memory.text), ()) if each.form is Form.TEXT
+        ]
+        files = [path for path in mentions if "/" in path and has_extension(path)]
     return list(dict.fromkeys(map(_folder_of, files))) or ["(no file)"]
 
 

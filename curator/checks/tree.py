@@ -1,163 +1,168 @@
-"""What a repository holds at one commit. Each function asks git about many things in one call."""
+"""What a repository holds: at one commit, or on disk."""
 
-import io
 import os
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from functools import cached_property
 from itertools import groupby
-from pathlib import Path, PurePosixPath
-from typing import NamedTuple
+from pathlib import Path
 
-from curator.base import globs, log
+from curator.base import log
 from curator.base.errors import GitError, GitTimeoutError
-from curator.base.git import SAID_NO, Git, git, git_or_none
+from curator.base.git import SAID_NO, Git, git
+from curator.checks import git_objects, manifests
+from curator.checks.file_roles import Role, role_of
+from curator.checks.manifests.manifest import Manifest
+from curator.checks.path_index import PathIndex
 
-PROSE_ENDINGS = (".md", ".mdx", ".mdc", ".rst", ".adoc", "CHANGELOG", "CHANGES", "NEWS")
-"""A name that is left only in such files, as in an export of ours, counts as gone."""
-_MAX_NAMES_PER_SEARCH = 2500
-_OBJECT_HEADER = re.compile(r"([0-9a-f]+) (\w+) (\d+)")
-
-
-class GitObject(NamedTuple):
-    id: str
-    type: str
-    size: int
-
-
-class Paths:
-    """Files, found by a whole path, a folder, a glob, or the end of a path."""
-
-    def __init__(self, files: Iterable[str]) -> None:
-        self._files = set(files)
-
-    @cached_property
-    def _files_by_folder(self) -> dict[str, list[str]]:
-        """Each folder's files, at any depth. The root is the empty string."""
-        by_folder = defaultdict(list)
-        for file in self._files:
-            folder = file
-            while folder:
-                folder = folder.rpartition("/")[0]
-                by_folder[folder].append(file)
-        return by_folder
-
-    @cached_property
-    def _paths_by_name(self) -> dict[str, list[str]]:
-        by_name = defaultdict(list)
-        for path in (*self._files, *self._files_by_folder):
-            by_name[path.rpartition("/")[2]].append(path)
-        return by_name
-
-    def completions(self, path: str) -> list[str]:
-        """The files and folders that the end of a path may stand for."""
-        if path in self._files or path in self._files_by_folder or globs.is_glob(path):
-            return [path]
-        same_name = self._paths_by_name.get(path.rpartition("/")[2], ())
-        return [candidate for candidate in same_name if candidate.endswith(f"/{path}")]
-
-    def matching(self, path: str) -> Iterable[str]:
-        """The file itself, the files in a folder, or those that fit a glob."""
-        if path in self._files:
-            return [path]
-        inside = self._files_by_folder.get(globs.stem(path), ())
-        if globs.is_glob(path):
-            return (file for file in inside if globs.matches(path, file))
-        return inside
-
-    def has(self, path: str, is_partial: bool) -> bool:
-        """`is_partial` says that the path may be only the end of a longer one."""
-        candidates = self.completions(path) if is_partial else [path]
-        return any(any(self.matching(candidate)) for candidate in candidates)
+_MAX_WORDS_PER_SEARCH = 2500
+_MAX_PATH_ARGUMENTS = 200
+_ALL_BUT_MARKDOWN = (".", ":(exclude)*.md")
+_MAX_FILE_BYTES = 2_000_000
+_SKIP_COMMENTS = r"(?:# |// |^ +\* ).*(*SKIP)(*F)"
+_WORD_PART = re.compile(r"\w+")
 
 
 class Tree:
+    """The files of one commit."""
+
+    has_uncommitted_changes = False
+
     def __init__(self, root: Path, commit: str) -> None:
         self.root = root
         self.commit = commit
-        self.blobs: dict[str, str] = {}
-        """Each file's object id, by its path."""
-        for entry in git(root, "ls-tree", "-r", "-z", "--full-tree", commit).split("\0"):
+        self._files_by_word: dict[str, set[str]] = {}
+
+    @cached_property
+    def files(self) -> Collection[str]:
+        return self.blobs
+
+    @cached_property
+    def blobs(self) -> dict[str, str]:
+        """Each committed file's object id, by its path."""
+        blobs = {}
+        for entry in git(self.root, "ls-tree", "-r", "-z", "--full-tree", self.commit).split("\0"):
             if entry:
                 details, _, path = entry.partition("\t")
-                self.blobs[path] = details.rpartition(" ")[2]
-        self.paths = Paths(self.blobs)
+                blobs[path] = details.rpartition(" ")[2]
+        return blobs
 
-    def absent_names(self, names: Collection[str]) -> set[str]:
-        """Those of the names that no file has as a whole word, apart from prose."""
-        absent = set(names)
-        ordered = sorted(names)
-        for start in range(0, len(ordered), _MAX_NAMES_PER_SEARCH):
-            pattern = _prefix_tree_pattern(ordered[start : start + _MAX_NAMES_PER_SEARCH])
-            try:
-                absent.difference_update(self._grep("-P", "-e", rf"\b{pattern}\b"))
-            except GitTimeoutError:
-                raise
-            except GitError as error:  # Any other cause makes the slower search fail too.
-                log.debug("git may have been built without Perl's expressions", error)
-                absent.difference_update(self._grep("-w", "-E", "-e", pattern.replace("(?:", "(")))
-        return absent
+    @cached_property
+    def paths(self) -> PathIndex:
+        return PathIndex(self.files)
 
-    def _grep(self, *pattern: str) -> list[str]:
-        only_matches = ("-I", "-h", "-o", "--no-color", "--no-line-number", "--no-column")
-        files = (self.commit, "--", ".", *(f":(exclude)*{ending}" for ending in PROSE_ENDINGS))
-        return (git_or_none(self.root, "grep", *only_matches, *pattern, *files) or "").split()
+    @cached_property
+    def manifests(self) -> dict[str, Manifest]:
+        """By path. Those of test fixtures are among them, which can only silence a finding."""
+        found = self.read([path for path in self.files if manifests.is_manifest(path)])
+        return {path: manifests.parse(path, content) for path, content in found.items()}
 
+    def read(self, paths: Collection[str]) -> dict[str, bytes]:
+        by_id = git_objects.contents(self.root, {self.blobs[path] for path in paths})
+        return {path: by_id[self.blobs[path]] for path in paths if self.blobs[path] in by_id}
 
-def objects(root: Path, names: Collection[str]) -> dict[str, GitObject]:
-    """The objects that exist, by the name that was given. A name may be `commit:path`."""
-    names = [name for name in names if name.isprintable()]
-    if not names:
-        return {}
-    answers = Git(root, "cat-file", "--batch-check", stdin=_as_lines(names)).text().splitlines()
-    existing = {}
-    for name, answer in zip(names, answers, strict=False):
-        if header := _OBJECT_HEADER.fullmatch(answer):
-            existing[name] = GitObject(header[1], header[2], int(header[3]))
-    return existing
+    def read_text(self, paths: Collection[str]) -> dict[str, str]:
+        return {
+            path: content.decode(errors="replace") for path, content in self.read(paths).items()
+        }
 
+    def search(self, words: Iterable[str]) -> None:
+        """Look for many words in one pass, so that `files_with` has its answers ready."""
+        new_words = sorted(set(words) - self._files_by_word.keys())
+        for start in range(0, len(new_words), _MAX_WORDS_PER_SEARCH):
+            batch = new_words[start : start + _MAX_WORDS_PER_SEARCH]
+            self._files_by_word |= _files_by_word(batch, self._matches(batch))
 
-def contents(root: Path, blobs: Collection[str]) -> dict[str, bytes]:
-    """Each blob's content, by its id. Those that a partial clone has not fetched are left out."""
-    if not blobs:
-        return {}
-    output = io.BytesIO(Git(root, "cat-file", "--batch", stdin=_as_lines(blobs)).output() or b"")
-    by_id = {}
-    while line := output.readline():
-        if header := _OBJECT_HEADER.fullmatch(line.decode().rstrip()):
-            by_id[header[1]] = output.read(int(header[3]))
-            output.readline()  # Git adds a line end after the content.
-    return by_id
+    def files_with(self, word: str) -> set[str]:
+        """The code and the tests that have this whole word, outside comments.
 
+        A word may have punctuation inside it, as `data-loader.ts` has.
+        """
+        if word not in self._files_by_word:
+            self.search([word])
+        return self._files_by_word[word]
 
-def ignored(root: Path, paths: Collection[str]) -> set[str]:
-    """Those of the paths that git ignores, as a file or as a folder."""
-    questions = []
-    for path in paths:
-        if _can_be_asked_about(root, path):
-            questions.append(f"./{path}\0")
-            if not os.path.islink(root / path):  # noqa: PTH114
-                questions.append(f"./{path}/\0")
-    if not questions:
-        return set()
-    stdin = os.fsencode("".join(questions))
-    output = Git(root, "check-ignore", "--no-index", "-z", "--stdin", stdin=stdin).output(
-        no=(SAID_NO,)
-    )
-    return {globs.bare(path) for path in os.fsdecode(output or b"").split("\0")}
+    def files_matching(self, expression: str) -> list[str]:
+        """The code in which a POSIX extended expression matches."""
+        listed = self._grep("-l", "-E", "-e", expression).split("\0")
+        paths = (path.removeprefix(f"{self.commit}:") for path in listed if path)
+        return [path for path in paths if role_of(path) is Role.CODE]
 
+    def _matches(self, words: list[str]) -> dict[str, set[str]]:
+        """The files in which each piece of text was found."""
+        pattern = _prefix_tree_pattern(words)
+        try:
+            output = self._grep("-o", "-P", "-e", rf"{_SKIP_COMMENTS}|\b{pattern}\b")
+        except GitTimeoutError:
+            raise
+        except GitError as error:  # Any other cause makes the slower search fail too.
+            log.debug("git may have been built without Perl's expressions", error)
+            output = self._grep("-o", "-w", "-E", "-e", pattern.replace("(?:", "("))
+        matches = defaultdict(set)
+        for line in set(output.split("\n")):
+            name, _, text = line.partition("\0")
+            path = name.removeprefix(f"{self.commit}:")
+            if text and role_of(path) is not Role.RECORD:
+                matches[text].add(path)
+        return matches
 
-def _can_be_asked_about(root: Path, path: str) -> bool:
-    """`git check-ignore` gives up at a path that leaves the checkout or goes through a link."""
-    relative = PurePosixPath(path)
-    if "\0" in path or ".." in relative.parts:
-        return False
-    return not any(os.path.islink(root / folder) for folder in relative.parents[:-1])  # noqa: PTH114
+    def _grep(self, *options: str) -> str:
+        return _grep(self.root, *options, self.commit, "--", *_ALL_BUT_MARKDOWN)
 
 
-def _as_lines(names: Iterable[str]) -> bytes:
-    return os.fsencode("".join(f"{name}\n" for name in names))
+class WorkingTree(Tree):
+    """A checkout's files as they are on disk, apart from those that git ignores."""
+
+    has_uncommitted_changes = True
+
+    @cached_property
+    def files(self) -> Collection[str]:
+        removed = {entry[2:] for entry in self._listing if entry.startswith("R")}
+        return {entry[2:].rstrip("/") for entry in self._listing if entry} - removed
+
+    @cached_property
+    def _listing(self) -> list[str]:
+        """Each path has a letter before it: R for one that is removed, ? for one that is new."""
+        options = ("-z", "-t", "--cached", "--deleted", "--others", "--exclude-standard")
+        return git(self.root, "ls-files", *options).split("\0")
+
+    def read(self, paths: Collection[str]) -> dict[str, bytes]:
+        contents = {}
+        for path in paths:
+            file = self.root / path
+            with log.ignoring(OSError, because="a file that cannot be read is no evidence"):
+                if file.is_file() and not os.path.islink(file):  # noqa: PTH114
+                    with file.open("rb") as stream:
+                        contents[path] = stream.read(_MAX_FILE_BYTES)
+        return contents
+
+    def _grep(self, *options: str) -> str:
+        """With `--untracked`, git skips tracked files that it would ignore, so it runs twice."""
+        outputs = [_grep(self.root, *options, "--", *_ALL_BUT_MARKDOWN)]
+        new = [f":(literal){entry[2:]}" for entry in self._listing if entry.startswith("?")]
+        if new:
+            where = new if len(new) <= _MAX_PATH_ARGUMENTS else _ALL_BUT_MARKDOWN
+            outputs.append(_grep(self.root, *options, "--untracked", "--", *where))
+        return "".join(outputs)
+
+
+def _grep(root: Path, *arguments: str) -> str:
+    plain = ("-I", "-z", "--no-color", "--no-line-number", "--no-column")
+    return os.fsdecode(Git(root, "grep", *plain, *arguments).output(no=(SAID_NO,)) or b"")
+
+
+def _files_by_word(words: list[str], matches: dict[str, set[str]]) -> dict[str, set[str]]:
+    """Git reports only the longest match, so `a-b` also stands for the `a` and the `b` in it."""
+    files: dict[str, set[str]] = {word: set() for word in words}
+    for text, paths in matches.items():
+        parts = list(_WORD_PART.finditer(text))
+        for index, first in enumerate(parts):
+            for last in parts[index:]:
+                word = text[first.start() : last.end()]
+                if word in files:
+                    files[word] |= paths
+    return files
 
 
 def _prefix_tree_pattern(words: list[str]) -> str:
@@ -166,10 +171,10 @@ def _prefix_tree_pattern(words: list[str]) -> str:
     Git searches for that far faster than for the words one by one.
     """
     if len(words) == 1:
-        return words[0]
+        return re.escape(words[0])
     branches = []
     for first, group in groupby(filter(None, words), key=lambda word: word[0]):
-        branches.append(first + _prefix_tree_pattern([word[1:] for word in group]))
+        branches.append(re.escape(first) + _prefix_tree_pattern([word[1:] for word in group]))
     if words[0] == "":
         return f"(?:{'|'.join(branches)})?"
     return branches[0] if len(branches) == 1 else f"(?:{'|'.join(branches)})"

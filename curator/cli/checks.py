@@ -12,7 +12,7 @@ from curator.base.words import count, shorten
 from curator.capture.distillers.table import consent_notice
 from curator.checks import checking, renames
 from curator.cli import common, terminal
-from curator.memory import dates, public
+from curator.memory import dates, lifecycle, public
 from curator.memory.model import Memory, Place, Scope
 from curator.review import describe, projects, verdicts
 from curator.review.curator import Curator
@@ -62,6 +62,14 @@ def check(
             terminal.show(_doubt_report(memory, label=memory.id))
     for name, why in checked.passed_over.items():
         terminal.say(f"Passed over {name}: {why}.")
+    for name in checked.cut_off:
+        terminal.say(f"The history of {name} took too long to read, so older changes were missed.")
+    if untrue := sum(
+        bool(lifecycle.cautions(m)) for m in snapshot.memories.values() if m.place in places
+    ):
+        terminal.say(
+            f"{count(untrue, 'proposal')} in Pending may be untrue: see `list --filter is:doubted`."
+        )
     advice = " `approve` confirms one, and `expire` archives it." if doubted else ""
     terminal.say(f"Checked {count(checked.memories)}; {len(doubted) or 'none'} in doubt.{advice}")
     sys.exit(1 if doubted else 0)

@@ -31,6 +31,7 @@ _COMMANDS = {
     "log": "history",
     "projects": "projects",
     "check": "checks",
+    "audit": "audit",
     "tidy": "checks",
     "stats": "checks",
     "import": "imports",

@@ -118,6 +118,7 @@ def _details(memory: Memory, curator: Curator, now: datetime) -> Iterator[tuple[
         yield "Stale", reason
     for caution in lifecycle.cautions(memory):
         yield "Caution", caution
+    yield "Despite", describe.overruled(memory)
     if memory.status is Status.PENDING:
         for other, conflict in Neighbours(curator.home).of(memory, curator.read().memories):
             hint = f"\nLikely conflict: {conflict}" if conflict else ""

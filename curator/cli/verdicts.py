@@ -10,6 +10,7 @@ from curator.base.errors import RefusedError
 from curator.base.words import count, shorten
 from curator.cli import common, terminal
 from curator.cli.completion import complete_id
+from curator.memory import lifecycle
 from curator.memory.model import Flag, Memory, Place, Scope, Status, Verb
 from curator.memory.rejection import RejectionReason
 from curator.review import bulk, caps, describe, projects, verdicts
@@ -23,7 +24,7 @@ _complete_live_id = complete_id(Status.PENDING, Status.APPROVED)
 @click.command()
 @click.argument("ids", metavar="[ID]...", nargs=-1, shell_complete=_complete_live_id)
 @click.option(
-    "--all", "everything", is_flag=True, help="All pending memories that are not flagged."
+    "--all", "everything", is_flag=True, help="All pending ones that are not flagged or untrue."
 )
 @click.option(
     "--replace",
@@ -53,6 +54,9 @@ def approve(
         raise click.UsageError("Give one ID, with either --replace or --keep-both.")
     curator = common.open_home()
     if everything:
+        from curator.checks import checking
+
+        checking.check_proposals(curator, common.memories_in_scope(curator, project, is_global))
         _approve_all(curator, common.memories_in_scope(curator, project, is_global))
         return
     memories = common.memories_by_id(curator, ids)
@@ -68,6 +72,9 @@ def approve(
     elif keep_both:
         replacing = []
     _judge(curator, Verb.APPROVED, memories, place, replacing)
+    for memory in memories:
+        for caution in lifecycle.cautions(memory):
+            terminal.say(f"Noted that you approved {memory.id} despite this: {caution}")
 
 
 @click.command()
@@ -197,6 +204,11 @@ def _approve_all(curator: Curator, in_scope: list[Memory]) -> None:
     if flagged := len(approval.held_back):
         terminal.say(
             f"Left out {count(flagged, 'flagged memory')}: review and approve those by id."
+        )
+    if untrue := len(approval.untrue):
+        terminal.say(
+            f"Left out {count(untrue)} that the repository speaks against: "
+            "`list --filter is:doubted` shows them, and you can approve them by id."
         )
     if unassigned := len(approval.approvable) - len(placed):
         terminal.say(

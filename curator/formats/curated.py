@@ -16,6 +16,10 @@ _DOUBT_REASONS = {
     "deleted": "a file that it names has been deleted",
     "renamed": "a file that it names has been renamed",
     "name_gone": "a name, script or target in it is gone from the repository",
+    "dropped": "a dependency or server that it names has been dropped",
+    "changed": "a task, version or value in it has changed",
+    "no_such_path": "a path that it names does not exist",
+    "no_such_name": "a name, script or target in it is not in the repository",
     "rewritten": "a file that it is about has been largely rewritten",
     "branch_ended": "its branch is merged or gone",
 }

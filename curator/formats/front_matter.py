@@ -52,7 +52,7 @@ def split(text: str, is_strict: bool = True) -> tuple[dict[str, Any], str]:
         raise InputError(f"its front matter is past the limit of {MAX_MEMORY_BYTES // 1024} KB")
     first_line = text.count("\n", 0, opening.end()) + 1
     # To YAML, the end of `title: Fix #12 first` is a comment.
-    fields = None if _UNQUOTED_NUMBER_SIGN.search(matter) else _as_yaml(matter)
+    fields = None if _UNQUOTED_NUMBER_SIGN.search(matter) else yaml_mapping(matter)
     if not fields:
         fields = _line_by_line(matter, first_line, is_strict)
     given = {name: value for name, value in fields.items() if value not in _NULLS}
@@ -77,7 +77,8 @@ def _is_banner(fields: dict[str, Any]) -> bool:
     return bool(fields) and all(map(_CALL_FOR_ATTENTION.fullmatch, fields))
 
 
-def _as_yaml(matter: str) -> dict[str, Any] | None:
+def yaml_mapping(matter: str) -> dict[str, Any] | None:
+    """None if it is not valid YAML, or not a mapping."""
     try:
         fields = yaml.load(matter, _Loader)
     except yaml.YAMLError:

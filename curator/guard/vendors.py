@@ -58,6 +58,11 @@ POSSIBLE_TOKEN = Rule(
 )
 
 
+def is_called_a_credential(text: str, position: int) -> bool:
+    """Whether a word such as "token" stands just before this position."""
+    return _BEFORE_A_CREDENTIAL.search(text[max(0, position - 60) : position]) is not None
+
+
 def is_available() -> bool:
     """Whether Kingfisher is installed. It has no builds for some platforms."""
     return importlib.util.find_spec("kingfisher_sdk") is not None

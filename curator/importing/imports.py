@@ -9,6 +9,7 @@ from curator.agents import registry
 from curator.base.errors import InputError, RefusedError
 from curator.base.files import checkout_root
 from curator.base.words import count, shorten
+from curator.checks import checking
 from curator.formats import pending
 from curator.formats.importer import MAX_FILE_BYTES, File, Importer, PassedOver
 from curator.importing import following
@@ -18,7 +19,7 @@ from curator.importing.following import Reading
 from curator.instructions import locations
 from curator.instructions.importers import InstructionFiles
 from curator.instructions.progress import ProgressFile
-from curator.memory.model import MAX_MEMORIES, Place
+from curator.memory.model import MAX_MEMORIES, Memory, Place
 from curator.memory.proposal import Proposal
 from curator.projects.checkout import existing_folder
 from curator.projects.folders import recorded_checkouts
@@ -116,18 +117,20 @@ def propose(
             f"That would pass the limit of {MAX_MEMORIES:,} memories. Nothing was imported."
         )
     pairs = [pair for proposals in found.new.values() for pair in proposals.items()]
-    new = 0
+    new: list[Memory] = []
     for start in range(0, len(pairs), _BATCH_PROPOSALS):
         batch = dict(pairs[start : start + _BATCH_PROPOSALS])
         proposals = [each.replace(place=place or each.place) for each in batch.values()]
         admitted = curator.propose(evidence.look_up(curator, proposals))
         with curator.store.locked():
             ledger.Ledger(curator.home.imported).add(batch)
-        new += sum(not each.is_repeat for each in admitted)
+        new += (each.memory for each in admitted if not each.is_repeat)
         advance(len(batch))
-    sentences = [f"Imported {count(new)} for review."] if pairs else []
-    if new < len(pairs):
-        sentences.append(f"{len(pairs) - new:,} more said what you have already.")
+    sentences = [f"Imported {count(len(new))} for review."] if pairs else []
+    if untrue := checking.check_proposals(curator, new):
+        sentences.append(f"The repository speaks against {len(untrue):,} of them.")
+    if repeats := len(pairs) - len(new):
+        sentences.append(f"{repeats:,} more said what you have already.")
     if retirements := found.updates.retirements:
         curator.propose(retirements)
         advance(len(retirements))

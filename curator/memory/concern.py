@@ -13,15 +13,18 @@ class Cause(StrEnum):
     DELETED = "deleted"
     RENAMED = "renamed"
     NAME_GONE = "name_gone"
+    DROPPED = "dropped"
+    CHANGED = "changed"
     REWRITTEN = "rewritten"
     BRANCH_ENDED = "branch_ended"
     NO_SUCH_PATH = "no_such_path"
+    NO_SUCH_NAME = "no_such_name"
     OVER_CAP = "over_cap"
 
     @property
     def is_doubt(self) -> bool:
-        """Whether it suggests that the memory is wrong. The others only call for another look."""
-        return self not in (Cause.NO_SUCH_PATH, Cause.OVER_CAP)
+        """Whether it suggests that the memory is wrong. A cap only calls for another look."""
+        return self is not Cause.OVER_CAP
 
     @property
     def is_from_git(self) -> bool:
@@ -41,9 +44,12 @@ _HEADINGS = {
     Cause.DELETED: "A file was deleted",
     Cause.RENAMED: "A file was renamed",
     Cause.NAME_GONE: "A name, script or target is gone",
+    Cause.DROPPED: "A dependency or MCP server was dropped",
+    Cause.CHANGED: "A task, version or value has changed",
     Cause.REWRITTEN: "A file was rewritten",
     Cause.BRANCH_ENDED: "The branch is merged or gone",
     Cause.NO_SUCH_PATH: "A path does not exist",
+    Cause.NO_SUCH_NAME: "A name, script or target does not exist",
     Cause.OVER_CAP: "Over a cap",
 }
 

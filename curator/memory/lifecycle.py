@@ -194,7 +194,11 @@ def _renewed(memory: Memory, now: datetime) -> Memory:
 
 def _confirmed(memory: Memory, now: datetime) -> Memory:
     """The user keeps it in spite of any doubts, so those are waived."""
-    memory = waiving(memory, memory.doubts).replace(concerns=(), replaced_by=None)
+    doubts = memory.doubts
+    if memory.status is Status.PENDING and cautions(memory):
+        doubts = list(memory.concerns)
+        memory = memory.replace(overruled=memory.concerns)
+    memory = waiving(memory, doubts).replace(concerns=(), replaced_by=None)
     return _renewed(memory, now)
 
 

@@ -220,6 +220,8 @@ class Memory(Record):
     concerns: tuple[Concern, ...] = ()
     waived: tuple[str, ...] = ()
     """The keys of concerns that the user has dismissed, which are not raised again."""
+    overruled: tuple[Concern, ...] = ()
+    """What the repository said against it when the user approved it all the same."""
     worked: tuple[Moment, ...] = ()
     """When agents last reported that it worked."""
     verdict: Verdict | None = None

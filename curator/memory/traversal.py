@@ -8,7 +8,7 @@ from curator.memory.model import Memory
 TextRewriter = Callable[[str], str]
 
 _TEXT_FIELDS = ("text", "files", "tags", "recall_when", "commands", "branch", "commit", "observed")
-_NESTED_FIELDS = ("source", "other_sources", "concerns", "original")
+_NESTED_FIELDS = ("source", "other_sources", "concerns", "overruled", "original")
 _NON_TEXT_KEYS = ("date", "cause")
 
 
@@ -58,7 +58,7 @@ def texts(memory: Memory) -> list[str]:
     pieces += *memory.commands, memory.branch, memory.commit, memory.observed
     if memory.original:
         pieces += *vars(memory.original).values(), *memory.original.headings
-    for concern in memory.concerns:
+    for concern in (*memory.concerns, *memory.overruled):
         pieces += concern.sentence, concern.subject, concern.commit, concern.moved_to
     for source in (memory.source, *memory.other_sources):
         pieces += vars(source).values()

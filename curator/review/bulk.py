@@ -14,7 +14,9 @@ from curator.review import replacement
 class BulkApproval:
     approvable: list[Memory] = field(default_factory=list)
     held_back: list[Memory] = field(default_factory=list)
-    """Proposals that have to be approved one by one."""
+    """Proposals that have to be approved one by one, for their flags."""
+    untrue: list[Memory] = field(default_factory=list)
+    """Likewise, because the repository speaks against them."""
 
 
 @dataclass(frozen=True)
@@ -47,11 +49,13 @@ def needs_look(
 def approval(
     proposals: Iterable[Memory], stored: Mapping[str, Memory], now: datetime
 ) -> BulkApproval:
-    """Hold back what is flagged, and a correction of something that has changed since."""
+    """Hold back what is flagged or untrue, and a correction of something that has changed since."""
     result = BulkApproval()
     for memory in proposals:
         if lifecycle.flags_of(memory, now) or replacement.is_overtaken(stored, memory):
             result.held_back.append(memory)
+        elif lifecycle.cautions(memory):
+            result.untrue.append(memory)
         else:
             result.approvable.append(memory)
     return result

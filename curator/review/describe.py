@@ -103,6 +103,11 @@ def verdict(memory: Memory, now: datetime) -> str | None:
     return f"{last.verb.capitalize()} {last.via.phrase}, {dates.describe(last.at, now)}{reason}"
 
 
+def overruled(memory: Memory) -> str:
+    """The findings that the user approved it in spite of."""
+    return " ".join(concern.sentence for concern in memory.overruled)
+
+
 def uses(use: "Use | None", now: datetime) -> str:
     if use is None or not use.times:
         return "Never"

@@ -111,7 +111,7 @@ def _state_predicates(now: datetime) -> dict[str, Predicate]:
     return {
         "flagged": lambda memory: bool(lifecycle.flags_of(memory, now)),
         "stale": lambda memory: bool(lifecycle.stale_reasons(memory, now)),
-        "doubted": lambda memory: bool(memory.doubts),
+        "doubted": lambda memory: bool(memory.doubts or lifecycle.cautions(memory)),
         "pinned": lambda memory: memory.pinned,
         "global": lambda memory: memory.scope is Scope.GLOBAL,
         "unassigned": lambda memory: memory.scope is Scope.UNASSIGNED,

@@ -220,10 +220,13 @@ def _without_answered_concerns(before: Memory, edited: Memory, today: Positions)
             return any(each.moved_to for each in edited.concerns)
         named = rf"(?<![\w/-]){re.escape(concern.subject)}(?![\w-])"
         return (
-            re.search(named, "\n".join((edited.text, *edited.files, edited.branch or "")))
+            re.search(
+                named, "\n".join((edited.text, *edited.files, edited.branch or "")), re.IGNORECASE
+            )
             is not None
         )
 
+    edited = edited.replace(overruled=tuple(filter(still_applies, edited.overruled)))
     from_git = [concern for concern in edited.concerns if concern.cause.is_from_git]
     answered = [concern for concern in from_git if not still_applies(concern)]
     edited = lifecycle.waiving(edited, [c for c in answered if c.cause is Cause.REWRITTEN])

@@ -26,12 +26,12 @@ def check_shared_files(root: Path) -> Result:
         _as_memory(name, proposal, folder.last_commits.get(name))
         for name, proposal in present.items()
     ]
-    found, had_history = repository.examine_head(root, shared)
-    examined = (memory.replace(concerns=tuple(found[memory.id])) for memory, _ in shared)
+    found = repository.examine_head(root, shared)
+    examined = (memory.replace(concerns=tuple(found.concerns[memory.id])) for memory, _ in shared)
     guard = Guard(cache=None)  # CI logs are widely read.
     doubted = [guard.screen_memory(memory, ()) for memory in examined if memory.doubts]
     unreadable = [(path, guard.mask(why)) for path, why in unreadable]
-    return Result(len(shared), doubted, unreadable, had_history)
+    return Result(len(shared), doubted, unreadable, found.has_whole_history)
 
 
 def _as_memory(

@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from curator.checks import checking
+from curator.checks import checking, examination
 from curator.memory.model import Kind, Status, Verb
 from curator.memory.proposal import Proposal
 from curator.review import verdicts
@@ -26,6 +26,7 @@ START = {
     "src/api.py": module(
         "api", "fetch_orders", "parseOrderRef", "retry", "moved_helper", "kept_name"
     ),
+    "src/auth.py": module("auth", "nonce", "salt"),
     "src/settings.py": "MAX_RETRIES = 3\nDB_URL = env('PRIMARY_DB')\nclass OrderService: ...\n",
     "src/jobs/nightly.py": module("nightly"),
     "src/jobs/weekly.py": module("weekly"),
@@ -67,7 +68,8 @@ CASES = [
     ("Start Postgres with make db.", [], "target `db` was removed"),
     ("Run `make fmt check`.", [], "target `check` was removed"),
     ("Entries never expire.", ["src/cache.py"], "src/cache.py was largely rewritten"),
-    ("Tokens are checked in src/auth.py.", [], "src/auth.py was largely rewritten"),
+    ("src/auth.py compares the nonce and the salt.", [], "src/auth.py was largely rewritten"),
+    ("Tokens are checked in src/auth.py.", [], None),
     ("Reports are slow.", ["src/report.py"], None),
     ("Shipping is flat.", ["src/ship.py"], None),
     ("Strings are here.", ["src/quotes.py"], None),
@@ -177,7 +179,7 @@ def test_a_rename_can_be_followed_again_and_again(work, cited, said, run, curato
 
 def test_following_a_rename_leaves_prose_and_other_doubts_alone(work, approved, said, run, curator):
     work.commit({"test/a.py": module("a"), "b.py": module("b")})
-    memory = approved("Always test first, in test/. See b.py.", cwd=work.root)
+    memory = approved("Always test first, in test/. See b.py.", cwd=work.root, files=["b.py"])
     work.move("test", "spec")
     work.commit({"b.py": module("other")})
     run("check", "--follow-renames", code=1)
@@ -280,13 +282,13 @@ def test_a_branch_with_a_redacted_name_is_not_gone(work, said, approved, run):
 
 def test_a_proposal_is_told_of_a_path_that_never_existed(work, propose, run):
     work.commit({"src/old.py": "x", ".gitignore": "out/"})
-    work.commit({"src/old.py": None, "src/real.py": "y"})
+    deletion = work.commit({"src/old.py": None, "src/real.py": "y"})
     (work.root / "src/fresh.py").write_text("")
     text = "Node.js and/or example.com/a.html, src/real.py, src/fresh.py, out/a.js and src/old.py."
     memory = propose(text, cwd=work.root, files=["src/invented.py"])
     assert json.loads(run("show", memory.id, "--json").stdout)["stale"] == [
+        f'src/old.py was deleted in {deletion} ("Change").',
         "src/invented.py has never existed in this repository.",
-        "src/old.py is not in the checkout now.",
     ]
     run("check")
 
@@ -378,6 +380,15 @@ def test_a_failing_git_is_reported_and_earlier_findings_stay(
     assert checked.memories == 0
     assert checked.passed_over["shop"].startswith("Git failed")
     assert said(memory) == before
+
+
+def test_a_history_that_takes_too_long_is_reported(work, cited, run, break_git, monkeypatch):
+    work.commit({"src/cart.py": None})
+    monkeypatch.setattr(examination, "HISTORY_TIMEOUT_SECONDS", 0.1)
+    break_git("log", f"exec {shutil.which('sleep')} 30")
+    result = run("check", code=1)
+    assert "The history of shop took too long to read" in result.stderr
+    assert "src/cart.py was there at" in result.stdout
 
 
 def test_a_missing_git_is_reported_and_stops_no_verdict(

@@ -142,13 +142,16 @@ def _outcome_that_fits(judged: Sequence[Memory], replaced: Sequence[Memory], roo
 async def decide(
     pane: Pane, verb: Verb, memories: Sequence[Memory], in_place_of: Sequence[Memory] | None = None
 ) -> None:
-    """One plain verdict never asks. Groups, marks and flagged memories take `y`."""
+    """One plain verdict never asks. Groups, marks and flagged or untrue memories take `y`."""
     state = pane.state
     is_approval = verb is Verb.APPROVED
     flags = lifecycle.flags_of(memories[0], state.now) if is_approval else ()
     if len(memories) == 1 and flags:
         question = "Approve this flagged memory?"
         detail = " ".join(flag.meaning for flag in flags)
+    elif len(memories) == 1 and is_approval and lifecycle.cautions(memories[0]):
+        question = "Approve it, although it seems untrue?"
+        detail = " ".join(lifecycle.cautions(memories[0]))
     elif state.group or state.marked_ids():
         detail = ""
         if len(memories) > 1 and (is_approval or (verb is Verb.CONFIRMED and state.group)):
@@ -175,7 +178,7 @@ async def _approvable_together(pane: Pane, memories: Sequence[Memory]) -> tuple[
     if not clear:
         clear = bulk.approval(memories, state.snapshot.memories, state.now).approvable
         if not clear:
-            raise RefusedError("These are all flagged, and have to be approved one by one.")
+            raise RefusedError("These are all flagged or untrue, so approve them one by one.")
         notes.append("Each of them is in doubt, conflicting or repeated.")
     if left := len(memories) - len(clear):
         key = pane.keymap.key("next_look")

@@ -151,6 +151,7 @@ def _details(
         "Extra": json.dumps(memory.extra, ensure_ascii=False)[1:-1],
         "Life": describe.life(memory, now) if memory.stands_in_file else None,
         "Verdict": describe.verdict(memory, now),
+        "Despite": describe.overruled(memory),
         "Served": describe.uses(use, now) if memory.confirmed_at else None,
         "Worked": describe.successes(memory, now),
         "Replaced": memory.replaces if memory.status is not Status.PENDING else None,

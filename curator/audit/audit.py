@@ -1,0 +1,86 @@
+"""Runs an audit."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from curator.audit import comparison, loads, references, rule_files, secrets, staleness
+from curator.audit.finding import Finding
+from curator.audit.loads import Load
+from curator.audit.rule_files import RuleFile
+from curator.base.errors import GitError, InputError
+from curator.base.files import checkout_root
+from curator.base.git import head_commit
+from curator.checks import git_objects
+from curator.checks.tree import WorkingTree
+from curator.guard.guard import Guard
+
+
+@dataclass
+class Report:
+    files: list[RuleFile] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+    """By file and line."""
+    silenced: int = 0
+    loads: dict[Path, list[Load]] = field(default_factory=dict)
+    """By the checkout's root."""
+    gaps: list[str] = field(default_factory=list)
+    """Sentences that say what could not be checked."""
+
+
+def run(paths: Sequence[Path]) -> Report:
+    """Audit these files, and the instruction files in these folders."""
+    report = Report()
+    guard = Guard(cache=None, mask_personal=False)
+    for root, wanted in _by_checkout(paths).items():
+        files, findings = rule_files.read_all(root, wanted)
+        report.files += files
+        report.loads[root] = loads.of_each_agent(root, files)
+        findings += _against_the_checkout(root, files, report.gaps)
+        findings += comparison.repeats_and_contradictions(root, files, report.loads[root])
+        findings += loads.unread_parts(root, files)
+        for file in files:
+            findings += secrets.secrets_in(file, guard)
+
+        by_path = {file.path: file for file in files}
+        for finding in sorted(set(findings)):
+            if finding.file in by_path and by_path[finding.file].silences(finding):
+                report.silenced += 1
+            else:  # A commit's title may hold a secret, and CI logs are widely read.
+                report.findings.append(finding._replace(sentence=guard.mask(finding.sentence)))
+    return report
+
+
+def _by_checkout(paths: Sequence[Path]) -> dict[Path, list[Path]]:
+    by_root: dict[Path, list[Path]] = defaultdict(list)
+    for given in paths:
+        if not given.exists():
+            raise InputError(f"{given} does not exist.")
+        path = given.resolve() if given.is_dir() else given.parent.resolve() / given.name
+        root = checkout_root(path if path.is_dir() else path.parent)
+        by_root[root] += rule_files.discover(root, path) if path.is_dir() else [path]
+    return by_root
+
+
+def _against_the_checkout(root: Path, files: Sequence[RuleFile], gaps: list[str]) -> list[Finding]:
+    tree = None
+    stale: list[Finding] = []
+    broken: list[Finding] = []
+    try:
+        if files and (head := head_commit(root)):
+            tree = WorkingTree(root, head)
+            broken += [each for file in files for each in references.idle_globs(file, tree)]
+            stale, is_cut_off = staleness.stale_rules(tree, files)
+            if is_cut_off:
+                gaps.append("The history took too long to read, so older changes were missed.")
+            elif git_objects.is_shallow(root):
+                gaps.append("This clone is shallow. With the whole history, more can be found.")
+        elif files:
+            gaps.append(f"{root} has no git history, so no rule was checked for being stale.")
+    except GitError as error:
+        tree = None
+        gaps.append(f"No rule was checked for being stale. {error}")
+    broken += [each for file in files for each in references.broken_imports(file, root, tree)]
+    reported = {(each.file, each.line, each.subject) for each in broken}
+    return broken + [each for each in stale if (each.file, each.line, each.subject) not in reported]

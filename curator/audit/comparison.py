@@ -1,0 +1,66 @@
+"""Finds rules that repeat or contradict another one that an agent is given with them."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from curator.audit.finding import Fault, Finding
+from curator.audit.loads import Load
+from curator.audit.rule_files import AuditedRule, RuleFile
+from curator.checks import pairs
+
+_MIN_WORDS = 2
+
+
+def repeats_and_contradictions(
+    root: Path, files: Sequence[RuleFile], loads: Sequence[Load]
+) -> Iterator[Finding]:
+    """Projects keep the same rules in a file for each agent. Those may repeat, but must agree."""
+    readers = {file.path: _agents_starting_with(file, loads) for file in files}
+    for group in _comparable(files, readers):
+        rules = [(file, rule) for file in group for rule in file.rules if _is_worth_comparing(rule)]
+        texts = [rule.text for _, rule in rules]
+        for pair in pairs.find(texts, [file.path for file, _ in rules]):
+            first_file, first = rules[pair.earlier]
+            file, rule = rules[pair.later]
+            place = f"line {first.lines.first}"
+            if first_file is not file:
+                place += f" of {first_file.path.relative_to(root).as_posix()}"
+            if first_file is file and _are_in_parallel_sections(first, rule):
+                continue
+            if pair.conflict and "```" not in first.words + rule.words:
+                sentence = f"It disagrees with {place}: {pair.conflict}."
+                yield file.finding(rule.lines.first, Fault.CONTRADICTORY, sentence)
+            # A repeat can be deleted only if no agent that reads it would lose the rule.
+            ours, theirs = readers[file.path], readers[first_file.path]
+            if not pair.conflict and (ours <= theirs or theirs <= ours):
+                yield file.finding(rule.lines.first, Fault.REPEATED, f"It repeats {place}.")
+
+
+def _agents_starting_with(file: RuleFile, loads: Sequence[Load]) -> set[str]:
+    real_path = file.path.resolve()
+    return {
+        load.agent.name
+        for load in loads
+        if any(loaded.path.resolve() == real_path for loaded in load.at_start)
+    }
+
+
+def _is_worth_comparing(rule: AuditedRule) -> bool:
+    return len(rule.words.split()) >= _MIN_WORDS or not rule.words.isascii()
+
+
+def _are_in_parallel_sections(first: AuditedRule, second: AuditedRule) -> bool:
+    """Subsections of one section often describe alternatives, each in the same terms."""
+    ours, theirs = first.headings, second.headings
+    return min(len(ours), len(theirs)) > 1 and ours[0] == theirs[0] and ours != theirs
+
+
+def _comparable(
+    files: Sequence[RuleFile], readers: Mapping[Path, set[str]]
+) -> list[list[RuleFile]]:
+    """A file for certain paths may differ from the others on purpose, so it stands alone."""
+    groups = defaultdict(list)
+    for file in files:
+        groups[None if readers[file.path] else file.path].append(file)
+    return list(groups.values())

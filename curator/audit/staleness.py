@@ -1,0 +1,54 @@
+"""Holds the rules of instruction files against their checkout, as it is on disk."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
+from curator.audit.finding import Fault, Finding
+from curator.audit.rule_files import AuditedRule, RuleFile
+from curator.checks import authorship
+from curator.checks.authorship import WrittenLine
+from curator.checks.claims.checker import Statement
+from curator.checks.examination import Examination
+from curator.checks.tree import WorkingTree
+from curator.checks.wording import Wording
+
+_HISTORY_TIMEOUT_SECONDS = 30
+
+
+def stale_rules(tree: WorkingTree, files: Sequence[RuleFile]) -> tuple[list[Finding], bool]:
+    """Also returns whether the history took too long to read. Raises GitError if git fails."""
+    with ThreadPoolExecutor(max_workers=4) as executor:
+        paths = [file.path for file in files]
+        blames = list(executor.map(partial(authorship.written_lines, tree.root), paths))
+    statements = []
+    places = {}
+    for file, written in zip(files, blames, strict=True):
+        for rule in file.rules:
+            key = f"{file.path}:{rule.lines.first}"
+            baseline = _commit_that_wrote(rule, written) or tree.commit
+            wording = Wording(rule.text.replace(f"{tree.root}/", ""))
+            statement = Statement(key, wording, baseline, scope=rule.files, is_reviewed=False)
+            statements.append(statement)
+            places[key] = file, rule
+    if not statements:
+        return [], False
+
+    examination = Examination(tree, statements, _HISTORY_TIMEOUT_SECONDS)
+    findings = []
+    reported = set()
+    for key, (file, rule) in places.items():
+        for concern in examination.concerns.get(key, ()):
+            # What stands in a heading is reported once, not for each rule below it.
+            is_inherited = concern.subject in rule.text and concern.subject not in rule.words
+            if not (is_inherited and (file, concern.subject) in reported):
+                reported.add((file, concern.subject))
+                line = rule.lines.first
+                findings.append(file.finding(line, Fault.STALE, concern.sentence, concern.subject))
+    return findings, examination.is_cut_off
+
+
+def _commit_that_wrote(rule: AuditedRule, written: Sequence[WrittenLine]) -> str | None:
+    """The commit of its longest line."""
+    lines = written[rule.lines.first - 1 : rule.lines.last]
+    return max(lines, key=lambda line: len(line.text)).commit if lines else None

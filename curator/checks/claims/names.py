@@ -1,0 +1,155 @@
+"""Claims that a function, a type, a variable or a setting exists."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+
+from curator.checks.claims.checker import Checker, Finding, Statement, dated
+from curator.checks.file_roles import Role, is_source, role_of
+from curator.checks.history import History, RemovedLine
+from curator.checks.tree import Tree
+from curator.checks.wording import INLINE_CODE, is_placeholder
+from curator.memory.concern import Cause, Concern
+
+_ONE_NAME = re.compile(r"@?\w+(?:(?:\.|::|#)\w+)*(?:\(.*\))?")
+_WORD = re.compile(r"(?<![\w/-])[A-Za-z_]\w{2,79}(?![\w/-]|\.[a-z]{1,4}\b(?!\())", re.ASCII)
+_CALL_ON_A_TYPE = re.compile(r"(?<=`)[A-Z][a-z]\w{1,40}\.[a-z]{2,20}(?=\()", re.ASCII)
+_CAMEL_OR_SNAKE_CASE = re.compile(r"[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z\d]_|_[A-Za-z]")
+_DEFINITION = (
+    r"^\s*(?:[a-z@()]+ ){0,4}(?:def|fn|func(?: \([^)]*\))?|function|class|type|struct|enum"
+    r"|interface|trait|protocol|module|export const) +"
+)
+_ENGLISH = re.compile(
+    r"(?i)\w*(?:camel|pascal|snake|kebab|upper|lower|title)_?case|git(?:hub|lab)|(?:java|type)script"
+)
+_PASCAL_CASE = re.compile(r"[A-Z][A-Za-z]*[a-z][A-Za-z]*")
+_STRING = re.compile(r"\"[^\"\n]*\"|'[^'\n]*'")
+_MEMBER = re.compile(r"(?<![\w./-])([a-z][a-z_]{2,40})\.([A-Z]\w{2,79})", re.ASCII)
+_LONG_TYPE_NAME = re.compile(r"(?:[A-Z][a-z]+){2,6}([A-Z][a-z]{3,})")
+_MIN_FILES_OF_A_FAMILY = 2
+
+
+class Names(Checker):
+    def __init__(self, tree: Tree, statements: Sequence[Statement]) -> None:
+        super().__init__(tree, statements)
+        self._names = {each.id: cited_names(each.wording.asserted) for each in statements}
+        self._members = {each.id: _MEMBER.findall(each.wording.asserted) for each in statements}
+
+    def words_to_find(self) -> Iterator[str]:
+        for statement in self.statements:
+            yield from self._names[statement.id]
+            yield from (member for _, member in self._members[statement.id])
+
+    def words_to_trace(self) -> Iterable[str]:
+        return self._unused
+
+    def findings(self, history: History) -> Iterator[Finding]:
+        for statement in self.statements:
+            for name in self._names[statement.id]:
+                if name in self._unused and (concern := self._concern(statement, name, history)):
+                    yield statement, concern
+            for package, member in self._members[statement.id]:
+                if self._lacks(package, member) and statement.insists_on(member):
+                    sentence = f"The package {package} has no `{member}`."
+                    yield statement, _never_there(member, sentence)
+
+    @cached_property
+    def _unused(self) -> set[str]:
+        """The names that no code has, apart from tests."""
+        names = {name for names in self._names.values() for name in names}
+        return {
+            name
+            for name in names
+            if not any(role_of(file) is Role.CODE for file in self.tree.files_with(name))
+        }
+
+    def _concern(self, statement: Statement, name: str, history: History) -> Concern | None:
+        tests = self.tree.files_with(name)
+        defines = re.compile(rf"{_DEFINITION}{re.escape(name)}\b")
+        removals = history.lines.get(name, [])
+        if tests:
+            removals = [removal for removal in removals if role_of(removal.path) is Role.CODE]
+        definitions = [removal for removal in removals if defines.search(removal.line)]
+        if not _is_outside_snippets(statement, name) and defines.search(statement.wording.text):
+            return None  # The snippet makes the name up.
+        # A mere use is no evidence for a keyword, a brand, or what a snippet happens to call.
+        is_distinctive = "." in name or _CAMEL_OR_SNAKE_CASE.search(name) is not None
+        is_brand_like = _PASCAL_CASE.fullmatch(name) and f"`{name}" not in statement.wording.text
+        if tests or is_brand_like or not (is_distinctive and _is_outside_snippets(statement, name)):
+            removals = definitions
+
+        if any(history.is_only_in(removal.commit, statement.baseline) for removal in removals):
+            return None  # A squash or a rebase has repeated a removal that the baseline had.
+        evidence: list[RemovedLine] = history.since(removals, statement.baseline)
+        if not evidence and is_distinctive:
+            evidence = history.since(definitions, statement.earliest(name))
+        if evidence and not self._is_used_by(tests, name) and not self._names_a_file(name):
+            words = f"`{name}` was removed"
+            return dated(history, Cause.NAME_GONE, name, words, evidence[0].commit)
+        if not tests and self._is_invented_type(statement, name):
+            return _never_there(name, f"`{name}` is nowhere in the code.")
+        return None
+
+    def _is_used_by(self, tests: set[str], name: str) -> bool:
+        """Whether tests have the name as code, and not only in their data."""
+        texts = self.tree.read_text(list(filter(is_source, tests))).values()
+        return any(re.search(rf"\b{name}\b", _STRING.sub("", text)) for text in texts)
+
+    def _names_a_file(self, name: str) -> bool:
+        return name in self._file_stems
+
+    def _is_invented_type(self, statement: Statement, name: str) -> bool:
+        """Whether it is named like a family of the project's own types, as `…Worker` may be."""
+        long_name = _LONG_TYPE_NAME.fullmatch(name)
+        if not long_name or is_placeholder(name) or not statement.insists_on(name):
+            return False
+        if f"`{name}`" not in statement.wording.asserted or self._names_a_file(name):
+            return False
+        endings = (long_name[1], f"_{long_name[1].lower()}")
+        family = [stem for stem in self._file_stems if stem.endswith(endings)]
+        return len(family) >= _MIN_FILES_OF_A_FAMILY
+
+    def _lacks(self, package: str, member: str) -> bool:
+        """Whether a Go package of the project's own lacks a member, and no code asks for it."""
+        if package not in self._go_packages or is_placeholder(member):
+            return False
+        files = self.tree.files_with(member)
+        if any(file.split("/")[-2:-1] == [package] for file in files):
+            return False
+        return not any(
+            f"{package}.{member}" in text for text in self.tree.read_text(files).values()
+        )
+
+    @cached_property
+    def _go_packages(self) -> set[str]:
+        go_files = (file for file in self.tree.files if file.endswith(".go") and "/" in file)
+        return {file.split("/")[-2] for file in go_files}
+
+    @cached_property
+    def _file_stems(self) -> set[str]:
+        parts = {part for file in self.tree.files for part in file.split("/")}
+        return {part.partition(".")[0] for part in parts}
+
+
+def cited_names(text: str) -> list[str]:
+    """Words that are spelled like identifiers, are called, or stand alone as code."""
+    quoted = set()
+    for code in INLINE_CODE.findall(text):
+        if _ONE_NAME.fullmatch(code):
+            quoted.update(_WORD.findall(code.partition("(")[0]))
+    names = _CALL_ON_A_TYPE.findall(text)
+    for match in _WORD.finditer(text):
+        word = match[0]
+        is_called = text.startswith("(", match.end())
+        if word in quoted or is_called or _CAMEL_OR_SNAKE_CASE.search(word):
+            names.append(word)
+    return [name for name in dict.fromkeys(names) if not _ENGLISH.fullmatch(name)]
+
+
+def _is_outside_snippets(statement: Statement, name: str) -> bool:
+    """Settings in a shell command count as outside."""
+    return name.isupper() or not statement.wording.is_only_in_code_blocks(name)
+
+
+def _never_there(name: str, sentence: str) -> Concern:
+    return Concern(cause=Cause.NO_SUCH_NAME, sentence=sentence, subject=name)

@@ -1,0 +1,143 @@
+import json
+
+import pytest
+
+from tests.support.fakes import github_token
+from tests.support.looking import contents
+
+
+@pytest.fixture
+def audit(run):
+    """Each finding, as `file:line cause`."""
+
+    def audit(*paths, code=1):
+        findings = json.loads(run("audit", *paths, "--json", code=code).stdout)
+        assert all(list(each) == ["file", "line", "cause", "sentence"] for each in findings)
+        return [f"{each['file']}:{each['line']} {each['cause']}" for each in findings]
+
+    return audit
+
+
+def test_every_kind_of_finding_is_at_its_rules_first_line_and_nothing_is_stored(
+    work, audit, run, home
+):
+    token = github_token()
+    rules = [
+        "# Rules",
+        "- Rates are worked out",
+        "  in `src/rates.py`.",
+        "- Release the app with `make ship`.",
+        "- Keep every commit small.",
+        "- Release the app with `just ship`.",
+        "- Keep every commit small.",
+        f"- The bot signs in with {token}.",
+        "- Follow @docs/style.md here.",
+    ]
+    work.commit(
+        {
+            "CLAUDE.md": "\n".join(rules),
+            "AGENTS.md": "".join(f"- Rule {n}: {'word ' * 2000}\n" for n in "abcd"),
+            ".claude/rules/web.md": "---\npaths: web/**/*.ts\n---\nPrefer named exports.\n",
+            "src/rates.py": "x = 1\n",
+        }
+    )
+    work.commit({"src/rates.py": None}, f"Use {token}")
+    before = contents(work.root)
+
+    found = audit()
+
+    assert [each for each in found if not each.startswith("AGENTS.md")] == [
+        ".claude/rules/web.md:2 broken",
+        "CLAUDE.md:2 stale",
+        "CLAUDE.md:6 contradictory",
+        "CLAUDE.md:7 repeated",
+        "CLAUDE.md:8 secret",
+        "CLAUDE.md:9 broken",
+    ]
+    assert "AGENTS.md:4 oversized" in found
+    printed = run("audit", code=1).output
+    assert token[:12] not in printed
+    assert "What each agent loads" in printed
+    assert printed.rstrip().endswith("&& memcurator")
+    assert contents(work.root) == before
+    assert not home.root.exists()
+
+
+def test_sound_files_pass(work, audit):
+    rules = (
+        "- Ask @maria, and use @types/node.\n- Read @docs/a.md and @~/mine.md and @notes.md.\n"
+        "- Log in with DB_PASSWORD=root.\n- Pass `*app.Context` to each view.\n"
+    )
+    work.commit(
+        {
+            "CLAUDE.md": rules,
+            "AGENTS.md": rules,
+            "docs/a.md": "Be brief.\n",
+            ".gitignore": "notes.md\n",
+            ".cursor/rules/a.mdc": "---\nglobs: *.md, *.mdx\n---\nWrap prose.\n",
+            "tests/fixtures/AGENTS.md": "See `docs/none.md`.\n",
+        }
+    )
+    assert audit(code=0) == []
+
+
+@pytest.mark.parametrize(
+    ("rules", "lines"),
+    [
+        ("- Run `make a1`. <!-- memcurator:ignore -->\n- Try `make b1` too.", [2]),
+        ("- Run `make a1`.\n\n<!-- memcurator:ignore stale -->\n\nTry `make b1` too.", [1]),
+        ("- Run `make a1`.\n<!-- memcurator:ignore -->\n- Try `make b1` too.", [1]),
+        ("- Run `make a1`. <!-- memcurator:ignore secret -->", [1]),
+        ("- Run `make a1`, or put `<!-- memcurator:ignore -->`.", [1]),
+        ("- Run `make a1`.\n- Try `make b1` too.\n\n<!-- memcurator:ignore-file -->", []),
+    ],
+)
+def test_a_finding_can_be_silenced_in_place(work, audit, rules, lines):
+    work.commit({"AGENTS.md": rules, "Makefile": "all:\n"})
+    assert audit(code=int(bool(lines))) == [f"AGENTS.md:{line} stale" for line in lines]
+
+
+def test_changes_count_before_they_are_committed(work, run):
+    work.commit(
+        {"AGENTS.md": "Call `weigh_it`.\n\nRun `make it`.\n", "a.py": "def weigh_it(): ...\n"}
+    )
+    work.commit({"Makefile": "it:\nall:\n"})
+    (work.root / "a.py").write_text("")
+    (work.root / "Makefile").write_text("all:\n")
+    assert run("audit", code=1).stdout.count("in changes that are not committed yet") == 2
+    (work.root / "b.py").write_text("def weigh_it(): ...\n")
+    assert "weigh_it" not in run("audit", code=1).stdout
+
+
+def test_paths_narrow_it_and_names_are_relative_to_the_working_folder(work, audit, monkeypatch):
+    stale = "Run `make none`.\n"
+    work.commit({"AGENTS.md": stale, "web/AGENTS.md": stale, "Makefile": "all:\n"})
+    (work.root / "CLAUDE.md").symlink_to("AGENTS.md")
+    assert audit("web") == audit("web/AGENTS.md") == ["web/AGENTS.md:1 stale"]
+    monkeypatch.chdir(work.root / "web")
+    assert audit() == ["../AGENTS.md:1 stale", "AGENTS.md:1 stale"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_file_reads_the_same_however_it_was_saved(work, audit, encoding):
+    rules = "# Café\r\n\r\n- Be brief.\r\n- Run `make none`.\r\n"
+    (work.root / "AGENTS.md").write_bytes(rules.encode(encoding))
+    work.commit({"Makefile": "all:\n"})
+    assert audit() == ["AGENTS.md:4 stale"]
+
+
+def test_bad_input_is_named(work, audit, run):
+    assert "none.md does not exist" in run("audit", "none.md", code=1).stderr
+    assert "No instruction files" in run("audit").stderr
+    (work.root / "AGENTS.md").write_bytes(bytes(range(256)) * 9 + b"\0" * 900)
+    assert audit() == ["AGENTS.md:1 broken"]
+
+
+def test_outside_git_it_says_what_it_could_not_check(tmp_path, run, monkeypatch):
+    folder = tmp_path / "plain"
+    folder.mkdir()
+    (folder / "CLAUDE.md").write_text("Follow @style.md here.\n")
+    monkeypatch.chdir(folder)
+    result = run("audit", code=1)
+    assert "CLAUDE.md:1: broken" in result.stdout
+    assert "has no git history" in result.stderr
