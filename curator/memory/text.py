@@ -4,12 +4,14 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
-_LINE_END = re.compile("\r\n|[\r\u2028\u2029]")
-_FILE_LINE_END = re.compile(r"\r{0,2}\n|\r")
-_NO_BREAK_SPACE = re.compile("[\u00a0\u202f]")
-_BOLD = re.compile(r"(?<![\w/*])\*\*(?=[^\s/*])(.+?)\*\*(?![\w/])")
-_LIST_ITEM = re.compile(r"(?:\{[^{}\n]*\}|[^,;\n，、])+")
+from curator.base.lazy_regex import lazy_compile
+
+_LONE_SURROGATE = lazy_compile("[\ud800-\udfff]")
+_LINE_END = lazy_compile("\r\n|[\r\u2028\u2029]")
+_FILE_LINE_END = lazy_compile(r"\r{0,2}\n|\r")
+_NO_BREAK_SPACE = lazy_compile("[\u00a0\u202f]")
+_BOLD = lazy_compile(r"(?<![\w/*])\*\*(?=[^\s/*])(.+?)\*\*(?![\w/])")
+_LIST_ITEM = lazy_compile(r"(?:\{[^{}\n]*\}|[^,;\n，、])+")
 
 
 def normalise(text: str) -> str:
