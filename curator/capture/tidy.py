@@ -4,10 +4,9 @@ from typing import NamedTuple
 
 from curator.base.errors import RefusedError
 from curator.base.words import count, shorten
-from curator.capture import tidy_prompt
-from curator.capture.capture import capturing
-from curator.capture.distillers import anthropic_server, budget, table
-from curator.capture.distillers.distiller import DistillError, Origin
+from curator.capture import asking, tidy_prompt
+from curator.capture.distillers import budget
+from curator.capture.distillers.distiller import DistillError
 from curator.memory.model import Kind, Memory, Place, Source, Status
 from curator.memory.proposal import Proposal
 from curator.memory.text import distinct, normalise
@@ -28,7 +27,7 @@ class TidyRequest(NamedTuple):
 
 def prepare(curator: Curator, place: Place) -> TidyRequest:
     """What would be sent: as many memories as fit one request, the least useful first."""
-    _model(curator)
+    asking.require_model(curator, "Tidying")
     snapshot, uses = curator.read(), curator.uses()
     there = (m for m in snapshot.memories.values() if m.place == place and not m.pinned)
     served = [m for m in there if m.status is Status.APPROVED and m.kind is not Kind.PROGRESS]
@@ -42,14 +41,11 @@ def prepare(curator: Curator, place: Place) -> TidyRequest:
 
 def run(curator: Curator, request: TidyRequest) -> str:
     """Returns what came of it, as a sentence."""
-    with capturing(curator):  # The day's tokens are counted under this lock.
-        agreed = anthropic_server.agreeing(curator.settings.capture)
-        ask = table.connect(_model(curator), tidy_prompt.TASK, agreed, curator.home, curator.now)
-        try:
-            advice = tidy_prompt.advice(ask(request.question, Origin()), request.memories)
-        except DistillError as error:
-            why = shorten(curator.mask(str(error)), 300)
-            raise RefusedError(f"Nothing was tidied: {why}.") from None
+    try:
+        answer = asking.ask(curator, tidy_prompt.TASK, request.question)
+        advice = tidy_prompt.advice(answer, request.memories)
+    except DistillError as error:
+        raise RefusedError(f"Nothing was tidied: {asking.why(curator, error)}.") from None
     proposals = [_proposal(each) for each in advice if each.text]
     proposals += (
         replacement.retirement(memory, shorten(normalise(each.reason), 200), Source(origin=ORIGIN))
@@ -59,13 +55,6 @@ def run(curator: Curator, request: TidyRequest) -> str:
     )
     new = sum(not each.is_repeat for each in curator.propose(proposals))
     return f"The model proposes {count(new, 'change')}, in Pending."
-
-
-def _model(curator: Curator) -> table.Model:
-    model = table.model_of(curator.settings.capture)
-    if model is None:
-        raise RefusedError("Tidying needs a model: set capture.distiller in the settings.")
-    return model
 
 
 def _proposal(advice: tidy_prompt.Advice) -> Proposal:

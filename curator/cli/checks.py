@@ -126,6 +126,27 @@ def tidy_memories(project: str | None, is_global: bool) -> None:
     terminal.say(tidy.run(curator, request))
 
 
+@click.command("verify")
+@click.option("--project", metavar="NAME|PATH", help="Verify this project, not this folder's.")
+@common.changes_something
+def verify_memories(project: str | None) -> None:
+    """Ask your model which memories the repository shows to be untrue. Its answers await review.
+
+    It finds what `check` cannot see, such as a reversed policy.
+    """
+    from curator.capture import verify
+
+    curator = common.open_home()
+    snapshot = curator.read()
+    place = projects.require(snapshot, project).id if project else projects.current(snapshot)
+    if place is None:
+        raise RefusedError("This folder is no known project. Give --project.")
+    questions = verify.prepare(curator, place)
+    terminal.say(verify.notice(curator, questions))
+    terminal.consent("Send it?")
+    terminal.say(verify.run(curator, questions))
+
+
 def _check_shared(as_json: bool) -> NoReturn:
     from curator.team.check import check_shared_files
 

@@ -32,6 +32,7 @@ _COMMANDS = {
     "projects": "projects",
     "check": "checks",
     "audit": "audit",
+    "verify": "checks",
     "tidy": "checks",
     "stats": "checks",
     "import": "imports",

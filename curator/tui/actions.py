@@ -74,6 +74,7 @@ ACTIONS: dict[str, tuple[Action[Pane], ...]] = {
         ),
         Action("split", ("|",), "Split a memory into several", reshaping.split),
         Action("follow", ("f",), "Follow a renamed file to its new path", checks.follow_rename),
+        Action("verify", ("C",), "Ask your model what has become untrue", checks.verify),
         Action("tidy", ("T",), "Ask your model what to merge, shorten or retire", checks.tidy),
         Action("expiry", ("t",), "Set the expiry, or pin", editing.set_expiry),
         Action(

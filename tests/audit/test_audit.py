@@ -42,7 +42,7 @@ def test_every_kind_of_finding_is_at_its_rules_first_line_and_nothing_is_stored(
         }
     )
     work.commit({"src/rates.py": None}, f"Use {token}")
-    before = contents(work.root)
+    before = contents(work.root), contents(home.root)
 
     found = audit()
 
@@ -59,8 +59,7 @@ def test_every_kind_of_finding_is_at_its_rules_first_line_and_nothing_is_stored(
     assert token[:12] not in printed
     assert "What each agent loads" in printed
     assert printed.rstrip().endswith("&& memcurator")
-    assert contents(work.root) == before
-    assert not home.root.exists()
+    assert (contents(work.root), contents(home.root)) == before
 
 
 def test_sound_files_pass(work, audit):

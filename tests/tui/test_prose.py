@@ -16,7 +16,7 @@ SENTENCES = (Path(__file__).parent / "sentences.txt").read_text(encoding="utf-8"
 KEYMAP = Keymap(ACTIONS, {}, Path("config.toml"))
 CHANGES = ("approve", "reject", "replace", "keep_both", "undo", "follow")
 FIELDS = ("edit", "new", "expiry", "redact", "project", "export", "palette", "filter")
-QUESTIONS = ("capture", "connect", "import", "tidy", "team", "bulk_expire")
+QUESTIONS = ("capture", "connect", "import", "tidy", "verify", "team", "bulk_expire")
 
 
 class Model:

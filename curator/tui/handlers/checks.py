@@ -1,4 +1,4 @@
-"""Actions that keep memories true: replacing, following a rename, tidying, and the statistics."""
+"""Actions that keep memories true: replacing, following a rename, asking a model, statistics."""
 
 import asyncio
 from functools import partial
@@ -9,7 +9,7 @@ from textual.content import Content
 from curator.base.errors import RefusedError
 from curator.base.words import count
 from curator.capture.distillers.table import consent_notice
-from curator.memory.model import Memory, Status, Verb
+from curator.memory.model import Memory, Place, Status, Verb
 from curator.review.curator import Curator
 from curator.tui import themes
 from curator.tui.dialogs.confirm import Confirm
@@ -81,9 +81,7 @@ async def tidy(pane: Pane) -> None:
     from curator.capture import tidy as tidying
 
     state = pane.state
-    place = state.place or (state.current.place if state.current else None)
-    if place is None:
-        raise RefusedError(f"Choose a project first, with {pane.keymap.key('project')}.")
+    place = _chosen_place(pane)
     request = await pane.read(partial(tidying.prepare, place=place))
     sending = consent_notice(
         pane.curator.settings.capture, count(len(request.memories)), request.tokens
@@ -94,6 +92,28 @@ async def tidy(pane: Pane) -> None:
         pane.background.request(lambda curator, _: tidying.run(curator, request))
 
     await pane.ask(Confirm(f"Tidy {state.snapshot.place_name(place)}?", sending), ask)
+
+
+async def verify(pane: Pane) -> None:
+    from curator.capture import verify as verifying
+
+    place = _chosen_place(pane)
+    questions = await pane.read(partial(verifying.prepare, place=place))
+
+    def ask(_: bool) -> None:
+        pane.status.say("Asking the model…", themes.MUTED)
+        pane.background.request(lambda curator, _: verifying.run(curator, questions))
+
+    title = f"Verify {pane.state.snapshot.place_name(place)}?"
+    await pane.ask(Confirm(title, verifying.notice(pane.curator, questions)), ask)
+
+
+def _chosen_place(pane: Pane) -> Place:
+    state = pane.state
+    place = state.place or (state.current.place if state.current else None)
+    if place is None:
+        raise RefusedError(f"Choose a project first, with {pane.keymap.key('project')}.")
+    return place
 
 
 async def show_stats(pane: Pane) -> None:
