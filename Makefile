@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 CLIENTS ?= .clients
 ISOLATE ?= e2e/isolate
 
-.PHONY: run demo test e2e fuzz format bench bench-client docs screenshots clean
+.PHONY: run demo test e2e fuzz format bench bench-client docs weights screenshots clean
 
 run: $(VENV)/.installed
 	@$(BIN)/memcurator $(ARGS)
@@ -40,6 +40,9 @@ bench-client: $(VENV)/.installed-dev
 
 docs: $(VENV)/.installed-dev
 	$(BIN)/python -m scripts.reference
+
+weights: $(VENV)/.installed-dev
+	$(BIN)/python -m scripts.fit_weights
 
 screenshots: $(VENV)/.installed-dev
 	$(BIN)/python -m scripts.screenshots

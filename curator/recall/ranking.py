@@ -1,11 +1,9 @@
 """Ranks memories against a prompt, by shared words, shared names and meaning.
 
-A name is an identifier, a path or the like. Scores are scaled so that 1 is the threshold.
-`benchmarks/recall.py` measures the effect of the weights.
+A name is an identifier, a path or the like. `scoring` has the formula.
 """
 
 import json
-import math
 import sqlite3
 from collections import defaultdict
 from collections.abc import Sequence
@@ -14,8 +12,9 @@ from typing import NamedTuple
 
 from curator.base import log
 from curator.base.errors import InputError
-from curator.recall import prompt_style, vectors
+from curator.recall import scoring, vectors, weights
 from curator.recall.notes import Note
+from curator.recall.scoring import Match, Query
 from curator.recall.search_index import SearchIndex
 from curator.search import keywords, model_files
 from curator.search.stopwords import STOPWORDS
@@ -24,7 +23,7 @@ Row = tuple[str, int]
 """A place, and a row of its index."""
 
 MAX_RESULTS = 3
-_MIN_RUNNER_UP_SCORE = 0.8
+MIN_RUNNER_UP_SCORE = 0.8
 """Once the best memory has reached the threshold, the next ones need only this score."""
 
 # Limits on the work that one prompt may cause.
@@ -35,30 +34,6 @@ _MAX_MEMORIES_PER_KEYWORD = 500
 _MAX_CANDIDATES = 60
 _MAX_MEMORIES_EMBEDDED_INLINE = 16
 
-# The weights with the embedding model. The cosine similarity has a weight of 1.
-_THRESHOLD = 0.37
-_WORD_WEIGHT = 0.12
-_NAME_WEIGHT = 0.4
-_ABOUT_HERE_BONUS = 0.11
-_NON_LATIN_SIMILARITY = 0.25
-"""Assumed for the part of a prompt that is in a script which the model cannot read."""
-
-# The weights without the model.
-_WORDS_ONLY_THRESHOLD = 0.48
-_WORDS_ONLY_NAME_WEIGHT = 0.35
-
-_STOPWORD_WEIGHT = 0.25
-_GENERAL_PROMPT_PENALTY = 0.15
-
-# Longer texts share more words by chance, so a word counts for less beyond these lengths.
-_TYPICAL_PROMPT_WEIGHT = 12
-_TYPICAL_MEMORY_KEYWORDS = 50
-
-# Among more memories, more come close by chance, so the threshold rises with their number.
-_TYPICAL_MEMORY_COUNT = 60
-_THRESHOLD_RISE_PER_DOUBLING = 0.015
-_MAX_DOUBLINGS = 4
-
 
 def best(search_index: SearchIndex, prompt: str) -> list[Note]:
     """What a prompt brings: the top three, or nothing."""
@@ -68,63 +43,106 @@ def best(search_index: SearchIndex, prompt: str) -> list[Note]:
 def above_threshold(ranked: Sequence[tuple[Note, float]]) -> list[Note]:
     if not ranked or ranked[0][1] < 1:
         return []
-    return [note for note, score in ranked[:MAX_RESULTS] if score >= _MIN_RUNNER_UP_SCORE]
+    return [note for note, score in ranked[:MAX_RESULTS] if score >= MIN_RUNNER_UP_SCORE]
 
 
 def scored(search_index: SearchIndex, prompt: str) -> list[tuple[Note, float]]:
     """The likeliest memories with their scores, best first."""
-    if len(prompt) > _MAX_PROMPT_CHARACTERS:  # The request is before or after what was pasted.
-        half = _MAX_PROMPT_CHARACTERS // 2
-        prompt = f"{prompt[:half]}\n{prompt[-half:]}"
-    prompt_keywords = keywords.of_text(prompt)
-    if prompt_keywords <= STOPWORDS:
-        return []
-    matches = _match_keywords(search_index, prompt_keywords)
-    similarities = _similarities(search_index, prompt) if matches.memory_count else {}
-    scorer = _Scorer(matches, similarities, prompt, prompt_keywords)
-    candidates = scorer.candidates(excluded=_unservable_rows(search_index))
+    comparison = _Comparison(search_index, prompt)
+    candidates = comparison.candidates(excluded=_unservable_rows(search_index))
     scores = {
-        memory_id: scorer.score(row, keyword_count)
+        memory_id: comparison.score(row, keyword_count)
         for row, memory_id, keyword_count in _ids_and_lengths(search_index, candidates)
     }
     ids = sorted(scores, key=lambda memory_id: -scores[memory_id])
     return [(note, scores[note.id]) for note in search_index.notes(ids)]
 
 
-class _KeywordMatches(NamedTuple):
-    words: dict[Row, float]
-    """The summed weights of the shared words. One that only this memory has weighs 1."""
-    names: dict[Row, float]
-    prompt_weight: float
-    """The summed weights of all the prompt's words."""
-    memory_count: int
+def every_match(search_index: SearchIndex, prompt: str) -> tuple[Query, dict[str, Match]]:
+    """What each memory shares with a prompt, by its id. The weights are derived from this."""
+    comparison = _Comparison(search_index, prompt)
+    rows = sorted(comparison.rows())
+    matches = {
+        memory_id: comparison.match(row, keyword_count)
+        for row, memory_id, keyword_count in _ids_and_lengths(search_index, rows)
+    }
+    return comparison.query, matches
 
 
-def _match_keywords(search_index: SearchIndex, prompt_keywords: set[str]) -> _KeywordMatches:
-    memory_count = sum(
-        database.execute("SELECT count(*) FROM notes").fetchone()[0]
-        for database in search_index.indexes.values()
-    )
-    words: dict[Row, float] = defaultdict(float)
-    names: dict[Row, float] = defaultdict(float)
-    prompt_weight = 0.0
-    # Names and long words say the most, so they are the ones kept from a long prompt.
-    ordered = sorted(prompt_keywords, key=lambda k: (not keywords.is_name(k), -len(k), k))
-    for keyword in ordered[:_MAX_KEYWORDS]:
-        rows = _rows_with(search_index, keyword)
-        if len(rows) > _MAX_MEMORIES_PER_KEYWORD:
-            continue
-        weight = keywords.rarity(len(rows), memory_count)
-        if keyword in STOPWORDS:
-            weight *= _STOPWORD_WEIGHT
+class _Comparison:
+    """One prompt beside all the memories."""
+
+    def __init__(self, search_index: SearchIndex, prompt: str) -> None:
+        if len(prompt) > _MAX_PROMPT_CHARACTERS:  # The request is before or after what was pasted.
+            half = _MAX_PROMPT_CHARACTERS // 2
+            prompt = f"{prompt[:half]}\n{prompt[-half:]}"
+        wanted = keywords.of_text(prompt)
+        if wanted <= STOPWORDS:
+            wanted = set()
+        memory_count = sum(number for (number,) in search_index.rows("SELECT count(*) FROM notes"))
+
+        # Names and long words say the most, so they are the ones kept from a long prompt.
+        ordered = sorted(wanted, key=lambda k: (not keywords.is_name(k), -len(k), k))
+        self._words = _Shared()
+        self._stopwords = _Shared()
+        self._names = _Shared()
+        for keyword in ordered[:_MAX_KEYWORDS]:
+            rows = _rows_with(search_index, keyword)
+            if len(rows) <= _MAX_MEMORIES_PER_KEYWORD:
+                self._tally_for(keyword).add(rows, keywords.rarity(len(rows), memory_count))
+        meaning = _meaning(search_index, prompt) if wanted and memory_count else _Meaning({})
+        self._similarities = meaning.similarities
+        self.query = Query(
+            words=self._words.total,
+            stopwords=self._stopwords.total,
+            non_latin_share=keywords.non_latin_share(wanted),
+            generality=meaning.generality,
+            memory_count=memory_count,
+        )
+
+    def rows(self, closest: int | None = None) -> set[Row]:
+        """Those that share a keyword, and those that are closest in meaning."""
+        similarities = self._similarities
+        near = nlargest(closest or len(similarities), similarities, key=similarities.__getitem__)
+        return {*near, *self._words.by_row, *self._stopwords.by_row, *self._names.by_row}
+
+    def candidates(self, excluded: set[Row]) -> list[Row]:
+        """The best rows by a first score, which does not yet allow for a memory's length."""
+        rows = self.rows(closest=_MAX_CANDIDATES + len(excluded)) - excluded
+        ranked = sorted(rows, key=lambda row: (self.score(row, keyword_count=0), row))
+        return ranked[-_MAX_CANDIDATES:]
+
+    def match(self, row: Row, keyword_count: int) -> Match:
+        return Match(
+            words=self._words.by_row.get(row, 0),
+            stopwords=self._stopwords.by_row.get(row, 0),
+            names=self._names.by_row.get(row, 0),
+            similarity=self._similarities.get(row),
+            keyword_count=keyword_count,
+        )
+
+    def score(self, row: Row, keyword_count: int) -> float:
+        match = self.match(row, keyword_count)
+        chosen = weights.WORDS_ONLY if match.similarity is None else weights.WITH_MODEL
+        return scoring.score(self.query, match, chosen)
+
+    def _tally_for(self, keyword: str) -> "_Shared":
         if keywords.is_name(keyword):
-            totals = names
-        else:
-            totals = words
-            prompt_weight += weight
+            return self._names
+        return self._stopwords if keyword in STOPWORDS else self._words
+
+
+class _Shared:
+    """Sums the rarities of some of a prompt's keywords: in all, and for each row that has them."""
+
+    def __init__(self) -> None:
+        self.total = 0.0
+        self.by_row: dict[Row, float] = defaultdict(float)
+
+    def add(self, rows: Sequence[Row], rarity: float) -> None:
+        self.total += rarity
         for row in rows:
-            totals[row] += weight
-    return _KeywordMatches(words, names, prompt_weight, memory_count)
+            self.by_row[row] += rarity
 
 
 def _rows_with(search_index: SearchIndex, keyword: str) -> list[Row]:
@@ -136,63 +154,22 @@ def _rows_with(search_index: SearchIndex, keyword: str) -> list[Row]:
     ]
 
 
-class _Scorer:
-    """Scores memories against one prompt."""
-
-    def __init__(
-        self,
-        matches: _KeywordMatches,
-        similarities: dict[Row, float],
-        prompt: str,
-        prompt_keywords: set[str],
-    ) -> None:
-        self._matches = matches
-        self._similarities = similarities
-        self._non_latin_share = keywords.non_latin_share(prompt_keywords)
-        self._penalty = self._bonus = 0.0
-        if prompt_style.is_general(prompt):
-            self._penalty = _GENERAL_PROMPT_PENALTY
-        elif prompt_style.is_about_here(prompt):
-            self._bonus = _ABOUT_HERE_BONUS
-        doublings = math.log2(max(1, matches.memory_count / _TYPICAL_MEMORY_COUNT))
-        self._threshold_rise = _THRESHOLD_RISE_PER_DOUBLING * min(_MAX_DOUBLINGS, doublings)
-
-    def candidates(self, excluded: set[Row]) -> list[Row]:
-        """The best rows by a first score, which does not yet allow for a memory's length."""
-        wanted = _MAX_CANDIDATES + len(excluded)
-        closest = nlargest(wanted, self._similarities, key=self._similarities.__getitem__)
-        rows = {*closest, *self._matches.words, *self._matches.names} - excluded
-        ranked = sorted(rows, key=lambda row: (self.score(row, keyword_count=0), row))
-        return ranked[-_MAX_CANDIDATES:]
-
-    def score(self, row: Row, keyword_count: int) -> float:
-        matches = self._matches
-        words = matches.words.get(row, 0)
-        words /= math.sqrt(max(1, keyword_count / _TYPICAL_MEMORY_KEYWORDS))
-        names = min(1, matches.names.get(row, 0))
-        similarity = self._similarities.get(row)
-        if similarity is None:
-            total = words / math.sqrt(matches.prompt_weight + 1) + _WORDS_ONLY_NAME_WEIGHT * names
-            threshold = _WORDS_ONLY_THRESHOLD
-        else:
-            similarity += (_NON_LATIN_SIMILARITY - similarity) * self._non_latin_share
-            words /= math.sqrt(max(1, matches.prompt_weight / _TYPICAL_PROMPT_WEIGHT))
-            total = similarity + self._bonus + _WORD_WEIGHT * words + _NAME_WEIGHT * names
-            threshold = _THRESHOLD
-        return (total - self._penalty) / (threshold + self._threshold_rise)
-
-
-def _similarities(search_index: SearchIndex, prompt: str) -> dict[Row, float]:
+class _Meaning(NamedTuple):
+    similarities: dict[Row, float]
     """The prompt's cosine similarity to each memory that has a vector. Empty without a model."""
+    generality: float = 0
+
+
+def _meaning(search_index: SearchIndex, prompt: str) -> _Meaning:
     if not model_files.is_usable(search_index.home.model):
-        return {}
+        return _Meaning({})
     try:
         from curator.search import embedder
 
         prompt_vector = embedder.load(search_index.home.model).embed(prompt)
     except (InputError, ImportError) as error:
         search_index.warnings.append(f"Searched by words alone. {error}")
-        return {}
+        return _Meaning({})
     similarities: dict[Row, float] = {}
     for place, database in search_index.indexes.items():
         _embed_a_few(search_index, database)
@@ -200,7 +177,8 @@ def _similarities(search_index: SearchIndex, prompt: str) -> dict[Row, float]:
         rows = [(place, number) for number, _ in stored]
         cosines = embedder.unpacked([vector for _, vector in stored]) @ prompt_vector
         similarities.update(zip(rows, cosines.tolist(), strict=True))
-    return similarities
+    (direction,) = embedder.unpacked([bytes.fromhex(weights.GENERAL_DIRECTION)])
+    return _Meaning(similarities, float(direction @ prompt_vector))
 
 
 def _embed_a_few(search_index: SearchIndex, database: sqlite3.Connection) -> None:

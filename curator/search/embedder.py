@@ -54,13 +54,17 @@ class Embedder:
         return vector
 
     def packed(self, text: str) -> bytes:
-        """The text's vector, with one byte for each component."""
-        return np.clip(np.rint(self.embed(text) * _SCALE), -127, 127).astype(np.int8).tobytes()
+        return pack(self.embed(text))
 
 
 @cache
 def load(folder: Path) -> Embedder:
     return Embedder(folder)
+
+
+def pack(vector: Vector) -> bytes:
+    """A unit vector, with one byte for each component."""
+    return np.clip(np.rint(vector * _SCALE), -127, 127).astype(np.int8).tobytes()
 
 
 def unpacked(packed: Sequence[bytes]) -> Vector:
