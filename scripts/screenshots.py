@@ -17,6 +17,7 @@ SHOTS = {
     "conflict": ((120, 24), "dark", "j"),
     "briefing": ((100, 30), "dark", "5"),
     "session": ((100, 24), "dark", ["enter"]),
+    "sessions": ((120, 24), "dark", "6"),
     "review": ((120, 24), "dark", ""),
     "narrow": ((50, 30), "dark", ""),
     "redact": ((80, 28), "light", ["j", "j", "j", "r", "down"]),
@@ -32,7 +33,7 @@ async def take(size, theme, keys):
     with tempfile.TemporaryDirectory() as folder:
         home = Home(Path(folder))
         fill(home, clock)
-        app = CuratorApp(open_home(home, Via.UI, clock=clock))
+        app = CuratorApp(open_home(home, Via.UI, clock=clock), is_demo=True)
         app.theme = f"memcurator-{theme}"
         async with app.run_test(size=size) as pilot:
             for key in keys:

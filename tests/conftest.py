@@ -20,6 +20,7 @@ from curator.memory.model import Scope, Verb, Via
 from curator.memory.proposal import Proposal
 from curator.review import verdicts
 from curator.search import download
+from tests.support.transcripts import Conversation
 from tests.support.work import Work
 
 settings.register_profile(
@@ -171,6 +172,21 @@ def repository(tmp_path, git):
 def shop(repository):
     """A repository with one commit."""
     return repository("shop")
+
+
+@pytest.fixture
+def past(tmp_path, clock):
+    """Writes a session where its agent keeps them. Each is newer than the one before."""
+    written = []
+
+    def past(*turns, **fields):
+        talk = Conversation(list(turns), id=f"0a1b2c3d-0000-4000-8000-{len(written):012}", **fields)
+        path = talk.write(tmp_path / "user/.claude/projects/p" / f"{talk.id}.jsonl")
+        os.utime(path, (0, clock().timestamp() - 3600 + len(written)))
+        written.append(path)
+        return path
+
+    return past
 
 
 @pytest.fixture

@@ -32,8 +32,9 @@ _INDENT = "  "
 def sessions(words: tuple[str, ...], limit: int | None, as_json: bool) -> None:
     """List past sessions, newest first, or those that hold all the WORDS.
 
-    Words are plain text, in any case, and may be in the name of the project or the branch. What is
-    printed is masked but has not been reviewed, so it is for you and not for an agent.
+    Words are plain text, in any case, and may be in the name of the project or the branch. Double
+    quotes keep a phrase together. What is printed is masked but has not been reviewed, so it is for
+    you and not for an agent.
     """
     curator = common.open_home()
     wanted = search.words_of(" ".join(map(terminal.argument, words)))

@@ -87,7 +87,7 @@ class Catalog:
             request=shorten(self._mask(_request(turns)), _MAX_REQUEST_CHARACTERS),
             project=project,
             place=place,
-            branch=session.branch and self._mask(session.branch),
+            branch=self._mask(session.branch) if session.branch not in (None, "HEAD") else None,
         )
 
 

@@ -11,6 +11,7 @@ from curator.transcripts.turn import Role
 _ITEM = re.compile(r"(?:[-*+•]|\d{1,3}[.)]) ")
 _FENCE = re.compile(r"\s*(?:```|~~~)")
 _TITLE = re.compile(r"#+ .*|\*\*[^*]+\*\*:?|.{0,60}:\**|[-=_*]{3,}")
+_LEADING_HEADINGS = re.compile(r"\A(?:#+ .*\n+)+")
 _MAX_LINES = 12
 
 
@@ -38,7 +39,8 @@ def likeliest(role: Role, passages: Sequence[str]) -> int:
 
 def as_statement(passage: str) -> str:
     """The passage without the Markdown that only set it off from its neighbours."""
-    lines = [re.sub(r"^#+ |^[-=_*]{3,}$", "", line) for line in passage.strip().split("\n")]
+    body = _LEADING_HEADINGS.sub("", passage.strip()) or passage.strip()
+    lines = [re.sub(r"^#+ |^[-=_*]{3,}$", "", line) for line in body.split("\n")]
     if item := _ITEM.match(lines[0]):
         lines[0] = lines[0][item.end() :]
     return without_bold("\n".join(lines)).strip()

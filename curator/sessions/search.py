@@ -18,8 +18,10 @@ from curator.sessions.masking import Masker, with_neighbours
 from curator.transcripts.transcript import TranscriptFile
 from curator.transcripts.turn import Role, Turn
 
+_SPOKEN = (Role.USER, Role.AGENT, Role.PLAN)
 _CHUNK_BYTES = 1024 * 1024
 _NEVER_ESCAPED = re.compile(r"[a-z0-9_-]+")
+_PHRASE_OR_WORD = re.compile(r'"([^"\s][^"]*)"(?!\S)|(\S+)')
 _JSON_IN_UTF8 = re.compile(rb'\s*[\[{][\s"{]')
 _CHARACTERS_BEFORE = 50
 _SNIPPET_CHARACTERS = 180
@@ -42,7 +44,9 @@ class Found:
 
 
 def words_of(text: str) -> list[str]:
-    return list(dict.fromkeys(folded(text).split()))
+    """Several words in double quotes are one."""
+    found = (phrase or word for phrase, word in _PHRASE_OR_WORD.findall(folded(text)))
+    return list(dict.fromkeys(found))
 
 
 def folded(text: str) -> str:
@@ -57,27 +61,38 @@ def find(
 ) -> Found | None:
     """Whether a session has each of the words, in any of its turns or in its names."""
     names = folded(f"{session.project or ''} {session.branch or ''}")
-    missing = {word for word in words if word not in names}
-    if not missing:
+    wanted = [word for word in words if word not in names]
+    if not wanted:
         return Found(session, None)
     transcript = open_transcript(session.path)
     with log.ignoring(InputError, OSError, because="the list shows a session that cannot be read"):
-        if isinstance(transcript, TranscriptFile) and not _may_hold(session.path, missing):
+        if isinstance(transcript, TranscriptFile) and not _may_hold(session.path, wanted):
             return None
-        best: Snippet | None = None
-        most_words = 0
-        for turn, around in with_neighbours(transcript.turns()):
-            if is_cancelled():
-                return None
-            for text in _masked_if_holding(turn, around, missing, mask):
-                held = [word for word in words if word in folded(text)]
-                if len(held) > most_words and missing.intersection(held):
-                    most_words = len(held)
-                    best = Snippet(turn.number, turn.role, _around(text, held[0]))
-                missing.difference_update(held)
-            if not missing:
-                return Found(session, best)
+        if snippet := _best_snippet(transcript.turns(), wanted, mask, is_cancelled):
+            return Found(session, snippet)
     return None
+
+
+def _best_snippet(
+    turns: Iterable[Turn], words: Sequence[str], mask: Masker, is_cancelled: Callable[[], bool]
+) -> Snippet | None:
+    """None unless the turns hold every word. What was said is better than what a tool printed."""
+    missing = set(words)
+    best: Snippet | None = None
+    best_merit = (False, 0)
+    for turn, around in with_neighbours(turns):
+        if is_cancelled():
+            return None
+        is_spoken = turn.role in _SPOKEN
+        for text in _masked_if_holding(turn, around, words if is_spoken else missing, mask):
+            held = [word for word in words if word in folded(text)]
+            missing.difference_update(held)
+            if held and (is_spoken, len(held)) > best_merit:
+                best_merit = (is_spoken, len(held))
+                best = Snippet(turn.number, turn.role, _around(text, held[0]))
+        if best_merit == (True, len(words)):
+            break
+    return None if missing else best
 
 
 def _masked_if_holding(

@@ -212,21 +212,18 @@ class SessionDialog(Dialog[None]):
             self._view.go_to_end(is_last)
 
     def action_highlight(self, by: int) -> None:
-        if self._view:
-            self._jump(list(self._view.session.highlights), by, "No turn here stands out.")
+        view = self._view
+        if view and view.session.highlights:
+            view.go_to_highlight(_next_of(list(view.session.highlights), view, by))
+        elif view:
+            self.tell("No turn here stands out.", themes.MUTED)
 
     def action_message(self, by: int) -> None:
-        if self._view:
-            self._jump(self._view.session.users_turns(), by, "You said nothing here.")
-
-    def _jump(self, turns: list[int], by: int, if_none: str) -> None:
-        """Go to the next or previous of some turns, round the end if need be."""
-        if not (turns and self._view):
-            self.tell(if_none, themes.MUTED)
-            return
-        start = self._view.cursor.turn + by
-        length = len(self._view.session)
-        self._view.go_to(min(turns, key=lambda turn: (turn - start) * by % length))
+        view = self._view
+        if view and (turns := view.session.users_turns()):
+            view.go_to(_next_of(turns, view, by))
+        elif view:
+            self.tell("You said nothing here.", themes.MUTED)
 
     def action_cited(self) -> None:
         if self._view:
@@ -288,6 +285,12 @@ class SessionDialog(Dialog[None]):
     @on(Input.Submitted)
     def _keep_search(self) -> None:
         self.set_focus(None)
+
+
+def _next_of(turns: list[int], view: SessionView, by: int) -> int:
+    """The next or previous of some turns from the cursor, round the end if need be."""
+    start = view.cursor.turn + by
+    return min(turns, key=lambda turn: (turn - start) * by % len(view.session))
 
 
 def _help(width: int) -> list[Content]:

@@ -71,7 +71,11 @@ class SessionView(Canvas):
 
     def go_to(self, turn: int) -> None:
         """Go to what stands out in a turn: a match, the quote, or its likeliest passage."""
-        self._place_at(turn)
+        self._place_at(turn, self._line_that_stands_out(turn))
+        self._show()
+
+    def go_to_highlight(self, turn: int) -> None:
+        self._place_at(turn, self._likeliest_line(turn))
         self._show()
 
     def go_to_match(self, turn: int) -> None:
@@ -113,7 +117,7 @@ class SessionView(Canvas):
 
     def lines(self, width: int, height: int) -> list[Content]:
         if not self._is_placed:  # Only now is the size known.
-            self._place_at(self.cursor.turn)
+            self._place_at(self.cursor.turn, self._line_that_stands_out(self.cursor.turn))
         under_cursor = self._passage().lines
         shown = []
         for turn, number in self._in_view():
@@ -178,11 +182,14 @@ class SessionView(Canvas):
         laid_out = self._layout(turn).passages
         return laid_out[self.session.likeliest_passage(turn)].lines.start
 
-    def _place_at(self, turn: int) -> None:
-        layout = self._layout(turn)
-        line = first_line_with(MATCH, layout.lines) or first_line_with(QUOTE, layout.lines)
+    def _line_that_stands_out(self, turn: int) -> int:
+        lines = self._layout(turn).lines
+        line = first_line_with(MATCH, lines) or first_line_with(QUOTE, lines)
         if not line and turn in self.session.highlights:
-            line = self._likeliest_line(turn)
+            return self._likeliest_line(turn)
+        return line
+
+    def _place_at(self, turn: int, line: int) -> None:
         self.cursor = self._cursor_at(_Line(turn, line)) or Cursor(turn)
         self._top = _Line(turn, line - self._height // 3)
         self._is_placed = True
