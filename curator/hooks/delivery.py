@@ -56,8 +56,8 @@ class Sender:
         about_command = triggers.by_command(index, event.command) if event.command else []
         about_files = index.linked_to(event.paths)
         notes = [*fixes, *about_command, *about_files]
-        if self._agent.drops_context and self._needs_briefing():  # A long task has no next prompt.
-            return self._brief(is_fresh=True, first=notes)
+        if self._agent.drops_context and self._needs_briefing():  # A task may outlast a compaction.
+            return self._brief(is_fresh=True, first=list(dict.fromkeys(notes)))
         return self._send(notes, about_files)
 
     def _send(self, notes: Sequence[Note], about_files: Sequence[Note] = ()) -> Delivery:

@@ -107,6 +107,21 @@ def test_a_memory_of_a_partly_redacted_branch_still_bears_on_it(
     assert ">\nTax is rounded per line.\n</memory>" in hook("SessionStart")
 
 
+def test_a_tool_call_brings_the_briefing_back_where_no_event_follows_compaction(
+    hook, shop, approved, tmp_path
+):
+    approved("Objective: Rounding taxes.", kind=NOTE, cwd=shop)
+    transcript = tmp_path / "session.jsonl"
+    transcript.write_text("{}\n")
+    fields = {"agent": "gemini", "transcript_path": transcript}
+    call = {**fields, "tool_name": "run_shell_command", "tool_input": {"command": "make"}}
+    assert "Rounding" in hook("SessionStart", **fields)
+    assert hook("BeforeAgent", prompt="go on", **fields) + hook("AfterTool", **call) == ""
+    transcript.write_text('{}\n{"$patch":{"removeIds":["a"]}}\n')
+    assert "Rounding" in hook("AfterTool", **call)
+    assert hook("AfterTool", **call) == ""
+
+
 def test_recall_checks_expiry_itself(hook, shop, approved, monkeypatch):
     approved("Deploy with zig.", kind=RULE, cwd=shop, files=["build.zig"])
     approved("Zig is pinned.", cwd=shop, expiry="never")
