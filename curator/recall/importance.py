@@ -57,12 +57,13 @@ def importance(entry: Entry) -> int:
     return sum(sign.weight for sign in signs(entry))
 
 
-def signs(entry: Entry) -> list[Sign]:
+def signs(entry: Entry, was_broken: bool = False) -> list[Sign]:
     text = entry["text"][:_MAX_READ_CHARACTERS].replace("’", "'")
     prose = _CODE.sub("code", text)
     is_prohibition = bool(_PROHIBITION.search(prose))
     is_stressed = bool(_STRESS.search(prose))
-    is_warning = is_prohibition or is_stressed or entry["kind"] == "directive"
+    is_rule = entry["kind"] == "directive"
+    is_warning = is_prohibition or is_stressed or is_rule
     has = {
         DEMOTED: entry.get("demoted"),
         PINNED: entry["pinned"],
@@ -70,8 +71,9 @@ def signs(entry: Entry) -> list[Sign]:
         PROHIBITS: is_prohibition,
         STRESSED: is_stressed,
         WARNS_OF_HARM: is_warning and _HARM.search(text),
+        BROKEN: was_broken and is_rule,
         HELPED: entry.get("worked"),
-        COMES_WITH_FILES: entry["files"],
+        COMES_WITH_FILES: entry["files"] and is_rule,
         IN_DOUBT: entry.get("in_doubt"),
     }
     return [sign for sign, is_present in has.items() if is_present]

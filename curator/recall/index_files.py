@@ -8,7 +8,7 @@ from curator.base import files
 from curator.base.home import Home
 from curator.formats import curated
 
-VERSION = 7
+VERSION = 8
 """Raise it whenever the tables, or what is derived for them, change. Indexes are then made anew."""
 _TIMEOUT_SECONDS = 0.5
 

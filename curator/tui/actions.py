@@ -4,6 +4,7 @@ from functools import partial
 
 from curator.tui.handlers import (
     applying,
+    briefing,
     checks,
     choosing,
     connecting,
@@ -85,6 +86,10 @@ ACTIONS: dict[str, tuple[Action[Pane], ...]] = {
         ),
         Action("redact", ("r",), "Redact some text, everywhere and for good", redacting.redact),
         Action("new", ("n",), "Write a new memory", editing.new),
+    ),
+    "Briefing": (
+        Action("pin", ("+",), "Pin the memory, so that it comes first; or unpin", briefing.pin),
+        Action("demote", ("-",), "Demote it, so that it comes last; or stop that", briefing.demote),
     ),
     "Sessions": (
         Action(

@@ -40,6 +40,7 @@ class Position:
     folded: dict[View, frozenset[GroupId]]
     session_search: str
     session_cursor: str | None
+    briefing_cursor: str | None
 
 
 class ListState:
@@ -51,6 +52,8 @@ class ListState:
         self.filter_text = ""
         self.prompt = ""
         """The prompt that is being tried in the Briefing view."""
+        self.briefing_cursor: str | None = None
+        """The id of the memory under the cursor there."""
         self.session_search = ""
         self.session_cursor: str | None = None
         """Names the row under the cursor in the Sessions view."""
@@ -175,6 +178,9 @@ class ListState:
         memory = self._memories.get(memory_id)
         if memory is None:
             return
+        if self.view is View.BRIEFING and memory.status is Status.APPROVED:
+            self.briefing_cursor = memory.id
+            return
         if not self._views_of(memory):
             self.narrow("", self.place if self.place == memory.place else None)
         views = self._views_of(memory)
@@ -205,6 +211,7 @@ class ListState:
             {view: tree.folded for view, tree in self.trees.items()},
             self.session_search,
             self.session_cursor,
+            self.briefing_cursor,
         )
 
     def return_to(self, position: Position) -> None:
@@ -215,6 +222,7 @@ class ListState:
         self.range_start = position.range_start
         self.session_search = position.session_search
         self.session_cursor = position.session_cursor
+        self.briefing_cursor = position.briefing_cursor
         with self._keeping_cursors():
             for view, folded in position.folded.items():
                 self.trees[view].fold_only(folded)

@@ -46,6 +46,7 @@ from curator.tui.workers import Outcome, Workers
 if TYPE_CHECKING:
     from curator.inbox.inbox import Unreadable
     from curator.tui.session_browser import SessionBrowser
+    from curator.tui.widgets.briefing_card import BriefingCard
 
 T = TypeVar("T")
 
@@ -132,12 +133,22 @@ class Pane(Screen[None]):
         self.get_child_by_id("body").mount(browser.card)
         return browser
 
+    @cached_property
+    def briefing(self) -> "BriefingCard":
+        from curator.tui.widgets.briefing_card import BriefingCard
+
+        card = BriefingCard(self.state, self.keymap, self.background)
+        self.get_child_by_id("body").mount(card)
+        return card
+
     @property
     def shown_list(self) -> CursorList:
         return self.sessions.list if self.state.view is View.SESSIONS else self.memory_list
 
     @property
     def shown_card(self) -> ScrollingCard:
+        if self.state.view is View.BRIEFING:
+            return self.briefing
         return self.sessions.card if self.state.view is View.SESSIONS else self.card
 
     def redraw(self) -> None:
@@ -146,6 +157,9 @@ class Pane(Screen[None]):
         body.set_class(is_sessions, "-sessions")
         if is_sessions:
             self.sessions.redraw()
+        body.set_class(self.state.view is View.BRIEFING, "-briefing")
+        if self.state.view is View.BRIEFING:
+            self.briefing.redraw()
         is_listing = is_sessions and self.sessions.state.progress is not None
         body.set_class(not (self.shown_list.length or is_listing), "-empty")
         self.filter_line.follow_state()

@@ -10,11 +10,11 @@ def step(pane: Pane, rows: int) -> None:
     if pane.shown_list.length:
         pane.shown_list.step(rows)
     else:
-        pane.shown_card.scroll_by(rows)
+        pane.shown_card.step(rows)
 
 
 def page(pane: Pane, pages: int) -> None:
-    rows = pane.shown_list.page if pane.shown_list.length else pane.shown_card.size.height - 4
+    rows = pane.shown_list.page if pane.shown_list.length else pane.shown_card.page
     step(pane, pages * rows)
 
 

@@ -1,6 +1,5 @@
 """The card: the memory under the cursor with its source, or what to do in an empty view."""
 
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -8,7 +7,6 @@ from textual.content import Content
 from textual.message import Message
 
 from curator.base import files
-from curator.base.errors import CuratorError
 from curator.memory.model import Memory, Status
 from curator.tui import themes
 from curator.tui.keymap import Keymap
@@ -18,12 +16,11 @@ from curator.tui.neighbourhood import Neighbourhood
 from curator.tui.widgets import card_file, card_text, group_text, pages
 from curator.tui.widgets.canvas import LayoutCache
 from curator.tui.widgets.scrolling_card import MAX_PAGE_WIDTH, ScrollingCard, centred, more
-from curator.tui.widgets.text import BLANK, key_hints, plain, wrapped
+from curator.tui.widgets.text import BLANK, key_hints, plain
 from curator.tui.workers import Workers
 
 if TYPE_CHECKING:
     from curator.importing.in_place import InPlace
-    from curator.recall.preview import Preview
 
 _PINNED_LINES = 3
 
@@ -36,8 +33,6 @@ class Card(ScrollingCard):
         super().__init__(keymap)
         self._state = state
         self._curator = background.curator
-        self._previews: Lookups[Preview] = Lookups(background.lookups, self._answered)
-        self._preview: Preview | None = None
         self.neighbourhood = Neighbourhood(background, self._answered)
         self._places: Lookups[InPlace] = Lookups(background.lookups, self._answered)
         self._laid_out: LayoutCache[card_text.Sections] = LayoutCache(size=8)
@@ -46,10 +41,8 @@ class Card(ScrollingCard):
         state = self._state
         memory = state.current
         self.note_subject(state.row.id if state.row else (state.view, state.typed))
-        if state.view is View.SESSIONS:
-            return []  # The session's card takes its place.
-        if state.view is View.BRIEFING:
-            return self._briefing(width, height)
+        if state.view in (View.BRIEFING, View.SESSIONS):
+            return []  # These have cards of their own.
         if state.group:
             return self.window(group_text.card(state.group, state, self._keymap, width), height)
         if memory is None:
@@ -73,22 +66,6 @@ class Card(ScrollingCard):
 
     def _answered(self) -> None:
         self.post_message(self.Answered())
-
-    def _briefing(self, width: int, height: int) -> list[Content]:
-        from curator.tui.widgets import briefing_text
-
-        state = self._state
-        question = (state.snapshot, state.place, state.prompt)
-        look_up = partial(briefing_text.look_up, self._curator, *question)
-        answer = self._previews.get((*question, state.now.minute), look_up)
-        if isinstance(answer, CuratorError):
-            return wrapped(plain(str(answer), themes.BAD), width)
-        self._preview = preview = answer or self._preview  # The last stays until the next is in.
-        if preview is None:
-            return []
-        heading = briefing_text.heading(preview, state, width)
-        body = briefing_text.body(preview, state, width)
-        return [*heading, *self.window(body, height - len(heading), "down")]
 
     def _keeping_evidence(
         self, statement: list[Content], gist: list[Content], height: int

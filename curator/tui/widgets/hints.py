@@ -9,8 +9,10 @@ from curator.tui.widgets.filter_line import FilterLine
 from curator.tui.widgets.text import key_hints, plain
 
 _IN_BRIEFING = (
+    ("pin", "pin"),
+    ("demote", "demote"),
     ("project", "project"),
-    ("down", "scroll"),
+    ("undo", "undo"),
     ("connect", "connect"),
     ("quit", "quit"),
 )

@@ -37,6 +37,15 @@ class ScrollingCard(Canvas):
             shown[-1] = more(below + 1, self._keymap.key(scroll_action))
         return shown
 
+    @property
+    def page(self) -> int:
+        """How many steps make a page."""
+        return max(1, self.size.height - 4)
+
+    def step(self, rows: int) -> None:
+        """What the keys that move a list's cursor do, where there is no list."""
+        self.scroll_by(rows)
+
     def scroll_by(self, lines: int) -> None:
         self._top = max(0, self._top + lines)
         self.redraw()
