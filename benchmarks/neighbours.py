@@ -65,7 +65,9 @@ def imported(checkout, home):
     files = list(instruction_files(checkout))
     if files:
         command = [sys.executable, "-m", "curator", "import", "--yes", "--global", *files]
-        subprocess.run([*command, "--home", home.root], cwd=checkout, capture_output=True)
+        command += ["--home", home.root]
+        # A file that cannot be imported is named on stderr, and the others still count.
+        subprocess.run(command, cwd=checkout, stdout=subprocess.DEVNULL, check=False)
     return app.open_home(home, Via.CLI).read().memories
 
 

@@ -24,7 +24,8 @@ _MIN_WORDS_OF_A_REPEAT = 3
 _MIN_WORDS_OF_A_DESCRIPTION = 3
 _EXCLUSIVE_SORTS = (Sort.TOOL, Sort.FLAG, Sort.NUMBER)
 """Two different values of these sorts rule each other out. Two paths or names may both be meant."""
-_ORDER = re.compile(r"(?i) (before|after|over|overrides?|to) ")
+_ORDER = re.compile(r"(?i) (?P<word>before|after|over|overrides?) ")
+_DIRECTION = re.compile(r"(?i) from .+? (?P<word>to) ")
 _DESCRIBED = re.compile(r"\**`[^`]+`\**(?::| [-–—]+) ")
 """Opens with a name and says what that is. Two things seldom have the same description."""
 _ONE_OF_MANY = re.compile(
@@ -129,16 +130,23 @@ def _denies(one: Statement, other: Statement, opposed: set[str]) -> bool:
 
 
 def _is_reversed(before: Statement, after: Statement) -> bool:
-    """Whether one has `A before B` where the other has `B before A`."""
-    if (before.keys, before.negated) != (after.keys, after.negated):
+    """Whether one has `A before B` where the other has `B before A` or `A after B`."""
+    if (before.keys ^ after.keys) - terms("before after") or before.negated != after.negated:
         return False
-    old = [terms(part) for part in _ORDER.split(before.body, maxsplit=1)]
-    new = [terms(part) for part in _ORDER.split(after.body, maxsplit=1)]
-    if len(old) == 1 or len(new) == 1 or old[1] != new[1]:
-        return False
-    moved_right = (old[0] & new[2]) - old[2]
-    moved_left = (old[2] & new[0]) - new[2]
-    return bool(moved_right and moved_left)
+    old_first, old_second = _in_order(before.body)
+    new_first, new_second = _in_order(after.body)
+    moved_later = (old_first & new_second) - old_second - new_first
+    moved_earlier = (old_second & new_first) - old_first - new_second
+    return bool(moved_later and moved_earlier)
+
+
+def _in_order(body: str) -> tuple[set[str], set[str]]:
+    """The words of what comes first and of what comes second. Empty if it gives no order."""
+    match = _ORDER.search(body) or _DIRECTION.search(body)
+    if match is None:
+        return set(), set()
+    left, right = terms(body[: match.start("word")]), terms(body[match.end() :])
+    return (right, left) if match["word"].lower() == "after" else (left, right)
 
 
 def _changed_value(before: Statement, after: Statement, side_by_side: bool) -> _Swap | None:

@@ -29,6 +29,8 @@ EXCLUSIVE = [
     ("Use yarn, not bun.", "Always use bun.", OPPOSITE),
     ("Tracing is enabled in CI.", "Tracing is disabled in CI.", OPPOSITE),
     ("Use single quotes.", "Use double quotes.", OPPOSITE),
+    ("Migrate the data before deploying.", "Migrate the data after deploying.", OPPOSITE),
+    ("Sync from the CRM to the helpdesk.", "Sync from the helpdesk to the CRM.", OPPOSITE),
     ("Prefer interfaces over types.", "Prefer types over interfaces.", OPPOSITE),
 ]
 # These conflict when one comes later. In one list, both may be meant.
@@ -50,6 +52,7 @@ COMPATIBLE = [
     ("Add commits, never use\n`--amend`.", "Add commits, never use `--amend`."),
     ("Do not amend commits.", "Do not amend commits. Sign commits."),
     ("`make dev`: Start the local server", "`make dev`: Run the local server"),
+    ("Migrate before deploying.", "Deploy after migrating."),
     # Shared headings, leads and capitals.
     ("Project › Stack: Language: Go", "Project › Stack: Linting: golangci-lint"),
     ("Tech Stack: **Language**: Go", "Tech Stack: **Database**: Postgres"),
