@@ -10,6 +10,7 @@ from curator.applying.source_file import Line, SourceFile
 from curator.base.errors import RefusedError
 from curator.base.words import MASKED
 from curator.formats import memory_markdown
+from curator.formats.markdown_blocks import LIST_MARKER, without_marker
 from curator.formats.rule import HEADING_SEPARATOR, Rule, rule_of
 from curator.formats.rule_finder import says
 from curator.formats.statements import bare
@@ -17,7 +18,6 @@ from curator.guard.hidden import visible
 from curator.memory.model import Memory
 from curator.memory.text import normalise_lines
 
-_LIST_MARKER = re.compile(r"[ \t]*(?:[-*+]|\d{1,9}[.)])[ \t]+")
 _END_OF_HEADINGS = re.compile(r":(?: |$)")
 _COMMENT = re.compile(r"<!--.*?-->")
 _FENCES = ("```", "~~~")
@@ -70,10 +70,13 @@ def reworded(source: SourceFile, rule: Rule, words: str, stored: str) -> list[Li
     if not source.can_hold("".join(each.text for each in new)):
         raise RefusedError("the file's encoding lacks one of its characters")
     bullet = old[0].margin
+    has_a_bullet = LIST_MARKER.fullmatch(bullet) and not LIST_MARKER.match(old[0].words.text)
+    if has_a_bullet and LIST_MARKER.match(new[0].text):
+        new[0] = new[0]._replace(text=without_marker(new[0].text))
     if len(old) > 1:
         indent = old[-1].margin
     else:
-        indent = re.sub(r"\S", " ", bullet) if _LIST_MARKER.fullmatch(bullet) else ""
+        indent = re.sub(r"\S", " ", bullet) if LIST_MARKER.fullmatch(bullet) else ""
     lines: list[Line] = []
     is_first = True
     for written, wanted in _aligned(old, new):
@@ -92,7 +95,7 @@ def reworded(source: SourceFile, rule: Rule, words: str, stored: str) -> list[Li
 
 
 def is_list_item(lines: Sequence[Line]) -> bool:
-    return _LIST_MARKER.match(lines[0].text) is not None
+    return LIST_MARKER.match(lines[0].text) is not None
 
 
 def _line(written: _Written | None, wanted: _Words, margin: str) -> Line:

@@ -12,12 +12,12 @@ from pathlib import Path
 from curator.agents.agent import Agent
 from curator.base.hashing import digest
 from curator.formats import memory_index
-from curator.formats.importer import File, titled
+from curator.formats.importer import File, titled, with_rule
 from curator.formats.markdown_rules import Document
 from curator.formats.rule import Rule
 from curator.formats.rule_kinds import kind_of
 from curator.instructions.importers import InstructionFiles
-from curator.memory.model import Flag, Memory, Status, wording
+from curator.memory.model import Flag, Lines, Memory, Original, Status, wording
 from curator.memory.proposal import Proposal
 from curator.memory.text import normalise
 from curator.review import evidence, ingest
@@ -90,7 +90,8 @@ def find(stored: Snapshot, contents: Contents, known: Set[str], had: Set[str]) -
     for text in _topic_texts(contents.file, frozenset() if earlier else known):
         kind = new[0].kind if len(contents.memories) == 1 else kind_of(Rule((), "", text))
         template = next((m for m in new if m.original and m.original.words in text), new[0])
-        proposal = template.replace(text=text, kind=kind, absorbs=approved)
+        original = template.original and _narrowed(template.original, contents.file, text)
+        proposal = template.replace(text=text, kind=kind, absorbs=approved, original=original)
         changes.append(Change(proposal, keys, untouched))
     return changes
 
@@ -163,6 +164,25 @@ def _topic_texts(file: File, known: Set[str]) -> list[str]:
     if title and sum(map(len, sections)) <= _MAX_TOPIC_CHARACTERS:
         sections = ["\n\n".join(sections)]
     return [titled(title, section).strip() for section in sections]
+
+
+def _narrowed(original: Original, file: File, text: str) -> Original:
+    """For a text that is only a part of a topic, so that a verdict on it spares the rest.
+
+    A part that is scattered over the file is recorded with no words, and `apply` leaves it.
+    """
+    parts = list(Document(file.body, is_notebook=True).rules())
+    said = _digests([text])
+    held = [index for index, part in enumerate(parts) if _digests([part.words]) <= said]
+    if len(held) in (0, len(parts)):
+        return original
+    if held[-1] - held[0] >= len(held):
+        return original.replace(words="", lines=None)
+    if len(held) == 1:
+        return with_rule(original, parts[held[0]])
+    lines = Lines(parts[held[0]].lines.first, parts[held[-1]].lines.last)
+    words = "\n".join(file.body.split("\n")[lines.first - 1 : lines.last])
+    return with_rule(original, Rule((), "", words, lines))
 
 
 def _joined(parts: Sequence[Rule]) -> str:

@@ -58,3 +58,15 @@ def test_a_rewritten_topic_gets_a_new_description_and_index_line(run, folder, id
     run("import")
     assert pending() == []
     assert "nothing to apply" in run("apply", "--yes").stderr
+
+
+def test_rejecting_what_an_agent_added_to_a_topic_spares_the_rest(run, folder, id_of):
+    run("install", "claude", "--yes", "--no-model")
+    run("sync")
+    before = (folder / "staging.md").read_text()
+    (folder / "staging.md").write_text(f"{before}\nThe seed script takes an hour.\n")
+    run("sync")
+    run("reject", id_of("seed script"))
+    run("apply", "--yes")
+    assert (folder / "staging.md").read_text() == before
+    assert (folder / "MEMORY.md").read_text() == INDEX
