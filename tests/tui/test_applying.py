@@ -41,7 +41,7 @@ async def test_splitting_is_one_more_key(open_pane, file, run, curator):
     run("edit", second, "--file", "src/")
     async with open_pane() as user:
         await user.press("w")
-        await user.sees("s split by path too")
+        await user.sees("s split by path")
         await user.press("s")
         await user.sees(".claude/rules/src.md (new)")
         await user.press("y")

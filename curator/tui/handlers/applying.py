@@ -45,10 +45,10 @@ async def ask(pane: Pane, plan: "Plan", other: "Plan | None" = None) -> None:
 
     choice = None
     if other:
-        choice = "split by path too" if other.request.splits else "do not split"
+        choice = "split by path" if other.request.splits else "do not split"
     name = pane.state.snapshot.place_name(plan.request.place)
     shown = await pane.read(partial(preview.of, plan=plan))
-    await pane.ask(ApplyQuestion(f"Change {files} of {name}?", shown, choice), answered)
+    await pane.ask(ApplyQuestion(f"{name}: change {files}?", shown, choice), answered)
 
 
 def _place(pane: Pane) -> Place:
