@@ -43,11 +43,12 @@ class Machine:
 
     def pending(self, words):
         """The proposal that has some words, once the worker has made it."""
-        for _ in range(200):
+        deadline = time.monotonic() + 120
+        while time.monotonic() < deadline:
             for memory in json.loads(self.run("list", "--status", "pending", "--json")):
                 if words in memory["text"]:
                     return memory
-            time.sleep(0.3)
+            time.sleep(1)
         raise AssertionError(f"Nothing with {words!r} was proposed.")
 
 

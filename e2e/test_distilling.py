@@ -1,7 +1,9 @@
 """Each real client distils its own sessions."""
 
 import json
+import subprocess
 import time
+from contextlib import suppress
 
 import pytest
 
@@ -49,6 +51,18 @@ def distilling(machine, client):
     return machine
 
 
+def hold_session(machine, client, closing):
+    """A session, and whatever else it takes in that client for a model to be asked about it."""
+    client.ask("Why does the build fail?", {"text": closing})
+    if client.name == "copilot":  # It hides the mock from hooks, and GitHub must not be asked.
+        assert not distilling_requests(client)
+        command = [machine.program, "capture", "--all", "--yes"]
+        subprocess.run(command, cwd=machine.repo, env=client.env, check=False)
+    elif client.name == "qwen":  # Without a terminal it sends no event at a session's end.
+        with suppress(subprocess.CalledProcessError):  # The mock's summary saves no tokens.
+            client.ask("/compress", resume=True)
+
+
 def queued_cause(machine):
     for _ in range(300):
         for entry in (machine.home / ".memcurator/queue").glob("*.json"):
@@ -60,7 +74,7 @@ def queued_cause(machine):
 def test_a_lesson_in_the_closing_message_is_distilled_by_that_client(distilling, client):
     answers_with(client, lesson)
     (distilling.repo / "notes.txt").write_text("CONTENT OF A FILE")
-    client.ask("Why does the build fail?", {"text": f"{CLOSING} See @notes.txt too."})
+    hold_session(distilling, client, f"{CLOSING} See @notes.txt too.")
     proposal = distilling.pending("ZLIB_STATIC")
     assert (proposal["text"], proposal["flags"]) == (LESSON["text"], [])
     assert (proposal["source"]["agent"], proposal["source"]["speaker"]) == (client.name, "agent")
@@ -75,9 +89,19 @@ def test_a_lesson_in_the_closing_message_is_distilled_by_that_client(distilling,
     assert "answered a trial" in distilling.run("doctor", "--try-distiller", env=client.env)
 
 
+@pytest.mark.parametrize("client", ["copilot", "opencode", "qwen"], indirect=True)
+def test_a_command_that_the_distilling_model_asks_for_is_not_run(distilling, client):
+    steps = iter([client.shell(f"touch {distilling.repo}/ran")])
+    answers_with(client, lambda _: next(steps, {"text": "I could not."}))
+    hold_session(distilling, client, CLOSING)
+    assert queued_cause(distilling)
+    assert distilling_requests(client)
+    assert not (distilling.repo / "ran").exists()
+
+
 def test_a_bad_answer_leaves_the_session_queued(distilling, client):
     answers_with(client, lambda _: {"text": "I would rather not."})
-    client.ask("Why does the build fail?", {"text": CLOSING})
+    hold_session(distilling, client, CLOSING)
     assert "was not JSON" in queued_cause(distilling)
     answers_with(client, lesson)
     distilling.run("capture", "--yes", env=client.env)
@@ -86,7 +110,7 @@ def test_a_bad_answer_leaves_the_session_queued(distilling, client):
 
 def test_a_login_failure_leaves_the_session_queued(distilling, client):
     answers_with(client, lambda _: {"status": 401})
-    client.ask("Why does the build fail?", {"text": CLOSING})
+    hold_session(distilling, client, CLOSING)
     cause = queued_cause(distilling)
     assert "could not be asked" in cause
     assert any(words in cause.lower() for words in ("401", "api key", "login", "not accepted")), (
@@ -96,5 +120,5 @@ def test_a_login_failure_leaves_the_session_queued(distilling, client):
 
 def test_a_missing_client_leaves_the_session_queued(distilling, client):
     (distilling.home / ".memcurator/config.toml").write_text('[capture]\ndistiller = "agent"\n')
-    client.ask("Why does the build fail?", {"text": CLOSING})
+    hold_session(distilling, client, CLOSING)
     assert f"`{client.name}` was not found" in queued_cause(distilling)

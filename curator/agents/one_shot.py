@@ -62,6 +62,13 @@ class OneShot(ABC):
     def ask(self, client: Client, request: Request) -> str:
         """The model's answer, which may be anything. Raises ClientError if there is none."""
 
+    def variable_against(self, session_provider: str | None) -> str | None:
+        """A variable that, as it is here, leads to another provider than the transcript names.
+
+        This is for variables that the client hides from hooks, which so cannot note them.
+        """
+        return None
+
     def variables_in_settings(self, project: Path | None) -> Collection[str]:
         """The environment variables that the client sets by itself when it runs in a folder."""
         return ()

@@ -114,3 +114,15 @@ def test_no_hook_fails_once_memcurator_is_gone(tmp_path):
     command = dict(installer.installed_hooks(text))["PreToolUse"]
     done = subprocess.run(["sh", "-c", command], capture_output=True, check=False)
     assert (done.returncode, done.stdout) == (0, b"")
+
+
+@pytest.mark.parametrize("had_own_provider", [True, False])
+@pytest.mark.parametrize("has_own_provider", [True, False])
+def test_a_session_is_distilled_only_by_the_provider_that_held_it(
+    read, monkeypatch, had_own_provider, has_own_provider
+):
+    session, _ = read(START, event("session.usage_record", usage={"isByok": had_own_provider}))
+    if has_own_provider:
+        monkeypatch.setenv("COPILOT_PROVIDER_BASE_URL", "https://models.example.com")
+    variable = COPILOT.one_shot().variable_against(session.provider)
+    assert (variable is None) == (had_own_provider == has_own_provider)

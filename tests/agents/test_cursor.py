@@ -117,3 +117,12 @@ def test_the_users_hook_file_is_restored(home, before):
     assert commands == ["/new/memcurator hook cursor || true"] * len(CURSOR.installer().hooks)
     install.apply(home, [CURSOR], None)
     assert file.read_text() == before
+
+
+def test_a_rule_in_one_of_its_worktrees_is_the_projects_and_not_global(run, curator, git, shop):
+    worktree = CURSOR.folder() / "worktrees" / "shop" / "abc"
+    git(shop, "worktree", "add", worktree)
+    (worktree / "AGENTS.md").write_text("- Always round the taxes down.\n")
+    run("import", worktree / "AGENTS.md", "--yes")
+    (memory,) = curator.read().memories.values()
+    assert curator.read().place_name(memory.place) == "shop"

@@ -96,11 +96,13 @@ def test_a_session_changes_by_itself_and_subagents_are_not_listed(add):
     assert sessions.open_transcript(path).stamp() != before
 
 
-def test_a_missing_or_damaged_database_has_no_sessions():
+def test_a_missing_or_damaged_database_has_no_sessions(home):
     assert sessions.discover(["opencode"]) == []
     paths.database().parent.mkdir(parents=True)
     paths.database().write_text("damaged " * 100)
     assert sessions.discover(["opencode"]) == []
+    install.apply(home, [OPENCODE], Launcher.current(home))
+    assert "file is not a database" in str(list(agent_doctor.check(OPENCODE, home)))
     with pytest.raises(InputError, match="database that cannot be read"):
         list(sessions.open_transcript(paths.database() / "ses_one").turns())
 

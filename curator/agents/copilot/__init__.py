@@ -1,7 +1,8 @@
 """GitHub Copilot CLI."""
 
 import json
-from collections.abc import Sequence
+import os
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -27,7 +28,7 @@ class Copilot(Agent):
     title = "Copilot CLI"
     instruction_files = (".github/copilot-instructions.md",)
     drops_context = True
-    provider_variables = ("COPILOT_PROVIDER_BASE_URL", "COPILOT_GH_HOST", "GH_HOST")
+    provider_variables = ("COPILOT_GH_HOST", "GH_HOST")
 
     def folder(self) -> Path:
         return paths.folder()
@@ -43,6 +44,9 @@ class Copilot(Agent):
 
     def render_answer(self, event: Event, context: str, receipt: str = "") -> bytes:
         return json.dumps({"additionalContext": context}).encode()
+
+    def mcp_session_id(self, request_meta: Mapping[str, object]) -> str | None:
+        return os.environ.get("COPILOT_AGENT_SESSION_ID")
 
     def personal_instructions(self) -> list[Path]:
         return [self.folder() / "copilot-instructions.md"]

@@ -1,9 +1,13 @@
 """Asks Copilot CLI one question."""
 
+import os
 from pathlib import Path
 
 from curator.agents.copilot import paths
+from curator.agents.copilot.transcripts import USERS_OWN_PROVIDER
 from curator.agents.one_shot import Client, ClientError, OneShot, Request
+
+_PROVIDER_VARIABLE = "COPILOT_PROVIDER_BASE_URL"
 
 
 class CopilotOneShot(OneShot):
@@ -29,6 +33,12 @@ class CopilotOneShot(OneShot):
             cause = finished.errors.strip().partition("\n")[0]
             raise ClientError(cause or f"it ended with status {finished.status}")
         return finished.output
+
+    def variable_against(self, session_provider: str | None) -> str | None:
+        """Without the variable, a session with the user's own model would be sent to GitHub."""
+        is_set = bool(os.environ.get(_PROVIDER_VARIABLE))
+        was_set = session_provider == USERS_OWN_PROVIDER
+        return _PROVIDER_VARIABLE if session_provider and is_set != was_set else None
 
 
 def _throwaway_home(scratch: Path) -> Path:

@@ -11,6 +11,9 @@ from curator.transcripts.tools import ToolNames, with_outcome
 from curator.transcripts.transcript import TranscriptSource
 from curator.transcripts.turn import Record, Role, Turn, text_of
 
+USERS_OWN_PROVIDER = "own"
+"""The session's provider, if the user has set one up in place of GitHub."""
+
 _TOOLS = ToolNames(
     shells=("bash", "powershell"), editors=("create", "edit", "apply_patch"), planners=()
 )
@@ -42,6 +45,8 @@ class CopilotReader(Reader):
             self._start(data)
         elif kind == "session.model_change":
             self.session.model = data.get("newModel")
+        elif kind == "session.usage_record":
+            self.session.provider = USERS_OWN_PROVIDER if data["usage"].get("isByok") else "github"
         elif kind == "user.message":
             is_typed = data.get("source") in (None, "user") and not data.get(
                 "isAutopilotContinuation"

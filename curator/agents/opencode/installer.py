@@ -15,7 +15,7 @@ from curator.agents.installer import (
     before_tool_hook,
 )
 from curator.agents.json_installer import JsonInstaller
-from curator.agents.opencode import paths
+from curator.agents.opencode import paths, transcripts
 from curator.base.errors import InputError
 
 _SETTINGS = re.compile(r"(?<=^const settings = )\{.*?\}(?=;\r?$)", re.DOTALL | re.MULTILINE)
@@ -63,6 +63,10 @@ class OpenCodeInstaller(JsonInstaller):
             yield Obstacle(
                 "Its plugin is from another version, or was edited.", fix, is_fatal=False
             )
+        if problem := transcripts.database_problem():
+            fix = "If OpenCode has changed its format, upgrade memcurator."
+            detail = f"Its sessions in {paths.database()} cannot be read: {problem}."
+            yield Obstacle(detail, fix, is_fatal=False)
 
 
 def _edit(

@@ -23,6 +23,17 @@ async function send(event, payload) {
   return answer
 }
 
+class Refusal extends Error {}
+
+/** An error in a handler would end the user's prompt or tool call, so only a refusal gets out. */
+function harmless(handlers) {
+  const guarded = (handler) => (input, output) =>
+    handler(input, output).catch((error) => {
+      if (error instanceof Refusal) throw error
+    })
+  return Object.fromEntries(Object.entries(handlers).map(([name, handler]) => [name, guarded(handler)]))
+}
+
 export const Memcurator = async ({ directory, client }) => {
   const briefings = new Map()
   const subagents = new Set()
@@ -45,7 +56,7 @@ export const Memcurator = async ({ directory, client }) => {
     return briefings.get(session)
   }
 
-  return {
+  return harmless({
     async config(config) {
       const server = settings.mcpServers?.memcurator
       if (!server) return
@@ -75,7 +86,7 @@ export const Memcurator = async ({ directory, client }) => {
     async "tool.execute.before"({ tool, sessionID }, { args }) {
       const answer = await ask("PreToolUse", sessionID, { tool_name: tool, tool_input: args })
       const { permissionDecision, permissionDecisionReason } = answer.hookSpecificOutput ?? {}
-      if (permissionDecision === "deny") throw new Error(permissionDecisionReason)
+      if (permissionDecision === "deny") throw new Refusal(permissionDecisionReason)
     },
 
     async "tool.execute.after"({ tool, sessionID, args }, result) {
@@ -100,5 +111,5 @@ export const Memcurator = async ({ directory, client }) => {
       await Promise.all(running)
       await Promise.all([...prompted].map((session) => ask("SessionEnd", session)))
     },
-  }
+  })
 }

@@ -143,12 +143,23 @@ def _connect(database: Path) -> closing[sqlite3.Connection]:
 def _stamps(database: Path, condition: str, *values: Any) -> dict[str, Stamp]:
     """The stamps of the sessions that meet a condition, by id."""
     with (
-        log.ignoring(sqlite3.Error, because="a database that cannot be read has no sessions"),
+        log.ignoring(sqlite3.Error, because="`doctor` reports a database that cannot be read"),
         _connect(database) as connection,
     ):
         rows = connection.execute(_STAMPS.format(condition), values)
         return {key: Stamp(0, size, at * 10**6, at * 10**6) for key, size, at in rows}
     return {}
+
+
+def database_problem() -> str | None:
+    """Why its sessions cannot be listed, if there are any."""
+    if paths.database().exists():
+        try:
+            with _connect(paths.database()) as connection:
+                connection.execute(_STAMPS.format("FALSE"))
+        except sqlite3.Error as error:
+            return str(error)
+    return None
 
 
 class OpenCodeTranscripts(TranscriptSource):

@@ -1,5 +1,7 @@
 """Qwen Code."""
 
+import os
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -46,6 +48,9 @@ class Qwen(Agent):
 
     def is_memory_file(self, path: Path, event: Event) -> bool:
         return paths.is_memory_file(path)
+
+    def mcp_session_id(self, request_meta: Mapping[str, object]) -> str | None:
+        return os.environ.get("QWEN_CODE_SESSION_ID")
 
     def personal_instructions(self) -> list[Path]:
         return [self.folder() / "QWEN.md", *self.folder().glob("rules/**/*.md")]

@@ -114,6 +114,9 @@ class OwnAgentDistiller:
 
 
 def _differing_variable(agent: Agent, origin: Origin) -> str | None:
+    mode = agent.one_shot()
+    if mode and (variable := mode.variable_against(origin.session.provider)):
+        return variable
     if origin.provider is None:
         return None
     return providers.differing_variable(agent, origin.provider, _project_of(origin, agent))
