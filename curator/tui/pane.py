@@ -353,7 +353,9 @@ class Pane(Screen[None]):
             self.run_worker(self._offer_distiller())
 
     async def _offer_distiller(self) -> None:
-        if await self.read(_is_distiller_offer_due) and self._is_untouched:
+        # Not through `read`: when that is slow, it lets keys overtake the action they wait for.
+        is_due = await asyncio.to_thread(_is_distiller_offer_due, self.curator)
+        if is_due and self._is_untouched:
             await self.action_run("distiller")
 
     @on(Watched)
