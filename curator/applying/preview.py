@@ -8,7 +8,8 @@ from curator.applying.apply import Plan
 from curator.applying.readers import Load, Readers
 from curator.applying.source_file import FileEdit
 from curator.base.decoding import decode
-from curator.base.words import REDACTED
+from curator.base.home import abbreviate
+from curator.base.words import MASKED, REDACTED
 from curator.guard import redaction
 from curator.review.curator import Curator
 
@@ -47,6 +48,9 @@ def of(curator: Curator, plan: Plan) -> Preview:
     contents = {edit.file.path: edit.content for edit in edits}
     loads = Readers(root).loads(contents) if root else []
     warnings = [curator.mask(warning) for warning in plan.warnings]
+    if any(MASKED in line for file in files for line in file.difference):
+        folder = abbreviate(curator.home.applied)
+        warnings.append(f"What is shown as {MASKED} is kept unmasked in {folder}, for undo.")
     return Preview(plan.summary, [_sentence(load) for load in loads], warnings, files)
 
 

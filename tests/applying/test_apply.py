@@ -7,6 +7,7 @@ import pytest
 from curator.applying import apply
 from curator.base.errors import ChangedError, WriteError
 from curator.base.user_files import UserFile
+from curator.cli import terminal
 from curator.memory.model import Original, Verb
 from curator.review import reshaping, verdicts
 from curator.review.verdicts import Edit
@@ -200,7 +201,8 @@ def test_a_masked_secret_stays_in_the_file_and_out_of_the_home(run, home, import
     assert TOKEN not in run("apply", "--yes").output
     assert files_holding(home.root, TOKEN) == []
     run("edit", id_of("deploy"), "--text", "Always deploy with [masked] on Tuesdays.")
-    assert TOKEN not in run("apply", "--yes").output
+    said = run("apply", "--yes").output
+    assert (TOKEN in said, "kept unmasked" in said) == (False, True)
     assert file.read_text() == f"- Always deploy with {TOKEN} on Tuesdays.\n"
 
 
@@ -211,6 +213,13 @@ def test_a_redaction_is_offered_to_the_file_and_is_not_kept(run, home, imported,
     assert "Globex" not in run("apply", "--yes").output
     assert file.read_text() == "- Always ask [redacted] first.\n- Never push to main.\n"
     assert files_holding(home.root, "Globex") == []
+
+
+def test_in_a_terminal_a_redaction_asks_about_the_file(run, imported, id_of, monkeypatch):
+    monkeypatch.setattr(terminal, "has_terminal", lambda: True)
+    file = imported("- Always ask Globex first.\n")
+    run("redact", id_of("Globex"), stdin="Globex\ny\ny\n")
+    assert file.read_text() == "- Always ask [redacted] first.\n"
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])

@@ -75,3 +75,15 @@ def test_hard_links_stay_linked(shop, run):
     run("export", "agents-md", "--remove", "--yes")
     assert claude_md.samefile(agents_md)
     assert claude_md.read_text() == "Mine.\n"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("options", [[], ["--link"]])
+def test_an_export_can_be_taken_back_even_without_its_home(shop, run, tmp_path, encoding, options):
+    original = "# Café\r\n\r\n- Keep the naïve parser, as the résumé says.".encode(encoding)
+    (shop / "CLAUDE.md").write_bytes(original)
+    run("add", "Use pnpm → always.", "--approve")
+    run("export", "claude-md", *options)
+    assert (shop / "CLAUDE.md").read_bytes().startswith(original)
+    run("export", "claude-md", "--remove", "--home", tmp_path / "another")
+    assert (shop / "CLAUDE.md").read_bytes() == original
