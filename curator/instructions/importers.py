@@ -112,7 +112,10 @@ def _is_private(file: File) -> bool:
 def _is_global(file: File) -> bool:
     if file.link and file.link.is_global:
         return True
-    return any(file.path.is_relative_to(agent.folder()) for agent in registry.all_agents())
+    folders = [agent.folder() for agent in registry.all_agents()]
+    if any(file.path.is_relative_to(folder / "worktrees") for folder in folders):
+        return False  # Agents keep checkouts of projects there.
+    return any(map(file.path.is_relative_to, folders))
 
 
 def _scope_by_headings(file: File, rule: Rule) -> tuple[str, ...]:

@@ -6,6 +6,7 @@ from pathlib import Path
 from curator.agents.copilot import paths
 from curator.agents.copilot.transcripts import USERS_OWN_PROVIDER
 from curator.agents.one_shot import Client, ClientError, OneShot, Request
+from curator.formats import loose_json
 
 _PROVIDER_VARIABLE = "COPILOT_PROVIDER_BASE_URL"
 
@@ -17,7 +18,7 @@ class CopilotOneShot(OneShot):
         # The session's own model is the only one that the user's plan or provider is known to have.
         model = request.model or request.session_model
         finished = client(
-            "--silent",
+            "--output-format=json",  # As text, the answer would be rendered as Markdown.
             "--available-tools=none",
             "--disable-builtin-mcps",
             "--no-custom-instructions",
@@ -28,11 +29,18 @@ class CopilotOneShot(OneShot):
             stdin=f"{request.instructions_with_schema}\n\n{request.question}",
             environment={"COPILOT_HOME": str(_throwaway_home(request.scratch))},
         )
+        answer = ""
+        for line in finished.output.split("\n"):
+            match loose_json.last_object(line):
+                case {"type": "assistant.message", "data": {"content": str(text)}}:
+                    answer = text
+                case {"type": "session.error", "data": {"message": str(message)}}:
+                    raise ClientError(message)
         if finished.status:
             # Its first line gives the cause, and the rest is advice.
             cause = finished.errors.strip().partition("\n")[0]
             raise ClientError(cause or f"it ended with status {finished.status}")
-        return finished.output
+        return answer
 
     def variable_against(self, session_provider: str | None) -> str | None:
         """Without the variable, a session with the user's own model would be sent to GitHub."""

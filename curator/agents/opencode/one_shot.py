@@ -31,7 +31,7 @@ class OpenCodeOneShot(OneShot):
             },
         )
         texts = []
-        for line in finished.output.splitlines():
+        for line in finished.output.split("\n"):
             match loose_json.last_object(line):
                 case {"type": "text", "part": {"text": str(text)}}:
                     texts.append(text)
