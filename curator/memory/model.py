@@ -238,7 +238,9 @@ class Memory(Record):
 
     @property
     def title(self) -> str:
-        return title_of(self.text)
+        """The start of the text, on one line."""
+        start = _TITLE_PREFIX.sub("", self.text[:400], count=1)
+        return shorten(_TITLE_END.split(start, maxsplit=1)[0] or start, 200)
 
     @property
     def place(self) -> "Place":
@@ -293,12 +295,6 @@ _TITLE_PREFIX = re.compile(r"^(?:#+ )?(?:(?:Problem|Objective|Decision)(?::\s+|\
 _TITLE_END = re.compile(r"(?<=[^:\s])\n(?=\n|[A-Z][a-z ]{2,12}:|[-#] |1\. )")
 _TEXT_SUFFIXES = (".md", ".markdown", ".mdc", ".txt")
 _ID_LETTERS = "abcdefghjkmnpqrstuvwxyz"
-
-
-def title_of(text: str) -> str:
-    """The start of a text, on one line."""
-    start = _TITLE_PREFIX.sub("", text[:400], count=1)
-    return shorten(_TITLE_END.split(start, maxsplit=1)[0] or start, 200)
 
 
 def new_id(taken: Container[str]) -> str:

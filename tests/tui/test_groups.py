@@ -72,6 +72,12 @@ async def test_folded_sections_are_judged_one_after_another(open_pane, rules, st
         assert not user.state.tree.folded
 
 
+async def test_a_groups_card_keeps_the_headings_inside_it(open_pane, rules):
+    async with open_pane() as user:
+        await user.press("h", "h")
+        assert re.search(r"│ +Logging *\n.*│ +\w+ Log with structured fields", user.screen)
+
+
 async def test_a_conflict_is_counted_found_and_filtered_until_it_is_settled(
     open_pane, rules, propose, shop, statuses
 ):

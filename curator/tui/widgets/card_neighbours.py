@@ -48,8 +48,8 @@ def lines(
     overlapping = {other.id: (other, conflict) for other, conflict in overlaps}
     shown = dict(overlapping)
     for other, conflict in neighbours:
-        # Rules of one file are alike as a matter of course.
-        if not _are_from_one_file(proposal, other):
+        # A project's rules are alike as a matter of course. A later import may bring a new version.
+        if not _were_imported_together(proposal, other):
             shown.setdefault(other.id, (other, conflict))
     for other, conflict in shown.values():
         if other not in displaced and other.status in _TITLES:
@@ -74,11 +74,8 @@ def _neighbour(
     return section + _compared(other, memory, width)
 
 
-def _are_from_one_file(one: Memory, other: Memory) -> bool:
-    """Whether one import brought both. A later import may bring a new version of a rule."""
-    if one.original is None or other.original is None or one.received_at != other.received_at:
-        return False
-    return one.original.path == other.original.path
+def _were_imported_together(one: Memory, other: Memory) -> bool:
+    return one.stands_in_file and other.stands_in_file and one.received_at == other.received_at
 
 
 def _displaced(old: Memory, proposal: Memory, keymap: Keymap, width: int) -> list[Content]:

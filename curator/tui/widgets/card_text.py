@@ -95,18 +95,19 @@ def sections(
 
         if loaded := originals.still_loaded(memory):
             source.lines.extend((BLANK, *wrapped(plain(loaded, themes.MUTED), width)))
-    return Sections(_statement(memory, keymap, now, width), source, details)
+    return Sections(_statement(memory, keymap, state, width), source, details)
 
 
-def _statement(memory: Memory, keymap: Keymap, now: datetime, width: int) -> list[Content]:
+def _statement(memory: Memory, keymap: Keymap, state: ListState, width: int) -> list[Content]:
     """The memory comes first, unless it is so long that it would push a warning out of sight."""
     text = _text(memory, width)
-    warnings = _warnings(memory, keymap, now, width)
-    if not warnings:
-        return text
-    if len(text) > _MAX_LINES_ABOVE_WARNINGS:
-        return [*warnings, *text]
-    return [*text, BLANK, *warnings]
+    warnings = _warnings(memory, keymap, state.now, width)
+    if len(text) <= _MAX_LINES_ABOVE_WARNINGS:
+        return [*text, BLANK, *warnings] if warnings else text
+    if overlaps := state.overlaps_of(memory):
+        relation = "may conflict with" if any(each.conflict for each in overlaps) else "repeats"
+        warnings += warning_lines(f"It {relation} a memory shown below.", width, sign="?")
+    return [*warnings, *text]
 
 
 def _warnings(memory: Memory, keymap: Keymap, now: datetime, width: int) -> list[Content]:

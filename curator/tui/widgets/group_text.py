@@ -22,6 +22,7 @@ from curator.tui.widgets.text import BLANK, joined, key_hints, labelled, plain, 
 
 _MAX_LISTED = 100
 _LABEL_WIDTH = 7
+_INDENT = 2
 
 
 def name(group: Group, first: Memory, state: ListState) -> Content:
@@ -70,10 +71,10 @@ def card(group: Group, state: ListState, keymap: Keymap, width: int) -> list[Con
     if to_look_at:
         hint = key_hints((keymap.key("next_look"), "goes there"))
         lines += BLANK, spread(plain(need_a_look(len(to_look_at)), themes.ALERT), hint, width)
-        lines += _listed(to_look_at, state, width)
+        lines += _listed(to_look_at, group, state, width)
     others = [memory for memory in members if not state.tree.entry(memory).needs_look]
     if others:
-        lines += BLANK, *_listed(others, state, width)
+        lines += BLANK, *_listed(others, group, state, width)
     return lines
 
 
@@ -97,11 +98,21 @@ def _facts(group: Group, members: Sequence[Memory], state: ListState) -> dict[st
     return facts
 
 
-def _listed(memories: Sequence[Memory], state: ListState, width: int) -> list[Content]:
-    lines = [
-        memory_row.summary(state.tree.entry(memory), state.now, width)
-        for memory in memories[:_MAX_LISTED]
-    ]
+def _listed(
+    memories: Sequence[Memory], group: Group, state: ListState, width: int
+) -> list[Content]:
+    """Each under its inner headings, without which an item of "Don't" would read as an order."""
+    lines = []
+    above: tuple[Group, ...] = ()
+    for memory in memories[:_MAX_LISTED]:
+        entry = state.tree.entry(memory)
+        inner = entry.placement.groups[group.depth + 1 :]
+        for depth, each in enumerate(inner):
+            if each not in above:
+                lines.append(name(each, memory, state).pad_left(_INDENT * (depth + 1)))
+        above = inner
+        indent = _INDENT * len(inner)
+        lines.append(memory_row.summary(entry, state.now, width - indent).pad_left(indent))
     if len(memories) > _MAX_LISTED:
         lines.append(plain(f"  and {len(memories) - _MAX_LISTED:,} more", themes.MUTED))
     return lines

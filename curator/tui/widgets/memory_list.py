@@ -18,7 +18,7 @@ from curator.tui.widgets.text import fitted, plain
 
 _MIN_WIDTH_FOR_DETAIL = 52
 _MAX_PLACE_WIDTH = 12
-_MAX_INDENTED_DEPTH = 4
+_MAX_INDENTED_DEPTH = 6
 _MAX_MEMBERS_TO_COMPARE = 500
 _MARKED = "●"
 

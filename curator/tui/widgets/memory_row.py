@@ -8,13 +8,15 @@ from textual.content import Content
 from curator.base.words import shorten
 from curator.formats.rule import rule_of
 from curator.memory import lifecycle
-from curator.memory.model import Status, title_of
+from curator.memory.model import Status
 from curator.tui import themes
 from curator.tui.tree import Entry
 from curator.tui.widgets import markdown
 from curator.tui.widgets.text import fitted, kind_label, plain, with_alerts
 
-_BLOCK_MARKS = re.compile(r"^ *(?:```|~~~).*\n?|^ *\|[-:| ]+$\n?", re.MULTILINE)
+_MAX_CHARACTERS = 400
+_BLOCK_MARKS = re.compile(r"^ *(?:(?:```|~~~).*|\|[-:| ]+$|[-*+|] )", re.MULTILINE)
+"""Fences, the rule under a table's head, and whatever opens an item or a row."""
 
 
 def summary(entry: Entry, now: datetime, width: int) -> Content:
@@ -29,8 +31,8 @@ def _words(entry: Entry, width: int) -> Content:
     memory = entry.memory
     if not memory.stands_in_file:
         return with_alerts(plain(markdown.unstyled(memory.title)))
-    title = title_of(_BLOCK_MARKS.sub("", rule_of(memory).words[:400]))
-    words = with_alerts(plain(markdown.unstyled(title)))
+    lines = _BLOCK_MARKS.sub("", rule_of(memory).words[:_MAX_CHARACTERS]).split("\n")
+    words = with_alerts(plain(shorten(" ".join(map(markdown.unstyled, lines)), _MAX_CHARACTERS)))
     if not entry.placement.titles:
         return words
     heading = markdown.unstyled(entry.placement.titles[-1]).rstrip(":")
