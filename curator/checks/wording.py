@@ -23,7 +23,7 @@ _EXAMPLE = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _BAN_END = r"(?! [-–—] |[,:]\s| (?:without|unless|before|until|except|but|because|since|when|if) )"
-_START_OF_A_LEAD = r"(?:\A|\n|[:›] )[*_ ]{0,4}(?:\w{1,12} ){0,2}"
+_START_OF_A_LEAD = r"(?:\A|(?<![a-z,])\n|[:›] )[*_ ]{0,4}(?:\w{1,12} ){0,2}"
 _BAN = re.compile(
     rf"{_START_OF_A_LEAD}(?:never|don['’]ts?|do not|avoid|bad|wrong|forbidden|❌)"
     r"[^\n.:]{0,30}:[* ]*\n.*"
@@ -53,7 +53,7 @@ _MAY_NOT_EXIST = re.compile(
 )
 _PLACEHOLDER = re.compile(
     r"(?i:\b|_)(?i:foo|bar|baz|my|your|some|example|sample|xxx+|xyz|path/to|name)(?![a-z])"
-    r"|\bNew[A-Z]|[a-z](?:Name|Foo)\b|YYYY|NNN|X\.Y|\.\.\.|[<>{}$]"
+    r"|\bNew[A-Z]|[a-z](?:Name|Foo)(?![a-z])|YYYY|NNN|X\.Y|\.\.\.|[<>{}$]"
 )
 _PROMPT = re.compile(r"\A[ \t]*[$>] ")
 _WRAPPER = re.compile(r"\A(?:(?:sudo|time|npx|bunx|uvx|bundle exec|(?:uv|poetry|pipenv) run) )+")

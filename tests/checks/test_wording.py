@@ -15,7 +15,7 @@ from curator.checks.wording import Wording, is_placeholder
         "Use short names (e.g. `a`), and call `subject`.",
         "The no-cache build calls `subject`.",
         "Use `subject` since the old one was removed.",
-        "Mock it, so as to avoid real calls:\n```\nsubject()\n```",
+        "Use the mock\nproviders to avoid real calls:\n```\nsubject()\n```",
     ],
 )
 def test_what_a_text_asserts(text):
@@ -51,5 +51,5 @@ def test_commands_come_from_shell_code_and_from_examples_but_not_from_bans():
 
 
 def test_placeholders():
-    assert all(map(is_placeholder, ["tests/path/to/a.py", "YourModel", "src/<area>", "my_tool"]))
+    assert all(map(is_placeholder, ["tests/path/to/a.py", "YourModel", "src/<area>", "my_tool", "AreaNameTests"]))
     assert not any(map(is_placeholder, ["src/myth.py", "FooterView", "db/rename.sql"]))
