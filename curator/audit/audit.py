@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -36,12 +37,14 @@ def run(paths: Sequence[Path]) -> Report:
     for root, wanted in _by_checkout(paths).items():
         files, findings = rule_files.read_all(root, wanted)
         report.files += files
-        report.loads[root] = loads.of_each_agent(root, files)
-        findings += _against_the_checkout(root, files, report.gaps)
-        findings += comparison.repeats_and_contradictions(root, files, report.loads[root])
-        findings += loads.unread_parts(root, files)
-        for file in files:
-            findings += secrets.secrets_in(file, guard)
+        with ThreadPoolExecutor(max_workers=1) as executor:  # It mostly waits for git.
+            from_checkout = executor.submit(_against_the_checkout, root, files, report.gaps)
+            report.loads[root] = loads.of_each_agent(root, files)
+            findings += comparison.repeats_and_contradictions(root, files, report.loads[root])
+            findings += loads.unread_parts(root, files)
+            for file in files:
+                findings += secrets.secrets_in(file, guard)
+            findings += from_checkout.result()
 
         by_path = {file.path: file for file in files}
         for finding in sorted(set(findings)):

@@ -10,6 +10,7 @@ from curator.audit.rule_files import AuditedRule, RuleFile
 from curator.checks import pairs
 
 _MIN_WORDS = 2
+_MAX_REPEATS_LISTED = 5
 
 
 def repeats_and_contradictions(
@@ -20,21 +21,34 @@ def repeats_and_contradictions(
     for group in _comparable(files, readers):
         rules = [(file, rule) for file in group for rule in file.rules if _is_worth_comparing(rule)]
         texts = [rule.text for _, rule in rules]
+        repeats: dict[tuple[RuleFile, RuleFile], list[Finding]] = defaultdict(list)
         for pair in pairs.find(texts, [file.path for file, _ in rules]):
             first_file, first = rules[pair.earlier]
             file, rule = rules[pair.later]
+            if first_file is file and _are_in_parallel_sections(first, rule):
+                continue
             place = f"line {first.lines.first}"
             if first_file is not file:
                 place += f" of {first_file.path.relative_to(root).as_posix()}"
-            if first_file is file and _are_in_parallel_sections(first, rule):
-                continue
             if pair.conflict and "```" not in first.words + rule.words:
                 sentence = f"It disagrees with {place}: {pair.conflict}."
                 yield file.finding(rule.lines.first, Fault.CONTRADICTORY, sentence)
             # A repeat can be deleted only if no agent that reads it would lose the rule.
             ours, theirs = readers[file.path], readers[first_file.path]
             if not pair.conflict and (ours <= theirs or theirs <= ours):
-                yield file.finding(rule.lines.first, Fault.REPEATED, f"It repeats {place}.")
+                repeat = file.finding(rule.lines.first, Fault.REPEATED, f"It repeats {place}.")
+                repeats[file, first_file].append(repeat)
+        for (file, first_file), findings in repeats.items():
+            yield from findings if file is first_file else _summed_up(findings)
+
+
+def _summed_up(repeats: list[Finding]) -> list[Finding]:
+    """A file that is largely a copy of another is one finding."""
+    if len(repeats) <= _MAX_REPEATS_LISTED:
+        return repeats
+    first, *others = repeats
+    sentence = f"{first.sentence} {len(others):,} more rules here repeat that file."
+    return [first._replace(sentence=sentence)]
 
 
 def _agents_starting_with(file: RuleFile, loads: Sequence[Load]) -> set[str]:

@@ -11,9 +11,11 @@ from curator.checks.authorship import WrittenLine
 from curator.checks.claims.checker import Statement
 from curator.checks.examination import Examination
 from curator.checks.tree import WorkingTree
-from curator.checks.wording import Wording
+from curator.checks.wording import INLINE_CODE, Wording
+from curator.memory.concern import Concern
 
 _HISTORY_TIMEOUT_SECONDS = 30
+_MAX_LINES_OF_A_SHORT_RULE = 3
 
 
 def stale_rules(tree: WorkingTree, files: Sequence[RuleFile]) -> tuple[list[Finding], bool]:
@@ -43,9 +45,21 @@ def stale_rules(tree: WorkingTree, files: Sequence[RuleFile]) -> tuple[list[Find
             is_inherited = concern.subject in rule.text and concern.subject not in rule.words
             if not (is_inherited and (file, concern.subject) in reported):
                 reported.add((file, concern.subject))
-                line = rule.lines.first
-                findings.append(file.finding(line, Fault.STALE, concern.sentence, concern.subject))
+                sentence = _with_line(concern, file, rule)
+                findings.append(
+                    file.finding(rule.lines.first, Fault.STALE, sentence, concern.subject)
+                )
     return findings, examination.is_cut_off
+
+
+def _with_line(concern: Concern, file: RuleFile, rule: AuditedRule) -> str:
+    """In a long rule, such as a list, the sentence says which line is meant."""
+    if len(rule.lines.numbers) > _MAX_LINES_OF_A_SHORT_RULE:
+        for words in (*INLINE_CODE.findall(concern.sentence)[:1], concern.subject):
+            for number in rule.lines.numbers:
+                if words in file.lines[number - 1]:
+                    return f"Line {number}: {concern.sentence}"
+    return concern.sentence
 
 
 def _commit_that_wrote(rule: AuditedRule, written: Sequence[WrittenLine]) -> str | None:

@@ -8,6 +8,8 @@ from curator.checks import conflicts, statements
 
 _MIN_SHARE_OF_WORDS = 0.3
 """Two rules that have less in common are not compared."""
+_MAX_COMPARISONS = 3
+"""For each rule. Rules that follow one pattern are all alike, and comparing is slow."""
 
 
 class Pair(NamedTuple):
@@ -48,8 +50,8 @@ def _earlier_and_alike(texts: Sequence[str]) -> Iterator[list[int]]:
             shared.update(holders[key])
             holders[key].append(position)
         sizes.append(len(keys))
-        yield sorted(
-            earlier
-            for earlier, count in shared.items()
-            if count >= _MIN_SHARE_OF_WORDS * max(len(keys), sizes[earlier])
+        shares = Counter(
+            {earlier: count / max(len(keys), sizes[earlier]) for earlier, count in shared.items()}
         )
+        closest = shares.most_common(_MAX_COMPARISONS)
+        yield sorted(earlier for earlier, share in closest if share >= _MIN_SHARE_OF_WORDS)

@@ -20,7 +20,7 @@ _MAX_WORDS_PER_SEARCH = 2500
 _MAX_PATH_ARGUMENTS = 200
 _ALL_BUT_MARKDOWN = (".", ":(exclude)*.md")
 _MAX_FILE_BYTES = 2_000_000
-_SKIP_COMMENTS = r"(?:# |// |^ +\* ).*(*SKIP)(*F)"
+_SKIP_COMMENTS = r"(?:# |// |\* (?<=^ \* |^   \* |^     \* )).*(*SKIP)(*F)"
 _WORD_PART = re.compile(r"\w+")
 
 

@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 from click.shell_completion import CompletionItem
 
-from curator import app
 from curator.base.errors import InputError, RefusedError, cause
 from curator.base.files import checkout_root
 from curator.base.home import Home
@@ -17,7 +16,9 @@ from curator.guard.hidden import visible
 from curator.memory import dates, kinds
 from curator.memory.model import Kind, Memory, Place, Scope, Via
 from curator.projects.checkout import existing_folder
-from curator.review.curator import Curator
+
+if TYPE_CHECKING:
+    from curator.review.curator import Curator
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -112,10 +113,12 @@ def find_home() -> Home:
     return Home.find(_stored_option("home"))
 
 
-def open_home(via: Via | None = None) -> Curator:
+def open_home(via: Via | None = None) -> "Curator":
     """Open the home. When the command ends, print its notices and embed any new memories."""
     if via is None:
         via = Via.CLI if has_terminal() else Via.SCRIPT
+    from curator import app  # A command that opens no home starts faster without it.
+
     curator = app.open_home(find_home(), via, _stored_option("watch") or ())
 
     @click.get_current_context().call_on_close
@@ -144,7 +147,7 @@ def embed(home: Home) -> None:
             say(str(error))
 
 
-def memories_in_scope(curator: Curator, project: str | None, is_global: bool) -> list[Memory]:
+def memories_in_scope(curator: "Curator", project: str | None, is_global: bool) -> list[Memory]:
     """All memories, or those of the place that the options name."""
     from curator.review import projects
 
@@ -163,7 +166,7 @@ def memories_in_scope(curator: Curator, project: str | None, is_global: bool) ->
     return [memory for memory in memories if memory.place == found.id]
 
 
-def destination(curator: Curator, project: str | None, is_global: bool) -> Place | None:
+def destination(curator: "Curator", project: str | None, is_global: bool) -> Place | None:
     """The place that the options name, which may be a new project."""
     from curator.review import projects
 
@@ -173,7 +176,7 @@ def destination(curator: Curator, project: str | None, is_global: bool) -> Place
     return Scope.GLOBAL if is_global else None
 
 
-def find_checkout(curator: Curator, name: str | None, register: bool) -> tuple[str, Path]:
+def find_checkout(curator: "Curator", name: str | None, register: bool) -> tuple[str, Path]:
     """A project's id and its checkout. The id is empty for a new project, unless `register`."""
     from curator.projects.folders import checkouts_of
     from curator.review import projects
@@ -195,7 +198,7 @@ def find_checkout(curator: Curator, name: str | None, register: bool) -> tuple[s
     return (known.id if known else ""), root
 
 
-def memories_by_id(curator: Curator, ids: Iterable[str]) -> list[Memory]:
+def memories_by_id(curator: "Curator", ids: Iterable[str]) -> list[Memory]:
     """The memories with these ids or id prefixes, each one once."""
     from curator.review import query
 

@@ -2,18 +2,20 @@
 
 import re
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 import click
 from click.shell_completion import CompletionItem, get_completion_class
 
-from curator import app
 from curator.base import log
 from curator.base.errors import CuratorError
 from curator.base.home import Home
 from curator.base.words import shorten
 from curator.guard.hidden import visible
 from curator.memory.model import Status, Via
-from curator.store.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from curator.store.snapshot import Snapshot
 
 Completer = Callable[[click.Context, click.Parameter, str], list[CompletionItem]]
 
@@ -56,7 +58,10 @@ def complete_project(
     return [CompletionItem(word) for word in dict.fromkeys(words) if word.startswith(prefix)]
 
 
-def _read_store(context: click.Context) -> Snapshot:
+def _read_store(context: click.Context) -> "Snapshot":
+    from curator import app  # A command that opens no home starts faster without these.
+    from curator.store.snapshot import Snapshot
+
     try:
         return app.open_home(Home.find(context.meta.get("memcurator.home")), Via.CLI).store.read()
     except CuratorError as error:

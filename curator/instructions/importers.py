@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -50,13 +51,16 @@ class InstructionFiles(Importer):
             return
         place = place_fields(file)
         file_scope = scopes.declared(file.fields())
+        loaded_by = _loaded_by(file)
+        subfolder = _subfolder(file)
+        scope_by_headings = cache(partial(_scope_by_headings, file))
         for rule in rules:
             yield file.proposal(
                 rule.text,
-                _loaded_by(file),
+                loaded_by,
                 rule,
                 kind=kind_of(rule),
-                files=file_scope or _scope_by_headings(file, rule) or _subfolder(file),
+                files=file_scope or scope_by_headings(rule.headings) or subfolder,
                 is_private=_is_private(file),
                 **place,
             )
@@ -118,11 +122,11 @@ def _is_global(file: File) -> bool:
     return any(map(file.path.is_relative_to, folders))
 
 
-def _scope_by_headings(file: File, rule: Rule) -> tuple[str, ...]:
-    root = _checkout_root(file) if rule.headings else None
+def _scope_by_headings(file: File, headings: tuple[str, ...]) -> tuple[str, ...]:
+    root = _checkout_root(file) if headings else None
     if root is None:
         return ()
-    return scopes.named_by_headings(rule.headings, root.joinpath(*_subfolder(file)), root)
+    return scopes.named_by_headings(headings, root.joinpath(*_subfolder(file)), root)
 
 
 def _subfolder(file: File) -> tuple[str, ...]:

@@ -96,6 +96,17 @@ def test_a_finding_can_be_silenced_in_place(work, audit, rules, lines):
     assert audit(code=int(bool(lines))) == [f"AGENTS.md:{line} stale" for line in lines]
 
 
+def test_a_copy_of_a_file_is_one_finding_and_a_long_rule_names_the_line(work, audit, run):
+    topics = "commit branch review release changelog migration fixture".split()
+    rules = "".join(f"- Always keep each {topic} small.\n" for topic in topics)
+    steps = "\nBuild it so:\n```sh\nmake all\nmake none\n```\n"
+    work.commit(
+        {"CLAUDE.md": f"@more.md\n\n{rules}{steps}", "more.md": rules, "Makefile": "all:\n"}
+    )
+    assert audit() == ["CLAUDE.md:11 stale", "more.md:1 repeated"]
+    assert "Line 14: Makefile has no target `none`." in run("audit", code=1).stdout
+
+
 def test_changes_count_before_they_are_committed(work, run):
     work.commit(
         {"AGENTS.md": "Call `weigh_it`.\n\nRun `make it`.\n", "a.py": "def weigh_it(): ...\n"}

@@ -51,5 +51,10 @@ def test_commands_come_from_shell_code_and_from_examples_but_not_from_bans():
 
 
 def test_placeholders():
-    assert all(map(is_placeholder, ["tests/path/to/a.py", "YourModel", "src/<area>", "my_tool", "AreaNameTests"]))
+    assert all(
+        map(
+            is_placeholder,
+            ["tests/path/to/a.py", "YourModel", "src/<area>", "my_tool", "AreaNameTests"],
+        )
+    )
     assert not any(map(is_placeholder, ["src/myth.py", "FooterView", "db/rename.sql"]))

@@ -15,9 +15,9 @@ _ONE_NAME = re.compile(r"@?\w+(?:(?:\.|::|#)\w+)*(?:\(.*\))?")
 _WORD = re.compile(r"(?<![\w/-])[A-Za-z_]\w{2,79}(?![\w/-]|\.[a-z]{1,4}\b(?!\())", re.ASCII)
 _CALL_ON_A_TYPE = re.compile(r"(?<=`)[A-Z][a-z]\w{1,40}\.[a-z]{2,20}(?=\()", re.ASCII)
 _CAMEL_OR_SNAKE_CASE = re.compile(r"[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z\d]_|_[A-Za-z]")
-_DEFINITION = (
-    r"^\s*(?:[a-z@()]+ ){0,4}(?:def|fn|func(?: \([^)]*\))?|function|class|type|struct|enum"
-    r"|interface|trait|protocol|module|export const) +"
+_DEFINITION = re.compile(
+    r"(?m)^[ \t]*(?:[a-z@()]+ ){0,4}(?:def|fn|func(?: \([^)]*\))?|function|class|type|struct|enum"
+    r"|interface|trait|protocol|module|export const) +(\w+)"
 )
 _ENGLISH = re.compile(
     r"(?i)\w*(?:camel|pascal|snake|kebab|upper|lower|title)_?case|git(?:hub|lab)|(?:java|type)script"
@@ -65,27 +65,10 @@ class Names(Checker):
 
     def _concern(self, statement: Statement, name: str, history: History) -> Concern | None:
         tests = self.tree.files_with(name)
-        defines = re.compile(rf"{_DEFINITION}{re.escape(name)}\b")
-        removals = history.lines.get(name, [])
-        if tests:
-            removals = [removal for removal in removals if role_of(removal.path) is Role.CODE]
-        definitions = [removal for removal in removals if defines.search(removal.line)]
-        if not _is_outside_snippets(statement, name) and defines.search(statement.wording.text):
-            return None  # The snippet makes the name up.
-        # A mere use is no evidence for a keyword, a brand, or what a snippet happens to call.
-        is_distinctive = "." in name or _CAMEL_OR_SNAKE_CASE.search(name) is not None
-        is_brand_like = _PASCAL_CASE.fullmatch(name) and f"`{name}" not in statement.wording.text
-        if tests or is_brand_like or not (is_distinctive and _is_outside_snippets(statement, name)):
-            removals = definitions
-
-        if any(history.is_only_in(removal.commit, statement.baseline) for removal in removals):
-            return None  # A squash or a rebase has repeated a removal that the baseline had.
-        evidence: list[RemovedLine] = history.since(removals, statement.baseline)
-        if not evidence and is_distinctive:
-            evidence = history.since(definitions, statement.earliest(name))
-        if evidence and not self._is_used_by(tests, name) and not self._names_a_file(name):
-            words = f"`{name}` was removed"
-            return dated(history, Cause.NAME_GONE, name, words, evidence[0].commit)
+        if name in history.lines and (removal := _removal(statement, name, history, bool(tests))):
+            if self._is_used_by(tests, name) or self._names_a_file(name):
+                return None
+            return dated(history, Cause.NAME_GONE, name, f"`{name}` was removed", removal.commit)
         if not tests and self._is_invented_type(statement, name):
             return _never_there(name, f"`{name}` is nowhere in the code.")
         return None
@@ -127,7 +110,7 @@ class Names(Checker):
 
     @cached_property
     def _file_stems(self) -> set[str]:
-        parts = {part for file in self.tree.files for part in file.split("/")}
+        parts = set("/".join(self.tree.files).split("/"))
         return {part.partition(".")[0] for part in parts}
 
 
@@ -146,9 +129,33 @@ def cited_names(text: str) -> list[str]:
     return [name for name in dict.fromkeys(names) if not _ENGLISH.fullmatch(name)]
 
 
-def _is_outside_snippets(statement: Statement, name: str) -> bool:
-    """Settings in a shell command count as outside."""
-    return name.isupper() or not statement.wording.is_only_in_code_blocks(name)
+def _removal(
+    statement: Statement, name: str, history: History, is_left_in_tests: bool
+) -> RemovedLine | None:
+    """The latest removed line which shows that the name has gone since the statement held."""
+    removals = history.lines[name]
+    if any(history.is_only_in(removal.commit, statement.baseline) for removal in removals):
+        return None  # A squash or a rebase has repeated a removal that the baseline had.
+    wording = statement.wording
+    is_in_snippet = wording.is_only_in_code_blocks(name) and not name.isupper()
+    if is_in_snippet and name in _DEFINITION.findall(wording.text):
+        return None  # The snippet makes the name up.
+
+    definitions = [
+        removal
+        for removal in removals
+        if name in _DEFINITION.findall(removal.line)
+        and not (is_left_in_tests and role_of(removal.path) is Role.TEST)
+    ]
+    # A mere use is no evidence for a keyword, a brand, or what a snippet happens to call.
+    is_distinctive = "." in name or _CAMEL_OR_SNAKE_CASE.search(name) is not None
+    is_brand_like = _PASCAL_CASE.fullmatch(name) and f"`{name}" not in wording.text
+    if not is_distinctive or is_brand_like or is_in_snippet or is_left_in_tests:
+        removals = definitions
+    evidence = history.since(removals, statement.baseline)
+    if not evidence and is_distinctive:
+        evidence = history.since(definitions, statement.earliest(name))
+    return evidence[0] if evidence else None
 
 
 def _never_there(name: str, sentence: str) -> Concern:

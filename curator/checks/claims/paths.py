@@ -56,7 +56,7 @@ class Paths(Checker):
         if self.tree.paths.has(cited.path, cited.is_partial):
             return True
         # An import leaves the extension out.
-        is_module = cited.form is Form.TEXT and "/" in cited.path
+        is_module = cited.form is Form.TEXT and "/" in cited.path and not is_source(cited.path)
         return is_module and self._without_extensions.has(cited.path, is_partial=True)
 
     @cached_property

@@ -19,7 +19,7 @@ _PROGRAM = re.compile(
     r"|just|make|cross-env|go|cargo|node|deno|task) +)*(?P<name>[A-Za-z][\w:-]*\w)(?:\s|$)"
 )
 _CALLED_TASK = re.compile(r"(?m)(?:^|\b(?:run|pnpm|yarn|bun|just|make|task) )([\w:-]+)")
-_SHELL_WORDS = "echo printf cd set if then else fi for do done rm cp mv mkdir exit export".split()
+_PLUMBING = "echo printf cd set if then else fi for do done rm cp mv mkdir exit pip".split()
 _RUNS_SOMETHING_UNSEEN = re.compile(
     r"\.(?:sh|py|[cm]?[jt]s|rb|nu)\b|\$[({]|\{\{|\s(?:-r|-C|--filter|--recursive|--workspaces?)\b"
     r"|\b(?:turbo|nx|lerna|tox|nox|run-[sp]|npm-run-all|concurrently|pre-commit|docker|nix|cd)\b"
@@ -86,4 +86,4 @@ def _steps(task: Task, manifest: Manifest) -> set[str]:
         steps.update(_TOKEN.findall(needs), _PORT.findall(commands))
         programs = filter(None, map(_PROGRAM.match, _COMMAND_SEPARATOR.split(commands)))
         steps.update(program["name"] for program in programs)
-    return steps.difference(_SHELL_WORDS)
+    return steps.difference(_PLUMBING)
