@@ -19,12 +19,13 @@ _TITLE_THAT_NAMES_THE_FILE = re.compile(
     r"|(?:(?:project|repository|agent|copilot|claude(?: code)?) )?(?:instructions|guidelines|rules)"
 )
 _SENTENCE_ABOUT_THE_FILE = re.compile(
-    r"(?is)\A(?:this (?:file|document|guide) (?:provides|gives|contains|describes|is) (?:\w+ ){0,3}"
+    r"(?is)\A(?:this (?:file|document|guide) (?:provides|gives|contains|describes|holds|is) (?:\w+ ){0,3}"
     r"(?:guidance|guidelines|instructions|context)\b|[^\n.]{0,40}claude\.ai/code)"
     r".*?(?:\.\s+|。|\.?\Z)"
 )
 _TABLE_OF_CONTENTS = re.compile(r"(?:[\s\d.*+-]*+\[[^\]\n]+\]\(#[^)\n]*\))++")
 _DATE_STAMP = re.compile(r"(?i)\W*last (?:updated|modified|reviewed)\b[^\n]{0,40}")
+_UNFILLED_TEMPLATE = re.compile(r"(?im)[_*\[(]+(?:add|describe|insert|list) [^\n]* here\W*_*$")
 _PICTURES = re.compile(r"(?:\s*+\[?!\[[^\]\n]*\]\([^)\n]*\)(?:\]\([^)\n]*\))?)++")
 _CLAUDE_MEM_LOG = re.compile(r"(?ms)^<claude-mem-context>$.*?(?:^</claude-mem-context>$|\Z)")
 
@@ -196,4 +197,4 @@ def _names_the_file(title: str) -> bool:
 
 
 def _is_empty(rule: Rule) -> bool:
-    return bool(_NOTHING_BUT_IMPORTS.fullmatch(rule.words))
+    return bool(_NOTHING_BUT_IMPORTS.fullmatch(rule.words) or _UNFILLED_TEMPLATE.match(rule.words))

@@ -10,8 +10,10 @@ from curator.memory.model import MAX_MEMORY_BYTES, Kind
 _NUMBERED_ITEM = re.compile(r"(?m)^ ?\d{1,3}[.)] +(.*)")
 _POINTS_TO_A_DOCUMENT = re.compile(
     r"(?i)\W*(?:for [^.]{1,80}, )?(?:see|refer to) [^\n]*(?:https?://|\.md\b)"
+    r"|[^\n.]{1,80}[:–—-]\W*https?://\S+$"
 )
 _SHOWS_A_COMMAND = re.compile(r"(?i)\W*(?:start|run|build|install|launch)\b[^\n]*:\n+```")
+_NAMES_A_FILE_OR_COMMAND = re.compile(r"(?:[-*] )?`[^`\n]*[/ ][^`\n]*`(?::| [-–—]| \w+s\b)")
 _MIN_SHARE_OF_ORDERS = 1 / 3
 """A long description with one order somewhere in it is still a description."""
 
@@ -38,7 +40,7 @@ def kind_of(rule: Rule) -> Kind:
 
 def _is_procedure(rule: Rule) -> bool:
     """A numbered list may as well be of components, or of what a program does."""
-    items = _NUMBERED_ITEM.findall(rule.words)
+    items = _NUMBERED_ITEM.findall(rule_wording.prose_of(rule.words))
     if len(items) < 2:
         return False
     steps = [
@@ -60,6 +62,12 @@ def _is_mainly_orders(sentences: list[str]) -> bool:
 
 def _stands_among_rules(rule: Rule) -> bool:
     """ "Separate scripts for each app" is a rule if it stands under "Prohibited"."""
-    if any(map(rule_wording.forbids, rule.headings)) or rule_wording.gives_orders(rule.lead):
+    if any(map(rule_wording.forbids, rule.headings)):
         return True
-    return any(map(rule_wording.names_rules, (*rule.headings[-2:], rule.lead)))
+    if rule_wording.gives_orders(rule.lead) and not rule_wording.has_a_name(rule.words):
+        return True
+    if any(map(rule_wording.names_rules, (*rule.headings[-1:], rule.lead))):
+        return not _NAMES_A_FILE_OR_COMMAND.match(rule.words)
+    # A general heading further up, such as "Guidelines", has descriptions below it too.
+    is_description = _NAMES_A_FILE_OR_COMMAND.match(rule.words) or rule_wording.states(rule.words)
+    return not is_description and any(map(rule_wording.names_rules, rule.headings[-2:]))

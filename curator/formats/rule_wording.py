@@ -12,7 +12,7 @@ _VERBS = frozenset(
     """
     abort accept access acknowledge act add address adhere adjust adopt aim align allow annotate
     announce answer append apply archive ask assert assign assume attach audit await batch be begin
-    bind branch break bring build bump cache call cancel capture cast catch centralize change check
+    bind branch break bring build bump cache call cancel capture cast catch centralize chain change check
     choose cite clarify classify clean clear clone close co-locate collect colocate combine comment
     commit communicate compare compile complete compose compute configure confirm connect consider
     consolidate consult continue convert copy cover create debug decide declare default defer define
@@ -42,28 +42,38 @@ _VERBS = frozenset(
 )
 _ADVERB = re.compile(r"(?:please|only|also|just|first|then|now|and|but|so|\w{4,}ly)")
 _STATING_VERB = re.compile(
-    r"is|are|was|were|has|have|can|will|may|does|lives?|goes|uses|runs|contains|holds|includes"
+    r"is|are|was|were|has|have|can|will|may|does|lives?|goes|uses|runs|contains?|holds|includes"
     r"|provides|handles|requires|supports|happens|comes|stays|defines|returns|exists|needs|takes"
+)
+_TAKES_A_STATEMENT = re.compile(r"ensure|verify|confirm|assume|remember|assert")
+_ARTICLE = re.compile(r"an?|the|your|every")
+_NO_VERB = re.compile(
+    r"\w+(?:[^s]s|ing|ed|ly|en)|in|on|at|to|for|from|with|by|of|if|when|while|after|before|once"
+    r"|all|both|only|not|under|over|inside|within|without|through|unlike|like|where|what|why|how|or"
+    r"|until|since|because|about|per|via|see|here|there|often|today|code|behind|across|above|below"
 )
 _STARTS_A_CLAUSE = re.compile(
     r"a|an|the|all|any|every|each|this|that|it|them|your|what|which|if|when|sure|how|whether|you"
 )
 
 _OBLIGATION = re.compile(
-    r"(?i)\b(?:must(?:n['’]t)?|should(?:n['’]t)?|shall|ha(?:ve|s) to|needs? to|mandatory|forbidden"
-    r"|prohibited|banned|not (?:allowed|permitted)|(?:is|are) (?:required|preferred)|make sure)\b"
+    r"(?i)(?<!\bthat )(?<!\bwhich )(?<!\bno )(?<!\bif you )(?<!\bwhen you )"
+    r"\b(?:must(?:n['’]t)?|should(?:n['’]t)?|shall|ha(?:ve|s) to|needs? to|mandatory|forbidden"
+    r"|prohibited|banned|not (?:allowed|permitted)|(?:is|are) (?:required|preferred)|make sure|belongs? in)\b"
     r"|\b(?:siempre|nunca|debes?|deben|evita|sempre|devem?|toujours|jamais|doit|doivent|immer"
     r"|niemals|muss|müssen|всегда|никогда|нельзя|долж\w+|обязательно|запрещ\w+|используй\w*)\b"
-    r"|必须|必須|不要|不得|不能|不允许|禁止|严禁|总是|始终|务必|请|避免|应该|应当|优先|确保|保持|一律|^\W*(?:不|别|使用)"
-    r"|必ず|ください|しない|すること|べき"
-    r"|반드시|금지|항상|절대|해야|하세요|마세요|않는다|말 것|할 것|필수"
+    r"|必须|必須|不要|不得|不能|不允许|禁止|严禁|总是|始终|务必|请|避免|应该|应当|优先|确保|保持|一律|^\W*(?:不|别|使用|先|只)"
+    r"|必ず|ください|しない|すること|する。|構いません|べき"
+    r"|반드시|금지|항상|절대|해야|하세요|마세요|않는다|말 것|할 것|필수|사용한다"
 )
 _OPENS_AN_ORDER = re.compile(
     r"(?i)(?:do not|don['’]t|avoid|prefer)\b"
     # "Never logs" and "always enabled" describe.
     r"|(?:always|never)\b(?!-| (?:\w{2,}[^e]ed|\w+[^sui]s)\b(?<!embed))"
 )
-_OPENS_WITH_NO = re.compile(r"(?i)\W*no (?!longer|one)")
+_OPENS_WITH_NO = re.compile(
+    r"(?i)\W*no (?!longer|one|[^.\n]*\b(?:currently|yet|exists?|configured)\b)"
+)
 _PROHIBITION = re.compile(
     r"(?i)\b(?:never|don['’]?ts?|do not|must not|mustn['’]t|should not|shouldn['’]t|may not|avoid"
     r"|not (?:to|allowed|permitted|acceptable|ok)|none of|forbid\w*|prohibit\w*|banned|disallowed"
@@ -73,9 +83,10 @@ _PROHIBITION = re.compile(
     r"|[❌🚫⛔]|禁止|严禁|不要|不得|不允许|避免|いけない|しないこと|금지|하지 말|하지 마"
 )
 _NAMES_RULES = re.compile(
-    r"(?i)\b(?:rules?|conventions?|guidelines?|guardrails|standards|style|polic(?:y|ies)|principles"
+    r"(?i)\b(?:rules?|conventions?|guidelines?|guardrails|standards|style|polic(?:y|ies)|principles?"
     r"|practices|constraints|preferences|etiquette|discipline|non-negotiables?|boundaries|checklist"
-    r"|naming|always|must|critical|important|reglas|regras|règles|regeln|правила)\b|^\W*do\W*$"
+    r"|naming|always|must|reglas|regras|règles|regeln|правила)\b"
+    r"|^\W*(?:do|critical|important)(?: reminders)?\W*$"
     r"|规范|规则|约定|原则|准则|ルール|規約|규칙|컨벤션|원칙"
 )
 _NAMES_STEPS = re.compile(
@@ -88,7 +99,7 @@ _NAMES_A_SEQUENCE = re.compile(
 )
 _CONDITION = re.compile(r"(?i)\W*(?:when|whenever|if|before|after|only)\b|.*\bappl(?:y|ies) only\b")
 _NEEDS_EVERY_ITEM = re.compile(
-    r"(?i)\b(?:without(?: first)?|unless|until|if|when|only|once|except|provided)\W*$"
+    r"(?i)\b(?:without(?: first)?|unless|until|if|when|only|once|except|provided|because)\W*$"
     r"|\b(?:unless|until|only (?:if|when|after)|one of|either|choose|pick|options|both of)\b"
     r"|\b(?:if|when|once|after) (?:all|any|every)\b|\ball\b.{0,30}\b(?:true|met|hold)\b"
 )
@@ -105,10 +116,15 @@ _POINTS_BACK = re.compile(
     r"(?i)\W*(?:(?:this|these|that|those)\b"
     r"(?! (?:project|repo|repository|codebase|file|document|guide|app|application|package|library"
     r"|is an? |directory|folder|monorepo|workspace|section|service|module|plugin|crate|tool))"
-    r"|(?:it|its|they|both|otherwise|then|instead|however|but|so|or|also|if so|if not|if it|in that"
-    r" case|for example|e\.g|that way|the (?:former|latter)|exceptions?)\b(?!-)"
+    r"|(?:it|its|they|both|otherwise|then|instead|however|therefore|but|so|or|also|if so|if not|if it|in that"
+    r" case|for example|in other words|e\.g|that way|the (?:former|latter)|exceptions?)\b(?!-)"
     r"|(?:why|reason|rationale|how to apply|examples?|good|bad|correct|incorrect|wrong|right|fix"
     r"|solution|cause|result|output|usage|before|after)(?: \w+)?(?: \(.*\))?[*_]*(?:[:：]|$))"
+)
+_MENTIONS_WHAT_WENT_BEFORE = re.compile(
+    r"(?i)[^.\n]{0,60}\b(?:(?:this|these|that|those) (?:pattern|approach|case|problem|issue|bug|error"
+    r"|behaviou?r|command|step|rule|process|method|script|setting|option)s?|as above|the above)\b"
+    r"|\W*\w+ (?:those|them)\b"
 )
 _POINTS_AT_A_LIST = re.compile(
     r"(?i)\W*(?:these|those|they|both|(?:all|each|none) of)\b|.*\bthe above\b"
@@ -117,9 +133,14 @@ _POINTS_AT_A_LIST = re.compile(
 _CODE_BLOCK = re.compile(r"(?ms)^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)")
 _NEW_STATEMENT = re.compile(r"\n(?=\s*(?:[-*+|]|\d+[.)]) |\s*\*\*|\n)")
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)[*_]*\s+|(?<=[。！？])")
-_CLAUSE_END = re.compile(r"[;:]\s| [-–—]+ |—|→")
+_CLAUSE_END = re.compile(r"[;:][*_]*\s| [-–—]+ |—|→")
 _OPENING_CONDITION = re.compile(
     r"(?i)(?:when|whenever|if|before|after|for|in|on|to|while|once|unless|where|during|at)\b"
+)
+# In "`make test`: Run the tests" and "Run the tests: `make test`", it is `make` that runs them.
+_DESCRIBES_A_TOOL = re.compile(
+    r"^\W*(?:CODE(?: \([^)]*\))?\W*?|Purpose\W*?|Description\W*?)(?::| [-–—] )"
+    r"|^(?!\W*(?:Use|Keep|Follow)\b)[^:,]{1,50}:\W*(?:CODE|https?://\S+)(?: \(.*\))?\W*$"
 )
 _ENTRY_NAME = re.compile(
     r"\W{0,3}?(?:\*\*[^*\n]{1,60}\*\*|`[^`\n]{1,80}`|\[[^\]\n]+\]\([^)\n]+\)|[\w./ -]{1,30}?)"
@@ -133,7 +154,7 @@ _MAX_LEAD_CHARACTERS = 200
 
 def sentences(text: str) -> list[str]:
     """The sentences of a text's prose. Each code span stands as the word `CODE`."""
-    prose = CODE_SPAN.sub("CODE", _CODE_BLOCK.sub("\n", text))
+    prose = CODE_SPAN.sub("CODE", prose_of(text))
     found: list[str] = []
     for statement in _NEW_STATEMENT.split(prose):
         line = " ".join(LIST_MARKER.sub("", statement.strip()).split())
@@ -145,11 +166,17 @@ def is_order(sentence: str) -> bool:
     """Whether one of `sentences` tells the reader what to do."""
     if _OBLIGATION.search(sentence):
         return True
+    if sentence.startswith("|"):  # A table's cell, such as "Start the server", is a caption.
+        return False
     first, *others = _CLAUSE_END.split(sentence)
     first_words = _WORD.findall(first)
-    if others and first_words == ["CODE"]:  # In "`make test`: Run the tests", `make` does that.
-        return any(_OPENS_AN_ORDER.match(clause.lstrip("*_ ")) for clause in others)
-    is_only_a_name = bool(others) and len(first_words) <= 3 and "CODE" not in first_words
+    if _DESCRIBES_A_TOOL.search(sentence):
+        return any(_OPENS_AN_ORDER.match(clause.lstrip("*_ ")) for clause in (first, *others))
+    is_only_a_name = (
+        (bool(others) or ends_with_colon(first))
+        and len(first_words) <= 3
+        and "CODE" not in first_words
+    )
     if is_only_a_name and not _OPENS_AN_ORDER.match(" ".join(first_words)):
         first = first if first_words[:1] in (["Use"], ["Keep"]) else ""
     return any(map(_is_imperative, (first, *others)))
@@ -171,8 +198,14 @@ def starts_with_verb(text: str) -> bool:
     words = _WORD.findall(text[:200])
     while words and _ADVERB.fullmatch(words[0].lower()) and words[0].lower() not in _VERBS:
         words.pop(0)
-    if len(words) < 2 or words[0].lower() not in _VERBS or words[1] == "of":
+    if len(words) < 2 or words[1] == "of":
         return False
+    first = words[0].lower()
+    if first not in _VERBS:  # No list has every verb, but an article after one gives it away.
+        could_be_verb = words[0].istitle() and first.isascii() and not _NO_VERB.fullmatch(first)
+        return could_be_verb and bool(_ARTICLE.fullmatch(words[1]))
+    if _TAKES_A_STATEMENT.fullmatch(first):
+        return True
     for word in words[1:4]:
         if _STARTS_A_CLAUSE.fullmatch(word.lower()):
             break
@@ -254,11 +287,31 @@ def introduces(paragraph: str) -> bool:
 def points_back(text: str) -> bool:
     """Whether a paragraph or an item makes sense only after the one before it."""
     first_line, _, _ = text.partition("\n")
-    return not first_line.startswith("`") and bool(_POINTS_BACK.match(first_line[:200]))
+    if first_line.startswith("`"):
+        return False
+    return bool(
+        _POINTS_BACK.match(first_line[:200]) or _MENTIONS_WHAT_WENT_BEFORE.match(first_line)
+    )
 
 
 def points_at_a_list(paragraph: str) -> bool:
     return bool(_POINTS_AT_A_LIST.match(paragraph[:200]))
+
+
+def states(text: str) -> bool:
+    """Whether its first sentence has a verb such as "is" or "contains"."""
+    words = [word for sentence in sentences(text)[:1] for word in _WORD.findall(sentence)]
+    return any(map(_STATING_VERB.fullmatch, words[1:]))
+
+
+def has_a_name(item: str) -> bool:
+    """Whether it opens like "`src/`: the code" or "**Status**: planned"."""
+    return bool(_ENTRY_NAME.match(item))
+
+
+def prose_of(text: str) -> str:
+    """The text without its blocks of code."""
+    return _CODE_BLOCK.sub("\n", text)
 
 
 def is_entry(item: str) -> bool:

@@ -4,6 +4,7 @@ A rule that stands alone becomes one memory, and carries the lines that introduc
 sense only together stays together.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import reduce
 from typing import NamedTuple
@@ -18,7 +19,10 @@ MAX_JOINED_CHARACTERS = 2000
 
 _MAX_REPEATED_LEAD_CHARACTERS = 240
 _MIN_SHARE_OF_ENTRIES = 0.6
+_MAX_DETAILS_CHARACTERS = 1000
+_MAX_FIELD_CHARACTERS = 60
 _MIN_RULE_WORDS = 3
+_ASIDE = re.compile(r"\([^()]*\)")
 
 
 class _Part(NamedTuple):
@@ -221,9 +225,10 @@ class _Splitter:
             return True
         if len(lead) > _MAX_REPEATED_LEAD_CHARACTERS or rule_wording.names_a_sequence(lead):
             return True
-        if rule_wording.forbids(f"{self._title}\n{lead}") or any(map(_is_parent, bullets)):
+        is_forbidden = rule_wording.forbids(f"{self._title}\n{_ASIDE.sub('', lead)}")
+        if is_forbidden or self._is_notebook or any(map(_is_parent, bullets)):
             return False
-        return not self._is_notebook and _is_inventory(items, has_lead=bool(lead))
+        return _is_inventory(items, has_lead=bool(lead)) or _are_details(items, lead)
 
     def _continues_last_rule(self, block: Block) -> bool:
         if self._is_notebook or not self._rules:
@@ -262,8 +267,15 @@ def _leads(paragraph: Block, following: Block | None) -> bool:
     if following.shape is Shape.CODE:
         return True
     if following.shape is Shape.PARAGRAPH:
-        return rule_wording.ends_with_colon(paragraph.text)
+        return rule_wording.ends_with_colon(paragraph.text) or _is_a_field(paragraph.text)
     return rule_wording.introduces(paragraph.text)
+
+
+def _is_a_field(paragraph: str) -> bool:
+    """ "**Status**: planned" says little without the paragraph below it."""
+    is_plain_sentence = paragraph.endswith(".") and not paragraph.startswith("**")
+    is_short = len(paragraph) <= _MAX_FIELD_CHARACTERS and paragraph.isascii()
+    return is_short and not is_plain_sentence and rule_wording.is_entry(paragraph)
 
 
 def _continues_steps(block: Block, previous: Block | None) -> bool:
@@ -288,6 +300,13 @@ def _are_names(items: Sequence[str]) -> bool:
     """Whether the items are too short to be rules: `Supported:` and then three names."""
     text = " ".join(items)
     return text.isascii() and len(text.split()) < _MIN_RULE_WORDS * len(items)
+
+
+def _are_details(items: Sequence[str], lead: str) -> bool:
+    """Whether a short list only fills in what its lead says."""
+    if not lead or sum(map(len, items)) > _MAX_DETAILS_CHARACTERS or rule_wording.names_rules(lead):
+        return False
+    return not any(map(rule_wording.gives_orders, items))
 
 
 def _is_inventory(items: Sequence[str], has_lead: bool) -> bool:

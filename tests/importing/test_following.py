@@ -8,7 +8,8 @@ import pytest
 from curator import app
 from curator.agents.folder_names import dashed
 from curator.formats.rule_finder import RuleFinder
-from curator.memory.model import Via
+from curator.memory.model import Original, Via
+from curator.memory.proposal import Proposal
 from tests.support.fakes import github_token
 
 PORT = "The dev server is on port 4000."
@@ -181,3 +182,45 @@ def test_every_importers_memories_are_found_in_their_file(put, run, home, name, 
     finder = RuleFinder(text)
     assert memories
     assert [finder.find(each).lines for each in memories] == [m.original.lines for m in memories]
+
+
+@pytest.fixture
+def released(shop, home):
+    """Stores memories as the first release imported them: each text with its longest line."""
+
+    def released(longest_lines):
+        path = str(shop / "CLAUDE.md")
+        app.open_home(home, Via.CLI).propose(
+            [
+                Proposal(
+                    text=text, cwd=shop, original=Original(path=path, loaded_by="x", words=line)
+                )
+                for text, line in longest_lines.items()
+            ]
+        )
+
+    return released
+
+
+def test_what_the_first_release_split_differently_is_not_imported_again(write, released):
+    entries = ["`api/`: the server", "`web/`: the shop", "`db/`: migrations"]
+    released({f"Map: Folders:\n{entry}": entry for entry in entries})
+    released({"Rules:\n1. Never guess.\n2. Always ask first.": "2. Always ask first."})
+    text = "## Map\nFolders:\n- " + "\n- ".join(entries)
+    result = write(f"{text}\n## Rules\n1. Never guess.\n2. Always ask first.\n")
+    assert result.stderr == "There is nothing new to import. 3 memories came in earlier.\n"
+
+
+@pytest.mark.parametrize("is_approved", [False, True])
+def test_a_prohibition_that_the_first_release_lost_is_put_back(
+    write, run, listed, released, is_approved
+):
+    released({"Data: Run migrations by hand": "Run migrations by hand"})
+    [old] = listed("pending").values()
+    if is_approved:
+        run("approve", "--all")
+    write("# Never do this\n## Data\n- Run migrations by hand\n")
+    [new] = listed("pending").values()
+    assert new["text"] == "Never do this › Data: Run migrations by hand"
+    assert new["replaces" if is_approved else "id"] == old["id"]
+    assert "nothing new" in run("import").stderr

@@ -185,3 +185,88 @@ def test_a_bad_file_is_named_and_holds_up_nothing(shop, put, run):
     ):
         assert words in said
     assert not Path("gone.md").exists()
+
+
+def test_other_tools_files_are_found(shop, put, imported):
+    files = {
+        ".cursor/rules/ui.mdc": "---\nglobs: app/**\nalwaysApply: true\n---\nUse the tokens.",
+        ".cursor/rules/go.mdc": "---\nglobs:\n  - **/*.go  # backend\n---\nWrap errors.",
+        ".github/copilot-instructions.md": "Add a test.",
+        ".github/instructions/all.instructions.md": '---\napplyTo: "**"\n---\nBe brief.',
+        "memory-bank/techContext.md": "# Tech\n## API\nThe API is in Go.\n\nJobs are in Redis.",
+    }
+    put(files, shop)
+    assert {text: memory["files"] for text, memory in imported().items()} == {
+        "Use the tokens.": [],
+        "Wrap errors.": ["**/*.go"],
+        "Add a test.": [],
+        "Be brief.": [],
+        "Tech › API: The API is in Go.\n\nJobs are in Redis.": [],
+    }
+
+
+@pytest.mark.parametrize(
+    ("heading", "files"),
+    [
+        ("Frontend (apps/web)", ["apps/web"]),
+        ("`api`", ["api"]),
+        ("Tests in `jobs/**/*.py`", ["jobs/**/*.py"]),
+        ("`*.sql` files", ["**/*.sql"]),
+        ("`web/`", ["**/web/**"]),
+        ("CI/CD and Node.js", []),
+        ("The api", []),
+        ("Outside `apps/web`", []),
+    ],
+)
+def test_a_heading_that_names_a_path_gives_the_files(shop, put, imported, heading, files):
+    put(
+        {"apps/web/a.ts": "", "api/a.go": "", "AGENTS.md": f"## {heading}\n### Style\nBe brief."},
+        shop,
+    )
+    assert [memory["files"] for memory in imported().values()] == [files]
+
+
+def test_an_imported_file_is_as_private_or_as_global_as_what_imports_it(shop, put, run, imported):
+    put({".claude/CLAUDE.md": "@~/dotfiles/git.md", "dotfiles/git.md": "Sign commits."})
+    put({"dotfiles/lang/go.md": "Run gofmt.", ".claude/rules/empty.md": ""})
+    (Path.home() / ".claude/rules/lang").symlink_to(Path.home() / "dotfiles/lang")
+    put({"CLAUDE.local.md": "@me.md @team.md", "GEMINI.md": "@team.md"}, shop)
+    put({"me.md": "I am away in March.", "team.md": "We ship on Mondays."}, shop)
+    memories = imported()
+    assert memories["Sign commits."]["scope"] == memories["Run gofmt."]["scope"] == "global"
+    run("approve", "--all")
+    run("export", "agents-md")
+    exported = (shop / "AGENTS.md").read_text()
+    assert ("Mondays" in exported, "March" in exported) == (True, False)
+
+
+def test_what_is_passed_over_is_named_until_it_is_imported(shop, put, run):
+    files = {
+        "CLAUDE.md": "@README.md @style.md @package.json @../outside.md",
+        "README.md": "\n\n".join(f"Feature {number} is fast." for number in range(30)),
+        "style.md": "\n".join(f"- Keep module {number} small." for number in range(30)),
+        "package.json": "{}",
+        "../outside.md": "Be brief.",
+        "../AGENTS.md": "Sign commits.",
+    }
+    put(files, shop)
+    result = run("import", "--yes")
+    assert result.stdout == "Instruction files: 30 memories in 1 file\n"
+    for name in ("README.md", "package.json", "outside.md", "AGENTS.md"):
+        assert f"{name}: " in result.stderr
+    assert "Imported 30" in run("import", "README.md").stderr
+    assert "README.md" not in run("import").stderr
+
+
+@pytest.mark.parametrize("newest_first", [True, False])
+def test_a_long_progress_file_keeps_the_present_and_its_next_step(shop, put, run, newest_first):
+    log = [f"## Session {number}\n\n- {'Tidied a module. ' * 9}\n" for number in range(300)]
+    entries = "\n".join(reversed(log) if newest_first else log)
+    put(
+        {"PROGRESS.md": f"# Shop\n\n{entries}\n## 🎯 What's next (v2)\n\nWire the webhook.\n"}, shop
+    )
+    assert "Passed over part of" in run("import", "--yes").stderr
+    [note] = json.loads(run("list", "--json").stdout)
+    assert ("Session 299" in note["text"], "Session 7\n" in note["text"]) == (True, False)
+    run("approve", "--all")
+    assert "Wire the webhook." in run("recall").stdout

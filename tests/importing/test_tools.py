@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from curator.agents.folder_names import dashed
 from tests.support.looking import contents
 from tests.support.transcripts import Conversation, user
 
@@ -228,3 +229,33 @@ def test_cligates_files(put, imported):
         "Rule: no tabs": ("fact", "shop", []),
         "title: Cut off": ("fact", None, []),
     }
+
+
+def test_projects_that_share_a_folders_name_are_told_apart_by_session(repository, put, imported):
+    for name, session in (("天气", "s1"), ("账单", "s2")):
+        root = repository(name)
+        project = Path.home() / ".claude/projects" / dashed(root)
+        Conversation([user("Hello.")], cwd=str(root)).write(project / f"{session}.jsonl")
+        put({f"memory/{session}.md": f"---\noriginSessionId: {session}\n---\n{name}"}, project)
+    assert {text: m["project"] for text, m in imported().items()} == {
+        "天气": "天气",
+        "账单": "账单",
+    }
+
+
+def test_a_deleted_worktrees_memory_goes_to_its_repository(shop, put, imported):
+    put({f".claude/projects/{dashed(shop / '.claude/worktrees/otter')}/memory/a.md": "It is old."})
+    assert imported()["It is old."]["project"] == "shop"
+
+
+def test_a_long_codex_summary_gives_one_memory_for_each_task(shop, put, imported):
+    steps = "- Compared a screen with its mock-up.\n" * 100
+    tasks = "".join(
+        f"## Task {number}: Screens\n\nOutcome: success\n\n{steps}" for number in (1, 2, 3)
+    )
+    put(
+        {
+            ".codex/memories/rollout_summaries/a.md": f"thread_id: t\ncwd: {shop}\n\n# Work\n\n{tasks}"
+        }
+    )
+    assert [(m["kind"], m["project"]) for m in imported().values()] == [("summary", "shop")] * 3

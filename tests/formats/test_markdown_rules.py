@@ -1,0 +1,158 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from curator.formats.markdown_rules import Document, rules_in
+from curator.formats.rule_kinds import kind_of
+
+PUSH = "Push to the main branch"
+
+
+def texts(markdown):
+    return [rule.text for rule in rules_in(markdown)]
+
+
+@pytest.mark.parametrize(
+    ("markdown", "prohibition"),
+    [
+        (f"# What you must never do\n## Git\n- {PUSH}", "never"),
+        (f"# CLAUDE.md - never do this\n## Git\n- {PUSH}", "never"),
+        (f"# Shop\n# Forbidden\n## Git\n- {PUSH}", "Forbidden"),
+        (f"None of this is allowed here.\n\n- {PUSH}", "None of"),
+        (f"Agents may not\n\n- {PUSH}", "may not"),
+        (f"Do not do these:\n- Skip the slow tests\n\n```\nx\n```\n\n- {PUSH}", "Do not"),
+        (
+            f"## Git\nAvoid all of the following.\n### History\nA note.\n#### Main\n- {PUSH}",
+            "Avoid",
+        ),
+        (f"**Do:**\n- Write small commits\n**Don't:**\n- {PUSH}", "Don't"),
+        (f"Do:\n- Write small commits\nDon't:\n- {PUSH}", "Don't"),
+        (f"- **Always:**\n- Write small commits\n- **Never:**\n- {PUSH}", "Never"),
+        (f"- {PUSH}\n- Skip the slow tests\n\nNone of the above is allowed.", "None of"),
+        (f"<never>\n- {PUSH}\n</never>", "never"),
+        (f"## Prohibited\n1. Skip the slow tests\n2. {PUSH}", "Prohibited"),
+        (f"以下は禁止です。\n\n- {PUSH}", "禁止"),
+    ],
+)
+def test_a_prohibition_stays_with_what_it_forbids(markdown, prohibition):
+    [rule] = [text for text in texts(markdown) if PUSH in text]
+    assert prohibition in rule
+
+
+@pytest.mark.parametrize(
+    "above",
+    [
+        "**Never:**\n- Skip the slow tests\n\n",
+        "**Don't**\n- Skip the slow tests\n\n---\n\n- ",
+        "Never commit secrets.\n\n- ",
+        "<never>\n- Skip the slow tests\n</never>\n- ",
+    ],
+)
+def test_a_prohibition_does_not_reach_further(above):
+    assert texts(f"{above}Write small commits.")[-1] == "Write small commits."
+
+
+def test_items_keep_their_bold_line():
+    markdown = "**API** (Go)\n\nIt is old.\n\n- Indent with tabs\n\n**Web**\n- Indent with spaces"
+    assert texts(markdown)[-2:] == ["**API** (Go)\nIndent with tabs", "**Web**\nIndent with spaces"]
+
+
+@pytest.mark.parametrize(
+    "markdown",
+    [
+        "Do not change prices without:\n- Running the backtest again\n- Telling the finance team",
+        "- `api/`: the server\n- `web/`: the shop\n- `db/`: migrations",
+        "Retry once.\n\n**Why:** the gateway charges for each call.",
+        "- Use the cache if it is warm.\n- Otherwise ask the database.",
+        "Wrap errors.\n\n**Example:**\n```go\nreturn wrap(err)\n```",
+        "1. **Build**\n- Run the compiler\n2. **Ship**\n- Upload the image",
+    ],
+)
+def test_what_only_makes_sense_together_is_one_rule(markdown):
+    assert [text.removeprefix("- ") for text in texts(markdown)] == [markdown.removeprefix("- ")]
+
+
+@pytest.mark.parametrize(
+    ("markdown", "rules"),
+    [
+        ("- Use pnpm\n- Use tabs\n- Ask first", ["Use pnpm", "Use tabs", "Ask first"]),
+        ("1. Never guess.\n2. Always ask.", ["Never guess.", "Always ask."]),
+        ("---\n**TEAM**\nNever guess.\n---\n- Use make.", ["**TEAM**\nNever guess.", "Use make."]),
+        ("---\nWARNING: never guess.\n---\n- Use make.", ["WARNING: never guess.", "Use make."]),
+        ("## Gemini Added Memories\n- Tea\n- Vim\n- Go", ["Tea", "Vim", "Go"]),
+    ],
+)
+def test_rules_that_stand_alone_stay_apart(markdown, rules):
+    assert texts(markdown) == rules
+
+
+@pytest.mark.parametrize(
+    "markdown",
+    [
+        "- [Setup](#setup)\n- [Tests](#tests)",
+        "*Last updated: 2025-03-01*",
+        "[![CI](ci.svg)](https://example.org)",
+        "_Add your build commands here_\n```\n# make\n```",
+        "<claude-mem-context>\n# Recent\n\n*Nothing*\n</claude-mem-context>",
+        "## Parts\nThere are two:\n### One\n### Two",
+        "---\npermalink: a\n---\n\n---\nname: b\n---",
+    ],
+)
+def test_what_says_nothing_gives_no_rule(markdown):
+    assert texts(markdown) == []
+
+
+@pytest.mark.parametrize(
+    ("markdown", "kind"),
+    [
+        ("## Prohibited\n- Separate scripts for each app", "directive"),
+        ("## Naming\n- Files in kebab-case", "directive"),
+        ("## Guidelines\n### Layout\nThe API is in `api/`.", "fact"),
+        ("1. **Cart**: holds an order\n2. **Ledger**: records payments", "fact"),
+        ("1. Tag the commit.\n2. Push the tag.", "procedure"),
+        ("A bad report:\n```\n1. Open it\n2. Run it\n```", "fact"),
+        ("It is a queue. Jobs are rows. Workers poll. Each has a lease. Do not share one.", "fact"),
+        ("For deploys, see docs/deploy.md.", "reference"),
+        ("Goal: a shop.\nNext: payments.", "fact"),
+    ],
+)
+def test_kinds(markdown, kind):
+    assert [kind_of(rule) for rule in rules_in(markdown)] == [kind]
+
+
+def test_imports_come_with_their_lines():
+    markdown = "See\n@a.md and `@b.md`.\n\n```\n@c.md\n```\n- @my\\ d.md <!-- @e.md -->"
+    assert Document(markdown).import_lines() == [("a.md", 2), ("my d.md", 7)]
+
+
+SHAPES = (
+    "# {}",
+    "### {}",
+    "**{}**",
+    "**Never {}:**",
+    "Avoid these {}:",
+    "Use {}.",
+    "These are {}.",
+    "- Use {}.",
+    "- **{}:**",
+    "  - It is {}.",
+    "1. Never {}.",
+    "2. Run {}.",
+    "```\n{}\n```",
+    "| {} |\n|---|",
+    "---",
+    "",
+    "",
+)
+
+
+@settings(max_examples=300)
+@given(st.lists(st.sampled_from(SHAPES), max_size=12))
+def test_no_statement_is_lost_and_no_two_rules_share_a_line(shapes):
+    markdown = "\n".join(["Start.", "", *(each.format(f"w{n}x") for n, each in enumerate(shapes))])
+    rules = rules_in(markdown)
+    numbers = [number for rule in rules for number in rule.lines.numbers]
+    assert len(numbers) == len(set(numbers))
+    said = "\n".join(rule.text for rule in rules)
+    statements = [f"w{n}x" for n, shape in enumerate(shapes) if shape.endswith((".", "```"))]
+    assert [word for word in statements if word not in said] == []

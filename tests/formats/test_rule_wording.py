@@ -1,0 +1,70 @@
+import pytest
+
+from curator.formats import rule_wording
+
+# Each cue, with texts that it holds for, and texts that it does not.
+EXAMPLES = {
+    rule_wording.gives_orders: (
+        [
+            "Set a timeout on every request.",
+            "Stay in one package. Do\nnot touch the others.",
+            "**Errors**: Wrap them with context",
+            "**Errors:** Wrap them with context",
+            "When the build fails, read the log first.",
+            "Ensure the cache handles a miss.",
+            "Vendor the parser.",
+            "No default exports",
+            "Tests must pass.",
+            "Helpers belong in `lib/`.",
+            "커밋 전에 반드시 테스트한다.",
+            "不要直接修改生成的文件",
+        ],
+        [
+            "Build output goes to `dist/`.",
+            "`make test`: Run the tests",
+            "`retries` (default: 3): Set how often a job is tried",
+            "Run one test: `make test ONLY=cart`",
+            "**Test suite**: `tests/`",
+            "The worker never logs addresses.",
+            "There is no need to restart it.",
+            "No linter is configured yet",
+            "| Start the server | `make up` |",
+            "Inside the container it is `/app`.",
+        ],
+    ),
+    rule_wording.forbids: (
+        ["Things you must never do", "Don'ts", "Anti-patterns", "❌ Wrong", "禁止事项"],
+        ["Notes", "Nevertheless", "What to do"],
+    ),
+    rule_wording.names_rules: (
+        ["Coding conventions", "Do", "IMPORTANT", "Prohibited"],
+        ["Important files", "What we do here", "`rules/`"],
+    ),
+    rule_wording.introduces: (
+        [
+            "Before a release:",
+            "None of this is allowed.",
+            "Common mistakes to avoid.",
+            "You may not",
+        ],
+        ["Never commit secrets.", "The API is in Go."],
+    ),
+    rule_wording.needs_every_item: (
+        ["Do not ship without:", "Ask first if:", "Use one of:", "After any of these steps:"],
+        ["When you touch billing:", "Never:"],
+    ),
+    rule_wording.points_back: (
+        ["It is slow.", "Otherwise ask.", "**Why:** it broke twice.", "Use this pattern for jobs."],
+        ["This project uses Go.", "Items are sorted.", "Good names matter.", "`it` is a test."],
+    ),
+    rule_wording.is_entry: (
+        ["`api/`: the server", "**Redis** — queues", "Offline mode"],
+        ["The API is in Go", "Use tabs", "Amounts round down."],
+    ),
+}
+
+
+@pytest.mark.parametrize("cue", EXAMPLES, ids=lambda cue: cue.__name__)
+def test_a_cue_holds_for_its_examples_only(cue):
+    holding, others = EXAMPLES[cue]
+    assert [text for text in (*holding, *others) if cue(text)] == holding
