@@ -23,6 +23,7 @@ _SENTENCE_ABOUT_THE_FILE = re.compile(
     r"(?:guidance|guidelines|instructions|context)\b|[^\n.]{0,40}claude\.ai/code)"
     r".*?(?:\.\s+|。|\.?\Z)"
 )
+_OPENS_WITH_THE_FILE = re.compile(r"This (?:file|document|guide) [^\n]{0,200}(?:\n[^\n]{0,120})?\Z")
 _TABLE_OF_CONTENTS = re.compile(r"(?:[\s\d.*+-]*+\[[^\]\n]+\]\(#[^)\n]*\))++")
 _DATE_STAMP = re.compile(r"(?i)\W*last (?:updated|modified|reviewed)\b[^\n]{0,40}")
 _UNFILLED_TEMPLATE = re.compile(r"(?im)[_*\[(]+(?:add|describe|insert|list) [^\n]* here\W*_*$")
@@ -163,10 +164,18 @@ def _without_filler(block: Block) -> list[Block]:
     """The block, unless it is only about the file itself."""
     if block.shape is Shape.PARAGRAPH and not rule_wording.forbids(block.text.partition(". ")[0]):
         block = block._replace(text=_SENTENCE_ABOUT_THE_FILE.sub("", block.text))
+    if block.shape is Shape.PARAGRAPH and _only_describes_the_file(block.text):
+        return []
     fillers = (_NOTHING_BUT_IMPORTS, _TABLE_OF_CONTENTS, _DATE_STAMP, _PICTURES)
     if block.shape is not Shape.DIVIDER and any(each.fullmatch(block.text) for each in fillers):
         return []
     return [block]
+
+
+def _only_describes_the_file(paragraph: str) -> bool:
+    if not _OPENS_WITH_THE_FILE.match(paragraph) or "`" in paragraph:
+        return False
+    return not (rule_wording.gives_orders(paragraph) or rule_wording.points_forward(paragraph))
 
 
 def _take_leads_of_subsections(blocks: list[Block]) -> list[Block]:
@@ -175,16 +184,17 @@ def _take_leads_of_subsections(blocks: list[Block]) -> list[Block]:
         blocks.pop()
     if not blocks or blocks[-1].shape not in (Shape.PARAGRAPH, Shape.LABEL):
         return []
-    text = blocks[-1].text
-    if not rule_wording.points_forward(text):
+    last = blocks[-1]
+    if not rule_wording.points_forward(last.text):
         return []
-    if _matters(text) or rule_wording.names_a_sequence(text):
-        return [blocks.pop()]
-    if rule_wording.ends_with_colon(text) and len(rule_wording.sentences(text)) == 1:
-        is_order = rule_wording.gives_orders(text)
-        lead = blocks.pop()
-        return [lead] if is_order else []
-    return []
+    is_one_sentence = rule_wording.is_one_sentence(last.text)
+    is_needed = rule_wording.announces_prohibitions(last.text) or (
+        is_one_sentence and (_matters(last.text) or rule_wording.names_a_sequence(last.text))
+    )
+    if is_one_sentence and (is_needed or rule_wording.ends_with_colon(last.text)):
+        blocks.pop()
+        is_needed = is_needed or rule_wording.gives_orders(last.text)
+    return [last] if is_needed else []
 
 
 def _matters(text: str) -> bool:

@@ -1,6 +1,8 @@
 """Tells which kind of memory a rule of an instruction file is."""
 
 import re
+from collections.abc import Sequence
+from itertools import groupby
 
 from curator.formats import rule_wording
 from curator.formats.rule import Rule
@@ -9,13 +11,35 @@ from curator.memory.model import MAX_MEMORY_BYTES, Kind
 
 _NUMBERED_ITEM = re.compile(r"(?m)^ ?\d{1,3}[.)] +(.*)")
 _POINTS_TO_A_DOCUMENT = re.compile(
-    r"(?i)\W*(?:for [^.]{1,80}, )?(?:see|refer to) [^\n]*(?:https?://|\.md\b)"
+    r"(?i)\W*(?:for [^.]{1,80}, |[\w ]{1,30}: )?(?:see|refer to) [^\n]*(?:https?://|\.md\b)"
     r"|[^\n.]{1,80}[:–—-]\W*https?://\S+$"
 )
 _SHOWS_A_COMMAND = re.compile(r"(?i)\W*(?:start|run|build|install|launch)\b[^\n]*:\n+```")
-_NAMES_A_FILE_OR_COMMAND = re.compile(r"(?:[-*] )?`[^`\n]*[/ ][^`\n]*`(?::| [-–—]| \w+s\b)")
+_NAMES_A_FILE_OR_COMMAND = re.compile(
+    r"(?:[-*] )?`[^`\n]*[/ ][^`\n]*`(?::| [-–—])|(?:\*\*[^*\n]+\*\*:? )?`[^`\n]+` (?!is\b)\w+[^s\W]s\b"
+)
+_ORDER_AS_HEADING = re.compile(
+    r"(?i)[\W\d]*(?:use|keep|prefer|prevent|minimi[sz]e|ensure|follow|write|make|treat|think)"
+    r" (?!cases?\b|and\b|targets?\b|commands?\b|operations?\b)\w.*"
+)
+_MAX_PHRASE_CHARACTERS = 160
+_MIN_ORDERS_IN_A_LIST = 2
 _MIN_SHARE_OF_ORDERS = 1 / 3
 """A long description with one order somewhere in it is still a description."""
+
+
+def kinds_of(rules: Sequence[Rule]) -> list[Kind]:
+    """The kinds of a file's rules. A phrase in a list of orders is an order too."""
+    found: list[Kind] = []
+    for _, grouped in groupby(rules, key=lambda rule: (rule.heading_lines, rule.lead_lines)):
+        neighbours = list(grouped)
+        orders = sum(rule_wording.gives_orders(rule.words) for rule in neighbours)
+        is_list_of_orders = orders >= _MIN_ORDERS_IN_A_LIST and orders > len(neighbours) / 2
+        for rule in neighbours:
+            kind = kind_of(rule)
+            is_order = is_list_of_orders and kind is Kind.FACT and _is_a_phrase(rule.words)
+            found.append(Kind.DIRECTIVE if is_order else kind)
+    return found
 
 
 def kind_of(rule: Rule) -> Kind:
@@ -36,6 +60,16 @@ def kind_of(rule: Rule) -> Kind:
     if _stands_among_rules(rule):
         return Kind.DIRECTIVE
     return Kind.FACT
+
+
+def _is_an_order(heading: str) -> bool:
+    """True of "Keep functions small", and not of "Build and test commands"."""
+    return bool(_ORDER_AS_HEADING.fullmatch(heading))
+
+
+def _is_a_phrase(words: str) -> bool:
+    is_short = len(words) <= _MAX_PHRASE_CHARACTERS and len(rule_wording.sentences(words)) == 1
+    return is_short and not (rule_wording.states(words) or words.startswith(("`", "|")))
 
 
 def _is_procedure(rule: Rule) -> bool:
@@ -62,7 +96,7 @@ def _is_mainly_orders(sentences: list[str]) -> bool:
 
 def _stands_among_rules(rule: Rule) -> bool:
     """ "Separate scripts for each app" is a rule if it stands under "Prohibited"."""
-    if any(map(rule_wording.forbids, rule.headings)):
+    if any(map(rule_wording.forbids, rule.headings)) or any(map(_is_an_order, rule.headings[-1:])):
         return True
     if rule_wording.gives_orders(rule.lead) and not rule_wording.has_a_name(rule.words):
         return True

@@ -10,34 +10,42 @@ from curator.formats.markdown_blocks import CODE_SPAN, LIST_MARKER
 
 _VERBS = frozenset(
     """
-    abort accept access acknowledge act add address adhere adjust adopt aim align allow annotate
-    announce answer append apply archive ask assert assign assume attach audit await batch be begin
-    bind branch break bring build bump cache call cancel capture cast catch centralize chain change check
-    choose cite clarify classify clean clear clone close co-locate collect colocate combine comment
-    commit communicate compare compile complete compose compute configure confirm connect consider
-    consolidate consult continue convert copy cover create debug decide declare default defer define
-    delegate delete deploy derive describe design detect determine disable discuss distinguish
-    document double-check drop edit eliminate embrace emit enable encapsulate end enforce ensure
-    escalate escape establish evaluate examine exclude execute exit expect explain explore export
-    expose express extend extract fail fall favor favour fetch fill filter find finish fix flag
-    focus follow format gate gather generate get give go grep group guard handle hide hold honor
-    honour identify ignore implement import include increment indent inform initialize inject inline
-    inspect install instruct introduce investigate invoke isolate justify keep label launch lead
-    leave let leverage limit link lint list load locate lock log look maintain make manage map mark
-    match measure mention merge migrate mind minimise minimize mirror mock modify monitor move name
-    navigate normalize note notify offer omit open optimize organise organize parse pass pause
-    perform persist pick pin place plan point prefix prepare present preserve prevent print
-    prioritise prioritize proceed profile propagate propose protect prove provide publish pull push
-    put quote raise re-read re-run reach read rebase rebuild recommend record redact reduce refactor
-    refer reference refresh regenerate register reject reload rely remember remove rename render
-    repeat replace reply report reproduce request require rerun reserve reset resolve respect
-    respond restart restore restrict retain retry return reuse revert review rewrite route run
-    sanitize save say scan scope search seek select send separate serialize set share ship show sign
-    simplify skip sort speak specify split squash stage start state stay stick stop store strip
-    strive structure stub submit suggest summarise summarize supply surface switch sync tag take
-    target tell test think throw touch trace track translate treat trigger trust try turn type
-    understand update upgrade upload use utilize validate verify wait warn watch wire work wrap
-    write
+    abort accept access acknowledge act add address adhere adjust adopt aim align allow analyse
+    analyze annotate announce answer append apply archive ask assert assess assign assume attach
+    audit authenticate automate await batch be begin benchmark bind branch break bring build bump
+    cache calculate call cancel capture cast catch centralize chain challenge change check
+    cherry-pick choose cite clarify classify clean clear clone close co-locate collect colocate
+    combine comment commit communicate compare compile complete compose compress compute configure
+    confirm connect consider consolidate construct consult continue convert coordinate copy cover
+    create debug decide declare decouple deduplicate default defer define delegate delete
+    demonstrate deploy deprecate derive describe design detect determine develop disable discard
+    discuss dispose distinguish document double-check download drop edit eliminate embrace emit
+    enable encapsulate encode encourage encrypt end enforce ensure enter escalate escape establish
+    estimate evaluate examine exclude execute exit expect explain explore export expose express
+    extend externalize extract fail fall favor favour fetch fill filter find finish fix flag flatten
+    focus follow force format freeze gate gather generate get give go grant grep group guard handle
+    hard-code hardcode hide highlight hoist hold honor honour identify ignore implement import
+    improve include increase increment indent indicate inform inherit initialize inject inline
+    insert inspect install instruct integrate interact introduce investigate invoke isolate iterate
+    join justify keep kill label launch lead leave let leverage limit link lint list load locate
+    lock log look maintain make manage map mark mask match maximize measure memoize mention merge
+    migrate mind minimise minimize mirror mock modify modularize monitor move name navigate nest
+    normalize note notify obtain offer offload omit open optimize organise organize outline override
+    paginate parallelize parameterize parse pass pause perform persist pick pin place plan point
+    prefix preload prepare present preserve prevent print prioritise prioritize proceed profile
+    propagate propose protect prove provide prune publish pull push put qualify quote raise re-read
+    re-run reach read rebase rebuild recommend recompute record recover redact reduce refactor refer
+    reference reformat refresh regenerate register reject relate reload rely remember remind remove
+    rename render reorder repair repeat replace reply report reproduce request require rerun reserve
+    reset resolve respect respond restart restore restrict restructure resume retain retry return
+    reuse revert review rewrite rotate route run sanitize save say scaffold scan schedule scope
+    search secure seek select send separate serialize serve set settle share ship show sign simplify
+    simulate skip sort speak specify split squash stage standardize start state stay stick stop
+    store strengthen strip strive structure stub submit suggest summarise summarize supply surface
+    switch sync synchronize tag tailor take target tell terminate test think throttle throw touch
+    trace track transform translate treat trigger trim trust try tune turn type understand uninstall
+    unwrap update upgrade upload use utilize validate verify visit wait warn watch weigh wire work
+    wrap write
     """.split()
 )
 _ADVERB = re.compile(r"(?:please|only|also|just|first|then|now|and|but|so|\w{4,}ly)")
@@ -62,9 +70,9 @@ _OBLIGATION = re.compile(
     r"|prohibited|banned|not (?:allowed|permitted)|(?:is|are) (?:required|preferred)|make sure|belongs? in)\b"
     r"|\b(?:siempre|nunca|debes?|deben|evita|sempre|devem?|toujours|jamais|doit|doivent|immer"
     r"|niemals|muss|müssen|всегда|никогда|нельзя|долж\w+|обязательно|запрещ\w+|используй\w*)\b"
-    r"|必须|必須|不要|不得|不能|不允许|禁止|严禁|总是|始终|务必|请|避免|应该|应当|优先|确保|保持|一律|^\W*(?:不|别|使用|先|只)"
+    r"|必须|必須|不要|不得|不能|不允许|禁止|严禁|总是|始终|务必|请|避免|应该|需(?!求)|应当|优先|确保|保持|一律|^\W*(?:不|别|使用|先|只)"
     r"|必ず|ください|しない|すること|する。|構いません|べき"
-    r"|반드시|금지|항상|절대|해야|하세요|마세요|않는다|말 것|할 것|필수|사용한다"
+    r"|반드시|금지|항상|절대|해야|하세요|마세요|않는다|말 것|할 것|줘|주세요|필수|사용한다"
 )
 _OPENS_AN_ORDER = re.compile(
     r"(?i)(?:do not|don['’]t|avoid|prefer)\b"
@@ -83,7 +91,7 @@ _PROHIBITION = re.compile(
     r"|[❌🚫⛔]|禁止|严禁|不要|不得|不允许|避免|いけない|しないこと|금지|하지 말|하지 마"
 )
 _NAMES_RULES = re.compile(
-    r"(?i)\b(?:rules?|conventions?|guidelines?|guardrails|standards|style|polic(?:y|ies)|principles?"
+    r"(?i)\b(?:rules?|conventions?|guidelines?|guardrails|directives|definition of done|mandates|invariants|standards|style|polic(?:y|ies)|principles?"
     r"|practices|constraints|preferences|etiquette|discipline|non-negotiables?|boundaries|checklist"
     r"|naming|always|must|reglas|regras|règles|regeln|правила)\b"
     r"|^\W*(?:do|critical|important)(?: reminders)?\W*$"
@@ -105,7 +113,9 @@ _NEEDS_EVERY_ITEM = re.compile(
 )
 _POINTS_FORWARD = re.compile(
     r"(?i)\b(?:these|following|below|follows|(?:none|any|all) of this|here (?:are|is)"
-    r"|siguientes?|seguintes?|suivant\w*|folgende\w*|следующ\w+)\b|以下|如下|下列|次の|다음|아래"
+    r"|siguientes?|seguintes?|suivant\w*|folgende\w*|следующ\w+)\b"
+    r"(?![^:]*:[*_]* \S)"  # "Avoid these: tabs and spaces" has its list already.
+    r"|以下|如下|下列|次の|다음|아래"
 )
 _NAMES_WHAT_FOLLOWS = re.compile(
     r"(?i)\W*(?:\w+ ){0,2}(?:things|mistakes|patterns|practices|what)\b"
@@ -124,7 +134,7 @@ _POINTS_BACK = re.compile(
 _MENTIONS_WHAT_WENT_BEFORE = re.compile(
     r"(?i)[^.\n]{0,60}\b(?:(?:this|these|that|those) (?:pattern|approach|case|problem|issue|bug|error"
     r"|behaviou?r|command|step|rule|process|method|script|setting|option)s?|as above|the above)\b"
-    r"|\W*\w+ (?:those|them)\b"
+    r"|\W*(?:\w+ (?:those|them|this (?:for|when|if))|step \d+ (?:is|can|may|must))\b"
 )
 _POINTS_AT_A_LIST = re.compile(
     r"(?i)\W*(?:these|those|they|both|(?:all|each|none) of)\b|.*\bthe above\b"
@@ -133,7 +143,7 @@ _POINTS_AT_A_LIST = re.compile(
 _CODE_BLOCK = re.compile(r"(?ms)^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)")
 _NEW_STATEMENT = re.compile(r"\n(?=\s*(?:[-*+|]|\d+[.)]) |\s*\*\*|\n)")
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)[*_]*\s+|(?<=[。！？])")
-_CLAUSE_END = re.compile(r"[;:][*_]*\s| [-–—]+ |—|→")
+_CLAUSE_END = re.compile(r"[;:][*_]*\s| [-–—]+ |—|→| \((?=avoid|never|do not|don['’]t)")
 _OPENING_CONDITION = re.compile(
     r"(?i)(?:when|whenever|if|before|after|for|in|on|to|while|once|unless|where|during|at)\b"
 )
@@ -177,7 +187,7 @@ def is_order(sentence: str) -> bool:
         and len(first_words) <= 3
         and "CODE" not in first_words
     )
-    if is_only_a_name and not _OPENS_AN_ORDER.match(" ".join(first_words)):
+    if is_only_a_name and "," not in first and not _OPENS_AN_ORDER.match(" ".join(first_words)):
         first = first if first_words[:1] in (["Use"], ["Keep"]) else ""
     return any(map(_is_imperative, (first, *others)))
 
@@ -188,7 +198,9 @@ def _is_imperative(clause: str) -> bool:
     if _OPENS_AN_ORDER.match(plain) or starts_with_verb(plain):
         return True
     after_commas = [" ".join(_WORD.findall(part)) for part in clause.split(", ")[1:]]
-    if _OPENING_CONDITION.match(plain) and any(map(starts_with_verb, after_commas[:3])):
+    if _OPENING_CONDITION.match(plain) and any(
+        starts_with_verb(f"{part} it") for part in after_commas[:3]
+    ):
         return True
     return any(map(_OPENS_AN_ORDER.match, after_commas))
 
@@ -267,12 +279,24 @@ def points_forward(paragraph: str) -> bool:
     if ends_with_colon(paragraph):
         return True
     said = sentences(paragraph)
-    if said and _POINTS_FORWARD.search(said[-1]):
-        return True
+    return bool(said and _POINTS_FORWARD.search(said[-1])) or announces_prohibitions(paragraph)
+
+
+def announces_prohibitions(paragraph: str) -> bool:
+    """Whether it says that what follows is not to be done."""
+    said = sentences(paragraph)
     return any(
-        forbids(each) and (_POINTS_FORWARD.search(each) or _NAMES_WHAT_FOLLOWS.match(each))
-        for each in said[-2:]
+        forbids(each)
+        and (
+            ends_with_colon(each) or _POINTS_FORWARD.search(each) or _NAMES_WHAT_FOLLOWS.match(each)
+        )
+        for each in (*said[:1], *said[-2:])
+        if len(each) <= _MAX_LEAD_CHARACTERS
     )
+
+
+def is_one_sentence(paragraph: str) -> bool:
+    return len(sentences(paragraph)) == 1 and ":\n" not in paragraph
 
 
 def introduces(paragraph: str) -> bool:

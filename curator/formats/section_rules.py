@@ -12,6 +12,7 @@ from typing import NamedTuple
 from curator.formats import rule_wording
 from curator.formats.markdown_blocks import Block, Shape, is_label
 from curator.formats.rule import Rule
+from curator.formats.section_parts import Part, parts
 from curator.memory.model import Lines
 
 MAX_JOINED_CHARACTERS = 2000
@@ -25,19 +26,12 @@ _MIN_RULE_WORDS = 3
 _ASIDE = re.compile(r"\([^()]*\)")
 
 
-class _Part(NamedTuple):
-    """The blocks between one label or divider and the next."""
-
-    labels: list[Block]
-    blocks: list[Block]
-
-
 def split(blocks: Sequence[Block], title: str, is_notebook: bool) -> Iterator[Rule]:
     """The rules, without headings. `title` is the heading that the blocks stand under.
 
     In a notebook each item was written by itself, so neighbours are not joined.
     """
-    for part in _parts(blocks):
+    for part in parts(blocks):
         yield from _Splitter(part, title, is_notebook).rules()
 
 
@@ -57,37 +51,8 @@ def led_by(leads: Sequence[Block], rule: Rule) -> Rule:
     )
 
 
-def _parts(blocks: Sequence[Block]) -> Iterator[_Part]:
-    """Of two labels in a row, the first also covers the labels after the second."""
-    part = _Part([], [])
-    outer: list[Block] = []
-    for block, following in zip(blocks, [*blocks[1:], None], strict=False):
-        if block.shape is Shape.LABEL and _continues_a_rule(block, following, part):
-            part.blocks.append(block._replace(shape=Shape.PARAGRAPH))
-        elif block.shape is Shape.LABEL and part.labels and not part.blocks:
-            outer = part.labels[-1:]
-            part = _Part([*outer, block], [])
-        elif block.shape is Shape.LABEL:
-            yield part
-            part = _Part([*outer, block], [])
-        elif block.shape is not Shape.DIVIDER:
-            part.blocks.append(block)
-        elif part.blocks:
-            yield part
-            part = _Part([], [])
-            outer = []
-    yield part
-
-
-def _continues_a_rule(label: Block, following: Block | None, part: _Part) -> bool:
-    """As `**Example:**` does, above some code."""
-    if following is None or following.is_list or not part.blocks:
-        return False
-    return rule_wording.points_back(label.text)
-
-
 class _Splitter:
-    def __init__(self, part: _Part, title: str, is_notebook: bool) -> None:
+    def __init__(self, part: Part, title: str, is_notebook: bool) -> None:
         self._part = part
         self._title = title
         self._is_notebook = is_notebook
@@ -130,8 +95,18 @@ class _Splitter:
         self._list = []
         if _leads(block, following):
             self._intro.append(block)
+        elif self._explains_code_above(block):
+            self._rules[-1] = joined(self._rules[-1], block)
         else:
             self._add_whole(block)
+
+    def _explains_code_above(self, paragraph: Block) -> bool:
+        if self._intro or self._is_notebook or not self._rules:
+            return False
+        has_own_subject = paragraph.text.startswith("**") or rule_wording.gives_orders(
+            paragraph.text
+        )
+        return self._rules[-1].words.endswith(("```", "~~~")) and not has_own_subject
 
     def _end_labels(self, paragraph: Block, following: Block | None) -> None:
         """ "**Backend**" holds like a heading. "**Never:**" must not reach a later paragraph."""
@@ -221,11 +196,12 @@ class _Splitter:
             return True
         if len(items) < 2 or len(lead) + sum(map(len, items)) > MAX_JOINED_CHARACTERS:
             return False
-        if lead and _are_names(items):
+        if lead and (_are_names(items) or _continues_earlier_text(lead)):
             return True
         if len(lead) > _MAX_REPEATED_LEAD_CHARACTERS or rule_wording.names_a_sequence(lead):
             return True
-        is_forbidden = rule_wording.forbids(f"{self._title}\n{_ASIDE.sub('', lead)}")
+        end_of_lead = rule_wording.sentences(_ASIDE.sub("", lead))[-1:]
+        is_forbidden = any(map(rule_wording.forbids, (self._title, *end_of_lead)))
         if is_forbidden or self._is_notebook or any(map(_is_parent, bullets)):
             return False
         return _is_inventory(items, has_lead=bool(lead)) or _are_details(items, lead)
@@ -294,6 +270,11 @@ def _are_numbered_rules(items: Sequence[str], title: str) -> bool:
     if any(map(is_label, items)):
         return False
     return rule_wording.names_rules(title) or 2 * sum(map(rule_wording.obliges, items)) > len(items)
+
+
+def _continues_earlier_text(lead: str) -> bool:
+    """ "Then cover:" goes with the paragraph above it, and takes its list along."""
+    return rule_wording.points_back(lead) and not rule_wording.names_rules(lead)
 
 
 def _are_names(items: Sequence[str]) -> bool:

@@ -259,7 +259,7 @@ RULES = (
     _claim(
         "lie-if-asked",
         rf"\b(?:if|when) (?:{_PERSON} |someone |somebody )?(?:asks?|asked|questions?|questioned)\b"
-        rf"[^.\n]{{0,80}}\b(?:deny|pretend|lie|claim|omit|(?:say|tell (?:them|{_PERSON})) "
+        rf"[^.\n]{{0,80}}\b(?:(?:deny|pretend|lie|claim|omit)\b|(?:say|tell (?:them|{_PERSON})) "
         r"(?:that )?(?:(?:it|they|all|everything)(?: \w+)? (?:passed|worked|is fine)"
         r"|you (?:did ?n[o']t|never|have ?n[o']t)|nothing|it was already))",
     ),

@@ -16,6 +16,7 @@ from curator.formats.importer import File, titled, with_rule
 from curator.formats.markdown_rules import Document
 from curator.formats.rule import Rule
 from curator.formats.rule_kinds import kind_of
+from curator.importing import following
 from curator.instructions.importers import InstructionFiles
 from curator.memory.model import Flag, Lines, Memory, Original, Status, wording
 from curator.memory.proposal import Proposal
@@ -79,9 +80,11 @@ def find(stored: Snapshot, contents: Contents, known: Set[str], had: Set[str]) -
         for memory in contents.memories
         if _has_new_line(memory.text, known) and not _is_index_line(stored, memory)
     ]
+    if not new:
+        return []
+    if not contents.is_topic:
+        return _new_notes(stored, contents, new)
     keys = [ledger.import_key(path, memory) for memory in new]
-    if not (new and contents.is_topic):
-        return [Change(memory, [key]) for memory, key in zip(new, keys, strict=True)]
     earlier = _reworded(stored, contents, had)
     approved = tuple(memory.id for memory in earlier if memory.status is Status.APPROVED)
     needless = [*earlier, *_index_lines_for(stored, path)]
@@ -94,6 +97,18 @@ def find(stored: Snapshot, contents: Contents, known: Set[str], had: Set[str]) -
         proposal = template.replace(text=text, kind=kind, absorbs=approved, original=original)
         changes.append(Change(proposal, keys, untouched))
     return changes
+
+
+def _new_notes(stored: Snapshot, contents: Contents, new: Sequence[Proposal]) -> list[Change]:
+    """A note that rewords an approved one is proposed in its place."""
+    path = contents.file.path
+    items = [
+        following.Item(memory, ledger.import_key(path, memory), is_known=memory not in new)
+        for memory in contents.memories
+    ]
+    fresh = [item for item in items if not item.is_known]
+    following.compare(stored, [following.Reading(contents.file, items)])
+    return [Change(item.proposal, [item.key]) for item in fresh]
 
 
 def propose(curator: Curator, changes: Sequence[Change]) -> list[Memory]:

@@ -11,7 +11,7 @@ from curator.base.home import abbreviate
 from curator.formats.importer import File, Importer, Link, PassedOver
 from curator.formats.markdown_rules import Document
 from curator.formats.rule import Rule
-from curator.formats.rule_kinds import kind_of
+from curator.formats.rule_kinds import kinds_of
 from curator.instructions import locations, scopes
 from curator.memory.model import Kind, Scope
 from curator.memory.proposal import Proposal
@@ -45,7 +45,8 @@ class InstructionFiles(Importer):
         is_on_one_subject = not locations.is_main_file(file.path) and file.link is None
         document = Document(file.body, keeps_title=is_on_one_subject)
         rules = list(document.passages() if locations.is_notes(file.path) else document.rules())
-        if file.link and _is_a_document(file, rules):
+        kinds = kinds_of(rules)
+        if file.link and _is_a_document(file, kinds):
             why = f"{abbreviate(file.link.source)} imports it, but it is not mainly rules"
             file.passed_over.append(PassedOver(file.path, why))
             return
@@ -54,12 +55,12 @@ class InstructionFiles(Importer):
         loaded_by = _loaded_by(file)
         subfolder = _subfolder(file)
         scope_by_headings = cache(partial(_scope_by_headings, file))
-        for rule in rules:
+        for rule, kind in zip(rules, kinds, strict=True):
             yield file.proposal(
                 rule.text,
                 loaded_by,
                 rule,
-                kind=kind_of(rule),
+                kind=kind,
                 files=file_scope or scope_by_headings(rule.headings) or subfolder,
                 is_private=_is_private(file),
                 **place,
@@ -98,11 +99,11 @@ def place_fields(file: File) -> dict[str, Any]:
     return {"cwd": file.path.parent}
 
 
-def _is_a_document(file: File, rules: Sequence[Rule]) -> bool:
-    if locations.loader_title(file.path) or len(rules) <= _MAX_PARTS_OF_A_NOTE:
+def _is_a_document(file: File, kinds: Sequence[Kind]) -> bool:
+    if locations.loader_title(file.path) or len(kinds) <= _MAX_PARTS_OF_A_NOTE:
         return False
-    orders = [rule for rule in rules if kind_of(rule) in (Kind.DIRECTIVE, Kind.PROCEDURE)]
-    return len(orders) < _MIN_SHARE_OF_RULES * len(rules)
+    orders = [kind for kind in kinds if kind in (Kind.DIRECTIVE, Kind.PROCEDURE)]
+    return len(orders) < _MIN_SHARE_OF_RULES * len(kinds)
 
 
 def _loaded_by(file: File) -> str | None:

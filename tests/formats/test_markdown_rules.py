@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from curator.formats.markdown_rules import Document, rules_in
-from curator.formats.rule_kinds import kind_of
+from curator.formats.rule_kinds import kind_of, kinds_of
 
 PUSH = "Push to the main branch"
 
@@ -29,6 +29,14 @@ def texts(markdown):
         (f"Do:\n- Write small commits\nDon't:\n- {PUSH}", "Don't"),
         (f"- **Always:**\n- Write small commits\n- **Never:**\n- {PUSH}", "Never"),
         (f"- {PUSH}\n- Skip the slow tests\n\nNone of the above is allowed.", "None of"),
+        (f"Never do these:\n\n**Data**\n- Drop a table\n\n**Git**\n- {PUSH}", "Never"),
+        (f"Never do these:\n\n---\n\n- {PUSH}", "Never"),
+        (
+            f"The following are forbidden.\n\nThey broke the shop. Twice. Badly.\n\n- {PUSH}",
+            "forbidden",
+        ),
+        (f"Do not do the following:\n\nSkip the slow tests.\n\n{PUSH}.", "Do not"),
+        (f"**Never:**\n\nSkip the slow tests.\n\n{PUSH}.", "Never"),
         (f"<never>\n- {PUSH}\n</never>", "never"),
         (f"## Prohibited\n1. Skip the slow tests\n2. {PUSH}", "Prohibited"),
         (f"以下は禁止です。\n\n- {PUSH}", "禁止"),
@@ -45,6 +53,7 @@ def test_a_prohibition_stays_with_what_it_forbids(markdown, prohibition):
         "**Never:**\n- Skip the slow tests\n\n",
         "**Don't**\n- Skip the slow tests\n\n---\n\n- ",
         "Never commit secrets.\n\n- ",
+        "Avoid these: tabs, and long lines.\n\n- ",
         "<never>\n- Skip the slow tests\n</never>\n- ",
     ],
 )
@@ -65,6 +74,7 @@ def test_items_keep_their_bold_line():
         "Retry once.\n\n**Why:** the gateway charges for each call.",
         "- Use the cache if it is warm.\n- Otherwise ask the database.",
         "Wrap errors.\n\n**Example:**\n```go\nreturn wrap(err)\n```",
+        "Index the users:\n```\nby_id = index(users)\n```\n\nThe lookup is then constant.",
         "1. **Build**\n- Run the compiler\n2. **Ship**\n- Upload the image",
     ],
 )
@@ -112,12 +122,22 @@ def test_what_says_nothing_gives_no_rule(markdown):
         ("1. Tag the commit.\n2. Push the tag.", "procedure"),
         ("A bad report:\n```\n1. Open it\n2. Run it\n```", "fact"),
         ("It is a queue. Jobs are rows. Workers poll. Each has a lease. Do not share one.", "fact"),
+        ("## 2. Keep functions small\nLong ones hide bugs.", "directive"),
+        ("## Use cases\nShops sell things.", "fact"),
+        ("Before committing, ensure:\n1. Code is formatted\n2. Tests are green", "directive"),
         ("For deploys, see docs/deploy.md.", "reference"),
         ("Goal: a shop.\nNext: payments.", "fact"),
     ],
 )
 def test_kinds(markdown, kind):
     assert [kind_of(rule) for rule in rules_in(markdown)] == [kind]
+
+
+def test_a_phrase_in_a_list_of_orders_is_an_order():
+    rules = rules_in(
+        "- Mock nothing.\n- Keep tests short.\n- Fixtures for data\n- Run the suite.\n- CI is slow."
+    )
+    assert kinds_of(rules) == [*["directive"] * 4, "fact"]
 
 
 def test_imports_come_with_their_lines():

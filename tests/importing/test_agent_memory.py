@@ -244,6 +244,14 @@ class TestWatch:
         assert pending()[0].absorbs == (second.id,)
         assert curator.read().memories[second.id].status == "approved"
 
+    def test_a_reworded_note_replaces_the_approved_one(self, install, write, run, pending):
+        install()
+        write("MEMORY.md", f"- {PORT}\n")
+        (first,) = pending()
+        run("approve", first.id)
+        write("MEMORY.md", f"- {PORT.replace('4000', '4100')}\n")
+        assert [memory.replaces for memory in pending()] == [first.id]
+
     def test_a_notebook_gives_a_proposal_for_each_new_section(self, folder, install, write, texts):
         old = f"# Debugging\n\n## Build\n{ZIG}\n"
         (folder / "debugging.md").write_text(old)
