@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from curator.formats import front_matter, managed_block, rule_wording, section_rules
+from curator.formats import front_matter, grammar, managed_block, rule_wording, section_rules
 from curator.formats.markdown_blocks import LIST_MARKER, Block, Markdown, Shape, without_comments
 from curator.formats.rule import Rule
 from curator.memory.model import Lines
@@ -19,7 +19,8 @@ _TITLE_THAT_NAMES_THE_FILE = re.compile(
     r"|(?:(?:project|repository|agent|copilot|claude(?: code)?) )?(?:instructions|guidelines|rules)"
 )
 _SENTENCE_ABOUT_THE_FILE = re.compile(
-    r"(?is)\A(?:this (?:file|document|guide) (?:provides|gives|contains|describes|holds|is) (?:\w+ ){0,3}"
+    r"(?is)\A(?:this (?:file|document|guide) (?:provides|gives|contains|describes|holds|is) "
+    r"(?:\w+ ){0,3}"
     r"(?:guidance|guidelines|instructions|context)\b|[^\n.]{0,40}claude\.ai/code)"
     r".*?(?:\.\s+|。|\.?\Z)"
 )
@@ -119,7 +120,7 @@ class Document:
             if heading:
                 parents = [each for each in parents if each.heading.level < heading.level]
             if heading and not blocks and not has_subsections:
-                if " " in heading.text and rule_wording.gives_orders(heading.text):
+                if " " in heading.text and grammar.gives_orders(heading.text):
                     yield [self._placed(Rule((), "", heading.text, heading.lines), parents)]
                 continue
             leads = _take_leads_of_subsections(blocks) if has_subsections else []
@@ -175,7 +176,7 @@ def _without_filler(block: Block) -> list[Block]:
 def _only_describes_the_file(paragraph: str) -> bool:
     if not _OPENS_WITH_THE_FILE.match(paragraph) or "`" in paragraph:
         return False
-    return not (rule_wording.gives_orders(paragraph) or rule_wording.points_forward(paragraph))
+    return not (grammar.gives_orders(paragraph) or rule_wording.points_forward(paragraph))
 
 
 def _take_leads_of_subsections(blocks: list[Block]) -> list[Block]:
@@ -191,9 +192,9 @@ def _take_leads_of_subsections(blocks: list[Block]) -> list[Block]:
     is_needed = rule_wording.announces_prohibitions(last.text) or (
         is_one_sentence and (_matters(last.text) or rule_wording.names_a_sequence(last.text))
     )
-    if is_one_sentence and (is_needed or rule_wording.ends_with_colon(last.text)):
+    if is_one_sentence and (is_needed or grammar.ends_with_colon(last.text)):
         blocks.pop()
-        is_needed = is_needed or rule_wording.gives_orders(last.text)
+        is_needed = is_needed or grammar.gives_orders(last.text)
     return [last] if is_needed else []
 
 

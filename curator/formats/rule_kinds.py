@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 
-from curator.formats import rule_wording
+from curator.formats import grammar, rule_wording
 from curator.formats.rule import Rule
 from curator.memory import kinds
 from curator.memory.model import MAX_MEMORY_BYTES, Kind
@@ -16,12 +16,14 @@ _POINTS_TO_A_DOCUMENT = re.compile(
 )
 _SHOWS_A_COMMAND = re.compile(r"(?i)\W*(?:start|run|build|install|launch)\b[^\n]*:\n+```")
 _NAMES_A_FILE_OR_COMMAND = re.compile(
-    r"(?:[-*] )?`[^`\n]*[/ ][^`\n]*`(?::| [-–—])|(?:\*\*[^*\n]+\*\*:? )?`[^`\n]+` (?!is\b)\w+[^s\W]s\b"
+    r"(?:[-*] )?`[^`\n]*[/ ][^`\n]*`(?::| [-–—])"
+    r"|(?:\*\*[^*\n]+\*\*:? )?`[^`\n]+` (?!is\b)\w+[^s\W]s\b"
 )
 _ORDER_AS_HEADING = re.compile(
     r"(?i)[\W\d]*(?:use|keep|prefer|prevent|minimi[sz]e|ensure|follow|write|make|treat|think)"
     r" (?!cases?\b|and\b|targets?\b|commands?\b|operations?\b)\w.*"
 )
+_NAME_AND_VALUE = re.compile(r"[^:\n]+:\W*`[^`\n]+`")
 _MAX_PHRASE_CHARACTERS = 160
 _MIN_ORDERS_IN_A_LIST = 2
 _MIN_SHARE_OF_ORDERS = 1 / 3
@@ -33,7 +35,7 @@ def kinds_of(rules: Sequence[Rule]) -> list[Kind]:
     found: list[Kind] = []
     for _, grouped in groupby(rules, key=lambda rule: (rule.heading_lines, rule.lead_lines)):
         neighbours = list(grouped)
-        orders = sum(rule_wording.gives_orders(rule.words) for rule in neighbours)
+        orders = sum(grammar.gives_orders(rule.words) for rule in neighbours)
         is_list_of_orders = orders >= _MIN_ORDERS_IN_A_LIST and orders > len(neighbours) / 2
         for rule in neighbours:
             kind = kind_of(rule)
@@ -50,12 +52,12 @@ def kind_of(rule: Rule) -> Kind:
         return by_its_sections
     if _is_procedure(rule):
         return Kind.PROCEDURE
-    sentences = rule_wording.sentences(rule.words)
+    sentences = grammar.sentences(rule.words)
     if len(sentences) == 1 and _POINTS_TO_A_DOCUMENT.match(rule.words):
         return Kind.REFERENCE
-    if _SHOWS_A_COMMAND.match(rule.words) and not rule_wording.obliges(rule.words):
+    if _SHOWS_A_COMMAND.match(rule.words) and not grammar.obliges(rule.words):
         return Kind.FACT
-    if rule_wording.opens_with_no(rule.words) or _is_mainly_orders(sentences):
+    if grammar.opens_with_no(rule.words) or _is_mainly_orders(sentences):
         return Kind.DIRECTIVE
     if _stands_among_rules(rule):
         return Kind.DIRECTIVE
@@ -68,19 +70,22 @@ def _is_an_order(heading: str) -> bool:
 
 
 def _is_a_phrase(words: str) -> bool:
-    is_short = len(words) <= _MAX_PHRASE_CHARACTERS and len(rule_wording.sentences(words)) == 1
-    return is_short and not (rule_wording.states(words) or words.startswith(("`", "|")))
+    is_short = len(words) <= _MAX_PHRASE_CHARACTERS and len(grammar.sentences(words)) == 1
+    is_a_value = (
+        words.startswith(("`", "|")) or "```" in words or bool(_NAME_AND_VALUE.fullmatch(words))
+    )
+    return is_short and not (is_a_value or words.endswith(".") or grammar.states(words))
 
 
 def _is_procedure(rule: Rule) -> bool:
     """A numbered list may as well be of components, or of what a program does."""
-    items = _NUMBERED_ITEM.findall(rule_wording.prose_of(rule.words))
+    items = _NUMBERED_ITEM.findall(grammar.prose_of(rule.words))
     if len(items) < 2:
         return False
     steps = [
         item
         for item in items
-        if rule_wording.starts_with_verb(f"{item} it") or rule_wording.gives_orders(item)
+        if grammar.starts_with_verb(f"{item} it") or grammar.gives_orders(item)
     ]
     before_the_list, _, _ = rule.words.partition(items[0])
     title = " ".join((*rule.headings[-1:], rule.lead, before_the_list))
@@ -90,7 +95,7 @@ def _is_procedure(rule: Rule) -> bool:
 
 
 def _is_mainly_orders(sentences: list[str]) -> bool:
-    orders = [rule_wording.is_order(sentence) for sentence in sentences]
+    orders = [grammar.is_order(sentence) for sentence in sentences]
     return any(orders) and (orders[0] or sum(orders) >= _MIN_SHARE_OF_ORDERS * len(orders))
 
 
@@ -98,10 +103,10 @@ def _stands_among_rules(rule: Rule) -> bool:
     """ "Separate scripts for each app" is a rule if it stands under "Prohibited"."""
     if any(map(rule_wording.forbids, rule.headings)) or any(map(_is_an_order, rule.headings[-1:])):
         return True
-    if rule_wording.gives_orders(rule.lead) and not rule_wording.has_a_name(rule.words):
+    if grammar.gives_orders(rule.lead) and not grammar.has_a_name(rule.words):
         return True
     if any(map(rule_wording.names_rules, (*rule.headings[-1:], rule.lead))):
         return not _NAMES_A_FILE_OR_COMMAND.match(rule.words)
     # A general heading further up, such as "Guidelines", has descriptions below it too.
-    is_description = _NAMES_A_FILE_OR_COMMAND.match(rule.words) or rule_wording.states(rule.words)
+    is_description = _NAMES_A_FILE_OR_COMMAND.match(rule.words) or grammar.states(rule.words)
     return not is_description and any(map(rule_wording.names_rules, rule.headings[-2:]))

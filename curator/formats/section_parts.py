@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from curator.formats import rule_wording
+from curator.formats import grammar, rule_wording
 from curator.formats.markdown_blocks import Block, Shape
 from curator.memory.model import Lines
 
@@ -52,7 +52,7 @@ def _ends_with_an_introduction(part: Part) -> bool:
     if not part.blocks or part.blocks[-1].shape is not Shape.PARAGRAPH:
         return False
     text = part.blocks[-1].text
-    return rule_wording.ends_with_colon(text) or rule_wording.announces_prohibitions(text)
+    return grammar.ends_with_colon(text) or rule_wording.announces_prohibitions(text)
 
 
 def _take_introduction(part: Part) -> list[Block]:
@@ -64,7 +64,7 @@ def _take_introduction(part: Part) -> list[Block]:
 
 
 def _with_prohibited_paragraphs_joined(blocks: Sequence[Block]) -> list[Block]:
-    """Paragraphs below "Never do the following:" stay as written, as nothing shows where that ends."""
+    """Paragraphs below "Never do the following:" stay together, as any may be forbidden."""
     result: list[Block] = []
     is_open = False
     for block in blocks:

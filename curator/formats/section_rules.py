@@ -7,9 +7,8 @@ sense only together stays together.
 import re
 from collections.abc import Iterator, Sequence
 from functools import reduce
-from typing import NamedTuple
 
-from curator.formats import rule_wording
+from curator.formats import grammar, rule_wording
 from curator.formats.markdown_blocks import Block, Shape, is_label
 from curator.formats.rule import Rule
 from curator.formats.section_parts import Part, parts
@@ -69,7 +68,7 @@ class _Splitter:
     def rules(self) -> list[Rule]:
         labels, blocks = self._part
         if not blocks:
-            return [_rule(label) for label in labels[-1:] if rule_wording.obliges(label.text)]
+            return [_rule(label) for label in labels[-1:] if grammar.obliges(label.text)]
         for previous, block, following in zip(
             [None, *blocks], blocks, [*blocks[1:], None], strict=False
         ):
@@ -103,9 +102,7 @@ class _Splitter:
     def _explains_code_above(self, paragraph: Block) -> bool:
         if self._intro or self._is_notebook or not self._rules:
             return False
-        has_own_subject = paragraph.text.startswith("**") or rule_wording.gives_orders(
-            paragraph.text
-        )
+        has_own_subject = paragraph.text.startswith("**") or grammar.gives_orders(paragraph.text)
         return self._rules[-1].words.endswith(("```", "~~~")) and not has_own_subject
 
     def _end_labels(self, paragraph: Block, following: Block | None) -> None:
@@ -115,9 +112,7 @@ class _Splitter:
             self._labels = [
                 label
                 for label in self._labels
-                if not (
-                    rule_wording.ends_with_colon(label.text) or rule_wording.forbids(label.text)
-                )
+                if not (grammar.ends_with_colon(label.text) or rule_wording.forbids(label.text))
             ]
 
     def _add_code_or_table(self, block: Block) -> None:
@@ -200,7 +195,7 @@ class _Splitter:
             return True
         if len(lead) > _MAX_REPEATED_LEAD_CHARACTERS or rule_wording.names_a_sequence(lead):
             return True
-        end_of_lead = rule_wording.sentences(_ASIDE.sub("", lead))[-1:]
+        end_of_lead = grammar.sentences(_ASIDE.sub("", lead))[-1:]
         is_forbidden = any(map(rule_wording.forbids, (self._title, *end_of_lead)))
         if is_forbidden or self._is_notebook or any(map(_is_parent, bullets)):
             return False
@@ -233,7 +228,7 @@ def _families(items: Sequence[Block]) -> Iterator[tuple[Block | None, list[Block
 
 def _is_parent(item: Block) -> bool:
     return is_label(item.text) and (
-        rule_wording.ends_with_colon(item.text) or not rule_wording.gives_orders(item.text)
+        grammar.ends_with_colon(item.text) or not grammar.gives_orders(item.text)
     )
 
 
@@ -243,7 +238,7 @@ def _leads(paragraph: Block, following: Block | None) -> bool:
     if following.shape is Shape.CODE:
         return True
     if following.shape is Shape.PARAGRAPH:
-        return rule_wording.ends_with_colon(paragraph.text) or _is_a_field(paragraph.text)
+        return grammar.ends_with_colon(paragraph.text) or _is_a_field(paragraph.text)
     return rule_wording.introduces(paragraph.text)
 
 
@@ -251,7 +246,7 @@ def _is_a_field(paragraph: str) -> bool:
     """ "**Status**: planned" says little without the paragraph below it."""
     is_plain_sentence = paragraph.endswith(".") and not paragraph.startswith("**")
     is_short = len(paragraph) <= _MAX_FIELD_CHARACTERS and paragraph.isascii()
-    return is_short and not is_plain_sentence and rule_wording.is_entry(paragraph)
+    return is_short and not is_plain_sentence and grammar.is_entry(paragraph)
 
 
 def _continues_steps(block: Block, previous: Block | None) -> bool:
@@ -269,7 +264,7 @@ def _are_numbered_rules(items: Sequence[str], title: str) -> bool:
         return False
     if any(map(is_label, items)):
         return False
-    return rule_wording.names_rules(title) or 2 * sum(map(rule_wording.obliges, items)) > len(items)
+    return rule_wording.names_rules(title) or 2 * sum(map(grammar.obliges, items)) > len(items)
 
 
 def _continues_earlier_text(lead: str) -> bool:
@@ -287,11 +282,11 @@ def _are_details(items: Sequence[str], lead: str) -> bool:
     """Whether a short list only fills in what its lead says."""
     if not lead or sum(map(len, items)) > _MAX_DETAILS_CHARACTERS or rule_wording.names_rules(lead):
         return False
-    return not any(map(rule_wording.gives_orders, items))
+    return not any(map(grammar.gives_orders, items))
 
 
 def _is_inventory(items: Sequence[str], has_lead: bool) -> bool:
     """A list of folders, features or libraries says one thing, like a table."""
-    if (len(items) < 3 and not has_lead) or any(map(rule_wording.obliges, items)):
+    if (len(items) < 3 and not has_lead) or any(map(grammar.obliges, items)):
         return False
-    return sum(map(rule_wording.is_entry, items)) >= _MIN_SHARE_OF_ENTRIES * len(items)
+    return sum(map(grammar.is_entry, items)) >= _MIN_SHARE_OF_ENTRIES * len(items)

@@ -17,6 +17,7 @@ from curator.formats.markdown_rules import Document
 from curator.formats.rule import Rule
 from curator.formats.rule_kinds import kind_of
 from curator.importing import following
+from curator.importing.matching import Item, Reading
 from curator.instructions.importers import InstructionFiles
 from curator.memory.model import Flag, Lines, Memory, Original, Status, wording
 from curator.memory.proposal import Proposal
@@ -103,11 +104,11 @@ def _new_notes(stored: Snapshot, contents: Contents, new: Sequence[Proposal]) ->
     """A note that rewords an approved one is proposed in its place."""
     path = contents.file.path
     items = [
-        following.Item(memory, ledger.import_key(path, memory), is_known=memory not in new)
+        Item(memory, ledger.import_key(path, memory), is_known=memory not in new)
         for memory in contents.memories
     ]
     fresh = [item for item in items if not item.is_known]
-    following.compare(stored, [following.Reading(contents.file, items)])
+    following.compare(stored, [Reading(contents.file, items)])
     return [Change(item.proposal, [item.key]) for item in fresh]
 
 

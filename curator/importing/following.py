@@ -6,51 +6,29 @@ that was edited is proposed as a replacement, and one that was deleted as a reti
 
 import os
 from collections import defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
 from curator.base.home import abbreviate
-from curator.formats import rule_wording
-from curator.formats.importer import File
-from curator.formats.markdown_blocks import LIST_MARKER
 from curator.formats.rule import rule_of
-from curator.formats.rule_finder import RuleFinder, can_be_found, says
+from curator.formats.rule_finder import can_be_found, says
 from curator.importing import pairing
-from curator.memory.model import Lines, Memory, Original, Source, Status, repeat_key, wording
+from curator.importing.matching import (
+    LIVE,
+    InFile,
+    Item,
+    Reading,
+    has_lost_a_prohibition,
+    original_of,
+)
+from curator.memory.model import Memory, Original, Source, Status, repeat_key
 from curator.memory.proposal import Proposal
 from curator.review import replacement
 from curator.review.transaction import Transaction
 from curator.store import ledger
 from curator.store.snapshot import Snapshot
-
-_LIVE = (Status.PENDING, Status.APPROVED)
-_MAX_TITLE_CHARACTERS = 120
-"""A "never" somewhere in a longer lead need not be about the items below it."""
-
-
-@dataclass(eq=False)
-class Item:
-    """One of a file's proposals, and what the comparison has found out about it."""
-
-    proposal: Proposal
-    key: str
-    """What the ledger knows it by."""
-    is_known: bool
-
-    @property
-    def original(self) -> Original:
-        return self.proposal.original or Original(path="")
-
-
-@dataclass
-class Reading:
-    """A file as it is now. One that was deleted has no items."""
-
-    file: File
-    items: list[Item] = field(default_factory=list)
-    is_topic: bool = False
 
 
 @dataclass
@@ -79,7 +57,7 @@ def deleted_files(stored: Snapshot) -> list[Path]:
     paths = {
         memory.original.path
         for memory in stored.memories.values()
-        if memory.status in _LIVE and memory.original and memory.original.loaded_by
+        if memory.status in LIVE and memory.original and memory.original.loaded_by
     }
     gone = [Path(path) for path in sorted(paths) if not os.path.lexists(path)]
     return [path for path in gone if os.path.isdir(path.parent)]  # noqa: PTH112 (it never raises)
@@ -140,7 +118,7 @@ class _Comparison:
             return
         if reading.is_topic and len(reading.items) == 1:
             self._topics.add(reading.items[0].original.path)
-        in_file = _InFile(reading, memories)
+        in_file = InFile(reading, memories)
         holders = defaultdict(list)
         for memory in memories:
             if items := in_file.items_holding(memory):
@@ -151,15 +129,15 @@ class _Comparison:
         for each, held in holders.items():
             self._settle(each, held, in_file)
 
-    def _settle(self, item: Item, held: Sequence[Memory], in_file: "_InFile") -> None:
+    def _settle(self, item: Item, held: Sequence[Memory], in_file: InFile) -> None:
         """Decide about an item that has the words of some memories."""
         current = [memory for memory in held if not _was_archived_for_leaving(memory)]
         if not current:
             item.is_known = False
             item.proposal = item.proposal.replace(is_insistent=True)
             return
-        live = [memory for memory in current if memory.status in _LIVE]
-        inverted = [memory for memory in live if _has_lost_a_prohibition(memory, item)]
+        live = [memory for memory in current if memory.status in LIVE]
+        inverted = [memory for memory in live if has_lost_a_prohibition(memory, item)]
         if inverted and len(current) == 1 and _is_untouched(inverted[0]):
             item.is_known = True
             self._updates.reworded[inverted[0].id] = item.proposal
@@ -182,7 +160,9 @@ class _Comparison:
         unclaimed = [
             each for each in self._items if not each.is_known and not each.proposal.replaces
         ]
-        old = [_original(memory).replace(headings=rule_of(memory).headings) for memory in approved]
+        old = [
+            original_of(memory).replace(headings=rule_of(memory).headings) for memory in approved
+        ]
         successors = dict(pairing.pairs(old, [each.original for each in unclaimed], self._topics))
         for position, memory in enumerate(approved):
             if position in successors:
@@ -212,7 +192,7 @@ class _Comparison:
         return gone
 
     def _relocate(self, memory: Memory, item: Item) -> None:
-        old, new = _original(memory), item.original
+        old, new = original_of(memory), item.original
         if (old.path, old.lines) != (new.path, new.lines) or not says(old.words, new.words):
             self._updates.originals[memory.id] = new.replace(has_left=old.has_left)
 
@@ -236,17 +216,17 @@ class _Comparison:
     def _retire(self, memory: Memory) -> None:
         """The user is asked once, and not while a new wording of the memory awaits review."""
         waiting = {each.id for each in self._proposals_against(memory)}
-        was_asked = _original(memory).has_left and waiting.isdisjoint(self._updates.withdrawn)
+        was_asked = original_of(memory).has_left and waiting.isdisjoint(self._updates.withdrawn)
         if was_asked or waiting - self._updates.withdrawn:
             return
         self._mark_as_left(memory)
-        path = abbreviate(_original(memory).path)
+        path = abbreviate(original_of(memory).path)
         reason = f"{memory.id} is no longer in {path}."
         retirement = replacement.retirement(memory, reason, Source(origin=path))
         self._updates.retirements.append(retirement.replace(is_insistent=True))
 
     def _welcome_back(self, memory: Memory) -> None:
-        original = self._updates.originals.get(memory.id, _original(memory))
+        original = self._updates.originals.get(memory.id, original_of(memory))
         if not original.has_left:
             return
         self._withdraw_retirements_of(memory)
@@ -254,105 +234,20 @@ class _Comparison:
             self._updates.originals[memory.id] = original.replace(has_left=False)
 
     def _mark_as_left(self, memory: Memory) -> None:
-        original = _original(memory)
+        original = original_of(memory)
         if _is_untouched(memory):
             self._updates.withdrawn.add(memory.id)
         if not original.has_left:
             self._updates.originals[memory.id] = original.replace(has_left=True)
 
     def _withdraw_retirements_of(self, memory: Memory) -> None:
-        if _original(memory).has_left:
+        if original_of(memory).has_left:
             against = self._proposals_against(memory)
             self._updates.withdrawn.update(each.id for each in against if each.retires)
 
     def _proposals_against(self, memory: Memory) -> list[Memory]:
         candidates = self._stored.lookup(_would_archive_another, True)
         return [each for each in candidates if memory.id in (each.replaces, *each.absorbs)]
-
-
-class _InFile:
-    """Finds memories among the items of one file."""
-
-    def __init__(self, reading: Reading, memories: Sequence[Memory]) -> None:
-        self._from_first_release = [each for each in memories if _original(each).lines is None]
-        self._text = reading.file.text
-        self._is_topic = reading.is_topic
-        self._lines = self._text.split("\n")
-        self._find = _once_for_each(RuleFinder(self._text))
-        self._by_line = {
-            number: each
-            for each in reading.items
-            if each.original.lines
-            for number in each.original.lines.numbers
-        }
-        self._by_words = defaultdict(list)
-        for each in reading.items:
-            self._by_words[wording(each.original.words)].append(each)
-
-    def items_holding(self, memory: Memory) -> list[Item]:
-        """The items that have the memory's words, and under a heading that means the same."""
-        lines = self._find(memory)
-        if lines is None:
-            items = self._by_words.get(wording(_original(memory).words), [])
-        else:
-            numbers = filter(self._by_line.__contains__, lines.numbers)
-            items = list(dict.fromkeys(map(self._by_line.__getitem__, numbers)))
-        return [each for each in items if not self._has_other_context(each, memory)]
-
-    def has_without_an_item(self, memory: Memory) -> bool:
-        """Whether the file has words that are not imported, or that are a part of its topic."""
-        if lines := self._find(memory):
-            return not any(number in self._by_line for number in lines.numbers)
-        return self._is_topic and wording(rule_of(memory).words) in wording(self._text)
-
-    def is_exactly(self, item: Item, memory: Memory) -> bool:
-        original = _original(memory)
-        if original.lines is None and repeat_key(memory.text) != repeat_key(item.proposal.text):
-            return False
-        return self._find(memory) == item.original.lines
-
-    def is_covered(self, item: Item, memories: Sequence[Memory]) -> bool:
-        """Whether the memories have every line of the item between them."""
-        found = [lines for lines in map(self._find, memories) if lines]
-        if item.original.lines is None or not found:
-            return True
-        covered = {number for lines in found for number in lines.numbers}
-        missing = [n for n in item.original.lines.numbers if n not in covered]
-        if not missing:
-            return True
-        # A line that the file repeats was imported once.
-        said = wording(" ".join(each.text for each in (*memories, *self._from_first_release)))
-        for number in missing:
-            line = wording(LIST_MARKER.sub("", self._lines[number - 1]))
-            if line not in said and not line.startswith(("#", "---", "<")):
-                return any(map(_is_edited_and_of_unknown_extent, memories))
-        return True
-
-    def _has_other_context(self, item: Item, memory: Memory) -> bool:
-        """A rule that moves from "Backend" to "Frontend", or from "Do" to "Don't", has changed."""
-        old, new = _original(memory), item.original
-        if old.lines is None or self._find(memory) not in (None, new.lines):
-            return False
-        if _is_forbidden(old) != _is_forbidden(new):
-            return True
-        return memory.status in _LIVE and not says(_nearest_context(old), _nearest_context(new))
-
-
-def _once_for_each(finder: RuleFinder) -> Callable[[Memory], Lines | None]:
-    found: dict[str, Lines | None] = {}
-
-    def find(memory: Memory) -> Lines | None:
-        if memory.id not in found:
-            rule = finder.find(memory)
-            found[memory.id] = rule.lines if rule else None
-        return found[memory.id]
-
-    return find
-
-
-def _original(memory: Memory) -> Original:
-    assert memory.original is not None
-    return memory.original
 
 
 def _is_followed(memory: Memory, original: Original) -> bool:
@@ -364,7 +259,7 @@ def _is_followed(memory: Memory, original: Original) -> bool:
 
 def _should_be_in_its_file(memory: Memory) -> bool:
     """Not so one that `apply` took out, and that was restored later."""
-    return memory.status in _LIVE and not _original(memory).is_removed
+    return memory.status in LIVE and not original_of(memory).is_removed
 
 
 def _is_untouched(memory: Memory) -> bool:
@@ -372,7 +267,7 @@ def _is_untouched(memory: Memory) -> bool:
 
 
 def _was_archived_for_leaving(memory: Memory) -> bool:
-    return memory.status is Status.EXPIRED and _original(memory).has_left
+    return memory.status is Status.EXPIRED and original_of(memory).has_left
 
 
 def _would_archive_another(memory: Memory) -> bool:
@@ -381,25 +276,3 @@ def _would_archive_another(memory: Memory) -> bool:
 
 def _sameness(item: Item) -> tuple[object, ...]:
     return (item.proposal.place, item.proposal.project, repeat_key(item.proposal.text))
-
-
-def _nearest_context(original: Original) -> str:
-    return "\n".join((*original.headings[-1:], original.lead))
-
-
-def _is_forbidden(original: Original) -> bool:
-    titles = (*original.headings, *original.lead.split("\n"))
-    return any(rule_wording.forbids(each) for each in titles if len(each) <= _MAX_TITLE_CHARACTERS)
-
-
-def _is_edited_and_of_unknown_extent(memory: Memory) -> bool:
-    """The first release recorded one line, and after an edit the text no longer shows the rest."""
-    original = _original(memory)
-    return original.lines is None and wording(original.words) not in wording(memory.text)
-
-
-def _has_lost_a_prohibition(memory: Memory, item: Item) -> bool:
-    """The first release could make "Run migrations" of an item under "Never do these"."""
-    if _original(memory).lines is not None or _is_edited_and_of_unknown_extent(memory):
-        return False
-    return _is_forbidden(item.original) and not rule_wording.forbids(memory.text)

@@ -15,7 +15,7 @@ from curator.formats.importer import MAX_FILE_BYTES, File, Importer, PassedOver
 from curator.importing import following
 from curator.importing.claude_mem import ClaudeMem
 from curator.importing.cligate import CliGate
-from curator.importing.following import Reading
+from curator.importing.matching import Reading
 from curator.instructions import locations
 from curator.instructions.importers import InstructionFiles
 from curator.instructions.progress import ProgressFile

@@ -1,10 +1,10 @@
 import pytest
 
-from curator.formats import rule_wording
+from curator.formats import grammar, rule_wording
 
 # Each cue, with texts that it holds for, and texts that it does not.
 EXAMPLES = {
-    rule_wording.gives_orders: (
+    grammar.gives_orders: (
         [
             "Set a timeout on every request.",
             "Stay in one package. Do\nnot touch the others.",
@@ -13,6 +13,7 @@ EXAMPLES = {
             "When the build fails, read the log first.",
             "Ensure the cache handles a miss.",
             "Vendor the parser.",
+            "Use early returns",
             "No default exports",
             "Tests must pass.",
             "Helpers belong in `lib/`.",
@@ -47,7 +48,7 @@ EXAMPLES = {
             "Common mistakes to avoid.",
             "You may not",
         ],
-        ["Never commit secrets.", "The API is in Go."],
+        ["Never commit secrets.", "The API is in Go.", "See the recipes below."],
     ),
     rule_wording.needs_every_item: (
         ["Do not ship without:", "Ask first if:", "Use one of:", "After any of these steps:"],
@@ -57,7 +58,7 @@ EXAMPLES = {
         ["It is slow.", "Otherwise ask.", "**Why:** it broke twice.", "Use this pattern for jobs."],
         ["This project uses Go.", "Items are sorted.", "Good names matter.", "`it` is a test."],
     ),
-    rule_wording.is_entry: (
+    grammar.is_entry: (
         ["`api/`: the server", "**Redis** — queues", "Offline mode"],
         ["The API is in Go", "Use tabs", "Amounts round down."],
     ),
