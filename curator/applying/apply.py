@@ -12,7 +12,8 @@ from curator.applying.outcomes import Outcomes
 from curator.applying.planning import Draft, Effect
 from curator.applying.readers import Readers
 from curator.applying.source_file import FileEdit, text_of
-from curator.base import files, log, user_files
+from curator.base import files, git, log, user_files
+from curator.base.decoding import decode
 from curator.base.errors import ChangedError, CuratorError
 from curator.base.home import abbreviate
 from curator.base.user_files import UserFile
@@ -24,6 +25,9 @@ from curator.review import undo
 from curator.review.curator import Curator
 from curator.store import ledger
 from curator.store.file_changes import FileChange, FileChanges
+
+_NO_GIT = 128
+"""How git exits outside a repository."""
 
 
 class Request(NamedTuple):
@@ -109,6 +113,22 @@ def run(curator: Curator, shown: Plan) -> None:
         ledger.Ledger(curator.home.imported).add(import_keys)
 
 
+def folder_for_secrets(curator: Curator, shown: Plan) -> Path | None:
+    """Where the lines for undo are kept if they hold a secret, which the home never does.
+
+    That is inside the repository's `.git`, which is never committed, or else beside the file.
+    """
+    for edit in shown.edits:
+        secrets = curator.guard.secrets_in(decode(edit.file.content or b""))
+        passages = FileChange.of(edit.file, edit.content).before.passages if secrets else ()
+        lines = [line for secret in secrets for line in secret.splitlines() if line.strip()]
+        if any(line in passage.text for passage in passages for line in lines):
+            folder = edit.file.path.parent
+            git_folder = git.git_or_none(folder, "rev-parse", "--absolute-git-dir", no=(_NO_GIT,))
+            return Path(git_folder.strip()) if git_folder else folder
+    return None
+
+
 def _edits(draft: Draft, redactions: Collection[Redaction]) -> Iterator[FileEdit]:
     """Also notes in the draft which memories turn out to be redacted from their files."""
     redact = partial(redaction.remove, redactions=redactions)
@@ -140,6 +160,8 @@ def _commit(curator: Curator, shown: Plan, changes: FileChanges) -> int:
     with curator.change() as transaction:
         revised = records.revised(transaction, shown.draft, shown.edits)
         entry = transaction.record(Verb.APPLIED, curator.via, revised)
+        outside = folder_for_secrets(curator, shown)
+        curator.store.file_changes.choose_place(entry.number, outside)
         _keep(curator, entry.number, changes)
         changes.write()
     return entry.number

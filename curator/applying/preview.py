@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from difflib import unified_diff
 from typing import NamedTuple
 
-from curator.applying.apply import Plan
+from curator.applying.apply import Plan, folder_for_secrets
 from curator.applying.readers import Load, Readers
 from curator.applying.source_file import FileEdit
 from curator.base.decoding import decode
@@ -48,9 +48,9 @@ def of(curator: Curator, plan: Plan) -> Preview:
     contents = {edit.file.path: edit.content for edit in edits}
     loads = Readers(root).loads(contents) if root else []
     warnings = [curator.mask(warning) for warning in plan.warnings]
-    if any(MASKED in line for file in files for line in file.difference):
-        folder = abbreviate(curator.home.applied)
-        warnings.append(f"What is shown as {MASKED} is kept unmasked in {folder}, for undo.")
+    if folder := folder_for_secrets(curator, plan):
+        where = abbreviate(folder)
+        warnings.append(f"What is shown as {MASKED} is kept unmasked in {where}, for undo.")
     return Preview(plan.summary, [_sentence(load) for load in loads], warnings, files)
 
 

@@ -1,9 +1,11 @@
 """What a step of history changed in the user's own files, kept so that it can be taken back.
 
-Only the lines that differ are kept. They are not masked, as undo must give back the very bytes.
+Only the lines that differ are kept. They cannot be masked, as undo must give back the very bytes.
+So if they hold a secret they are kept outside the home, which then only notes where.
 """
 
 import hashlib
+import os
 import stat
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
@@ -11,7 +13,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from curator.base import log, user_files
+from curator.base import files, hashing, log, user_files
 from curator.base.decoding import exact_encoding
 from curator.base.errors import ChangedError
 from curator.base.home import abbreviate
@@ -116,7 +118,7 @@ class FileChanges(Model):
 
 
 class FileChangeLog:
-    """One file in the home for each step of history, named by that step's number."""
+    """One file for each step of history, named by that step's number."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
@@ -126,7 +128,21 @@ class FileChangeLog:
         return {self.path(number): changes.model_dump_json(indent=2).encode()}
 
     def path(self, number: int) -> Path:
-        return self._folder / f"{number}.json"
+        elsewhere = files.read_if_present(self._pointer(number))
+        return Path(os.fsdecode(elsewhere)) if elsewhere else self._folder / f"{number}.json"
+
+    def choose_place(self, number: int, outside: Path | None) -> None:
+        """Have a step's changes kept in a folder outside the home, or else in the home."""
+        pointer = self._pointer(number)
+        if outside:
+            name = f".memcurator-undo-{hashing.digest(pointer)}.json"
+            files.replace({pointer: os.fsencode(outside / name)})
+        else:
+            with files.writing(pointer):
+                pointer.unlink(missing_ok=True)  # From a step of this number that failed.
+
+    def _pointer(self, number: int) -> Path:
+        return self._folder / f"{number}.path"
 
     def of(self, number: int) -> FileChanges | None:
         with log.ignoring(OSError, ValidationError, because="the caller reports it as missing"):
@@ -134,9 +150,10 @@ class FileChangeLog:
         return None
 
     def all(self) -> Iterator[tuple[int, FileChanges]]:
-        for path in self._folder.glob("*.json"):
-            if path.stem.isdecimal() and (changes := self.of(int(path.stem))):
-                yield int(path.stem), changes
+        numbers = {int(path.stem) for path in self._folder.glob("*") if path.stem.isdecimal()}
+        for number in sorted(numbers):
+            if changes := self.of(number):
+                yield number, changes
 
 
 def _lines(content: bytes | None, encoding: str) -> list[str]:

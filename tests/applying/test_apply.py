@@ -204,6 +204,13 @@ def test_a_masked_secret_stays_in_the_file_and_out_of_the_home(run, home, import
     said = run("apply", "--yes").output
     assert (TOKEN in said, "kept unmasked" in said) == (False, True)
     assert file.read_text() == f"- Always deploy with {TOKEN} on Tuesdays.\n"
+    assert files_holding(home.root, TOKEN) == []
+    run("undo")
+    assert file.read_text() == f"- Always deploy with {TOKEN} on Mondays.\n"
+
+    (kept,) = (file.parent / ".git").glob(".memcurator-undo-*")
+    run("redact", id_of("deploy"), "-y", stdin="Mondays")
+    assert (TOKEN in kept.read_text(), "Mondays" in kept.read_text()) == (True, False)
 
 
 def test_a_redaction_is_offered_to_the_file_and_is_not_kept(run, home, imported, id_of):
