@@ -10,7 +10,6 @@ from curator.agents import registry
 from curator.base.home import abbreviate
 from curator.formats.importer import File, Importer, Link, PassedOver
 from curator.formats.markdown_rules import Document
-from curator.formats.rule import Rule
 from curator.formats.rule_kinds import kinds_of
 from curator.instructions import locations, scopes
 from curator.memory.model import Kind, Scope
