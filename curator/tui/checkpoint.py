@@ -10,11 +10,16 @@ from curator.tui.list_state import Position
 T = TypeVar("T")
 
 
+class TakenBackError(Exception):
+    """Ends an action whose key has meanwhile turned out to be part of a sentence."""
+
+
 @dataclass
 class Checkpoint:
     position: Position
     screens: Sequence[object]
     has_writes: bool = False
+    is_taken_back: bool = False
     entries: set[int] = field(default_factory=set)
     """The history entries that the run has made. Only the writer's thread touches them."""
 

@@ -25,7 +25,7 @@ from curator.review import describe
 from curator.review.curator import Curator
 from curator.store.snapshot import Snapshot
 from curator.tui import themes
-from curator.tui.checkpoint import Checkpoint
+from curator.tui.checkpoint import Checkpoint, TakenBackError
 from curator.tui.jobs import Report
 from curator.tui.keymap import Keymap
 from curator.tui.list_state import ListState, View
@@ -202,6 +202,7 @@ class Pane(Screen[None]):
     async def return_to_checkpoint(self) -> str:
         """Take back what keys have done since the checkpoint. Returns a remark on how it went."""
         checkpoint = self._checkpoint
+        checkpoint.is_taken_back = True
         while self.app.screen not in checkpoint.screens:
             await self.app.pop_screen()
         self.set_checkpoint()  # So that taking back is not itself taken back.
@@ -239,6 +240,8 @@ class Pane(Screen[None]):
             pending = step()
             if inspect.isawaitable(pending):
                 await pending
+        except TakenBackError:
+            return
         except CuratorError as error:
             self.prose.note_refusal()
             self.status.say(str(error), themes.BAD)
@@ -264,11 +267,15 @@ class Pane(Screen[None]):
 
     async def read(self, task: Callable[[Curator], T]) -> T:
         """Run something that only reads, off the UI thread and beside any writes."""
+        checkpoint = self._checkpoint
         slow = asyncio.get_running_loop().call_later(_SECONDS_UNTIL_SLOW, self._release_keys)
         try:
-            return await asyncio.to_thread(task, self.curator)
+            result = await asyncio.to_thread(task, self.curator)
         finally:
             slow.cancel()
+        if checkpoint.is_taken_back:
+            raise TakenBackError
+        return result
 
     async def ask(
         self,

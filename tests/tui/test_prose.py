@@ -1,12 +1,14 @@
 """Sentences that were meant for the agent's pane change nothing, and commands still do."""
 
 import random
+import threading
 from pathlib import Path
 
 import pytest
 from textual import events
 
 from curator.review import undo
+from curator.setup import install
 from curator.tui.actions import ACTIONS
 from curator.tui.keymap import Keymap
 from curator.tui.list_state import View
@@ -209,6 +211,21 @@ async def test_a_paste_is_ignored_unless_a_field_is_open(open_pane, curator, que
         await user.press()
         assert [memory.text for memory in user.state.shown] == ["Bravo"]
     assert [entry for entry in undo.log(curator) if entry.via == "ui"] == []
+
+
+async def test_a_slow_action_that_a_sentence_began_opens_nothing_later(open_pane, monkeypatch):
+    (Path.home() / ".codex").mkdir()
+    may_finish = threading.Event()
+    monkeypatch.setattr(install, "plan", lambda *_: may_finish.wait() and [])
+    async with open_pane() as user:
+        user.send(*"It says 3 tests fail")
+        try:
+            await user.sees("Ignored")
+        finally:
+            may_finish.set()
+        await user.press()
+        assert user.app.screen is user.app.pane
+        assert "Ignored" in user.screen
 
 
 async def test_an_answer_to_an_open_question_must_stand_alone(open_pane, queue):
