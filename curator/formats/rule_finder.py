@@ -1,6 +1,7 @@
 """Finds where an imported memory stands in its file, as that file is now."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -72,9 +73,10 @@ class RuleFinder:
         """For a memory that is more or less than one rule, such as a whole topic."""
         wanted = [own_words_of(line) for line in words.split("\n") if line.strip()]
         filled = self._filled_lines
-        for start in range(len(filled) - len(wanted) + 1):
+        for first in self._lines_saying(wanted[0]):
+            start = bisect_left(filled, first)
             numbers = filled[start : start + len(wanted)]
-            if all(map(self._line_says, numbers, wanted)):
+            if len(numbers) == len(wanted) and all(map(self._line_says, numbers, wanted)):
                 lines = Lines(numbers[0], numbers[-1])
                 if self._is_whole_blocks(lines):
                     yield self._passage(lines)
@@ -83,7 +85,7 @@ class RuleFinder:
         """The first release stored only a rule's longest line, and split files differently."""
         headings = rule_of(memory).headings
         longest_line = own_words_of(_recorded_words(memory))
-        anchors = [n for n in self._filled_lines if self._line_says(n, longest_line)]
+        anchors = self._lines_saying(longest_line)
         found = [self._around(anchor, memory.text) for anchor in anchors]
 
         def likeness(rule: Rule) -> tuple[bool, bool, int]:
@@ -141,6 +143,11 @@ class RuleFinder:
             for block in each.items or [each]
         )
 
+    def _lines_saying(self, stored: str) -> list[int]:
+        if _HIDDEN.search(stored):
+            return [number for number in self._filled_lines if self._line_says(number, stored)]
+        return self._lines_by_wording.get(wording(stored), [])
+
     def _line_says(self, number: int, stored: str) -> bool:
         return says(stored, self._own_words[number - 1])
 
@@ -167,6 +174,13 @@ class RuleFinder:
     @cached_property
     def _own_words(self) -> list[str]:
         return [own_words_of(line) for line in self._lines]
+
+    @cached_property
+    def _lines_by_wording(self) -> dict[str, list[int]]:
+        numbers = defaultdict(list)
+        for number in self._filled_lines:
+            numbers[wording(self._own_words[number - 1])].append(number)
+        return numbers
 
     @cached_property
     def _filled_lines(self) -> list[int]:

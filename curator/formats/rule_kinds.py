@@ -14,7 +14,9 @@ _POINTS_TO_A_DOCUMENT = re.compile(
     r"(?i)\W*(?:for [^.]{1,80}, |[\w ]{1,30}: )?(?:see|refer to) [^\n]*(?:https?://|\.md\b)"
     r"|[^\n.]{1,80}[:–—-]\W*https?://\S+$"
 )
-_SHOWS_A_COMMAND = re.compile(r"(?i)\W*(?:start|run|build|install|launch)\b[^\n]*:\n+```")
+_SHOWS_A_COMMAND = re.compile(
+    r"(?i)\W*(?:start|run|build|install|launch|(?:re)?generate)\b[^\n]*:\n+```"
+)
 _NAMES_A_FILE_OR_COMMAND = re.compile(
     r"(?:[-*] )?`[^`\n]*[/ ][^`\n]*`(?::| [-–—])"
     r"|(?:\*\*[^*\n]+\*\*:? )?`[^`\n]+` (?!is\b)\w+[^s\W]s\b"

@@ -35,7 +35,7 @@ _NAMES_A_SEQUENCE = re.compile(
 _CONDITION = re.compile(r"(?i)\W*(?:when|whenever|if|before|after|only)\b|.*\bappl(?:y|ies) only\b")
 _NEEDS_EVERY_ITEM = re.compile(
     r"(?i)\b(?:without(?: first)?|unless|until|if|when|only|once|except|provided|because)\W*$"
-    r"|\b(?:unless|until|only (?:if|when|after)|one of|either|choose|pick|options|both of)\b"
+    r"|\b(?:unless|until|only (?:if|when|after|these)|one of|either|choose|pick|options|both of)\b"
     r"|\b(?:if|when|once|after) (?:all|any|every)\b|\ball\b.{0,30}\b(?:true|met|hold)\b"
 )
 _POINTS_FORWARD = re.compile(

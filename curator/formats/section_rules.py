@@ -182,7 +182,7 @@ class _Splitter:
             return self._says_one_thing(block.items, lead)
         items = [item.text for item in block.items]
         return rule_wording.needs_every_item(lead) or not _are_numbered_rules(
-            items, lead or self._title
+            items, f"{self._title}\n{lead}"
         )
 
     def _says_one_thing(self, bullets: Sequence[Block], lead: str) -> bool:

@@ -19,7 +19,8 @@ def pairs(
     `topics` are the files that are one memory each, so that any new text replaces the old.
     """
     gone_by_section = Counter(map(_section, gone))
-    new_by_section = Counter(map(_section, new))
+    new_sections = [_section(each) for each in new]
+    new_by_section = Counter(new_sections)
     new_terms = [_terms(each) for each in new] if gone else []
     candidates = []
     for old_position, old in enumerate(gone):
@@ -27,7 +28,7 @@ def pairs(
         section = _section(old)
         is_only_change = gone_by_section[section] == new_by_section[section] == 1
         for new_position, other in enumerate(new):
-            is_same_section = section == _section(other)
+            is_same_section = section == new_sections[new_position]
             likeness = _likeness(old_terms, new_terms[new_position])
             if old.path == other.path and old.path in topics:
                 needed = 0.0

@@ -51,7 +51,13 @@ EXAMPLES = {
         ["Never commit secrets.", "The API is in Go.", "See the recipes below."],
     ),
     rule_wording.needs_every_item: (
-        ["Do not ship without:", "Ask first if:", "Use one of:", "After any of these steps:"],
+        [
+            "Do not ship without:",
+            "Ask first if:",
+            "Use one of:",
+            "Use only these:",
+            "After any of these steps:",
+        ],
         ["When you touch billing:", "Never:"],
     ),
     rule_wording.points_back: (
