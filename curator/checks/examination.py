@@ -38,7 +38,7 @@ CHECKERS: Sequence[type[Checker]] = (
 HISTORY_TIMEOUT_SECONDS = 90
 _COMMITS_BEFORE_REVIEW = 500
 """How far back to look for something that had gone even before a statement was written."""
-_MAX_CONCERNS = 6
+_MAX_CONCERNS = 12
 
 
 class Examination:

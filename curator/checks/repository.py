@@ -104,11 +104,10 @@ def _statements_by_tip(
     approved = [memory for memory in memories if memory.status is Status.APPROVED]
     pending = [memory for memory in memories if memory.status is Status.PENDING]
     by_tip = defaultdict(list)
-    written_at = _commits_that_wrote(root, pending)
+    baselines = {**_baselines(root, trunk_tip, memories), **_commits_that_wrote(root, pending)}
     for memory in pending:
-        by_tip[trunk_tip].append(_statement(root, memory, written_at.get(memory.id, trunk_tip)))
+        by_tip[trunk_tip].append(_statement(root, memory, baselines[memory.id]))
 
-    baselines = _baselines(root, trunk_tip, approved)
     by_branch = defaultdict(list)
     for memory in approved:
         statement = _statement(root, memory, baselines[memory.id])
@@ -133,8 +132,9 @@ def _commits_that_wrote(root: Path, memories: Sequence[Memory]) -> dict[str, str
     for memory in memories:
         original = memory.original
         if original and original.words and Path(original.path).is_relative_to(root):
+            longest = max(original.words.split("\n"), key=len).strip()
             for line in written_lines(Path(original.path)):
-                if line.commit and original.words in line.text:
+                if line.commit and longest in line.text:
                     commits[memory.id] = line.commit
                     break
     return commits
@@ -184,7 +184,7 @@ def _add_new_subjects(concerns: list[Concern], more: Iterable[Concern]) -> None:
 
 
 def _baselines(root: Path, trunk_tip: str, memories: Sequence[Memory]) -> Mapping[str, str]:
-    """The commit at which each memory was approved, by its id.
+    """The commit at which each memory was approved, or else proposed, by its id.
 
     If that was never recorded or no longer exists, the trunk's commit of that date stands in.
     """

@@ -47,7 +47,7 @@ _SAYS_IT_IS_GONE = re.compile(
 _MAY_NOT_EXIST = re.compile(
     r"\b(?:creat(?:e|es|ed|ing)|generat\w+|writ(?:es?|ten)|sav(?:e|es|ed)|outputs?|produce[sd]?"
     r"|emits?|stored?|new|add|planned|future|todo|will|would|optional(?:ly)?|if|ignored?|gitignored"
-    r"|temporary|copy|repo|repository|upstream|external"
+    r"|temporary|copy|repos?|repository|upstream|external"
     r"|was|were|had|went|old|former|legacy|gone|retired|removed|deleted|dropped|replaced)\b",
     re.IGNORECASE,
 )

@@ -36,7 +36,8 @@ def pyproject(python, *dependencies):
 
 BEFORE = {
     "package.json": package(
-        {"serve": "http-server -p 4100", "types": "flow check", "pack": "rollup -c"},
+        {"serve": "http-server -p 4100", "types": "flow check", "pack": "rollup -c"}
+        | {"ship": "npm run lint && npm run test"},
         karma="6", mocha="10", debug="4", react="^18.2", vue="3.4", prettier="3",
     ),
     "pyproject.toml": pyproject("3.10", "requests"),
@@ -46,7 +47,7 @@ BEFORE = {
     "mise.toml": '[tasks.sweep]\nrun = "x"\n',
     "ferry/cli.py": commands(app="dock crew", dock_app="open list", crew_app="list"),
     "ferry/net.py": "import requests\nRETRY_LIMIT = 3\nPAGE_SIZE = 20\nD = '.cache/ferry-dumps'\n",
-    "ferry/fares.py": "def price_leg(): ...\ndef round_fare(): ...\nx = satisfies('YouTube')\n",
+    "ferry/fares.py": "def price_leg(): ...\ndef round_fare(): ...\nx = satisfies(YouTube, E2E)\n",
     "ferry/mailers/send.py": lines("send"),
     "ferry/health/view.py": lines("view"),
     "ferry/first/__init__.py": "",
@@ -63,7 +64,8 @@ BEFORE = {
 }  # fmt: skip
 AFTER = {
     "package.json": package(
-        {"serve": "http-server -p 5200", "types": "tsc", "pack": "node scripts/pack.js"},
+        {"serve": "http-server -p 5200", "types": "tsc", "pack": "node scripts/pack.js"}
+        | {"ship": "eslint && vitest"},
         react="^19.0", vue="3.5",
     ),
     "web/package.json": package({}, mocha="11"),
@@ -122,7 +124,7 @@ CASES = {
         ("Go through `store.Reader`.", None),
         ("Build one with `make_ticket`.", None),
         ("Write `satisfies` after literals.", None),
-        ("Demos are on YouTube.", None),
+        ("Demos are on YouTube, and in the E2E suite.", None),
         ("Never call `price_leg`.", None),
         ("Name it like `YourOwnWorker`.", None),
         ("`ThreadPoolExecutor` is fine here.", None),
@@ -143,6 +145,7 @@ CASES = {
         ("`make gate` runs vet and spell.", None),
         ("Unit tests: run `make gate` first.", None),
         ("`make ci` runs every test.", None),
+        ("`npm run ship` does lint, then test.", None),
         ("`npm run pack` bundles with rollup.", None),
     ],
     "dependencies": [
@@ -160,6 +163,7 @@ CASES = {
         ("Allow `mcp__timetables__list`.", "`timetables` was dropped"),
         ("The timetables change in May.", None),
         ("Ask the maps MCP server.", None),
+        ("The code is in `timetables.mcp`.", None),
     ],
     "versions": [
         ("The UI is React 18.", "asks for React 19.0, not 18"),

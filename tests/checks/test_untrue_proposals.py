@@ -54,6 +54,14 @@ def test_what_was_approved_unwarned_is_in_doubt_until_it_is_confirmed(removal, r
     run("check")
 
 
+def test_a_list_is_held_against_the_commit_that_wrote_it(work, run):
+    rules = "Commands:\n```sh\nmake gate  # runs vet and spell\nmake vet\n```\n"
+    work.commit({"AGENTS.md": rules, "Makefile": "gate: vet spell\nvet:\nspell:\n"})
+    work.commit({"Makefile": "gate: vet\nvet:\nspell:\n"})
+    run("import", "AGENTS.md")
+    assert "no longer runs `spell`" in listed(run)[0]["stale"][0]
+
+
 def test_work_that_is_not_merged_or_committed_yet_is_no_untruth(removal, work, propose, said):
     work.git("checkout", "-b", "feature")
     work.commit({"Makefile": "build:\nship:\n"})

@@ -14,7 +14,7 @@ from curator.memory.concern import Cause, Concern
 _ONE_NAME = re.compile(r"@?\w+(?:(?:\.|::|#)\w+)*(?:\(.*\))?")
 _WORD = re.compile(r"(?<![\w/-])[A-Za-z_]\w{2,79}(?![\w/-]|\.[a-z]{1,4}\b(?!\())", re.ASCII)
 _CALL_ON_A_TYPE = re.compile(r"(?<=`)[A-Z][a-z]\w{1,40}\.[a-z]{2,20}(?=\()", re.ASCII)
-_CAMEL_OR_SNAKE_CASE = re.compile(r"[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z\d]_|_[A-Za-z]")
+_CAMEL_OR_SNAKE_CASE = re.compile(r"[a-z]\d*[A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z\d]_|_[A-Za-z]")
 _DEFINITION = re.compile(
     r"(?m)^[ \t]*(?:[a-z@()]+ ){0,4}(?:def|fn|func(?: \([^)]*\))?|function|class|type|struct|enum"
     r"|interface|trait|protocol|module|export const) +(\w+)"

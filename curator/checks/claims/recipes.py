@@ -19,7 +19,8 @@ _PROGRAM = re.compile(
     r"|just|make|cross-env|go|cargo|node|deno|task) +)*(?P<name>[A-Za-z][\w:-]*\w)(?:\s|$)"
 )
 _CALLED_TASK = re.compile(r"(?m)(?:^|\b(?:run|pnpm|yarn|bun|just|make|task) )([\w:-]+)")
-_PLUMBING = "echo printf cd set if then else fi for do done rm cp mv mkdir exit pip".split()
+_PLUMBING = """echo printf cd set if then else fi for do done exit export
+    rm cp mv ln mkdir cat chmod find grep sed touch git pip""".split()
 _RUNS_SOMETHING_UNSEEN = re.compile(
     r"\.(?:sh|py|[cm]?[jt]s|rb|nu)\b|\$[({]|\{\{|\s(?:-r|-C|--filter|--recursive|--workspaces?)\b"
     r"|\b(?:turbo|nx|lerna|tox|nox|run-[sp]|npm-run-all|concurrently|pre-commit|docker|nix|cd)\b"
@@ -59,6 +60,8 @@ class Recipes(Checker):
             if change.path == path and task in change.before.tasks:
                 lost = _steps(task, change.before) - _steps(task, change.after)
                 for step in sorted(lost & described):
+                    if any(word.endswith(step) for word in still_there):
+                        continue  # `vitest` stands for `test`, and `eslint` for `lint`.
                     verb = "uses" if step.isdigit() else "runs"
                     words = f"The {noun_for(task)} `{task.name}` no longer {verb} `{step}`. "
                     words += f"{path} was changed"

@@ -15,18 +15,25 @@ _FILLER_WORDS = ("mcp", "server", "doc", "docs")
 
 class Servers(Checker):
     def findings(self, history: History) -> Iterator[Finding]:
+        # A rule that was written after the drop shows that the server is set up somewhere else.
         for server, changes in self._dropped(history).items():
-            mention = _mention_pattern(server)
-            naming = {each.id for each in self.statements if mention.search(each.wording.asserted)}
-            # A rule often names only a tool. Another rule tells which server that belongs to.
-            tools = set().union(
-                *(self._tools(each) for each in self.statements if each.id in naming)
-            )
+            naming = self._naming(server)
+            tools = self._tools_of(naming)
             for statement in self.statements:
-                if statement.id in naming or (tools and tools & self._tools(statement)):
-                    for change in history.since(changes, statement.earliest(_key(server)))[:1]:
+                if statement in naming or (tools and tools & self._tools(statement)):
+                    for change in history.since(changes, statement.baseline)[:1]:
                         words = f"The MCP server `{server}` was dropped from {change.path}"
                         yield statement, dated(history, Cause.DROPPED, server, words, change.commit)
+
+    def _naming(self, server: str) -> set[Statement]:
+        mention = _mention_pattern(server)
+        return {each for each in self.statements if mention.search(each.wording.asserted)}
+
+    def _tools_of(self, naming: set[Statement]) -> set[str]:
+        """A rule often names only a tool. Another, which names one server, tells whose that is."""
+        listed = {name for manifest in self.tree.manifests.values() for name in manifest.servers}
+        ambiguous = set[Statement]().union(*map(self._naming, listed))
+        return set[str]().union(*map(self._tools, naming - ambiguous))
 
     def _dropped(self, history: History) -> dict[str, list[ManifestChange]]:
         dropped = defaultdict(list)
@@ -35,7 +42,9 @@ class Servers(Checker):
                 dropped[server].append(change)
         if not dropped:
             return {}
-        listed = {_key(name) for each in self.tree.manifests.values() for name in each.servers}
+        listed: set[str] = set()
+        for manifest in self.tree.manifests.values():  # The project may be a server itself.
+            listed.update(map(_key, manifest.servers | manifest.programs))
         # A file that git now ignores is still there, on each person's machine.
         paths = {changes[0].path for changes in dropped.values()}
         private = git_objects.ignored(self.tree.root, paths)
@@ -63,7 +72,7 @@ def _mention_pattern(server: str) -> re.Pattern[str]:
     """Servers have everyday names, so the name counts only next to "MCP"."""
     name = "[-_ ]".join(map(re.escape, _key(server).split("-")))
     return re.compile(
-        rf"\b{name}\W{{1,4}}mcp\b|\bmcp(?: servers?)?[ (`*:]{{1,4}}{name}[`)*]"
+        rf"\b{name}[ `*)-]{{1,4}}mcp\b|\bmcp(?: servers?)?[ (`*:]{{1,4}}{name}[`)*]"
         rf"|\bmcp__{re.escape(server)}__",
         re.IGNORECASE,
     )
