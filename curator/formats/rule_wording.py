@@ -9,7 +9,9 @@ from curator.formats.grammar import ends_with_colon, ends_with_full_stop, senten
 from curator.formats.markdown_blocks import CODE_SPAN
 
 _PROHIBITION = re.compile(
-    r"(?i)\b(?:never|don['’]?ts?|do not|must not|mustn['’]t|should not|shouldn['’]t|may not|avoid"
+    r"(?i)\b(?:never|don['’]?ts?|do not|must not|mustn['’]t|should not|shouldn['’]t|may not"
+    # "Patterns to avoid" forbids, and "cached to avoid delays" does not.
+    r"|(?<!\bto )avoid|avoid(?! (?!in |when |at |for |here|while |during |these|the following)\w)"
     r"|not (?:to|allowed|permitted|acceptable|ok)|none of|forbid\w*|prohibit\w*|banned|disallowed"
     r"|anti-?patterns?|bad (?:practices?|habits?|examples?)|mistakes|off[- ]limits|out of scope"
     r"|non-goals|no-?gos?|nunca|prohibido|proibido|evitar?|jamais|interdit\w*|éviter|ne pas|niemals"

@@ -34,8 +34,16 @@ EXAMPLES = {
         ],
     ),
     rule_wording.forbids: (
-        ["Things you must never do", "Don'ts", "Anti-patterns", "❌ Wrong", "禁止事项"],
-        ["Notes", "Nevertheless", "What to do"],
+        [
+            "Things you must never do",
+            "Don'ts",
+            "Anti-patterns",
+            "What to avoid in tests",
+            "Try to avoid these:",
+            "❌ Wrong",
+            "禁止事项",
+        ],
+        ["Notes", "Nevertheless", "These are cached to avoid delays.", "What to do"],
     ),
     rule_wording.names_rules: (
         ["Coding conventions", "Do", "IMPORTANT", "Prohibited"],
