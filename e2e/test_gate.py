@@ -111,6 +111,20 @@ def test_an_edit_proposes_only_what_it_adds(machine, name, tool):
     assert [memory["text"] for memory in memories(machine)] == [NOTE]
 
 
+def test_the_background_writer_of_qwen_code_is_gated(gated):
+    """It starts after the turn of a resumed session."""
+    qwen = gated.clients["qwen"]
+    file, (write, _) = remembering(qwen)
+    steps = iter([write])
+    qwen.model.respond = lambda body: (
+        next(steps, DONE) if Qwen.BACKGROUND_WRITER in json.dumps(body) else None
+    )
+    sent = qwen.ask(PROMPT, DONE) + qwen.ask("Go on.", DONE, resume=True)
+    assert Qwen.BACKGROUND_WRITER in sent
+    assert (REFUSED in sent, file.exists()) == (True, False)
+    assert NOTE in gated.pending(NOTE)["text"]
+
+
 def test_the_memory_tool_of_codex_is_gated(gated):
     codex = gated.clients["codex"]
     with (gated.home / ".codex/config.toml").open("a") as config:

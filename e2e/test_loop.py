@@ -8,12 +8,16 @@ from pathlib import Path
 
 import pytest
 
+from e2e.clients import Qwen
+
 DONE = {"text": "Done."}
 SERVER_STARTS = "sleep 2"  # Codex does not wait for an MCP server before its first turn.
 
 
 def last_request(client):
-    return json.dumps(client.model.requests[-1]["body"], ensure_ascii=False)
+    """The last one of the conversation itself."""
+    bodies = [json.dumps(each["body"], ensure_ascii=False) for each in client.model.requests]
+    return next(body for body in reversed(bodies) if Qwen.BACKGROUND_WRITER not in body)
 
 
 def test_a_stated_rule_is_reviewed_and_then_reaches_another_client(connected, client):
