@@ -34,6 +34,7 @@ _BAN = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _SENTENCE = re.compile(rf"(?:{_SAME_SENTENCE}.)+", re.DOTALL)
+_TASK_RUNNER = r"\b(?:run|make|just|task|poe|cargo|composer|p?npm|yarn|bun)"
 _HEADINGS = re.compile(r"[^`:]*: ")
 _CLAUSE = re.compile(r"(?:(?![.!?;]\s|, [^`]| (?:since|because|but|so|after) )[^\n])+")
 _SAYS_IT_IS_GONE = re.compile(
@@ -101,7 +102,7 @@ class Wording:
 
     def line_about(self, task: str) -> str:
         """What is asserted on the line that runs a task, without the headings at its start."""
-        mention = re.compile(rf"\w {re.escape(task)}(?![\w:-])")
+        mention = re.compile(rf"{_TASK_RUNNER} {re.escape(task)}(?![\w:-])")
         for line in self.asserted.split("\n"):
             if found := mention.search(line):
                 headings = _HEADINGS.match(line[: found.start()])
