@@ -19,8 +19,9 @@ def note(words):
         print(words, file=log)
 
 def audit(event, arguments):
-    is_local = event == "socket.__new__" and arguments[1] == socket.AF_UNIX
-    if event in ("socket.__new__", "socket.connect", "socket.getaddrinfo") and not is_local:
+    is_network_socket = event == "socket.__new__" and arguments[1] != socket.AF_UNIX
+    is_network_connection = event == "socket.connect" and arguments[0].family != socket.AF_UNIX
+    if is_network_socket or is_network_connection or event == "socket.getaddrinfo":
         note(event)
 
 note("watching")

@@ -1,4 +1,4 @@
-"""The words and names by which a memory is names, made in one way for memories and prompts."""
+"""The words and names by which a memory is found, made in one way for memories and prompts."""
 
 import math
 import re

@@ -27,8 +27,8 @@ def imported(run, shop, curator):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_file_is_shown_however_it_was_saved(imported, encoding):
     path, lines = imported
-    path.write_bytes("# Names\r\n\r\n- Use café names.".encode(encoding))
-    assert lines() == {1: "# Names", 2: "", 3: "- Use café names."}
+    path.write_bytes("- Be brief.\r\n\r\n- Use café names.".encode(encoding))
+    assert lines() == {1: "- Be brief.", 2: "", 3: "- Use café names."}
 
 
 def test_the_end_of_a_key_that_starts_further_up_is_masked(imported):

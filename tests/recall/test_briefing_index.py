@@ -4,7 +4,7 @@ import re
 import pytest
 
 from curator.formats.gist import gist_of
-from curator.hooks.mcp_tools import Tools
+from curator.hooks.mcp_tools import Caller, Tools
 from curator.memory.model import Kind, Verb
 from curator.memory.proposal import Proposal
 from curator.review import verdicts
@@ -54,7 +54,7 @@ def test_a_named_memory_still_comes_whole_with_a_prompt_or_by_its_id(
     other = fill(0, 60)[0]
     assert "need warming" not in hook("SessionStart")
     assert "need warming" in hook("UserPromptSubmit", prompt="flux capacitors")
-    answer = Tools(home, shop).recall(f"{named.id}, {other.id}")
+    answer = Tools(home, shop).run("recall", {"query": f"{named.id}, {other.id}"}, Caller("", {}))
     assert re.findall("need warming|end0", answer) == ["need warming", "end0"]
 
 

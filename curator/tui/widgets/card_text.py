@@ -61,7 +61,7 @@ def heading(
 
 
 def _location(memory: Memory, in_place: card_file.Found, state: ListState) -> str | None:
-    """`CLAUDE.md:88`, for a rule from a file."""
+    """`AGENTS.md:88`, for a rule from a file."""
     original = memory.original
     if original is None or not memory.stands_in_file:
         return None

@@ -20,7 +20,7 @@ _FILTER_TERMS = {
     "kind:fact": "Of that kind",
     "tag:ci": "With that tag",
     "file:src/": "About such a file",
-    "from:CLAUDE.md": "Brought in by such a file",
+    "from:AGENTS.md": "Brought in by such a file",
     "is:flagged": "Also conflict, stale, doubted, pinned, global, unassigned, rejected, expired",
     "older:90d": "At least that old",
 }
