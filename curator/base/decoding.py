@@ -5,14 +5,11 @@ import re
 from curator.base import log
 from curator.base.errors import InputError
 
-_UNUSUAL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x1f\ufeff\ufffd]")
 _LINE_END = re.compile(r"\r{1,2}\n|\r")
 
 
 def encoding_of(content: bytes) -> str:
     """The name of the codec for a file. Text that starts like an image ("BM25") gets none."""
-    if _is_plain_utf8(content):
-        return "utf-8"
     import chardet  # Loading its models takes about 70 ms.
 
     result = chardet.detect(
@@ -23,12 +20,6 @@ def encoding_of(content: bytes) -> str:
         compat_names=False,
     )
     return result["encoding"] or "utf-8"
-
-
-def _is_plain_utf8(content: bytes) -> bool:
-    """Whether it is UTF-8 with no byte order mark and no control characters, as most files are."""
-    text = content.decode(errors="replace")
-    return _UNUSUAL_CHARACTER.search(text) is None
 
 
 def is_wide(encoding: str) -> bool:

@@ -1,6 +1,7 @@
 """Finds the memories that are closest to a proposal. They are only ever shown, never merged."""
 
 import math
+import threading
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cache, partial
@@ -41,8 +42,10 @@ class Neighbour(NamedTuple):
 class Neighbours:
     """Caches its work, so that it is cheap to ask again. Not safe to share between threads."""
 
-    def __init__(self, home: Home) -> None:
+    def __init__(self, home: Home, is_quiet: threading.Event | None = None) -> None:
+        """Work on a whole project is done only while `is_quiet` is set, as it would slow keys."""
         self._home = home
+        self._is_quiet = is_quiet
         self._indexes: dict[Place, SimilarityIndex] = {}
         self._indexed_memories: dict[Place, Mapping[str, Memory]] = {}
         self._answers: dict[Hashable, list[str]] = {}
@@ -89,6 +92,8 @@ class Neighbours:
         indexed = self._indexed_memories.get(place, {})
         if indexed is not memories:
             for memory in changed_records(indexed, memories):
+                if self._is_quiet and not indexed:
+                    self._is_quiet.wait()
                 if memory.place == place and _is_comparable(memory):
                     index.put(memory)
                 else:
@@ -116,6 +121,9 @@ class Neighbours:
         self._answers[question] = _closest(proposal, by_words, by_meaning)
         return self._answers[question]
 
+    def _has_time(self) -> bool:
+        return self._is_quiet is None or self._is_quiet.is_set()
+
     def _by_meaning(
         self, proposal: Memory, indexes: Sequence[SimilarityIndex], likeliest: Iterable[str]
     ) -> dict[str, float]:
@@ -124,7 +132,7 @@ class Neighbours:
         model = embedder.load(self._home.model)
         known: dict[str, bytes] = {}
         for index in indexes:
-            index.embed(model.packed, (proposal.id, *likeliest))
+            index.embed(model.packed, (proposal.id, *likeliest), self._has_time)
             known |= index.vectors
         own = known.get(proposal.id) or model.packed(keywords.subject(vars(proposal)))
         cosines = embedder.unpacked(list(known.values())) @ embedder.unpacked([own])[0]

@@ -28,8 +28,8 @@ class SimilarityIndex:
     def is_embedded(self) -> bool:
         return len(self.vectors) == len(self.words)
 
-    def embed(self, pack: Callable[[str], bytes], first: Iterable[str]) -> None:
-        """Add some of the vectors that are lacking, those of the `first` ids before any other."""
+    def embed(self, pack: Callable[[str], bytes], first: Iterable[str], has_time: Callable[[], bool]) -> None:
+        """Add some of the vectors that are lacking: of the `first` ids, then as time allows."""
         if self.is_embedded:
             return
         lacking = self.words.keys() - self.vectors.keys()
@@ -38,7 +38,7 @@ class SimilarityIndex:
         for memory_id in dict.fromkeys((*urgent, *lacking)):
             if packed := self._published().get(self._digests[memory_id]):
                 self.vectors[memory_id] = packed
-            elif budget:
+            elif budget and (memory_id in urgent or has_time()):
                 budget -= 1
                 self.vectors[memory_id] = pack(keywords.subject(vars(self._memories[memory_id])))
         self.revision += 1

@@ -53,4 +53,4 @@ class Neighbourhood:
     def _neighbours(self) -> "Neighbours":
         from curator.checks.neighbours import Neighbours
 
-        return Neighbours(self._background.curator.home)
+        return Neighbours(self._background.curator.home, self._background.keyboard_is_quiet)

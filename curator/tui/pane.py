@@ -85,6 +85,7 @@ class Pane(Screen[None]):
         self.card = Card(self.state, keymap, background)
         self.survey = Survey(self.state, self.card.neighbourhood, background)
         self._quiet_timer: asyncio.TimerHandle | None = None
+        self._end_of_keys: asyncio.TimerHandle | None = None
         self._counted_in: Snapshot | None = None
         """The snapshot for which `state.unapplied` was last worked out."""
         self.filter_line = FilterLine(self.state)
@@ -227,9 +228,19 @@ class Pane(Screen[None]):
     async def action_run(self, name: str) -> None:
         self._is_untouched = False
         self.survey.pause()
+        self._hold_back_lookups()
         if name not in REASON_ACTIONS:
             self.state.just_rejected = ()
         await self.perform(lambda: self.keymap.actions[name].run(self))
+
+    def _hold_back_lookups(self) -> None:
+        """Python runs one thread at a time, so a busy one would delay the keys that follow."""
+        is_quiet = self.background.keyboard_is_quiet
+        is_quiet.clear()
+        if self._end_of_keys:
+            self._end_of_keys.cancel()
+        loop = asyncio.get_running_loop()
+        self._end_of_keys = loop.call_later(_SECONDS_UNTIL_QUIET, is_quiet.set)
 
     async def perform(self, step: Callable[[], Awaitable[None] | None]) -> None:
         """Run something for the user, and show its result or why it failed."""

@@ -53,6 +53,8 @@ class Workers:
     def __init__(self, curator: Curator) -> None:
         self.curator = curator
         self.lookups = ThreadPoolExecutor(max_workers=1, thread_name_prefix="lookups")
+        self.keyboard_is_quiet = threading.Event()
+        self.keyboard_is_quiet.set()
         self._writer = ThreadPoolExecutor(max_workers=1, thread_name_prefix="writer")
         self._threads: list[threading.Thread] = []
         self._jobs: queue.SimpleQueue[Job | None] = queue.SimpleQueue()
@@ -113,6 +115,7 @@ class Workers:
     def close(self) -> list[CuratorError]:
         """Wait until every write is on disk and published. Returns the failures never shown."""
         self._stop.set()
+        self.keyboard_is_quiet.set()
         self._jobs.put(None)
         self._writer.shutdown()
         self.lookups.shutdown(wait=False, cancel_futures=True)
