@@ -39,7 +39,7 @@ EVENTS = {
     "start": {"hook_event_name": "SessionStart", "source": "startup"},
     "prompt": {
         "hook_event_name": "UserPromptSubmit",
-        "prompt": "the back-end test suite is slow again and times out on CI, can you see why?",
+        "prompt": "the gen-diff job fails since I regenerated the protobuf stubs, can you see why?",
     },
     "file": {"hook_event_name": "PostToolUse", "tool_input": {"file_path": "src/part7/file7.py"}},
     "before a write": {

@@ -144,6 +144,14 @@ def release_detached_lock() -> None:
     os.open(os.devnull, os.O_RDONLY)
 
 
+def release_free_memory() -> None:
+    """The GNU C library keeps what a large write has freed, for each thread, until it is asked."""
+    import ctypes
+
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)
+
+
 def kill_process_group(leader: int) -> None:
     """End a process that was started in a new session, with all its children."""
     os.killpg(leader, _SIGKILL)

@@ -12,7 +12,7 @@ from curator.base.hashing import digest
 from curator.capture.bookmarks import TranscriptScan
 from curator.capture.distillers.distiller import Finding
 from curator.instructions.known_rules import Instructions
-from curator.memory import dates, lifecycle
+from curator.memory import dates, lifecycle, named_commands
 from curator.memory.model import (
     MAX_MEMORY_BYTES,
     Flag,
@@ -155,6 +155,9 @@ def _proposal(
         commit=session.commit,
         files=distinct(path for path in finding.files if _is_inside(path, context)),
         recall_when=distinct(finding.recall_when),
+        commands=()
+        if finding.kind is Kind.PROGRESS
+        else tuple(named_commands.suggested(finding.text)),
         replaces=finding.replaces,
         source=Source(
             session_id=session.id,

@@ -28,7 +28,9 @@ class SimilarityIndex:
     def is_embedded(self) -> bool:
         return len(self.vectors) == len(self.words)
 
-    def embed(self, pack: Callable[[str], bytes], first: Iterable[str], has_time: Callable[[], bool]) -> None:
+    def embed(
+        self, pack: Callable[[str], bytes], first: Iterable[str], has_time: Callable[[], bool]
+    ) -> None:
         """Add some of the vectors that are lacking: of the `first` ids, then as time allows."""
         if self.is_embedded:
             return

@@ -11,7 +11,7 @@ from curator.base.errors import CuratorError
 T = TypeVar("T")
 
 _KEPT = 16
-_MOST_WAITING = 2
+_MAX_WAITING = 2
 
 
 class Lookups(Generic[T]):
@@ -26,7 +26,7 @@ class Lookups(Generic[T]):
         future = self._asked.get(question)
         if future is None or future.cancelled():
             waiting = [each for each in self._asked.values() if not each.done()]
-            for overtaken in waiting[: 1 - _MOST_WAITING]:
+            for overtaken in waiting[: 1 - _MAX_WAITING]:
                 overtaken.cancel()
             future = self._asked[question] = self._thread.submit(answer)
             future.add_done_callback(partial(_announce, self._ready))

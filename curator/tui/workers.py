@@ -12,7 +12,7 @@ from functools import partial
 from typing import Any, Generic, TypeVar
 
 from curator.app import Step, Synced, Syncer
-from curator.base import files, log
+from curator.base import files, log, platform
 from curator.base.errors import CuratorError
 from curator.base.home import abbreviate
 from curator.base.words import count
@@ -184,6 +184,7 @@ class Workers:
                     for message in _reports(self._syncer.sync(step)):
                         report(message)
                 self._wake_worker()
+                platform.release_free_memory()
             except CuratorError as error:
                 if str(error) != last_failure:
                     last_failure = str(error)

@@ -269,6 +269,13 @@ def test_recent_verdicts_and_their_reasons_steer_the_request(
     assert "rejected, as only mattered then: The user asked for a summary." in steering
 
 
+def test_a_lesson_is_about_the_commands_that_it_names(server, session, run, stored):
+    lesson = SHIPPING | {"text": "Run `make release` only on Tuesdays."}
+    server.replies.append(message(lesson))
+    run("capture", session, "--yes")
+    assert stored()[lesson["text"]]["commands"] == ["make release"]
+
+
 GUESS = {"kind": "fact", "text": "The cache breaks the build.", "quote": "It is the cache."}
 CAUSE = {"kind": "fact", "text": "The clock breaks the build.", "quote": "It was the clock."}
 DIAGNOSIS = [user("Why? " * 50), agent("It is the cache.")]
