@@ -20,7 +20,7 @@ from curator.recall.search_index import SearchIndex
 from curator.review import corrections, evidence, stop_rules, verdicts
 from curator.review.curator import Curator
 
-_MOST_FOUND = 8
+_MAX_FOUND = 8
 _LOWEST_SCORE = 0.7
 """An agent that asks can bear weaker matches than one that is interrupted."""
 _PROPOSED = "Proposed. The user will review it, and until then no agent is given it."
@@ -121,4 +121,4 @@ def _answer(search_index: SearchIndex, query: str) -> Delivery:
         return pack(whole, max_note_bytes=3 * MAX_MEMORY_BYTES, budget=4 * MAX_MEMORY_BYTES)
     found = (note for note, score in ranking.scored(search_index, query) if score >= _LOWEST_SCORE)
     tied = search_index.linked_to([query]) if re.fullmatch(r"\S*[./]\S+", query) else []
-    return pack(list(dict.fromkeys((*tied, *found)))[:_MOST_FOUND])
+    return pack(list(dict.fromkeys((*tied, *found)))[:_MAX_FOUND])

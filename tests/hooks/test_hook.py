@@ -158,6 +158,14 @@ def test_importing_a_hook_compiles_no_pattern_of_ours():
     assert [name for name in compilers if name.startswith("curator")] == []
 
 
+def test_paths_still_become_urls_after_the_quick_import():
+    code = (
+        "from curator import __main__; __main__._import_pathlib_alone(); "
+        "import pathlib; print(pathlib.Path('/a b').as_uri())"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "file:///a%20b\n"
+
+
 def test_a_detached_worker_makes_the_proposals(home, curator, transcript, shop):
     (shop / "curator").mkdir()  # The user's own package of that name must not be run.
     (shop / "curator/__init__.py").write_text("raise SystemExit")
