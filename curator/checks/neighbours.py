@@ -67,8 +67,18 @@ class Neighbours:
             shown[-1] = approved[0]
         return shown
 
+    def by_words(self, proposal: Memory, memories: Mapping[str, Memory]) -> list[Neighbour]:
+        """Conflicts, and the closest by their words. Without the model, it suits a list."""
+        if not _is_comparable(proposal):
+            return []
+        close = {near.memory.id: near for near in self.conflicts_of(proposal, memories)}
+        by_words = _by_words(frozenset(words_of(proposal)), self._indexes_for(proposal, memories))
+        for memory_id in _closest(proposal, by_words, by_meaning={})[:_MAX_SHOWN]:
+            close.setdefault(memory_id, Neighbour(memories[memory_id], None))
+        return list(close.values())
+
     def conflicts_of(self, proposal: Memory, memories: Mapping[str, Memory]) -> list[Neighbour]:
-        """The likely conflicts alone. They need no model, so this suits a whole list."""
+        """The likely conflicts alone."""
         if not _is_comparable(proposal):
             return []
         by_words = _by_words(frozenset(words_of(proposal)), self._indexes_for(proposal, memories))

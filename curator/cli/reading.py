@@ -53,7 +53,9 @@ def list_memories(
     if query.asks_for_conflicts(terms):
         neighbours = Neighbours(curator.home)
         for memory in filter(overlaps.is_live, memories):
-            known.add(memory, overlaps.among(memory, neighbours.of(memory, snapshot.memories)))
+            known.add(
+                memory, overlaps.among(memory, neighbours.by_words(memory, snapshot.memories))
+            )
     memories = [memory for memory in memories if matches_filter(memory)]
     if as_json:
         terminal.show_json([public.as_json(m, snapshot.project_name(m), now) for m in memories])

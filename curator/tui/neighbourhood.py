@@ -49,6 +49,10 @@ class Neighbourhood:
         """Call it on the lookups' thread."""
         return self._neighbours.of(proposal, snapshot.memories)
 
+    def find_by_words(self, proposal: Memory, snapshot: Snapshot) -> "list[Neighbour]":
+        """Likewise, and cheap enough for a whole group."""
+        return self._neighbours.by_words(proposal, snapshot.memories)
+
     @cached_property
     def _neighbours(self) -> "Neighbours":
         from curator.checks.neighbours import Neighbours

@@ -85,5 +85,6 @@ class Survey:
     def _find(self, batch: list[Memory], snapshot: Snapshot) -> list[list[overlaps.Overlap]]:
         """Runs on the lookups' thread."""
         with log.ignoring(CuratorError, because="the card, too, does without neighbours then"):
-            return [overlaps.among(m, self._neighbourhood.find(m, snapshot)) for m in batch]
+            find = self._neighbourhood.find_by_words
+            return [overlaps.among(memory, find(memory, snapshot)) for memory in batch]
         return [[] for _ in batch]
