@@ -53,13 +53,14 @@ STAND_INS = (
         r"|(?:[a-z]{3,}(?:[A-Z][a-z]+)*|[A-Z-]{3,}\d*)\((?:[A-Za-z][A-Za-z.]*\)?|\{.*)",
     ),
     Rule(
-        "attribute", r"(?:[A-Za-z_]+\d?\??\.)+[A-Za-z_]+!?|(?:process|os|env|secrets|var)\.[\w.]+"
+        "attribute",
+        r"[*&]?(?:[A-Za-z_]+\d?\??\.)+[A-Za-z_]+!?|(?:process|os|env|secrets|var)\.[\w.]+",
     ),
     Rule("private-member", r"[#@$][a-z]+(?:[A-Z][a-z]+)+"),
     Rule("constant-name", r"[A-Z][A-Z0-9]*(?:_[A-Z]+\d?)+"),
     Rule("namespaced-key", r"(?:[a-z_]{3,}:){2,}.*"),
     Rule("chinese-or-japanese-words", "[\u3040-\u30ff\u4e00-\u9fff]+"),
-    Rule("option", r"--?[a-z][a-z-]*"),
+    Rule("option", r"--?[a-z][a-z-]*|--[a-z]+\d{0,3}(?:-[a-z]+\d{0,3})*"),
     Rule(
         "command",
         r"(?:p?npm|npx|yarn|bun|make|cargo|go|git|python3?|uv|pip|docker|openssl) .*"

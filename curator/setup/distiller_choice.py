@@ -11,7 +11,7 @@ from curator.base.words import either
 from curator.capture.distillers import clients, table
 from curator.settings import CaptureSettings
 
-QUESTION = "Let your own agent find the lessons in its sessions? (recommended)"
+QUESTION = "Let your agent distil its sessions?"
 
 
 def is_open(capture: CaptureSettings) -> bool:
@@ -33,8 +33,8 @@ def note_offered(home: Home) -> None:
 def explanation(capture: CaptureSettings) -> list[str]:
     """What a yes to QUESTION means, in paragraphs."""
     return [
-        "Without a model, memcurator finds only a few plainly stated rules, and almost none of "
-        "what your agents learn.",
+        "Recommended: your own agent finds the lessons in its sessions. Without a model, "
+        "memcurator finds only a few plainly stated rules.",
         f"What is sent: {_WHAT_IS_SENT}",
         f"Where: through {_routes(clients.usable(capture))}, on your own account or with the "
         "provider that you have set up there. Each session goes only to the client that held it. "
