@@ -16,6 +16,9 @@ class Machine:
         self.home, self.repo = folder / "user", folder / "shop"
         self.repo.mkdir()
         self.clients = {kind.name: kind(self.home, self.repo) for kind in CLIENTS}
+        for client in self.clients.values():
+            # The vendor scanner's rules take seconds to compile, so all tests share them.
+            client.env["KF_RULE_CACHE_DIR"] = str(Path(sys.prefix, "scanner"))
         self.program = self.home / "bin/memcurator"
         self.program.parent.mkdir()
         self.program.symlink_to(Path(sys.executable).with_name("memcurator"))
