@@ -32,7 +32,7 @@ def terms(text: str) -> set[str]:
 def _terms_of(word: str) -> tuple[str, ...]:
     if word[0] >= "\u3040":  # Japanese, Chinese or Korean.
         return tuple(word[start : start + 2] for start in range(max(1, len(word) - 1)))
-    return (stem(word),)
+    return (word if word.isdigit() else stem(word),)
 
 
 def has_negation(text: str) -> bool:
