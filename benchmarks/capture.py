@@ -14,7 +14,7 @@ from pathlib import Path
 from curator.agents.sessions import open_transcript
 from curator.base.errors import InputError
 from curator.capture.distillers.distiller import DistillJob
-from curator.capture.distillers.rules import RulesDistiller, sentences, statements
+from curator.capture.distillers.rules import RulesDistiller, sentences, user_statements
 from curator.guard import hidden
 from curator.guard.guard import Guard
 from curator.transcripts.turn import Role, Turn
@@ -62,7 +62,7 @@ def distil(path):
 
 def found_by(finding):
     first_sentence = next(iter(sentences.split(finding.quote)), "")
-    statement = statements.classify(first_sentence, is_correcting=True)
+    statement = user_statements.classify(first_sentence, is_correcting=True)
     return statement.phrase.id if statement else finding.kind
 
 
@@ -73,7 +73,7 @@ def measure_recall(messages):
             for message in messages
             if message["label"] == label
         ]
-        found = sum(any(statements.find(turn)) for turn in turns)
+        found = sum(any(user_statements.find(turn)) for turn in turns)
         print(f"{label}: a proposal from {found} of {len(turns)} ({found / len(turns):.1%})")
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from curator.base.decoding import decode
 from curator.base.errors import InputError
-from curator.formats.markdown_rules import Document
+from curator.formats.rules.document import Document
 from curator.guard import hidden, override, vendors
 from curator.guard.guard import Guard
 from curator.memory.model import Flag

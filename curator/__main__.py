@@ -20,9 +20,9 @@ def main() -> None:
     os.environ.setdefault("ESCDELAY", "25")  # Textual waits 100 ms for what follows an Esc.
 
     if "status" in sys.argv or "mcp" in sys.argv:
-        from curator.hooks import shortcuts
+        from curator.hooks import fast_commands
 
-        shortcuts.run_if_plain(sys.argv[1:])
+        fast_commands.run_if_plain(sys.argv[1:])
 
     from curator.cli.main import memcurator
 

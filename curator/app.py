@@ -27,7 +27,7 @@ from curator.settings import Settings
 if TYPE_CHECKING:
     from curator.capture.capture import Captured
     from curator.importing.backup import Backup
-    from curator.importing.watching import MemoryWatch, WatchResult
+    from curator.importing.memory_watch import MemoryWatch, WatchResult
     from curator.inbox.inbox import Arrivals, Inbox
     from curator.team.incoming import TeamArrivals
 
@@ -127,7 +127,7 @@ class Syncer:
 
     @cached_property
     def _memory_watch(self) -> "MemoryWatch":
-        from curator.importing.watching import MemoryWatch
+        from curator.importing.memory_watch import MemoryWatch
 
         return MemoryWatch(self._curator)
 

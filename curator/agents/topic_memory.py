@@ -11,9 +11,9 @@ from curator.base import log
 from curator.base.errors import InputError
 from curator.formats import memory_index
 from curator.formats.importer import File, Importer, moment, titled
-from curator.formats.markdown_rules import Document
-from curator.formats.rule import Rule
-from curator.formats.rule_kinds import kind_of
+from curator.formats.rules.classifier import kind_of
+from curator.formats.rules.document import Document
+from curator.formats.rules.rule import Rule
 from curator.memory import kinds
 from curator.memory.model import Kind, Source
 from curator.memory.proposal import Proposal

@@ -10,8 +10,8 @@ from curator.applying.source_file import SourceFile
 from curator.base.files import checkout_root
 from curator.base.home import expanded
 from curator.formats.importer import File
-from curator.formats.rule import Rule
-from curator.formats.statements import bare
+from curator.formats.instruction_lines import bare
+from curator.formats.rules.rule import Rule
 from curator.guard.spans import MARKER
 from curator.instructions import locations
 from curator.memory.model import Kind, Lines, Memory, Place, wording

@@ -16,10 +16,10 @@ from curator.applying.source_file import Line, SourceFile
 from curator.applying.splitting import Moved, RuleFile
 from curator.base.errors import InputError, RefusedError
 from curator.base.words import REDACTED, count
-from curator.formats import rule_files
-from curator.formats.rule import Rule
-from curator.formats.rule_files import Patterns, RuleFormat
-from curator.formats.statements import bare
+from curator.formats import rule_folders
+from curator.formats.instruction_lines import bare
+from curator.formats.rule_folders import Patterns, RuleFormat
+from curator.formats.rules.rule import Rule
 from curator.memory.model import Memory, Original
 from curator.memory.traversal import all_text
 
@@ -176,7 +176,7 @@ class _FilePlanner:
         if self._readers is None or not self._outcomes.can_move(memory):
             return False
         patterns = loading.unless_everything(
-            rule_files.patterns_of(self._readers.root, memory.files)
+            rule_folders.patterns_of(self._readers.root, memory.files)
         )
         if not (patterns and self._formats):
             self._held_back += bool(patterns and self._obstacle)

@@ -8,7 +8,7 @@ from curator.applying.source_file import FileEdit, Line, text_of
 from curator.base import log
 from curator.base.errors import InputError
 from curator.formats.importer import File, with_rule
-from curator.formats.rule_finder import RuleFinder
+from curator.formats.rules.finder import RuleFinder
 from curator.importing import imports
 from curator.memory.model import Lines, Memory, Original
 from curator.memory.text import normalise

@@ -10,10 +10,10 @@ from curator.applying.source_file import Line, SourceFile
 from curator.base.errors import RefusedError
 from curator.base.words import MASKED
 from curator.formats import memory_markdown
-from curator.formats.markdown_blocks import LIST_MARKER, without_marker
-from curator.formats.rule import HEADING_SEPARATOR, Rule, rule_of
-from curator.formats.rule_finder import says
-from curator.formats.statements import bare
+from curator.formats.instruction_lines import bare
+from curator.formats.rules.blocks import LIST_MARKER, without_marker
+from curator.formats.rules.finder import says
+from curator.formats.rules.rule import HEADING_SEPARATOR, Rule, rule_of
 from curator.guard.hidden import visible
 from curator.memory.model import Memory
 from curator.memory.text import normalise_lines

@@ -12,10 +12,10 @@ from curator.base.decoding import exact_encoding
 from curator.base.errors import InputError
 from curator.base.home import abbreviate
 from curator.base.user_files import UserFile
-from curator.formats import markdown_rules
 from curator.formats.importer import MAX_FILE_BYTES
-from curator.formats.rule import Rule
-from curator.formats.rule_finder import RuleFinder
+from curator.formats.rules import document
+from curator.formats.rules.finder import RuleFinder
+from curator.formats.rules.rule import Rule
 from curator.memory.model import Lines
 
 _BYTE_ORDER_MARK = "\ufeff"
@@ -129,7 +129,7 @@ class SourceFile:
     @cached_property
     def _generated(self) -> set[int]:
         """The lines of an export of ours, which may lie between a rule and its code."""
-        body = markdown_rules.body_of(self.text).split("\n")
+        body = document.body_of(self.text).split("\n")
         numbers = range(1, len(self.lines) + 1)
         blanked = [n for n in numbers if not body[n - 1].strip() and not self.is_blank(n)]
         return set(blanked)

@@ -11,11 +11,11 @@ from curator.applying.readers import Readers, is_made_for
 from curator.applying.source_file import Line, SourceFile, text_of
 from curator.base.errors import RefusedError
 from curator.base.words import either
-from curator.formats import rule_files
-from curator.formats.markdown_rules import Document
-from curator.formats.rule import Rule
-from curator.formats.rule_files import Patterns, RuleFormat
-from curator.formats.statements import bare
+from curator.formats import rule_folders
+from curator.formats.instruction_lines import bare
+from curator.formats.rule_folders import Patterns, RuleFormat
+from curator.formats.rules.document import Document
+from curator.formats.rules.rule import Rule
 from curator.instructions import locations
 from curator.memory.model import Lines
 
@@ -109,7 +109,7 @@ def _is_named(source: SourceFile, rule: Rule, heading: Lines) -> bool:
 
 
 def _paths(root: Path, rule_format: RuleFormat, patterns: Patterns) -> Iterator[Path]:
-    name = rule_files.file_name(patterns[0])
+    name = rule_folders.file_name(patterns[0])
     folder = root / rule_format.folder
     yield folder / f"{name}{rule_format.suffix}"
     for number in count(2):

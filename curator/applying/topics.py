@@ -9,7 +9,7 @@ from curator.applying.source_file import Line, SourceFile
 from curator.formats import front_matter, memory_index
 from curator.formats.fields import Fields
 from curator.formats.importer import File
-from curator.formats.rule import Rule
+from curator.formats.rules.rule import Rule
 from curator.importing import imports
 from curator.memory.model import Lines
 

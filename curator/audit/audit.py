@@ -6,10 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from curator.audit import comparison, loads, references, rule_files, secrets, staleness
+from curator.audit import audited_files, comparison, loads, references, secrets, staleness
+from curator.audit.audited_files import AuditedFile
 from curator.audit.finding import Finding
 from curator.audit.loads import Load
-from curator.audit.rule_files import RuleFile
 from curator.base.errors import GitError, InputError
 from curator.base.files import checkout_root
 from curator.base.git import head_commit
@@ -20,7 +20,7 @@ from curator.guard.guard import Guard
 
 @dataclass
 class Report:
-    files: list[RuleFile] = field(default_factory=list)
+    files: list[AuditedFile] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     """By file and line."""
     silenced: int = 0
@@ -35,7 +35,7 @@ def run(paths: Sequence[Path]) -> Report:
     report = Report()
     guard = Guard(cache=None, mask_personal=False)
     for root, wanted in _by_checkout(paths).items():
-        files, findings = rule_files.read_all(root, wanted)
+        files, findings = audited_files.read_all(root, wanted)
         report.files += files
         with ThreadPoolExecutor(max_workers=1) as executor:  # It mostly waits for git.
             from_checkout = executor.submit(_against_the_checkout, root, files, report.gaps)
@@ -62,11 +62,13 @@ def _by_checkout(paths: Sequence[Path]) -> dict[Path, list[Path]]:
             raise InputError(f"{given} does not exist.")
         path = given.resolve() if given.is_dir() else given.parent.resolve() / given.name
         root = checkout_root(path if path.is_dir() else path.parent)
-        by_root[root] += rule_files.discover(root, path) if path.is_dir() else [path]
+        by_root[root] += audited_files.discover(root, path) if path.is_dir() else [path]
     return by_root
 
 
-def _against_the_checkout(root: Path, files: Sequence[RuleFile], gaps: list[str]) -> list[Finding]:
+def _against_the_checkout(
+    root: Path, files: Sequence[AuditedFile], gaps: list[str]
+) -> list[Finding]:
     tree = None
     stale: list[Finding] = []
     broken: list[Finding] = []

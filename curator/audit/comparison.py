@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
+from curator.audit.audited_files import AuditedFile, AuditedRule
 from curator.audit.finding import Fault, Finding
 from curator.audit.loads import Load
-from curator.audit.rule_files import AuditedRule, RuleFile
 from curator.checks import pairs
 
 _MIN_WORDS = 2
@@ -14,14 +14,14 @@ _MAX_REPEATS_LISTED = 5
 
 
 def repeats_and_contradictions(
-    root: Path, files: Sequence[RuleFile], loads: Sequence[Load]
+    root: Path, files: Sequence[AuditedFile], loads: Sequence[Load]
 ) -> Iterator[Finding]:
     """Projects keep the same rules in a file for each agent. Those may repeat, but must agree."""
     readers = {file.path: _agents_starting_with(file, loads) for file in files}
     for group in _comparable(files, readers):
         rules = [(file, rule) for file in group for rule in file.rules if _is_worth_comparing(rule)]
         texts = [rule.text for _, rule in rules]
-        repeats: dict[tuple[RuleFile, RuleFile], list[Finding]] = defaultdict(list)
+        repeats: dict[tuple[AuditedFile, AuditedFile], list[Finding]] = defaultdict(list)
         for pair in pairs.find(texts, [file.path for file, _ in rules]):
             first_file, first = rules[pair.earlier]
             file, rule = rules[pair.later]
@@ -51,7 +51,7 @@ def _summed_up(repeats: list[Finding]) -> list[Finding]:
     return [first._replace(sentence=sentence)]
 
 
-def _agents_starting_with(file: RuleFile, loads: Sequence[Load]) -> set[str]:
+def _agents_starting_with(file: AuditedFile, loads: Sequence[Load]) -> set[str]:
     real_path = file.path.resolve()
     return {
         load.agent.name
@@ -71,8 +71,8 @@ def _are_in_parallel_sections(first: AuditedRule, second: AuditedRule) -> bool:
 
 
 def _comparable(
-    files: Sequence[RuleFile], readers: Mapping[Path, set[str]]
-) -> list[list[RuleFile]]:
+    files: Sequence[AuditedFile], readers: Mapping[Path, set[str]]
+) -> list[list[AuditedFile]]:
     """A file for certain paths may differ from the others on purpose, so it stands alone."""
     groups = defaultdict(list)
     for file in files:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from curator.agents import loading, registry
 from curator.agents.agent import Agent
 from curator.agents.loading import LoadedFile, Loader
+from curator.audit.audited_files import AuditedFile
 from curator.audit.finding import Fault, Finding
-from curator.audit.rule_files import RuleFile
 from curator.base.words import count
 
 
@@ -20,7 +20,7 @@ class Load(NamedTuple):
     """Once it touches the files that they are about."""
 
 
-def of_each_agent(root: Path, files: Sequence[RuleFile]) -> list[Load]:
+def of_each_agent(root: Path, files: Sequence[AuditedFile]) -> list[Load]:
     loads = []
     for agent in registry.all_agents():
         loaded = agent.loaded_files(Loader(root, touched=_folders(root, files)))
@@ -29,7 +29,7 @@ def of_each_agent(root: Path, files: Sequence[RuleFile]) -> list[Load]:
     return loads
 
 
-def unread_parts(root: Path, files: Sequence[RuleFile]) -> Iterator[Finding]:
+def unread_parts(root: Path, files: Sequence[AuditedFile]) -> Iterator[Finding]:
     """A limit counts all files from the root down, so each folder with instructions is tried."""
     by_path = {file.path.resolve(): file for file in files}
     for agent in registry.all_agents():
@@ -50,5 +50,5 @@ def unread_parts(root: Path, files: Sequence[RuleFile]) -> Iterator[Finding]:
                     yield file.finding(loaded.content.count(b"\n") + 1, Fault.OVERSIZED, sentence)
 
 
-def _folders(root: Path, files: Sequence[RuleFile]) -> list[Path]:
+def _folders(root: Path, files: Sequence[AuditedFile]) -> list[Path]:
     return sorted({root, *(file.path.parent for file in files)})

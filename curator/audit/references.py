@@ -4,20 +4,20 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
+from curator.audit.audited_files import AuditedFile
 from curator.audit.finding import Fault, Finding
-from curator.audit.rule_files import RuleFile
 from curator.base import globs
 from curator.base.words import either
 from curator.checks import git_objects
 from curator.checks.tree import Tree
 from curator.checks.wording import is_placeholder
-from curator.formats.markdown_rules import Document
+from curator.formats.rules.document import Document
 from curator.instructions import scopes
 
 _DOCUMENT_ENDINGS = (".md", ".mdc", ".markdown", ".txt")
 
 
-def broken_imports(file: RuleFile, root: Path, tree: Tree | None) -> Iterator[Finding]:
+def broken_imports(file: AuditedFile, root: Path, tree: Tree | None) -> Iterator[Finding]:
     """Only what is plainly a file counts: `@name` is as often a package, a person or a decorator.
 
     A file that is personal or that git ignores may rightly be missing from this machine.
@@ -41,7 +41,7 @@ def broken_imports(file: RuleFile, root: Path, tree: Tree | None) -> Iterator[Fi
         yield file.finding(line, Fault.BROKEN, sentence, subject=globs.bare(name))
 
 
-def idle_globs(file: RuleFile, tree: Tree) -> Iterator[Finding]:
+def idle_globs(file: AuditedFile, tree: Tree) -> Iterator[Finding]:
     """A list of globs often covers kinds of file that the project may get later.
 
     So one is reported only if its folder is missing, or if the whole list matches nothing.

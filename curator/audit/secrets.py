@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from curator.audit.audited_files import AuditedFile
 from curator.audit.finding import Fault, Finding
-from curator.audit.rule_files import RuleFile
 from curator.guard import shapes, values, vendors
 from curator.guard.guard import Guard
 from curator.guard.spans import Span
@@ -15,7 +15,7 @@ _MADE_UP = re.compile(r"(?i)test|dev|local|example|dummy|fake|sample|secret|bad|
 _PASSWORD_FOR_THIS_MACHINE = re.compile(r"@(?:localhost|127\.0\.0\.1|\w+)(?![\w.-])")
 
 
-def secrets_in(file: RuleFile, guard: Guard) -> Iterator[Finding]:
+def secrets_in(file: AuditedFile, guard: Guard) -> Iterator[Finding]:
     text = file.source.text
     for rule_id, span in guard.findings(text):
         if _deserves_a_warning(rule_id, text, span):

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
+from curator.audit.audited_files import AuditedFile, AuditedRule
 from curator.audit.finding import Fault, Finding
-from curator.audit.rule_files import AuditedRule, RuleFile
 from curator.checks import authorship
 from curator.checks.authorship import WrittenLine
 from curator.checks.claims.checker import Statement
@@ -18,7 +18,7 @@ _HISTORY_TIMEOUT_SECONDS = 30
 _MAX_LINES_OF_A_SHORT_RULE = 3
 
 
-def stale_rules(tree: WorkingTree, files: Sequence[RuleFile]) -> tuple[list[Finding], bool]:
+def stale_rules(tree: WorkingTree, files: Sequence[AuditedFile]) -> tuple[list[Finding], bool]:
     """Also returns whether the history took too long to read. Raises GitError if git fails."""
     with ThreadPoolExecutor(max_workers=4) as executor:
         paths = [file.path for file in files]
@@ -52,7 +52,7 @@ def stale_rules(tree: WorkingTree, files: Sequence[RuleFile]) -> tuple[list[Find
     return findings, examination.is_cut_off
 
 
-def _with_line(concern: Concern, file: RuleFile, rule: AuditedRule) -> str:
+def _with_line(concern: Concern, file: AuditedFile, rule: AuditedRule) -> str:
     """In a long rule, such as a list, the sentence says which line is meant."""
     if len(rule.lines.numbers) > _MAX_LINES_OF_A_SHORT_RULE:
         for words in (*INLINE_CODE.findall(concern.sentence)[:1], concern.subject):

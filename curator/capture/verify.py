@@ -12,7 +12,7 @@ from curator.capture.distillers import budget, table
 from curator.capture.distillers.distiller import DistillError
 from curator.capture.verify_prompt import Case, Objection
 from curator.checks.branches import Branches
-from curator.checks.excerpts import Excerpts
+from curator.checks.repository_passages import RepositoryPassages
 from curator.checks.tree import Tree
 from curator.instructions import locations
 from curator.memory.model import Kind, Memory, Place, Source, Status
@@ -34,9 +34,9 @@ def prepare(curator: Curator, place: Place) -> list[Question]:
     """What would be sent: the memories that the repository has something to say about."""
     asking.require_model(curator, "Verifying")
     snapshot = curator.read()
-    excerpts = _excerpts(curator, place)
+    passages = _passages(curator, place)
     memories = [m for m in snapshot.memories.values() if m.place == place and _is_in_question(m)]
-    cases = [Case(memory, excerpts.about(memory)) for memory in memories]
+    cases = [Case(memory, passages.about(memory)) for memory in memories]
     questions = [
         Question(batch, curator.mask("\n".join(case.line for case in batch)))
         for batch in verify_prompt.batches([case for case in cases if case.evidence])
@@ -77,7 +77,7 @@ def _is_in_question(memory: Memory) -> bool:
     return is_lasting and not memory.doubts
 
 
-def _excerpts(curator: Curator, place: Place) -> Excerpts:
+def _passages(curator: Curator, place: Place) -> RepositoryPassages:
     snapshot = curator.read()
     project = snapshot.projects.get(place)
     roots = checkouts_of(curator.home, project) if project and project.paths else []
@@ -86,7 +86,7 @@ def _excerpts(curator: Curator, place: Place) -> Excerpts:
         raise RefusedError(f"There is no git repository for {snapshot.place_name(place)}.")
     root = branches.root
     guides = [path.relative_to(root).as_posix() for path in locations.instruction_files(root)]
-    return Excerpts(Tree(root, branches.trunk_tip), guides, curator.mask)
+    return RepositoryPassages(Tree(root, branches.trunk_tip), guides, curator.mask)
 
 
 def _proposal(objection: Objection) -> Proposal:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from curator.capture.distillers import answer, pieces
 from curator.capture.distillers.distiller import Task
-from curator.checks.excerpts import Excerpt
+from curator.checks.repository_passages import RepositoryPassage
 from curator.memory.base import Model
 from curator.memory.model import Memory, wording
 from curator.transcripts.harness import DISTILLING_MARK
@@ -45,7 +45,7 @@ For each untrue memory give:
 
 class Case(NamedTuple):
     memory: Memory
-    evidence: list[Excerpt]
+    evidence: list[RepositoryPassage]
 
     @property
     def line(self) -> str:
@@ -53,14 +53,14 @@ class Case(NamedTuple):
             "id": self.memory.id,
             "date": f"{self.memory.as_of:%F}",
             "text": self.memory.text,
-            "evidence": [excerpt._asdict() for excerpt in self.evidence],
+            "evidence": [passage._asdict() for passage in self.evidence],
         }
         return json.dumps(fields, ensure_ascii=False)
 
 
 class Objection(NamedTuple):
     memory: Memory
-    quoted: Excerpt
+    quoted: RepositoryPassage
     reason: str
     text: str
     """What would take its place. Empty if nothing would."""
@@ -92,5 +92,5 @@ def objections(text: str, sent: Sequence[Case]) -> Iterator[Objection]:
         sources = [source for source, passage in case.evidence if quote in wording(passage)]
         if sources and len(new_text) <= answer.MAX_TEXT_CHARACTERS:
             del unanswered[objection.id]
-            quoted = Excerpt(sources[0], objection.quote.strip())
+            quoted = RepositoryPassage(sources[0], objection.quote.strip())
             yield Objection(case.memory, quoted, objection.reason, new_text)

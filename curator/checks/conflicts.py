@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from curator.agents import registry
 from curator.base.words import shorten
-from curator.checks import statements, vocabulary
-from curator.checks.statements import Sort, Statement, Token
+from curator.checks import rule_parser, vocabulary
+from curator.checks.rule_parser import ParsedRule, Sort, Token
 from curator.memory.terms import terms
 
 _SHARED_WORDS_PER_DIFFERENCE = 5
@@ -51,8 +51,8 @@ def hint(old: str, new: str, *, side_by_side: bool = False) -> str | None:
     Rules stand `side_by_side` if they are in one file at one time. Their author meant both, so a
     different path or name is then only another item of a list.
     """
-    before = statements.read(old)
-    after = statements.read(new)
+    before = rule_parser.parse(old)
+    after = rule_parser.parse(new)
     if not _are_about_the_same(before, after):
         return None
     if _is_opposite(before, after, side_by_side) or _is_reversed(before, after):
@@ -64,15 +64,15 @@ def hint(old: str, new: str, *, side_by_side: bool = False) -> str | None:
 
 def is_repeat(first: str, second: str) -> bool:
     """Whether the two say the same, in the same words but for their order and the small ones."""
-    one = statements.read(first)
-    other = statements.read(second)
+    one = rule_parser.parse(first)
+    other = rule_parser.parse(second)
     if (one.keys, one.negated) != (other.keys, other.negated):
         return False
     is_whole_rule = len(one.keys) >= _MIN_WORDS_OF_A_REPEAT or first == second
     return is_whole_rule and _are_about_the_same(one, other) and not _is_reversed(one, other)
 
 
-def _are_about_the_same(before: Statement, after: Statement) -> bool:
+def _are_about_the_same(before: ParsedRule, after: ParsedRule) -> bool:
     """False if each names a subject or a case that the other does not, such as `Backend`."""
     old_headings = terms(before.headings)
     new_headings = terms(after.headings)
@@ -91,7 +91,7 @@ def _are_about_the_same(before: Statement, after: Statement) -> bool:
     return not (old_subject and new_subject)
 
 
-def _languages_covered(rule: Statement) -> set[str]:
+def _languages_covered(rule: ParsedRule) -> set[str]:
     subjects = {token.key for token in rule.tokens if not _is_value(token)}
     return subjects & vocabulary.LANGUAGES
 
@@ -100,7 +100,7 @@ def _agents_named(keys: set[str]) -> set[str]:
     return {name for name in registry.NAMES for key in keys if name in key}
 
 
-def _is_opposite(before: Statement, after: Statement, side_by_side: bool) -> bool:
+def _is_opposite(before: ParsedRule, after: ParsedRule, side_by_side: bool) -> bool:
     opposed = vocabulary.opposed(_said_only_by(before, after), _said_only_by(after, before))
     is_negated = _denies(before, after, opposed) or _denies(after, before, opposed)
     if bool(opposed) == is_negated:  # Both at once cancel out: "not enabled" is "disabled".
@@ -113,7 +113,7 @@ def _is_opposite(before: Statement, after: Statement, side_by_side: bool) -> boo
     return _is_otherwise_the_same(before, after, len(shared), differences, side_by_side)
 
 
-def _said_only_by(one: Statement, other: Statement) -> set[str]:
+def _said_only_by(one: ParsedRule, other: ParsedRule) -> set[str]:
     """Without the keys that pick the subject, as `public` does in "public functions"."""
     return {
         token.key
@@ -122,14 +122,14 @@ def _said_only_by(one: Statement, other: Statement) -> set[str]:
     } - other.keys
 
 
-def _denies(one: Statement, other: Statement, opposed: set[str]) -> bool:
+def _denies(one: ParsedRule, other: ParsedRule, opposed: set[str]) -> bool:
     """Whether nearly all that `one` negates is affirmed by the other."""
     affirmed = other.affirmed | opposed
     denied = one.negated - other.negated
     return bool(denied & affirmed) and len(denied & affirmed) >= 3 * len(denied - affirmed)
 
 
-def _is_reversed(before: Statement, after: Statement) -> bool:
+def _is_reversed(before: ParsedRule, after: ParsedRule) -> bool:
     """Whether one has `A before B` where the other has `B before A` or `A after B`."""
     if (before.keys ^ after.keys) - terms("before after") or before.negated != after.negated:
         return False
@@ -149,7 +149,7 @@ def _in_order(body: str) -> tuple[set[str], set[str]]:
     return (right, left) if match["word"].lower() == "after" else (left, right)
 
 
-def _changed_value(before: Statement, after: Statement, side_by_side: bool) -> _Swap | None:
+def _changed_value(before: ParsedRule, after: ParsedRule, side_by_side: bool) -> _Swap | None:
     swaps, same = _aligned(before.tokens, after.tokens)
     # A second change speaks for another case: 4 spaces in `*.py`, 2 in `*.yml`.
     other_swaps = len({_listed(swap.old) for swap in swaps}) - 1
@@ -223,7 +223,7 @@ def _command(tokens: Sequence[Token]) -> list[Token]:
     return [tool, *(token for token in rest if token.is_code)]
 
 
-def _is_a_correction(swap: _Swap, before: Statement, shared: int) -> bool:
+def _is_a_correction(swap: _Swap, before: ParsedRule, shared: int) -> bool:
     """False for a short rule whose changed value is its subject, or may be one of several."""
     if shared >= _SHARED_WORDS_PER_DIFFERENCE:
         return True
@@ -233,8 +233,8 @@ def _is_a_correction(swap: _Swap, before: Statement, shared: int) -> bool:
 
 
 def _is_otherwise_the_same(
-    before: Statement,
-    after: Statement,
+    before: ParsedRule,
+    after: ParsedRule,
     shared: int,
     differences: tuple[int, int],
     side_by_side: bool,
@@ -248,7 +248,7 @@ def _is_otherwise_the_same(
     return fewer <= _MAX_SYNONYMS and shared >= max(more, _SHARED_WORDS_PER_DIFFERENCE * fewer)
 
 
-def _has_same_label(before: Statement, after: Statement) -> bool:
+def _has_same_label(before: ParsedRule, after: ParsedRule) -> bool:
     is_specific = bool(terms(before.headings) - vocabulary.GENERAL_HEADINGS)
     return is_specific and before.headings == after.headings and "›" not in before.headings
 

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
-from curator.checks import conflicts, statements
+from curator.checks import conflicts, rule_parser
 
 _MIN_SHARE_OF_WORDS = 0.3
 """Two rules that have less in common are not compared."""
@@ -44,7 +44,7 @@ def _earlier_and_alike(texts: Sequence[str]) -> Iterator[list[int]]:
     holders: defaultdict[str, list[int]] = defaultdict(list)
     sizes: list[int] = []
     for position, text in enumerate(texts):
-        keys = statements.read(text).keys
+        keys = rule_parser.parse(text).keys
         shared = Counter[int]()
         for key in keys:
             shared.update(holders[key])

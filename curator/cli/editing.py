@@ -8,7 +8,7 @@ from curator import redact
 from curator.applying import apply
 from curator.base import editor
 from curator.base.words import count, either
-from curator.cli import applying, common, stopping, terminal
+from curator.cli import applying, common, stop_rule_report, terminal
 from curator.cli.completion import complete_id
 from curator.guard.redaction import RedactionTarget
 from curator.memory import traversal
@@ -102,9 +102,9 @@ def _show_what_would_stop(curator: Curator, memories: list[Memory], changes: ver
             stop_rules.check(rule)
             rules.append(rule)
     for rule in rules:
-        stopping.preview(curator, changes.place or rule.place, rule.commands, rule.files)
+        stop_rule_report.preview(curator, changes.place or rule.place, rule.commands, rule.files)
     if rules:
-        stopping.confirm(curator)
+        stop_rule_report.confirm(curator)
 
 
 def _require_one(memories: list[Memory]) -> None:

@@ -8,7 +8,7 @@ import click
 from curator import app
 from curator.app import Step
 from curator.base.words import count
-from curator.cli import common, stopping, terminal
+from curator.cli import common, stop_rule_report, terminal
 from curator.cli.verdicts import confirm_flagged
 from curator.memory import dates
 from curator.memory.dates import Expiry
@@ -114,8 +114,8 @@ def add(
         snapshot = curator.store.read()
         here = place or projects.current(snapshot) or Scope.UNASSIGNED
         files = projects.from_root(snapshot, list(proposal.files))
-        stopping.preview(curator, here, proposal.commands, files)
-        stopping.confirm(curator)
+        stop_rule_report.preview(curator, here, proposal.commands, files)
+        stop_rule_report.confirm(curator)
     (admitted,) = curator.propose([proposal])
     memory = admitted.memory
     terminal.show(memory.id)

@@ -9,7 +9,7 @@ from curator.base import user_files
 from curator.base.user_files import UserFile
 from curator.formats import memory_markdown
 from curator.formats.memory_markdown import Context
-from curator.formats.rule import rule_of
+from curator.formats.rules.rule import rule_of
 from curator.memory.model import Kind, Memory
 from curator.projects.project import Export
 

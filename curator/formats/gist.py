@@ -3,7 +3,7 @@
 import re
 
 from curator.base.words import shorten
-from curator.formats.rule import rule_of
+from curator.formats.rules.rule import rule_of
 from curator.memory.model import Memory
 from curator.memory.terms import has_negation
 from curator.memory.text import without_bold

@@ -14,10 +14,10 @@ from curator.base.errors import InputError, cause
 from curator.base.home import abbreviate
 from curator.formats import front_matter
 from curator.formats.fields import Fields
-from curator.formats.markdown_rules import Document, without_generated
-from curator.formats.rule import Rule
-from curator.formats.rule_finder import MAX_LINE_CHARACTERS
-from curator.formats.rule_kinds import kind_of
+from curator.formats.rules.classifier import kind_of
+from curator.formats.rules.document import Document, without_generated
+from curator.formats.rules.finder import MAX_LINE_CHARACTERS
+from curator.formats.rules.rule import Rule
 from curator.memory import dates
 from curator.memory.model import Kind, Lines, Original, Source
 from curator.memory.proposal import Proposal

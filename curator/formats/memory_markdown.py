@@ -7,7 +7,7 @@ from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from curator.formats import curated
-from curator.formats.rule import HEADING_SEPARATOR, Rule
+from curator.formats.rules.rule import HEADING_SEPARATOR, Rule
 from curator.guard.hidden import visible
 from curator.memory import dates
 from curator.memory.model import Kind, Memory

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from curator.base.words import MASKED
-from curator.guard import labels, override, personal, prose, redaction, shapes
+from curator.guard import labels, override, personal, prose_secrets, redaction, shapes
 from curator.guard.hidden import COLOUR_CODE
 from curator.guard.rules import Finding, apply
 from curator.guard.spans import MARKER, Span, cover, matches, outside
@@ -14,7 +14,7 @@ from curator.guard.vendors import VendorScanner
 from curator.memory import traversal
 from curator.memory.model import Flag, Memory, Redaction
 
-SECRET_RULES = (*shapes.RULES, *labels.RULES, *prose.RULES)
+SECRET_RULES = (*shapes.RULES, *labels.RULES, *prose_secrets.RULES)
 _MIN_TEXT_CHARACTERS = 6
 _MIN_REPEATED_CHARACTERS = 8
 _FLAGS = (Flag.SECRET, Flag.PERSONAL, Flag.OVERRIDE)

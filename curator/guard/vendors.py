@@ -18,7 +18,7 @@ from typing import TYPE_CHECKING
 
 from curator.base import files, platform
 from curator.base.log import ignoring
-from curator.guard import labels, prose, shapes, values
+from curator.guard import labels, prose_secrets, shapes, values
 from curator.guard.rules import Finding, Rule, apply, text_before, unless
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ def _is_unlike_a_token(word: re.Match[str]) -> bool:
     if is_abridged_or_called or _PATH.search(value) or _CONSTANT.fullmatch(value):
         return True
     before = text_before(word, 60)
-    is_named_as_id = _BEFORE_AN_ID.search(before) or prose.NAMES_AN_ID.search(before)
+    is_named_as_id = _BEFORE_AN_ID.search(before) or prose_secrets.NAMES_AN_ID.search(before)
     if is_named_as_id or before.endswith("://"):
         return True
     # Hashes and UUIDs are everywhere, so they count only after a word such as "token".

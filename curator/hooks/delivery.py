@@ -45,11 +45,11 @@ class Sender:
         return self._brief(is_fresh=not event.is_resumed)
 
     def _after_tool(self) -> Delivery:
-        from curator.hooks import stopping
+        from curator.hooks import stop_rules
         from curator.recall import triggers
 
         index, event = self._index, self._event
-        if broken := stopping.rules_against(index, self._agent, event, "count"):
+        if broken := stop_rules.rules_against(index, self._agent, event, "count"):
             with self._context() as context:
                 context.count_breaches(broken, was_stopped=False)
         fixes = triggers.by_output(index, event.output) if event.output else []

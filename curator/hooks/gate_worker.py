@@ -14,10 +14,10 @@ from curator.hooks import gate
 
 def keep(home: Home, request: bytes) -> bool:
     from curator import app
-    from curator.importing import gated
+    from curator.importing import gated_writes
     from curator.memory.model import Via
 
-    return gated.keep(app.open_home(home, Via.AUTO), gated.Call.parse(request))
+    return gated_writes.keep(app.open_home(home, Via.AUTO), gated_writes.Call.parse(request))
 
 
 def main() -> None:

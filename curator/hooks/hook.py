@@ -123,10 +123,10 @@ def _judge_call(
     home: Home, agent: Agent, event: Event, warnings: list[str], allow: Callable[[float], None]
 ) -> bytes:
     """A refusal, or nothing. We never say yes, which would skip the agent's own permissions."""
-    from curator.hooks import gate, stopping
+    from curator.hooks import gate, stop_rules
 
     reason = gate.refusal(home, agent, event, allow) or _ask_index(
-        home, event, warnings, lambda index: stopping.refusal(index, agent, event)
+        home, event, warnings, lambda index: stop_rules.refusal(index, agent, event)
     )
     return agent.render_refusal(event, reason) if reason else b""
 

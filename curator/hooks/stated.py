@@ -7,7 +7,7 @@ from curator.agents.agent import Agent
 from curator.agents.events import Event
 from curator.agents.loading import LoadedFile, Loader
 from curator.base import globs
-from curator.formats.statements import Statements
+from curator.formats.instruction_lines import InstructionLines
 from curator.projects.location import Location
 from curator.recall.notes import Note
 
@@ -25,8 +25,8 @@ class StatedNotes:
             folders.update(loading.folders_among(root, named))
             self.files = agent.loaded_files(Loader(root, event.folder, folders))
         on_demand = [file for file in self.files if file.patterns and _comes_with(file, touched)]
-        self._always = Statements(file.text for file in loading.at_start(self.files))
-        self._with_files = Statements(file.text for file in on_demand)
+        self._always = InstructionLines(file.text for file in loading.at_start(self.files))
+        self._with_files = InstructionLines(file.text for file in on_demand)
 
     def __contains__(self, note: Note) -> bool:
         """A file about some paths stands in only for a note that is about paths too."""

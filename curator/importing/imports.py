@@ -12,7 +12,7 @@ from curator.base.words import count, shorten
 from curator.checks import checking
 from curator.formats import pending
 from curator.formats.importer import MAX_FILE_BYTES, File, Importer, PassedOver
-from curator.importing import following
+from curator.importing import reimport
 from curator.importing.claude_mem import ClaudeMem
 from curator.importing.cligate import CliGate
 from curator.importing.matching import Reading
@@ -44,7 +44,7 @@ class Survey:
     unchanged: int = 0
     problems: list[tuple[Path, str]] = field(default_factory=list)
     passed_over: list[PassedOver] = field(default_factory=list)
-    updates: following.Updates = field(default_factory=following.Updates)
+    updates: reimport.Updates = field(default_factory=reimport.Updates)
 
     @property
     def total(self) -> int:
@@ -80,7 +80,7 @@ def survey(curator: Curator, paths: Sequence[Path] = (), only: Collection[str] =
     stored = curator.store.read()
     chosen = [importer for importer in all_importers() if not only or importer.name in only]
     named = [path.absolute() for path in paths]
-    deleted = following.deleted_files(stored)
+    deleted = reimport.deleted_files(stored)
     if named:
         start = [each for path in named for each in _files_at(path)]
         searched = [path for path in named if _is_project(path)]
@@ -94,7 +94,7 @@ def survey(curator: Curator, paths: Sequence[Path] = (), only: Collection[str] =
     followed = [reading for _, reading in readings if reading.file.is_markdown]
     if not only:
         followed += (Reading(File(path, roots, content=b"")) for path in deleted)
-    found.updates = following.compare(stored, followed)
+    found.updates = reimport.compare(stored, followed)
     for title, reading in readings:
         for item in reading.items:
             if item.is_known:
@@ -144,7 +144,7 @@ def catch_up(curator: Curator, found: Survey) -> list[str]:
     updates = found.updates
     if updates:
         with curator.change() as transaction:
-            following.record(transaction, updates)
+            reimport.record(transaction, updates)
     sentences = []
     if updates.withdrawn:
         outdated = count(len(updates.withdrawn), "proposal")
@@ -182,7 +182,7 @@ def _read_all(
             queue.append(each)
         found.passed_over += file.passed_over
         valid = _valid_proposals(curator, file, proposals, found)
-        items = [following.item(real, proposal, imported) for proposal in valid]
+        items = [reimport.item(real, proposal, imported) for proposal in valid]
         if importer:
             yield importer.title, Reading(file, items, importer.is_topic(file))
         else:

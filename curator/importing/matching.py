@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from curator.formats import rule_wording
 from curator.formats.importer import File
-from curator.formats.markdown_blocks import LIST_MARKER
-from curator.formats.rule import rule_of
-from curator.formats.rule_finder import RuleFinder, says
+from curator.formats.rules import cues
+from curator.formats.rules.blocks import LIST_MARKER
+from curator.formats.rules.finder import RuleFinder, says
+from curator.formats.rules.rule import rule_of
 from curator.memory.model import Lines, Memory, Original, Status, repeat_key, wording
 from curator.memory.proposal import Proposal
 
@@ -131,7 +131,7 @@ def _nearest_context(original: Original) -> str:
 
 def _is_forbidden(original: Original) -> bool:
     titles = (*original.headings, *original.lead.split("\n"))
-    return any(rule_wording.forbids(each) for each in titles if len(each) <= _MAX_TITLE_CHARACTERS)
+    return any(cues.forbids(each) for each in titles if len(each) <= _MAX_TITLE_CHARACTERS)
 
 
 def _is_edited_and_of_unknown_extent(memory: Memory) -> bool:
@@ -144,4 +144,4 @@ def has_lost_a_prohibition(memory: Memory, item: Item) -> bool:
     """The first release could make "Run migrations" of an item under "Never do these"."""
     if original_of(memory).lines is not None or _is_edited_and_of_unknown_extent(memory):
         return False
-    return _is_forbidden(item.original) and not rule_wording.forbids(memory.text)
+    return _is_forbidden(item.original) and not cues.forbids(memory.text)

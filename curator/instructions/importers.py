@@ -9,8 +9,8 @@ from typing import Any
 from curator.agents import registry
 from curator.base.home import abbreviate
 from curator.formats.importer import File, Importer, Link, PassedOver
-from curator.formats.markdown_rules import Document
-from curator.formats.rule_kinds import kinds_of
+from curator.formats.rules.classifier import kinds_of
+from curator.formats.rules.document import Document
 from curator.instructions import locations, scopes
 from curator.memory.model import Kind, Scope
 from curator.memory.proposal import Proposal

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from curator.base.words import count
 from curator.formats.importer import File, Importer, PassedOver
-from curator.formats.markdown_blocks import Markdown, Shape
+from curator.formats.rules.blocks import Markdown, Shape
 from curator.instructions import locations
 from curator.instructions.importers import place_fields
 from curator.memory.model import MAX_MEMORY_BYTES, Kind

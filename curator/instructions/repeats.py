@@ -9,7 +9,7 @@ from curator.agents.loading import LoadedFile, Loader
 from curator.base.user_files import UserFile
 from curator.formats import curated, managed_block
 from curator.formats.export_target import ExportRequest
-from curator.formats.statements import Statements
+from curator.formats.instruction_lines import InstructionLines
 from curator.instructions import targets
 from curator.memory.model import Memory
 from curator.projects.project import Export
@@ -51,7 +51,7 @@ def _said_in(file: LoadedFile, memories: Sequence[Memory], is_export: bool) -> I
     exported = curated.item_checksums(file.content) if is_export else {}
     # What is past an agent's limit counts too. Copying it would push yet more past the limit.
     content = loading.read_file(file.path) if file.dropped else file.content
-    statements = Statements([UserFile(file.path, content).text])
+    statements = InstructionLines([UserFile(file.path, content).text])
     for memory in memories:
         is_loaded_in_time = bool(memory.files) or not file.patterns
         if is_loaded_in_time and (memory.id in exported or statements.include(memory.text)):

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from curator.agents.loading import unless_everything
-from curator.formats import rule_wording
 from curator.formats.fields import Fields
+from curator.formats.rules import cues
 from curator.memory.text import distinct
 
 _COMMENT = re.compile(r"\s+#\s.*")
@@ -27,7 +27,7 @@ def declared(fields: Fields) -> tuple[str, ...]:
 def named_by_headings(headings: Sequence[str], folder: Path, root: Path) -> tuple[str, ...]:
     """The paths in the innermost heading that names any. `folder` is where its file applies."""
     for heading in reversed(headings):
-        if rule_wording.forbids(heading) or _IS_ABOUT_OTHER_FILES.search(heading):
+        if cues.forbids(heading) or _IS_ABOUT_OTHER_FILES.search(heading):
             continue
         if paths := distinct(_paths_in(heading, folder, root)):
             return paths

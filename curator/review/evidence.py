@@ -19,7 +19,7 @@ from curator.memory.terms import terms
 from curator.memory.text import normalise
 from curator.review.curator import Curator
 from curator.transcripts import citing
-from curator.transcripts.citing import Citation, Statement
+from curator.transcripts.citing import Citation, CitationRequest
 from curator.transcripts.prose import gist
 from curator.transcripts.transcript import Transcript
 from curator.transcripts.turn import Turn
@@ -53,11 +53,13 @@ def check(
     curator: Curator, transcript: Transcript, proposals: Sequence[Proposal]
 ) -> list[Proposal]:
     """The proposals with their excerpts, flagged where the transcript does not support them."""
-    claims = [
-        Statement(p.text, p.source.quote or "", p.source.turn, by_user=p.kind is Kind.DIRECTIVE)
+    requests = [
+        CitationRequest(
+            p.text, p.source.quote or "", p.source.turn, by_user=p.kind is Kind.DIRECTIVE
+        )
         for p in proposals
     ]
-    citations = citing.cite(transcript.turns, claims)
+    citations = citing.cite(transcript.turns, requests)
     path = normalise(str(transcript.path)) if transcript.path else None
     checked = []
     for proposal, citation in zip(proposals, citations, strict=True):

@@ -11,7 +11,7 @@ from enum import Enum
 from itertools import takewhile
 from typing import NamedTuple
 
-from curator.formats.rule import rule_of
+from curator.formats.rules.rule import rule_of
 from curator.memory.model import Memory
 
 Order = tuple[float, ...]

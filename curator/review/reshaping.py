@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from curator.base.errors import InputError, RefusedError
-from curator.formats.rule import rule_of
+from curator.formats.rules.rule import rule_of
 from curator.memory import lifecycle
 from curator.memory.model import MAX_MEMORIES, Memory, Status, Verb, Verdict, new_id
 from curator.memory.text import distinct

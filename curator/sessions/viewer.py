@@ -163,8 +163,8 @@ def open_source(curator: Curator, memory: Memory) -> OpenSession:
 def _cited(transcript: Transcript, memory: Memory) -> Start:
     source = memory.source
     is_rule = memory.kind is Kind.DIRECTIVE and source.speaker in (None, Role.USER)
-    claim = citing.Statement(memory.text, source.quote or "", source.turn, is_rule)
-    (citation,) = citing.cite(transcript.turns, [claim])
+    request = citing.CitationRequest(memory.text, source.quote or "", source.turn, is_rule)
+    (citation,) = citing.cite(transcript.turns, [request])
     if citation is None:
         return Start(note="Nothing in this session is like the memory.")
     if citation.is_quoted:

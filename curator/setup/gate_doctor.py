@@ -11,7 +11,7 @@ from curator.agents.installer import GATE_SECONDS, Launcher
 from curator.base import failure_log, log, user_files
 from curator.base.errors import InputError
 from curator.base.home import Home
-from curator.importing.watching import watched_agents
+from curator.importing.memory_watch import watched_agents
 from curator.setup.diagnosis import Diagnoses, Diagnosis
 from curator.store.store import Store
 

@@ -22,7 +22,7 @@ _QUOTED_WHERE_EXPECTED = 3.0
 
 
 @dataclass(frozen=True)
-class Statement:
+class CitationRequest:
     text: str
     quote: str = ""
     turn: int | None = None
@@ -40,17 +40,17 @@ class Citation:
 
 
 class _Search:
-    """The best turn so far for one statement."""
+    """The best turn so far for one request."""
 
-    def __init__(self, statement: Statement, only_turn: int | None = None) -> None:
-        self.statement = statement
+    def __init__(self, request: CitationRequest, only_turn: int | None = None) -> None:
+        self.request = request
         self.best: Citation | None = None
         self._only_turn = only_turn
         self._score = 0.0
 
     @cached_property
     def _terms(self) -> set[str]:
-        return terms(self.statement.text)
+        return terms(self.request.text)
 
     @cached_property
     def _term_starts(self) -> list[str]:
@@ -79,14 +79,14 @@ class _Search:
             self._score = score
 
     def _quote_score(self, turn: Turn) -> float:
-        statement = self.statement
-        quote = statement.quote
+        request = self.request
+        quote = request.quote
         if not quote or not (holds(turn.text, quote) or holds(turn.output, quote)):
             return 0
         if turn.role is Role.USER:
-            is_expected = statement.turn in (None, turn.number)
+            is_expected = request.turn in (None, turn.number)
             return _QUOTED_WHERE_EXPECTED if is_expected else _QUOTED_FROM_USER
-        is_expected = statement.turn == turn.number and not statement.by_user
+        is_expected = request.turn == turn.number and not request.by_user
         return _QUOTED_WHERE_EXPECTED if is_expected else _QUOTED
 
     def _similarity(self, turn: Turn) -> float:
@@ -99,15 +99,17 @@ class _Search:
         share = len(self._terms & terms(text)) / max(1, min(len(self._terms), _MAX_COMPARED_TERMS))
         if share < _MIN_SHARED:
             return 0
-        is_preferred = self.statement.by_user and turn.role is Role.USER and share > 0.5
+        is_preferred = self.request.by_user and turn.role is Role.USER and share > 0.5
         return min(share, 1) / 2 + (0.5 if is_preferred else 0)
 
 
-def cite(read: Callable[[], Iterable[Turn]], claims: Sequence[Statement]) -> list[Citation | None]:
-    """A citation for each claim. A full search is slow, so the turn it names is tried first."""
-    searches = [_Search(claim, only_turn=claim.turn) for claim in claims]
-    _run(read, [search for search in searches if search.statement.quote and search.statement.turn])
-    searches = [search if search.is_sure else _Search(search.statement) for search in searches]
+def cite(
+    read: Callable[[], Iterable[Turn]], requests: Sequence[CitationRequest]
+) -> list[Citation | None]:
+    """A citation for each request. A full search is slow, so the turn it names is tried first."""
+    searches = [_Search(request, only_turn=request.turn) for request in requests]
+    _run(read, [search for search in searches if search.request.quote and search.request.turn])
+    searches = [search if search.is_sure else _Search(search.request) for search in searches]
     _run(read, [search for search in searches if not search.is_sure])
     return [search.best for search in searches]
 

@@ -14,7 +14,7 @@ from curator.base import files
 from curator.base.decoding import encoding_of, is_wide
 from curator.base.errors import InputError, cause
 from curator.base.words import MASKED
-from curator.guard import prose
+from curator.guard import prose_secrets
 from curator.transcripts import plain, records
 from curator.transcripts.gaps import Gaps
 from curator.transcripts.reader import Reader
@@ -196,7 +196,7 @@ def _mask_answered_secrets(turns: Iterable[Turn]) -> Iterator[Turn]:
             question = turn.text
         elif turn.role is Role.USER and question:
             if len(turn.text) <= _MAX_REPLY_CHARACTERS:
-                told = [*told, *prose.in_reply(question, turn.text)][-_MAX_SECRETS:]
+                told = [*told, *prose_secrets.in_reply(question, turn.text)][-_MAX_SECRETS:]
             question = ""
         for secret in told:
             turn.text = turn.text.replace(secret, MASKED)

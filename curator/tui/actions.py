@@ -15,13 +15,13 @@ from curator.tui.handlers import (
     redacting,
     reshaping,
     sessions,
-    stopping,
+    stop_rules,
     transfer,
 )
 from curator.tui.keymap import Action
 from curator.tui.list_state import View
 from curator.tui.pane import Pane
-from curator.tui.prose import Effect
+from curator.tui.prose_detector import Effect
 from curator.tui.reasons import REASON_KEYS
 
 ACTIONS: dict[str, tuple[Action[Pane], ...]] = {
@@ -82,7 +82,7 @@ ACTIONS: dict[str, tuple[Action[Pane], ...]] = {
             "stop_rule",
             ("$",),
             "Name its commands, and make it stop them",
-            stopping.edit_stop_rule,
+            stop_rules.edit_stop_rule,
         ),
         Action("redact", ("r",), "Redact some text, everywhere and for good", redacting.redact),
         Action("new", ("n",), "Write a new memory", editing.new),

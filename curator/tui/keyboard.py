@@ -9,7 +9,7 @@ from textual.timer import Timer
 from curator.tui import themes
 from curator.tui.dialogs.dialog import Dialog
 from curator.tui.pane import Pane
-from curator.tui.prose import BACKSPACE, ENTER, Effect, Keystroke, Reading
+from curator.tui.prose_detector import BACKSPACE, ENTER, Effect, Keystroke, Reading
 from curator.tui.textual_private import MODIFIER_KEYS, BaseApp
 
 _IGNORED = "Ignored: that looked like text meant for another pane."

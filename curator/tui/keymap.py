@@ -9,7 +9,7 @@ from textual import events
 from textual.keys import Keys
 
 from curator import settings
-from curator.tui.prose import Effect
+from curator.tui.prose_detector import Effect
 
 Target = TypeVar("Target")
 

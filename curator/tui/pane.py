@@ -16,7 +16,7 @@ from textual.screen import Screen
 from textual.signal import Signal
 
 from curator.app import Synced
-from curator.applying import waiting
+from curator.applying import unapplied
 from curator.base import log
 from curator.base.errors import CuratorError
 from curator.base.words import count
@@ -29,9 +29,9 @@ from curator.tui.checkpoint import Checkpoint, TakenBackError
 from curator.tui.jobs import Report
 from curator.tui.keymap import Keymap
 from curator.tui.list_state import ListState, View
-from curator.tui.prose import ProseDetector
+from curator.tui.overlap_survey import OverlapSurvey
+from curator.tui.prose_detector import ProseDetector
 from curator.tui.reasons import REASON_ACTIONS
-from curator.tui.survey import Survey
 from curator.tui.widgets.canvas import Canvas, Clicked
 from curator.tui.widgets.card import Card
 from curator.tui.widgets.cursor_list import CursorList
@@ -83,7 +83,7 @@ class Pane(Screen[None]):
         """Whether another writer has just changed the card, so that the user has not seen it."""
         self.memory_list = MemoryList(self.state)
         self.card = Card(self.state, keymap, background)
-        self.survey = Survey(self.state, self.card.neighbourhood, background)
+        self.survey = OverlapSurvey(self.state, self.card.neighbourhood, background)
         self._quiet_timer: asyncio.TimerHandle | None = None
         self._end_of_keys: asyncio.TimerHandle | None = None
         self._counted_in: Snapshot | None = None
@@ -431,7 +431,7 @@ def _is_distiller_offer_due(curator: Curator) -> bool:
 
 def _unapplied(curator: Curator) -> dict[Place, int]:
     with log.ignoring(CuratorError, because="the key reports it, if it is pressed"):
-        return waiting.count_by_place(curator)
+        return unapplied.count_by_place(curator)
     return {}
 
 

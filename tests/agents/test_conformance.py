@@ -263,7 +263,7 @@ def test_code_outside_an_agents_folder_does_not_name_it():
         "capture/distillers/",
         "importing/claude_mem.py",
         "transcripts/plain.py",
-        "formats/markdown_rules.py",
+        "formats/rules/document.py",
     )
     mentions = []
     for path in PACKAGE.rglob("*.py"):

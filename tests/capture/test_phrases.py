@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from curator.capture.distillers.rules import phrases
-from curator.capture.distillers.rules.statements import classify
+from curator.capture.distillers.rules.user_statements import classify
 
 EXAMPLES = tomllib.loads(Path(__file__).with_name("phrases.toml").read_text(encoding="utf-8"))
 PROPOSING = (

@@ -150,7 +150,8 @@ def test_importing_a_hook_compiles_no_pattern_of_ours():
         re.compile = spy
         from curator.agents import registry, writes
         from curator.formats import command_patterns
-        from curator.hooks import delivery, gate, hook, queueing, receipt, stated, stopping
+        from curator.hooks import delivery, gate, hook, queueing, receipt, stated
+        from curator.hooks import stop_rules
         from curator.recall import briefing
         registry.all_agents()
     """

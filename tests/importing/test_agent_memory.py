@@ -10,7 +10,7 @@ import pytest
 
 from curator import settings
 from curator.hooks import gate, gate_worker, hook
-from curator.importing import originals, watching
+from curator.importing import memory_watch, originals
 from tests.support import fakes
 
 ZIG = "The build needs zig 0.14."
@@ -261,7 +261,7 @@ class TestWatch:
         assert texts() == ["Hang\n\nSymptom: it hangs.\n\nFix: clear the cache.", f"Port\n\n{PORT}"]
 
     def test_many_files_come_a_few_at_a_time(self, folder, install, run, pending, monkeypatch):
-        monkeypatch.setattr(watching, "MAX_PENDING", 3)
+        monkeypatch.setattr(memory_watch, "MAX_PENDING", 3)
         install()
         for number in range(5):
             (folder / f"{number}.md").write_text(f"Service {number} has its own queue.")

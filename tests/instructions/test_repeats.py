@@ -5,7 +5,7 @@ import json
 import pytest
 
 from curator.agents.folder_names import dashed
-from curator.formats.statements import Statements
+from curator.formats.instruction_lines import InstructionLines
 
 RULES = """\
 # Shop
@@ -52,7 +52,7 @@ def imported(shop, run):
     ],
 )
 def test_a_file_says_a_memory_only_in_whole_lines(text, is_said):
-    assert Statements([RULES.replace("\n", "\r\n")]).include(text) is is_said
+    assert InstructionLines([RULES.replace("\n", "\r\n")]).include(text) is is_said
 
 
 def test_a_rule_that_the_agent_imports_is_not_exported_beside_it(run, shop, imported):

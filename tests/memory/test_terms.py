@@ -38,7 +38,7 @@ def test_a_word_begins_with_its_stems_shared_start(start, ending):
 
 def test_a_turn_is_cited_although_no_stem_is_spelled_in_it():
     turns = [Turn(Role.USER, "Hello", number=1), Turn(Role.USER, "Retry every query", number=2)]
-    (citation,) = citing.cite(lambda: turns, [citing.Statement("Queries are retried.")])
+    (citation,) = citing.cite(lambda: turns, [citing.CitationRequest("Queries are retried.")])
     assert citation.turn.number == 2
 
 

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from curator.agents.one_shot import OneShot
     from curator.formats.export_target import ExportTarget
     from curator.formats.importer import Importer
-    from curator.formats.rule_files import RuleFormat
+    from curator.formats.rule_folders import RuleFormat
     from curator.transcripts.transcript import TranscriptSource
 
 _IMPORT_DEPTH = 4

@@ -9,7 +9,7 @@ from curator.formats.export_target import (
     ExportTarget,
     inline_or_linked,
 )
-from curator.formats.rule_files import RuleFormat, paths_front_matter
+from curator.formats.rule_folders import RuleFormat, paths_front_matter
 
 RULES = RuleFormat(paths.RULES, ".md", paths_front_matter, export_prefix="memcurator/")
 

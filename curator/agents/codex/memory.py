@@ -7,8 +7,8 @@ from pathlib import Path
 from curator.agents.codex import folders, paths
 from curator.formats import sqlite
 from curator.formats.importer import File, Importer, located, moment, read_skill
-from curator.formats.markdown_rules import Document
-from curator.formats.rule_kinds import kind_of
+from curator.formats.rules.classifier import kind_of
+from curator.formats.rules.document import Document
 from curator.memory.model import MAX_MEMORY_BYTES, Kind, Lines, Scope, Source
 from curator.memory.proposal import Proposal
 from curator.memory.text import blank_out

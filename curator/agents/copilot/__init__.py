@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING
 
 from curator.agents import events, loading
 from curator.agents.agent import Agent
-from curator.agents.arguments import with_common_names
 from curator.agents.copilot import paths
 from curator.agents.events import Event, Payload
 from curator.agents.loading import Fields, Loader, Patterns
+from curator.agents.tool_arguments import with_common_names
 
 if TYPE_CHECKING:
     from curator.agents.installer import Installer
     from curator.agents.one_shot import OneShot
     from curator.formats.export_target import ExportTarget
-    from curator.formats.rule_files import RuleFormat
+    from curator.formats.rule_folders import RuleFormat
     from curator.transcripts.transcript import TranscriptSource
 
 _IMPORT_DEPTH = 4

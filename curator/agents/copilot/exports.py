@@ -2,7 +2,7 @@
 
 from curator.agents.copilot import paths
 from curator.formats.export_target import ExportTarget
-from curator.formats.rule_files import Patterns, RuleFormat, comma_separated, quoted
+from curator.formats.rule_folders import Patterns, RuleFormat, comma_separated, quoted
 
 
 def _front_matter(patterns: Patterns) -> str:

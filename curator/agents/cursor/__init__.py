@@ -12,17 +12,17 @@ from typing import TYPE_CHECKING
 from curator.agents import events
 from curator.agents import loading as loading
 from curator.agents.agent import Agent
-from curator.agents.arguments import with_common_names
 from curator.agents.cursor import paths
 from curator.agents.events import Event, Payload
 from curator.agents.loading import Fields, Loader, Patterns
+from curator.agents.tool_arguments import with_common_names
 from curator.base import log
 
 if TYPE_CHECKING:
     from curator.agents.installer import Installer
     from curator.agents.writes import Write
     from curator.formats.export_target import ExportTarget
-    from curator.formats.rule_files import RuleFormat
+    from curator.formats.rule_folders import RuleFormat
     from curator.transcripts.transcript import TranscriptSource
 
 _OCCASIONS: dict[str, events.Occasion] = {

@@ -11,7 +11,7 @@ from curator.applying.preview import FilePreview, Preview
 from curator.base.words import count
 from curator.tui import themes
 from curator.tui.dialogs.page import Page
-from curator.tui.prose import Effect
+from curator.tui.prose_detector import Effect
 from curator.tui.widgets.text import BLANK, changed_lines, plain, wrapped
 
 

@@ -6,7 +6,7 @@ from textual.binding import Binding
 from textual.widgets import Static
 
 from curator.tui.dialogs.dialog import Dialog
-from curator.tui.prose import Effect
+from curator.tui.prose_detector import Effect
 from curator.tui.widgets.text import plain
 
 

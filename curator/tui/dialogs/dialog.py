@@ -11,7 +11,7 @@ from textual.screen import ModalScreen
 from textual.widgets import Static
 
 from curator.tui import themes
-from curator.tui.prose import Effect
+from curator.tui.prose_detector import Effect
 from curator.tui.widgets.text import key_hints, plain
 
 T = TypeVar("T")

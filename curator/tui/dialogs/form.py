@@ -20,7 +20,7 @@ from curator.memory.text import split_list
 from curator.review.verdicts import Edit
 from curator.tui import themes
 from curator.tui.dialogs.dialog import Dialog
-from curator.tui.prose import Effect
+from curator.tui.prose_detector import Effect
 
 T = TypeVar("T")
 

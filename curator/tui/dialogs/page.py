@@ -11,7 +11,7 @@ from textual.containers import VerticalScroll
 from textual.widgets import Static
 
 from curator.tui.dialogs.dialog import Dialog
-from curator.tui.prose import Effect
+from curator.tui.prose_detector import Effect
 from curator.tui.widgets.lines import Layout, Lines
 
 _FRAME_LINES = 4

@@ -13,7 +13,7 @@ from textual.widgets import Input, OptionList
 from curator.base.errors import InputError
 from curator.tui import themes
 from curator.tui.dialogs.dialog import Dialog
-from curator.tui.prose import Effect, starts_word
+from curator.tui.prose_detector import Effect, starts_word
 from curator.tui.widgets.lines import Menu
 from curator.tui.widgets.text import plain, spread
 

@@ -19,7 +19,7 @@ from curator.store.snapshot import Snapshot
 from curator.tui import themes
 from curator.tui.dialogs.dialog import Dialog
 from curator.tui.dialogs.picker import Option
-from curator.tui.prose import Effect, starts_word
+from curator.tui.prose_detector import Effect, starts_word
 from curator.tui.widgets.lines import Menu
 from curator.tui.widgets.text import highlighted, plain
 

@@ -20,7 +20,7 @@ from curator.tui import themes
 from curator.tui.dialogs.dialog import Dialog
 from curator.tui.dialogs.page import Page
 from curator.tui.pane import Pane
-from curator.tui.prose import Effect
+from curator.tui.prose_detector import Effect
 from curator.tui.widgets.session_view import SessionView
 from curator.tui.widgets.status import StatusLine
 from curator.tui.widgets.text import key_hints, labelled, plain

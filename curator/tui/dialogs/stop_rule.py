@@ -20,7 +20,7 @@ from curator.sessions.stop_preview import Preview, RecentCalls
 from curator.tui import themes
 from curator.tui.dialogs.dialog import Dialog
 from curator.tui.dialogs.form import FieldRow, QuickSelect
-from curator.tui.prose import Effect
+from curator.tui.prose_detector import Effect
 from curator.tui.widgets.text import highlighted, plain
 
 _MAX_RULE_CHARACTERS = 160

@@ -75,12 +75,12 @@ async def edit_outside(pane: Pane) -> None:
 async def open_original(pane: Pane, memory: Memory, path: Path) -> None:
     """Open the file that a rule came from in the user's editor, at the rule's line."""
     from curator.base import editor
-    from curator.importing import in_place
+    from curator.importing import source_lines
 
     if not path.is_file():
         raise RefusedError(f"{abbreviate(path)} is gone.")
     snapshot = pane.state.snapshot
-    line = await pane.read(lambda curator: in_place.first_line(memory, snapshot, curator.guard))
+    line = await pane.read(lambda curator: source_lines.first_line(memory, snapshot, curator.guard))
     _in_editor(pane, partial(editor.open_at, path, line))
 
 

@@ -20,7 +20,7 @@ from curator.tui.widgets.text import BLANK, key_hints, plain
 from curator.tui.workers import Workers
 
 if TYPE_CHECKING:
-    from curator.importing.in_place import InPlace
+    from curator.importing.source_lines import SourceLines
 
 _PINNED_LINES = 3
 
@@ -34,7 +34,7 @@ class Card(ScrollingCard):
         self._state = state
         self._curator = background.curator
         self.neighbourhood = Neighbourhood(background, self._answered)
-        self._places: Lookups[InPlace] = Lookups(background.lookups, self._answered)
+        self._places: Lookups[SourceLines] = Lookups(background.lookups, self._answered)
         self._laid_out: LayoutCache[card_text.Sections] = LayoutCache(size=8)
 
     def lines(self, width: int, height: int) -> list[Content]:
@@ -104,10 +104,10 @@ class Card(ScrollingCard):
         stamp = files.stamp(Path(memory.original.path))
         question = (memory.id, memory.original.words, stamp, len(snapshot.redactions))
 
-        def read() -> "InPlace":
-            from curator.importing import in_place
+        def read() -> "SourceLines":
+            from curator.importing import source_lines
 
-            return in_place.read(memory, snapshot, self._curator.guard)
+            return source_lines.read(memory, snapshot, self._curator.guard)
 
         return self._places.get(question, read)
 

@@ -8,11 +8,11 @@ from curator.tui.widgets.card_source import Evidence
 from curator.tui.widgets.text import BLANK, fitted, plain, with_alerts, wrapped
 
 if TYPE_CHECKING:
-    from curator.importing.in_place import InPlace
+    from curator.importing.source_lines import SourceLines
 
 _MAX_OWN_LINES = 8
 
-Found: TypeAlias = "InPlace | CuratorError | None"
+Found: TypeAlias = "SourceLines | CuratorError | None"
 """A rule's lines, or why there are none, or None while the file is being read."""
 
 

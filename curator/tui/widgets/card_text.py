@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from textual.content import Content
 
 from curator.base.errors import CuratorError
-from curator.formats.rule import HEADING_SEPARATOR, Rule, rule_of
+from curator.formats.rules.rule import HEADING_SEPARATOR, Rule, rule_of
 from curator.memory import kinds, lifecycle
 from curator.memory.excerpt import Excerpt
 from curator.memory.model import Memory, Scope, Status

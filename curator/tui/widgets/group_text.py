@@ -9,7 +9,7 @@ from textual.content import Content
 from curator.agents import registry
 from curator.base import files
 from curator.base.words import count
-from curator.formats.rule import HEADING_SEPARATOR
+from curator.formats.rules.rule import HEADING_SEPARATOR
 from curator.memory import dates, kinds
 from curator.memory.model import Memory
 from curator.review import describe

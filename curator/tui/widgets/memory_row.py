@@ -6,7 +6,7 @@ from datetime import datetime
 from textual.content import Content
 
 from curator.base.words import shorten
-from curator.formats.rule import rule_of
+from curator.formats.rules.rule import rule_of
 from curator.memory import lifecycle
 from curator.memory.model import Status
 from curator.tui import themes

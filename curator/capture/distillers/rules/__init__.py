@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from curator.capture.distillers.distiller import DistillJob, Finding, Portion
-from curator.capture.distillers.rules import retractions, statements
+from curator.capture.distillers.rules import retractions, user_statements
 from curator.capture.distillers.rules.progress import UnfinishedWork
 from curator.capture.distillers.rules.retries import Retries
 from curator.transcripts.turn import Role, Turn
@@ -25,7 +25,7 @@ class RulesDistiller:
             if turn.number < job.first_new:
                 continue
             if turn.role is Role.USER:
-                stated = list(statements.find(turn))
+                stated = list(user_statements.find(turn))
                 new += stated
                 findings = {
                     key: earlier

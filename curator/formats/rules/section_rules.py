@@ -8,10 +8,10 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import reduce
 
-from curator.formats import grammar, rule_wording
-from curator.formats.markdown_blocks import Block, Shape, is_label
-from curator.formats.rule import Rule
-from curator.formats.section_parts import Part, parts
+from curator.formats.rules import cues, grammar
+from curator.formats.rules.blocks import Block, Shape, is_label
+from curator.formats.rules.rule import Rule
+from curator.formats.rules.section_parts import Part, parts
 from curator.memory.model import Lines
 
 MAX_JOINED_CHARACTERS = 2000
@@ -81,11 +81,7 @@ class _Splitter:
         return self._rules
 
     def _add_paragraph(self, block: Block, following: Block | None, is_first: bool) -> None:
-        if (
-            self._list
-            and rule_wording.points_at_a_list(block.text)
-            and not _leads(block, following)
-        ):
+        if self._list and cues.points_at_a_list(block.text) and not _leads(block, following):
             self._join_last_list(block)
             return
         if not (is_first or self._intro):
@@ -108,11 +104,11 @@ class _Splitter:
     def _end_labels(self, paragraph: Block, following: Block | None) -> None:
         """ "**Backend**" holds like a heading. "**Never:**" must not reach a later paragraph."""
         has_had_its_list = bool(self._list) or following is None or not following.is_list
-        if has_had_its_list and not rule_wording.points_back(paragraph.text):
+        if has_had_its_list and not cues.points_back(paragraph.text):
             self._labels = [
                 label
                 for label in self._labels
-                if not (grammar.ends_with_colon(label.text) or rule_wording.forbids(label.text))
+                if not (grammar.ends_with_colon(label.text) or cues.forbids(label.text))
             ]
 
     def _add_code_or_table(self, block: Block) -> None:
@@ -181,22 +177,22 @@ class _Splitter:
         if block.shape is Shape.BULLETS:
             return self._says_one_thing(block.items, lead)
         items = [item.text for item in block.items]
-        return rule_wording.needs_every_item(lead) or not _are_numbered_rules(
+        return cues.needs_every_item(lead) or not _are_numbered_rules(
             items, f"{self._title}\n{lead}"
         )
 
     def _says_one_thing(self, bullets: Sequence[Block], lead: str) -> bool:
         items = [item.text for item in bullets]
-        if rule_wording.needs_every_item(lead):
+        if cues.needs_every_item(lead):
             return True
         if len(items) < 2 or len(lead) + sum(map(len, items)) > MAX_JOINED_CHARACTERS:
             return False
         if lead and (_are_names(items) or _continues_earlier_text(lead)):
             return True
-        if len(lead) > _MAX_REPEATED_LEAD_CHARACTERS or rule_wording.names_a_sequence(lead):
+        if len(lead) > _MAX_REPEATED_LEAD_CHARACTERS or cues.names_a_sequence(lead):
             return True
         end_of_lead = grammar.sentences(_ASIDE.sub("", lead))[-1:]
-        is_forbidden = any(map(rule_wording.forbids, (self._title, *end_of_lead)))
+        is_forbidden = any(map(cues.forbids, (self._title, *end_of_lead)))
         if is_forbidden or self._is_notebook or any(map(_is_parent, bullets)):
             return False
         return _is_inventory(items, has_lead=bool(lead)) or _are_details(items, lead)
@@ -205,7 +201,7 @@ class _Splitter:
         if self._is_notebook or not self._rules:
             return False
         has_room = len(self._rules[-1].words) < MAX_JOINED_CHARACTERS
-        return has_room and rule_wording.points_back(block.text)
+        return has_room and cues.points_back(block.text)
 
 
 def _rule(block: Block) -> Rule:
@@ -239,7 +235,7 @@ def _leads(paragraph: Block, following: Block | None) -> bool:
         return True
     if following.shape is Shape.PARAGRAPH:
         return grammar.ends_with_colon(paragraph.text) or _is_a_field(paragraph.text)
-    return rule_wording.introduces(paragraph.text)
+    return cues.introduces(paragraph.text)
 
 
 def _is_a_field(paragraph: str) -> bool:
@@ -260,16 +256,16 @@ def _continues_steps(block: Block, previous: Block | None) -> bool:
 
 def _are_numbered_rules(items: Sequence[str], title: str) -> bool:
     """Rules are often numbered only so that they can be referred to."""
-    if len(items) < 2 or rule_wording.names_steps(title) or rule_wording.names_a_sequence(title):
+    if len(items) < 2 or cues.names_steps(title) or cues.names_a_sequence(title):
         return False
     if any(map(is_label, items)):
         return False
-    return rule_wording.names_rules(title) or 2 * sum(map(grammar.obliges, items)) > len(items)
+    return cues.names_rules(title) or 2 * sum(map(grammar.obliges, items)) > len(items)
 
 
 def _continues_earlier_text(lead: str) -> bool:
     """ "Then cover:" goes with the paragraph above it, and takes its list along."""
-    return rule_wording.points_back(lead) and not rule_wording.names_rules(lead)
+    return cues.points_back(lead) and not cues.names_rules(lead)
 
 
 def _are_names(items: Sequence[str]) -> bool:
@@ -280,7 +276,7 @@ def _are_names(items: Sequence[str]) -> bool:
 
 def _are_details(items: Sequence[str], lead: str) -> bool:
     """Whether a short list only fills in what its lead says."""
-    if not lead or sum(map(len, items)) > _MAX_DETAILS_CHARACTERS or rule_wording.names_rules(lead):
+    if not lead or sum(map(len, items)) > _MAX_DETAILS_CHARACTERS or cues.names_rules(lead):
         return False
     return not any(map(grammar.gives_orders, items))
 

@@ -9,7 +9,7 @@ from curator.base.decoding import decode
 from curator.base.errors import InputError, cause
 from curator.base.home import abbreviate
 from curator.base.words import MASKED, REDACTED
-from curator.formats.rule_finder import RuleFinder
+from curator.formats.rules.finder import RuleFinder
 from curator.guard import redaction
 from curator.guard.guard import Guard
 from curator.memory.model import Lines, Memory
@@ -20,7 +20,7 @@ _MAX_FILE_BYTES = 1024 * 1024
 _CONTEXT_LINES = 2
 
 
-class InPlace(NamedTuple):
+class SourceLines(NamedTuple):
     own: Lines
     lines: dict[int, str]
     """Its own lines and a few on either side, by number."""
@@ -31,7 +31,7 @@ class _File(NamedTuple):
     masked_lines: list[str]
 
 
-def read(memory: Memory, snapshot: Snapshot, guard: Guard) -> InPlace:
+def read(memory: Memory, snapshot: Snapshot, guard: Guard) -> SourceLines:
     """Raises InputError, with a sentence to show, if the rule cannot be found."""
     if not (memory.original and memory.original.words):  # A part has the lines of its whole.
         memory = snapshot.memories.get(memory.split_from or "", memory)
@@ -49,8 +49,8 @@ def read(memory: Memory, snapshot: Snapshot, guard: Guard) -> InPlace:
     passage = "\n".join(file.masked_lines[first - 1 : rule.lines.last + _CONTEXT_LINES])
     shown = redaction.remove(passage, snapshot.redactions.values())
     if shown.count("\n") != passage.count("\n"):  # What was redacted ran over several lines.
-        return InPlace(rule.lines, {rule.lines.first: REDACTED})
-    return InPlace(rule.lines, dict(enumerate(shown.split("\n"), first)))
+        return SourceLines(rule.lines, {rule.lines.first: REDACTED})
+    return SourceLines(rule.lines, dict(enumerate(shown.split("\n"), first)))
 
 
 def first_line(memory: Memory, snapshot: Snapshot, guard: Guard) -> int:

@@ -57,7 +57,7 @@ class Token(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Statement:
+class ParsedRule:
     headings: str
     """What it may share with other rules: its headings or label, and the line before its list."""
     body: str
@@ -70,7 +70,7 @@ class Statement:
 
 
 @lru_cache(maxsize=4096)
-def read(text: str) -> Statement:
+def parse(text: str) -> ParsedRule:
     text = text[:_MAX_CHARACTERS].replace("’", "'")
     body = _CONTEXT.sub("", text, count=1)
     headings = text.removesuffix(body)
@@ -78,7 +78,7 @@ def read(text: str) -> Statement:
     keys = frozenset(token.key for token in tokens)
     negated = keys - {token.key for token in tokens if not token.is_negated}
     affirmed = keys - {token.key for token in tokens if token.is_negated}
-    return Statement(headings.rstrip(": \n"), body, tokens, keys, negated, affirmed)
+    return ParsedRule(headings.rstrip(": \n"), body, tokens, keys, negated, affirmed)
 
 
 def _tokens(body: str, is_negated: bool) -> Iterator[Token]:

@@ -13,10 +13,10 @@ from curator.agents.agent import Agent
 from curator.base.hashing import digest
 from curator.formats import memory_index
 from curator.formats.importer import File, titled, with_rule
-from curator.formats.markdown_rules import Document
-from curator.formats.rule import Rule
-from curator.formats.rule_kinds import kind_of
-from curator.importing import following
+from curator.formats.rules.classifier import kind_of
+from curator.formats.rules.document import Document
+from curator.formats.rules.rule import Rule
+from curator.importing import reimport
 from curator.importing.matching import Item, Reading
 from curator.instructions.importers import InstructionFiles
 from curator.memory.model import Flag, Lines, Memory, Original, Status, wording
@@ -108,7 +108,7 @@ def _new_notes(stored: Snapshot, contents: Contents, new: Sequence[Proposal]) ->
         for memory in contents.memories
     ]
     fresh = [item for item in items if not item.is_known]
-    following.compare(stored, [Reading(contents.file, items)])
+    reimport.compare(stored, [Reading(contents.file, items)])
     return [Change(item.proposal, [item.key]) for item in fresh]
 
 

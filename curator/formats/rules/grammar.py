@@ -5,7 +5,7 @@ English is covered best. For other languages there are only the commonest words 
 
 import re
 
-from curator.formats.markdown_blocks import CODE_SPAN, LIST_MARKER
+from curator.formats.rules.blocks import CODE_SPAN, LIST_MARKER
 
 _VERBS = frozenset(
     """

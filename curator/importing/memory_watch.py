@@ -15,7 +15,7 @@ from curator.base.hashing import digest
 from curator.base.home import Home
 from curator.base.platform import SETTLE_SECONDS
 from curator.formats.importer import File
-from curator.importing import changes, imports
+from curator.importing import imports, memory_changes
 from curator.memory.base import Model
 from curator.memory.model import Memory, Status
 from curator.review.curator import Curator
@@ -125,7 +125,7 @@ class _AgentScan:
         changed.sort(key=lambda path: stamps[path].changed_ns)
         if changed and time.time() - stamps[changed[-1]].changed_ns / 1e9 < SETTLE_SECONDS:
             time.sleep(SETTLE_SECONDS)
-        found: list[changes.Change] = []
+        found: list[memory_changes.Change] = []
         is_complete = True
         for path in changed:
             is_full = len(self._pending) + len(found) >= MAX_PENDING
@@ -134,7 +134,7 @@ class _AgentScan:
             else:
                 found += self._read(path, stamps[path])
         if found:
-            new = changes.propose(self._curator, found)
+            new = memory_changes.propose(self._curator, found)
             self._result.new += new
             self._pending += (memory.id for memory in new)
         after = _Seen(since_ns=self._since_ns, files=self._files, proposed=self._pending)
@@ -150,7 +150,7 @@ class _AgentScan:
         seen = self._files.get(digest(path))
         return seen is not None and seen.stamp == stamp
 
-    def _read(self, path: Path, stamp: files.Stamp) -> list[changes.Change]:
+    def _read(self, path: Path, stamp: files.Stamp) -> list[memory_changes.Change]:
         """Note what a file holds now, and return what is new in it."""
         key, folder = digest(path), digest(path.parent)
         is_old = self._is_from_before_the_watch(key, stamp)
@@ -158,11 +158,13 @@ class _AgentScan:
         self._files[key] = earlier.replace(stamp=stamp)
         found = []
         try:
-            contents = changes.read(self._agent, File(path, self._roots))
+            contents = memory_changes.read(self._agent, File(path, self._roots))
             if not is_old:
-                known = self._known[folder] | changes.imported_lines(contents, self._imported)
+                known = self._known[folder] | memory_changes.imported_lines(
+                    contents, self._imported
+                )
                 stored = self._curator.store.read()
-                found = changes.find(stored, contents, known, earlier.body_lines)
+                found = memory_changes.find(stored, contents, known, earlier.body_lines)
         except InputError as error:
             if not is_old:
                 self._report(path, error)
@@ -180,7 +182,7 @@ class _AgentScan:
             return True
         return key not in self._files and stamp.changed_ns < self._since_ns - _CLOCK_TICK_NS
 
-    def _is_valid_proposal(self, path: Path, change: changes.Change) -> bool:
+    def _is_valid_proposal(self, path: Path, change: memory_changes.Change) -> bool:
         try:
             change.proposal.check()
         except InputError as error:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from curator.formats import grammar, rule_wording
-from curator.formats.markdown_blocks import Block, Shape
+from curator.formats.rules import cues, grammar
+from curator.formats.rules.blocks import Block, Shape
 from curator.memory.model import Lines
 
 
@@ -45,22 +45,22 @@ def _continues_a_rule(label: Block, following: Block | None, part: Part) -> bool
     """As `**Example:**` does, above some code."""
     if following is None or following.is_list or not part.blocks:
         return False
-    return rule_wording.points_back(label.text)
+    return cues.points_back(label.text)
 
 
 def _ends_with_an_introduction(part: Part) -> bool:
     if not part.blocks or part.blocks[-1].shape is not Shape.PARAGRAPH:
         return False
     text = part.blocks[-1].text
-    return grammar.ends_with_colon(text) or rule_wording.announces_prohibitions(text)
+    return grammar.ends_with_colon(text) or cues.announces_prohibitions(text)
 
 
 def _take_introduction(part: Part) -> list[Block]:
     """A longer paragraph stays a rule of its own, and is repeated only if it forbids."""
     last = part.blocks[-1]
-    if rule_wording.is_one_sentence(last.text):
+    if cues.is_one_sentence(last.text):
         return [part.blocks.pop()]
-    return [last] if rule_wording.announces_prohibitions(last.text) else []
+    return [last] if cues.announces_prohibitions(last.text) else []
 
 
 def _with_prohibited_paragraphs_joined(blocks: Sequence[Block]) -> list[Block]:
@@ -75,7 +75,7 @@ def _with_prohibited_paragraphs_joined(blocks: Sequence[Block]) -> list[Block]:
             continue
         result.append(block)
         if block.shape is Shape.PARAGRAPH:
-            is_open = is_open or rule_wording.announces_prohibitions(block.text)
+            is_open = is_open or cues.announces_prohibitions(block.text)
         else:
-            is_open = block.shape is Shape.LABEL and rule_wording.forbids(block.text)
+            is_open = block.shape is Shape.LABEL and cues.forbids(block.text)
     return result

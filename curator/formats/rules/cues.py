@@ -1,12 +1,12 @@
 """What the wording of instructions shows: which text forbids, leads on or points back.
 
-Each function is one cue, with examples in `tests/formats/test_rule_wording.py`.
+Each function is one cue, with examples in `tests/formats/rules/test_cues.py`.
 """
 
 import re
 
-from curator.formats.grammar import ends_with_colon, ends_with_full_stop, sentences
-from curator.formats.markdown_blocks import CODE_SPAN
+from curator.formats.rules.blocks import CODE_SPAN
+from curator.formats.rules.grammar import ends_with_colon, ends_with_full_stop, sentences
 
 _PROHIBITION = re.compile(
     r"(?i)\b(?:never|don['’]?ts?|do not|must not|mustn['’]t|should not|shouldn['’]t|may not"

@@ -12,8 +12,8 @@ from functools import cache
 from pathlib import Path
 
 from curator.base.home import abbreviate
-from curator.formats.rule import rule_of
-from curator.formats.rule_finder import can_be_found, says
+from curator.formats.rules.finder import can_be_found, says
+from curator.formats.rules.rule import rule_of
 from curator.importing import pairing
 from curator.importing.matching import (
     LIVE,

@@ -15,8 +15,8 @@ from curator.base.decoding import decode
 from curator.base.errors import InputError
 from curator.formats import memory_index
 from curator.formats.importer import File
-from curator.importing import changes
-from curator.importing.changes import Change
+from curator.importing import memory_changes
+from curator.importing.memory_changes import Change
 from curator.memory.model import Source
 from curator.memory.proposal import Proposal
 from curator.review.curator import Curator
@@ -62,7 +62,9 @@ def keep(curator: Curator, call: Call) -> bool:
     for change in found:
         change.proposal.check()
     if found:
-        changes.propose(curator, [_from_session(curator, call, folder, each) for each in found])
+        memory_changes.propose(
+            curator, [_from_session(curator, call, folder, each) for each in found]
+        )
     return bool(found) or any(_adds_index_line(path, text) for path, text in texts.items())
 
 
@@ -71,11 +73,13 @@ def _changes(
 ) -> list[Change]:
     if path.name == memory_index.NAME:
         text = _index_to_read(path, text, _written_topics(stored, call, path.parent))
-    contents = changes.read(call.agent, File(path, roots, content=text.encode(errors="replace")))
+    contents = memory_changes.read(
+        call.agent, File(path, roots, content=text.encode(errors="replace"))
+    )
     present = _present(call.agent, path.parent, roots)
     known = frozenset().union(*(each.lines for each in present.values()))
     had = present[path].body_lines if path in present else frozenset()
-    return changes.find(stored, contents, known, had)
+    return memory_changes.find(stored, contents, known, had)
 
 
 def _texts_afterwards(writes: Sequence[Write]) -> dict[Path, str]:
@@ -98,7 +102,7 @@ def _written_topics(stored: Snapshot, call: Call, folder: Path) -> set[Path]:
     earlier = (
         path
         for path in folder.rglob("*.md")
-        for memory in changes.from_file(stored, path)
+        for memory in memory_changes.from_file(stored, path)
         if call.session_id in (each.session_id for each in (memory.source, *memory.other_sources))
     )
     return {*earlier, *(write.path for write in call.writes)}
@@ -126,11 +130,13 @@ def _adds_index_line(path: Path, text: str) -> bool:
     return any(memory_index.topic_of(line, path.parent) for line in added)
 
 
-def _present(agent: Agent, folder: Path, roots: Sequence[Path]) -> dict[Path, changes.Contents]:
+def _present(
+    agent: Agent, folder: Path, roots: Sequence[Path]
+) -> dict[Path, memory_changes.Contents]:
     present = {}
     for path in folder.glob("*.md"):
         with log.ignoring(InputError, because="its lines then count as new"):
-            present[path] = changes.read(agent, File(path, roots))
+            present[path] = memory_changes.read(agent, File(path, roots))
     return present
 
 

@@ -27,7 +27,7 @@ class AuditedRule(NamedTuple):
     """Its own text, without headings and lead."""
 
 
-class RuleFile:
+class AuditedFile:
     """Raises InputError if the file cannot be read."""
 
     def __init__(self, source: File) -> None:
@@ -83,7 +83,7 @@ def discover(root: Path, folder: Path) -> list[Path]:
     ]
 
 
-def read_all(root: Path, paths: Iterable[Path]) -> tuple[list[RuleFile], list[Finding]]:
+def read_all(root: Path, paths: Iterable[Path]) -> tuple[list[AuditedFile], list[Finding]]:
     """The files and those that they import, each once, and a finding for each unreadable one."""
     files = []
     unreadable = []
@@ -96,7 +96,7 @@ def read_all(root: Path, paths: Iterable[Path]) -> tuple[list[RuleFile], list[Fi
             continue
         seen.add(path.resolve())
         try:
-            file = RuleFile(source)
+            file = AuditedFile(source)
             linked = InstructionFiles().linked(source)
             queue += (each for each in linked if each.path.is_relative_to(root))
         except InputError as error:

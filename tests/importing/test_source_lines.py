@@ -6,7 +6,7 @@ import pytest
 from curator import redact
 from curator.base.errors import InputError
 from curator.guard.redaction import RedactionTarget
-from curator.importing import in_place
+from curator.importing import source_lines
 
 
 @pytest.fixture
@@ -19,7 +19,7 @@ def imported(run, shop, curator):
     def lines():
         snapshot = curator.read()
         (memory,) = snapshot.memories.values()
-        return in_place.read(memory, snapshot, curator.guard).lines
+        return source_lines.read(memory, snapshot, curator.guard).lines
 
     return path, lines
 

@@ -24,7 +24,7 @@ _PATH = re.compile(
 )
 
 
-class Statement(NamedTuple):
+class UserStatement(NamedTuple):
     phrase: Phrase
     kind: Kind
     text: str
@@ -56,7 +56,7 @@ def find(turn: Turn) -> Iterator[Finding]:
         yield Finding(kind, text, quote, turn.number, _PATH.findall(text), weight=phrase.weight)
 
 
-def classify(sentence: str, is_correcting: bool = False) -> Statement | None:
+def classify(sentence: str, is_correcting: bool = False) -> UserStatement | None:
     """What one sentence states for good, if anything."""
     if statement := _classify_clause(sentence, is_correcting):
         return statement
@@ -66,7 +66,7 @@ def classify(sentence: str, is_correcting: bool = False) -> Statement | None:
     return None
 
 
-def _classify_clause(sentence: str, is_correcting: bool) -> Statement | None:
+def _classify_clause(sentence: str, is_correcting: bool) -> UserStatement | None:
     said = sentences.bare(sentence)
     if phrases.POLITE_ASK.regex.match(said):
         said = phrases.POLITE_ASK.regex.sub("", said)
@@ -84,12 +84,12 @@ def _classify_clause(sentence: str, is_correcting: bool) -> Statement | None:
     text = sentences.finished(core)
     corrections = phrases.CORRECTIONS if is_correcting or reminder else ()
     if directive := _first_match((*phrases.DIRECTIVES, *corrections), said):
-        return Statement(reminder or directive, Kind.DIRECTIVE, text)
+        return UserStatement(reminder or directive, Kind.DIRECTIVE, text)
     if reference := _first_match(phrases.REFERENCES, said):
-        return Statement(reminder or reference, Kind.REFERENCE, text)
+        return UserStatement(reminder or reference, Kind.REFERENCE, text)
     is_errand = said.lower().startswith("to ")  # "Remember to bump the version."
     if reminder and not is_errand and len(terms(said)) >= 2:
-        return Statement(reminder, Kind.FACT, text)
+        return UserStatement(reminder, Kind.FACT, text)
     return None
 
 
@@ -97,7 +97,7 @@ def _first_match(candidates: Sequence[Phrase], said: str) -> Phrase | None:
     return next((phrase for phrase in candidates if phrase.regex.search(said)), None)
 
 
-def _decision(said: str) -> Statement | None:
+def _decision(said: str) -> UserStatement | None:
     for phrase in phrases.DECISIONS:
         match = phrase.regex.match(said)
         if match and sentences.stands_alone(match["choice"]):
@@ -105,7 +105,7 @@ def _decision(said: str) -> Statement | None:
                 "decision": sentences.finished(match["choice"]),
                 "reason": sentences.finished(match["reason"]),
             }
-            return Statement(phrase, Kind.DECISION, kinds.compose(Kind.DECISION, "", details))
+            return UserStatement(phrase, Kind.DECISION, kinds.compose(Kind.DECISION, "", details))
     return None
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from curator.formats import grammar, rule_wording
+from curator.formats.rules import cues, grammar
 
 # Each cue, with texts that it holds for, and texts that it does not.
 EXAMPLES = {
@@ -33,7 +33,7 @@ EXAMPLES = {
             "Inside the container it is `/app`.",
         ],
     ),
-    rule_wording.forbids: (
+    cues.forbids: (
         [
             "Things you must never do",
             "Don'ts",
@@ -45,11 +45,11 @@ EXAMPLES = {
         ],
         ["Notes", "Nevertheless", "These are cached to avoid delays.", "What to do"],
     ),
-    rule_wording.names_rules: (
+    cues.names_rules: (
         ["Coding conventions", "Do", "IMPORTANT", "Prohibited"],
         ["Important files", "What we do here", "`rules/`"],
     ),
-    rule_wording.introduces: (
+    cues.introduces: (
         [
             "Before a release:",
             "None of this is allowed.",
@@ -58,7 +58,7 @@ EXAMPLES = {
         ],
         ["Never commit secrets.", "The API is in Go.", "See the recipes below."],
     ),
-    rule_wording.needs_every_item: (
+    cues.needs_every_item: (
         [
             "Do not ship without:",
             "Ask first if:",
@@ -68,7 +68,7 @@ EXAMPLES = {
         ],
         ["When you touch billing:", "Never:"],
     ),
-    rule_wording.points_back: (
+    cues.points_back: (
         ["It is slow.", "Otherwise ask.", "**Why:** it broke twice.", "Use this pattern for jobs."],
         ["This project uses Go.", "Items are sorted.", "Good names matter.", "`it` is a test."],
     ),

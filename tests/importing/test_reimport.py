@@ -7,7 +7,7 @@ import pytest
 
 from curator import app
 from curator.agents.folder_names import dashed
-from curator.formats.rule_finder import RuleFinder
+from curator.formats.rules.finder import RuleFinder
 from curator.memory.model import Original, Via
 from curator.memory.proposal import Proposal
 from tests.support.fakes import github_token

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from curator.formats import front_matter, grammar, managed_block, rule_wording, section_rules
-from curator.formats.markdown_blocks import LIST_MARKER, Block, Markdown, Shape, without_comments
-from curator.formats.rule import Rule
+from curator.formats import front_matter, managed_block
+from curator.formats.rules import cues, grammar, section_rules
+from curator.formats.rules.blocks import LIST_MARKER, Block, Markdown, Shape, without_comments
+from curator.formats.rules.rule import Rule
 from curator.memory.model import Lines
 from curator.memory.text import blank_out, normalise_lines
 
@@ -163,7 +164,7 @@ def _sections(blocks: Sequence[Block]) -> Iterator[_Section]:
 
 def _without_filler(block: Block) -> list[Block]:
     """The block, unless it is only about the file itself."""
-    if block.shape is Shape.PARAGRAPH and not rule_wording.forbids(block.text.partition(". ")[0]):
+    if block.shape is Shape.PARAGRAPH and not cues.forbids(block.text.partition(". ")[0]):
         block = block._replace(text=_SENTENCE_ABOUT_THE_FILE.sub("", block.text))
     if block.shape is Shape.PARAGRAPH and _only_describes_the_file(block.text):
         return []
@@ -176,7 +177,7 @@ def _without_filler(block: Block) -> list[Block]:
 def _only_describes_the_file(paragraph: str) -> bool:
     if not _OPENS_WITH_THE_FILE.match(paragraph) or "`" in paragraph:
         return False
-    return not (grammar.gives_orders(paragraph) or rule_wording.points_forward(paragraph))
+    return not (grammar.gives_orders(paragraph) or cues.points_forward(paragraph))
 
 
 def _take_leads_of_subsections(blocks: list[Block]) -> list[Block]:
@@ -186,11 +187,11 @@ def _take_leads_of_subsections(blocks: list[Block]) -> list[Block]:
     if not blocks or blocks[-1].shape not in (Shape.PARAGRAPH, Shape.LABEL):
         return []
     last = blocks[-1]
-    if not rule_wording.points_forward(last.text):
+    if not cues.points_forward(last.text):
         return []
-    is_one_sentence = rule_wording.is_one_sentence(last.text)
-    is_needed = rule_wording.announces_prohibitions(last.text) or (
-        is_one_sentence and (_matters(last.text) or rule_wording.names_a_sequence(last.text))
+    is_one_sentence = cues.is_one_sentence(last.text)
+    is_needed = cues.announces_prohibitions(last.text) or (
+        is_one_sentence and (_matters(last.text) or cues.names_a_sequence(last.text))
     )
     if is_one_sentence and (is_needed or grammar.ends_with_colon(last.text)):
         blocks.pop()
@@ -200,7 +201,7 @@ def _take_leads_of_subsections(blocks: list[Block]) -> list[Block]:
 
 def _matters(text: str) -> bool:
     """Whether the rules below a title or a sentence would mean something else without it."""
-    return rule_wording.forbids(text) or rule_wording.sets_a_condition(text)
+    return cues.forbids(text) or cues.sets_a_condition(text)
 
 
 def _names_the_file(title: str) -> bool:

@@ -20,7 +20,7 @@ def bare(line: str) -> str:
     return " ".join(words.casefold().split()).strip("_.: ")
 
 
-class Statements:
+class InstructionLines:
     """Whole lines are compared: "Use tabs" is a part of "Never use tabs", but is not said by it."""
 
     def __init__(self, texts: Iterable[str]) -> None:

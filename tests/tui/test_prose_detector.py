@@ -12,7 +12,7 @@ from curator.setup import install
 from curator.tui.actions import ACTIONS
 from curator.tui.keymap import Keymap
 from curator.tui.list_state import View
-from curator.tui.prose import ENTER, Effect, Keystroke, ProseDetector, Reading
+from curator.tui.prose_detector import ENTER, Effect, Keystroke, ProseDetector, Reading
 
 SENTENCES = (Path(__file__).parent / "sentences.txt").read_text(encoding="utf-8").splitlines()
 KEYMAP = Keymap(ACTIONS, {}, Path("config.toml"))

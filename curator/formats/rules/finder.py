@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from curator.base.words import MASKED, REDACTED
-from curator.formats import markdown_rules
-from curator.formats.markdown_blocks import Block, Shape, without_marker
-from curator.formats.markdown_rules import Document, own_words_of
-from curator.formats.rule import Rule, rule_of
+from curator.formats.rules import document
+from curator.formats.rules.blocks import Block, Shape, without_marker
+from curator.formats.rules.document import Document, own_words_of
+from curator.formats.rules.rule import Rule, rule_of
 from curator.memory.model import Kind, Lines, Memory, wording
 
 MAX_LINE_CHARACTERS = 2000
@@ -23,7 +23,7 @@ class RuleFinder:
     """Reads a file's whole text once, to find any number of memories in it."""
 
     def __init__(self, text: str) -> None:
-        body = markdown_rules.body_of(text)
+        body = document.body_of(text)
         self._lines = body.split("\n")
         blanked_at_top = len(body) - len(body.lstrip("\n"))
         self._front_matter = wording(" ".join(text.split("\n")[:blanked_at_top]))

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 
-from curator.formats import grammar, rule_wording
-from curator.formats.rule import Rule
+from curator.formats.rules import cues, grammar
+from curator.formats.rules.rule import Rule
 from curator.memory import kinds
 from curator.memory.model import MAX_MEMORY_BYTES, Kind
 
@@ -91,8 +91,8 @@ def _is_procedure(rule: Rule) -> bool:
     ]
     before_the_list, _, _ = rule.words.partition(items[0])
     title = " ".join((*rule.headings[-1:], rule.lead, before_the_list))
-    if rule_wording.names_steps(title):
-        return bool(steps) or not rule_wording.names_a_sequence(title.replace("steps", ""))
+    if cues.names_steps(title):
+        return bool(steps) or not cues.names_a_sequence(title.replace("steps", ""))
     return 2 * len(steps) > len(items)
 
 
@@ -103,12 +103,12 @@ def _is_mainly_orders(sentences: list[str]) -> bool:
 
 def _stands_among_rules(rule: Rule) -> bool:
     """ "Separate scripts for each app" is a rule if it stands under "Prohibited"."""
-    if any(map(rule_wording.forbids, rule.headings)) or any(map(_is_an_order, rule.headings[-1:])):
+    if any(map(cues.forbids, rule.headings)) or any(map(_is_an_order, rule.headings[-1:])):
         return True
     if grammar.gives_orders(rule.lead) and not grammar.has_a_name(rule.words):
         return True
-    if any(map(rule_wording.names_rules, (*rule.headings[-1:], rule.lead))):
+    if any(map(cues.names_rules, (*rule.headings[-1:], rule.lead))):
         return not _NAMES_A_FILE_OR_COMMAND.match(rule.words)
     # A general heading further up, such as "Guidelines", has descriptions below it too.
     is_description = _NAMES_A_FILE_OR_COMMAND.match(rule.words) or grammar.states(rule.words)
-    return not is_description and any(map(rule_wording.names_rules, rule.headings[-2:]))
+    return not is_description and any(map(cues.names_rules, rule.headings[-2:]))

@@ -23,7 +23,7 @@ _BATCH_SIZE = 10
 _MAX_SECONDS_TO_WAIT = 4
 
 
-class Survey:
+class OverlapSurvey:
     def __init__(self, state: ListState, neighbourhood: Neighbourhood, background: Workers) -> None:
         self._state = state
         self._neighbourhood = neighbourhood

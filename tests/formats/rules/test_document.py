@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from curator.formats.markdown_rules import Document, rules_in
-from curator.formats.rule_kinds import kind_of, kinds_of
+from curator.formats.rules.classifier import kind_of, kinds_of
+from curator.formats.rules.document import Document, rules_in
 
 PUSH = "Push to the main branch"
 
