@@ -292,7 +292,7 @@ def _spared_words(curator: Curator, snapshot: Snapshot, target: RedactionTarget)
 def _sources_of(memories: Sequence[Memory]) -> Iterator[str]:
     """The transcripts and the imported files that these memories came from."""
     for memory in memories:
-        for source in (memory.source, *memory.other_sources):
+        for source in memory.sources:
             if source.transcript:
                 yield source.transcript
         if memory.original:

@@ -28,8 +28,7 @@ class Request(NamedTuple):
     @property
     def instructions_with_schema(self) -> str:
         """For a client that cannot be given a schema."""
-        shape = f"Answer with only JSON that fits this schema:\n{json.dumps(self.schema)}"
-        return f"{self.instructions}\n\n{shape}"
+        return with_schema(self.instructions, self.schema)
 
 
 class Finished(NamedTuple):
@@ -72,6 +71,10 @@ class OneShot(ABC):
     def variables_in_settings(self, project: Path | None) -> Collection[str]:
         """The environment variables that the client sets by itself when it runs in a folder."""
         return ()
+
+
+def with_schema(instructions: str, schema: Mapping[str, Any]) -> str:
+    return f"{instructions}\n\nAnswer with only JSON that fits this schema:\n{json.dumps(schema)}"
 
 
 def last_line(finished: Finished, skipped_prefixes: Sequence[str] = ()) -> str:

@@ -26,9 +26,6 @@ from curator.review.curator import Curator
 from curator.store import ledger
 from curator.store.file_changes import FileChange, FileChanges
 
-_NO_GIT = 128
-"""How git exits outside a repository."""
-
 
 class Request(NamedTuple):
     place: Place
@@ -61,8 +58,9 @@ class Plan:
 
     def name_of(self, edit: FileEdit) -> str:
         path, root = edit.file.path, self.request.root
-        is_in_checkout = root is not None and path.is_relative_to(root)
-        return path.relative_to(root).as_posix() if root and is_in_checkout else abbreviate(path)
+        if root and path.is_relative_to(root):
+            return path.relative_to(root).as_posix()
+        return abbreviate(path)
 
 
 def plan(curator: Curator, request: Request) -> Plan:
@@ -124,7 +122,7 @@ def folder_for_secrets(curator: Curator, shown: Plan) -> Path | None:
         lines = [line for secret in secrets for line in secret.splitlines() if line.strip()]
         if any(line in passage.text for passage in passages for line in lines):
             folder = edit.file.path.parent
-            git_folder = git.git_or_none(folder, "rev-parse", "--absolute-git-dir", no=(_NO_GIT,))
+            git_folder = git.git_or_none(folder, "rev-parse", "--absolute-git-dir", no=(git.FATAL,))
             return Path(git_folder.strip()) if git_folder else folder
     return None
 

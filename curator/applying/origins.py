@@ -69,7 +69,7 @@ def _names_of_files(memory: Memory) -> set[str]:
     """A rule that several files share is one memory, whose sources name all of them."""
     if memory.original is None:
         return set()
-    origins = (source.origin or "" for source in (memory.source, *memory.other_sources))
+    origins = (source.origin or "" for source in memory.sources)
     others = (os.path.expanduser(name) for name in origins)  # noqa: PTH111 (it never raises)
     return {memory.original.path, *filter(os.path.isabs, others)}
 

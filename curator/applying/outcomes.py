@@ -55,7 +55,7 @@ class Outcomes:
     def unwritten_parts(self, memory: Memory) -> list[Memory]:
         """The memories that were split off this one, and are in no file yet."""
         parts = self._snapshot.lookup(_split_from, memory.id)
-        live = (part for part in parts if part.status in (Status.PENDING, Status.APPROVED))
+        live = (part for part in parts if part.status.is_live)
         unwritten = (part for part in live if part.original and not part.original.words)
         return sorted(unwritten, key=lambda part: self._positions[part.id])
 

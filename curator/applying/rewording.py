@@ -13,12 +13,11 @@ from curator.formats import memory_markdown
 from curator.formats.instruction_lines import bare
 from curator.formats.rules.blocks import LIST_MARKER, without_marker
 from curator.formats.rules.finder import says
-from curator.formats.rules.rule import HEADING_SEPARATOR, Rule, rule_of
+from curator.formats.rules.rule import Rule, rule_of
 from curator.guard.hidden import visible
 from curator.memory.model import Memory
-from curator.memory.text import normalise_lines
+from curator.memory.text import heading_splits, normalise_lines
 
-_END_OF_HEADINGS = re.compile(r":(?: |$)")
 _COMMENT = re.compile(r"<!--.*?-->")
 _FENCES = ("```", "~~~")
 
@@ -107,11 +106,9 @@ def _line(written: _Written | None, wanted: _Words, margin: str) -> Line:
 
 
 def _without_headings(text: str, headings: set[str]) -> str:
-    first_line, _, _ = text.partition("\n")
-    for colon in _END_OF_HEADINGS.finditer(first_line):
-        named = first_line[: colon.start()].split(HEADING_SEPARATOR)
-        if headings.issuperset(map(bare, named)) and text[colon.end() :].strip():
-            return text[colon.end() :].removeprefix("\n")
+    for named, rest in heading_splits(text):
+        if headings.issuperset(map(bare, named)) and rest.strip():
+            return rest.removeprefix("\n")
     return text
 
 

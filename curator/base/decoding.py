@@ -22,6 +22,14 @@ def encoding_of(content: bytes) -> str:
     return result["encoding"] or "utf-8"
 
 
+def encoding_for_writing(content: bytes) -> str:
+    """Like `encoding_of`, with the file's byte order. Python would write this machine's."""
+    encoding = encoding_of(content)
+    if encoding in ("utf-16", "utf-32"):
+        return encoding + ("-le" if content.startswith(b"\xff") else "-be")
+    return encoding
+
+
 def is_wide(encoding: str) -> bool:
     """Whether it is UTF-16 or UTF-32, in which even ASCII takes several bytes."""
     return encoding.startswith(("utf-16", "utf-32"))
@@ -33,10 +41,8 @@ def exact_encoding(*versions: bytes) -> str | None:
     It keeps a byte order mark as the first character. None if the file is damaged.
     """
     content = next((version for version in versions if not version.isascii()), versions[0])
-    encoding = encoding_of(content)
-    if encoding in ("utf-16", "utf-32"):  # These would write this machine's byte order.
-        encoding += "-le" if content.startswith(b"\xff") else "-be"
-    elif encoding == "utf-8-sig" or (content.isascii() and not is_wide(encoding)):
+    encoding = encoding_for_writing(content)
+    if encoding == "utf-8-sig" or (content.isascii() and not is_wide(encoding)):
         encoding = "utf-8"
     with log.ignoring(UnicodeError, because="the caller is told that there is no such codec"):
         if all(version.decode(encoding).encode(encoding) == version for version in versions):

@@ -15,6 +15,7 @@ TIMEOUT_SECONDS = 20
 SAID_NO = 1
 """The exit status by which a git command answers a question with no."""
 FATAL = 128
+"""Its exit status for any other failure, such as being outside a repository."""
 
 
 class Git:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from curator.base import files, log, platform
-from curator.base.decoding import encoding_of, is_wide
+from curator.base.decoding import encoding_for_writing, is_wide
 from curator.base.errors import ChangedError, InputError, WriteError, cause
 
 _LARGEST = 64 * 1024 * 1024
@@ -99,9 +99,7 @@ class UserFile:
         our part can hold any character, in the encoding that agents read.
         """
         content = self.content or b""
-        encoding, errors = encoding_of(content), "surrogatepass"
-        if encoding in ("utf-16", "utf-32"):  # These would write this machine's byte order.
-            encoding += "-le" if content.startswith(b"\xff") else "-be"
+        encoding, errors = encoding_for_writing(content), "surrogatepass"
         if not is_wide(encoding) or len(content) % len(" ".encode(encoding)):
             encoding, errors = "utf-8", "surrogateescape"
         mark = "\ufeff".encode(encoding)

@@ -6,8 +6,6 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from curator.base import log
-from curator.base.errors import InputError
 from curator.base.hashing import digest
 from curator.capture.bookmarks import TranscriptScan
 from curator.capture.distillers.distiller import Finding
@@ -97,7 +95,7 @@ def propose_best(
 ) -> Kept:
     """Past sessions of one batch count as arriving when it began, so the pane keeps its order."""
     now = curator.now()
-    date = _ended_at(scan.ended_at, now)
+    date = dates.past_moment(scan.ended_at, now) or now
     is_old = batch_began_at is not None and now - date > lifecycle.default_life(Kind.PROGRESS)
     chosen = _chosen(findings, context, with_progress=not is_old)
     session_id = transcript.session.id
@@ -145,19 +143,18 @@ def _proposal(
     finding: Finding, transcript: Transcript, context: SessionContext, date: datetime
 ) -> Proposal:
     session = transcript.session
+    commands = [] if finding.kind is Kind.PROGRESS else named_commands.suggested(finding.text)
     return Proposal(
         text=normalise(finding.text)[: MAX_MEMORY_BYTES // 4],
         kind=finding.kind,
         place=context.place,
         cwd=context.cwd,
         project=folder_name(context.cwd) if context.cwd else None,
-        branch=normalise(session.branch) if session.branch and session.branch != "HEAD" else None,
+        branch=normalise(session.named_branch) if session.named_branch else None,
         commit=session.commit,
         files=distinct(path for path in finding.files if _is_inside(path, context)),
         recall_when=distinct(finding.recall_when),
-        commands=()
-        if finding.kind is Kind.PROGRESS
-        else tuple(named_commands.suggested(finding.text)),
+        commands=tuple(commands),
         replaces=finding.replaces,
         source=Source(
             session_id=session.id,
@@ -231,18 +228,11 @@ def _note_to_update(snapshot: Snapshot, fresh: Memory) -> Memory | None:
     """A branch has one pending progress note, which each capture brings up to date."""
     if fresh.place == Scope.UNASSIGNED:
         return None
-    return next(
-        filter(_is_untouched_note, replacement.progress_notes_beside(snapshot, fresh)), None
-    )
+    notes = replacement.progress_notes_beside(snapshot, fresh)
+    return next(filter(_is_untouched_note, notes), None)
 
 
 def _is_inside(path: str, context: SessionContext) -> bool:
     root = context.checkout.root if context.checkout else None
     is_placed = root is not None and Path(path).is_relative_to(root)
     return ".." not in Path(path).parts and (is_placed or not path.startswith(("/", "~")))
-
-
-def _ended_at(stamp: str | None, now: datetime) -> datetime:
-    with log.ignoring(InputError, because="a session without a readable date counts as new"):
-        return min(dates.parse_moment(stamp), now) if stamp else now
-    return now

@@ -34,7 +34,7 @@ def check(curator: Curator, places: Container[Place] | None = None, again: bool 
     snapshot = curator.store.read()
     by_project: dict[str, list[Memory]] = defaultdict(list)
     for memory in snapshot.memories.values():
-        if memory.project_id and memory.status in (Status.PENDING, Status.APPROVED):
+        if memory.project_id and memory.status.is_live:
             by_project[memory.project_id].append(memory)
 
     checked = Checked()

@@ -16,11 +16,6 @@ class Overlap(NamedTuple):
     """What differs, if the two conflict. None for a repeat."""
 
 
-def is_live(memory: Memory) -> bool:
-    """Only a pending or approved memory can have an overlap that is still to be settled."""
-    return memory.status in (Status.PENDING, Status.APPROVED)
-
-
 def among(memory: Memory, neighbours: Iterable["Neighbour"]) -> list[Overlap]:
     """The neighbours that conflict with a memory or say the same."""
     from curator.checks import conflicts  # It stems its vocabulary, which would delay the pane.
@@ -71,11 +66,11 @@ class Overlaps:
 
 
 def _is_unsettled(memory: Memory, other: Memory, conflict: str | None) -> bool:
-    if not is_live(memory):
+    if not memory.status.is_live:
         return False
     if conflict:
-        return is_live(other)
+        return other.status.is_live
     if other.status is Status.REJECTED and other.verdict:
         # Rejecting one of a pair settles it. What repeats an earlier rejection is a new question.
         return other.verdict.at < memory.received_at
-    return is_live(other)
+    return other.status.is_live

@@ -52,7 +52,7 @@ def list_memories(
     matches_filter = query.parse_filter(terms, snapshot, now, has_conflict)
     if query.asks_for_conflicts(terms):
         neighbours = Neighbours(curator.home)
-        for memory in filter(overlaps.is_live, memories):
+        for memory in (each for each in memories if each.status.is_live):
             known.add(
                 memory, overlaps.among(memory, neighbours.by_words(memory, snapshot.memories))
             )

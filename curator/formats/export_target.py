@@ -67,7 +67,7 @@ def block_body(memories: Sequence[Memory]) -> str:
             context, item = shortened
             by_context[context].append(item)
         else:
-            by_kind[memory.kind].append(memory_markdown.item(memory, with_warning=True))
+            by_kind[memory.kind].append(memory_markdown.item(memory))
     return memory_markdown.block(by_kind, by_context) if memories else ""
 
 

@@ -8,7 +8,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
-from curator.base import log
 from curator.base.decoding import decode
 from curator.base.errors import InputError, cause
 from curator.base.home import abbreviate
@@ -206,10 +205,7 @@ def with_rule(original: Original, rule: Rule) -> Original:
 
 def moment(value: object) -> datetime | None:
     """Another tool's date. One that cannot be read is not worth refusing a memory for."""
-    if value:
-        with log.ignoring(InputError, because="a memory can do without its date"):
-            return min(dates.parse_moment(str(value)), dates.now())
-    return None
+    return dates.past_moment(value, dates.now())
 
 
 def located(folder: str | None) -> dict[str, Any]:

@@ -7,9 +7,9 @@ from functools import cached_property
 from curator.base.lazy_regex import lazy_compile
 from curator.base.words import MASKED
 from curator.formats import managed_block
+from curator.memory.text import heading_splits
 
 _LINE_MARKERS = lazy_compile(r"^(?:(?:[-*+>]|#+|\d+[.)])\s+)*")
-_END_OF_HEADINGS = lazy_compile(r":(?: |$)")
 _COMMENT = lazy_compile(r"<!--.*?-->", re.DOTALL)
 
 
@@ -41,11 +41,10 @@ class InstructionLines:
             return False
         if self._has(first):
             return True
-        for colon in _END_OF_HEADINGS.finditer(first):
-            headings = first[: colon.start()].split(" › ")
-            if self._has(first[colon.end() :]) and all(map(self._has, headings)):
-                return True
-        return False
+        return any(
+            self._has(rest) and all(map(self._has, headings))
+            for headings, rest in heading_splits(first)
+        )
 
     def _has(self, line: str) -> bool:
         wanted = bare(line)

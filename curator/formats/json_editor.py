@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from curator.base.errors import InputError
 from curator.formats.loose_json import COMMENT, DECODER, strip_jsonc
+from curator.memory.text import newline_of
 
 Keys = Sequence[str | int]
 
@@ -41,7 +42,7 @@ class JsonEditor:
             raise InputError("it is nested too deeply") from None
         if not isinstance(root, dict):
             raise InputError("it is not a JSON object")
-        self._newline = "\r\n" if "\r\n" in text else "\n"
+        self._newline = newline_of(text)
         indented = re.search(r'\n([ \t]+)"', text)
         self._indent_step = indented[1] if indented else "  "
 

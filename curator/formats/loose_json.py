@@ -114,6 +114,13 @@ def last_object(output: str) -> dict[str, Any]:
     return {}
 
 
+def table(document: object, *keys: str) -> dict[str, Any]:
+    """The mapping under these keys. It is empty if anything else is there."""
+    for key in keys:
+        document = document.get(key) if isinstance(document, dict) else None
+    return document if isinstance(document, dict) else {}
+
+
 def check_nesting(value: object) -> None:
     level = [value]
     for _ in range(MAX_NESTING + 1):

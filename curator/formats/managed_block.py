@@ -3,7 +3,7 @@
 import re
 
 from curator.base.lazy_regex import lazy_compile
-from curator.memory.text import blank_out
+from curator.memory.text import blank_out, newline_of
 
 BEGIN = "<!-- memcurator:begin -->"
 END = "<!-- memcurator:end -->"
@@ -37,7 +37,7 @@ def with_block(text: str, body: str, at_top: bool = False) -> str:
     if found := _BLOCK.search(text):
         block = _block(body, found["newline"])
         return text[: found.start()] + block + without(text[found.end() :])
-    newline = "\r\n" if "\r\n" in text else "\n"
+    newline = newline_of(text)
     block = _block(body, newline)
     if not text:
         return block + newline

@@ -7,10 +7,11 @@ from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from curator.formats import curated
-from curator.formats.rules.rule import HEADING_SEPARATOR, Rule
+from curator.formats.rules.rule import Rule
 from curator.guard.hidden import visible
 from curator.memory import dates
 from curator.memory.model import Kind, Memory
+from curator.memory.text import HEADING_SEPARATOR
 
 _HEADINGS = {
     Kind.DIRECTIVE: "## Directives",
@@ -63,9 +64,9 @@ class Context(NamedTuple):
         return Rule((self.heading,) if self.heading else (), self.lead, words).text
 
 
-def item(memory: Memory, with_warning: bool = False) -> str:
+def item(memory: Memory) -> str:
     """A memory as a list item. It ends in a marker with its id and a checksum of its lines."""
-    body = _item_body(memory, memory.text, with_warning)
+    body = _item_body(memory, memory.text)
     return _with_marker(body, memory, _checksum(body))
 
 
@@ -79,19 +80,17 @@ def shortened_item(memory: Memory, rule: Rule) -> tuple[Context, str] | None:
         lead, words = "", f"{lead}\n{words}"
     heading = HEADING_SEPARATOR.join(rule.headings)
     context = Context(*("\n".join(escaped_lines(visible(each))) for each in (heading, lead)))
-    body = _item_body(memory, words, with_warning=True)
-    checksum = _checksum(_item_body(memory, memory.text, with_warning=True))
+    body = _item_body(memory, words)
+    checksum = _checksum(_item_body(memory, memory.text))
     if "\n" in context.heading + context.lead or _checksum_within(context, body) != checksum:
         return None
     return context, _with_marker(body, memory, checksum)
 
 
-def _item_body(memory: Memory, text: str, with_warning: bool) -> str:
+def _item_body(memory: Memory, text: str) -> str:
     lines = escaped_lines(visible(text))
-    if with_warning:
-        warning = curated.doubt_warning(concern.cause for concern in memory.doubts)
-        if warning:
-            lines.append(warning)
+    if warning := curated.doubt_warning(concern.cause for concern in memory.doubts):
+        lines.append(warning)
     if memory.files:
         lines += escaped_lines("Files: " + visible(", ".join(memory.files)).replace("\n", " "))
     return "- " + "\n".join(f"  {line}".rstrip() for line in lines).lstrip()

@@ -103,7 +103,7 @@ def _written_topics(stored: Snapshot, call: Call, folder: Path) -> set[Path]:
         path
         for path in folder.rglob("*.md")
         for memory in memory_changes.from_file(stored, path)
-        if call.session_id in (each.session_id for each in (memory.source, *memory.other_sources))
+        if call.session_id in (each.session_id for each in memory.sources)
     )
     return {*earlier, *(write.path for write in call.writes)}
 

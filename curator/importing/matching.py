@@ -9,10 +9,9 @@ from curator.formats.rules import cues
 from curator.formats.rules.blocks import LIST_MARKER
 from curator.formats.rules.finder import RuleFinder, says
 from curator.formats.rules.rule import rule_of
-from curator.memory.model import Lines, Memory, Original, Status, repeat_key, wording
+from curator.memory.model import Lines, Memory, Original, repeat_key, wording
 from curator.memory.proposal import Proposal
 
-LIVE = (Status.PENDING, Status.APPROVED)
 _MAX_TITLE_CHARACTERS = 120
 """A "never" somewhere in a longer lead need not be about the items below it."""
 
@@ -105,7 +104,7 @@ class InFile:
             return False
         if _is_forbidden(old) != _is_forbidden(new):
             return True
-        return memory.status in LIVE and not says(_nearest_context(old), _nearest_context(new))
+        return memory.status.is_live and not says(_nearest_context(old), _nearest_context(new))
 
 
 def _once_for_each(finder: RuleFinder) -> Callable[[Memory], Lines | None]:

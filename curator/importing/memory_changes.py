@@ -21,7 +21,7 @@ from curator.importing.matching import Item, Reading
 from curator.instructions.importers import InstructionFiles
 from curator.memory.model import Flag, Lines, Memory, Original, Status, wording
 from curator.memory.proposal import Proposal
-from curator.memory.text import normalise
+from curator.memory.text import HEADING_SEPARATOR, normalise
 from curator.review import evidence, ingest
 from curator.review.curator import Curator
 from curator.store import ledger
@@ -203,7 +203,7 @@ def _narrowed(original: Original, file: File, text: str) -> Original:
 
 def _joined(parts: Sequence[Rule]) -> str:
     """Some parts of one section, with its heading, and each sentence that leads a list, once."""
-    blocks = [" › ".join(parts[0].headings)]
+    blocks = [HEADING_SEPARATOR.join(parts[0].headings)]
     for lead, items in groupby(parts, key=lambda part: part.lead):
         if lead:
             blocks.append("\n- ".join((lead, *(item.words for item in items))))
@@ -223,7 +223,7 @@ def _reworded(stored: Snapshot, contents: Contents, had: Set[str]) -> list[Memor
     earlier = [
         memory
         for memory in from_file(stored, contents.file.path)
-        if memory.status in (Status.PENDING, Status.APPROVED)
+        if memory.status.is_live
         and memory.original
         and memory.original.loaded_by  # Not a refused write, of which the file knows nothing.
     ]

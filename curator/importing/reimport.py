@@ -16,7 +16,6 @@ from curator.formats.rules.finder import can_be_found, says
 from curator.formats.rules.rule import rule_of
 from curator.importing import pairing
 from curator.importing.matching import (
-    LIVE,
     InFile,
     Item,
     Reading,
@@ -57,7 +56,7 @@ def deleted_files(stored: Snapshot) -> list[Path]:
     paths = {
         memory.original.path
         for memory in stored.memories.values()
-        if memory.status in LIVE and memory.original and memory.original.loaded_by
+        if memory.status.is_live and memory.original and memory.original.loaded_by
     }
     gone = [Path(path) for path in sorted(paths) if not os.path.lexists(path)]
     return [path for path in gone if os.path.isdir(path.parent)]  # noqa: PTH112 (it never raises)
@@ -136,7 +135,7 @@ class _Comparison:
             item.is_known = False
             item.proposal = item.proposal.replace(is_insistent=True)
             return
-        live = [memory for memory in current if memory.status in LIVE]
+        live = [memory for memory in current if memory.status.is_live]
         inverted = [memory for memory in live if has_lost_a_prohibition(memory, item)]
         if inverted and len(current) == 1 and _is_untouched(inverted[0]):
             item.is_known = True
@@ -252,14 +251,14 @@ class _Comparison:
 
 def _is_followed(memory: Memory, original: Original) -> bool:
     """Not so a write that the memory gate refused, which the file never held."""
-    origins = (source.origin for source in (memory.source, *memory.other_sources))
+    origins = (source.origin for source in memory.sources)
     was_read_there = bool(original.loaded_by) or abbreviate(original.path) in origins
     return was_read_there and can_be_found(memory)
 
 
 def _should_be_in_its_file(memory: Memory) -> bool:
     """Not so one that `apply` took out, and that was restored later."""
-    return memory.status in LIVE and not original_of(memory).is_removed
+    return memory.status.is_live and not original_of(memory).is_removed
 
 
 def _is_untouched(memory: Memory) -> bool:

@@ -16,6 +16,7 @@ from curator.formats.export_target import ExportedFile, ExportRequest
 from curator.instructions import repeats, targets
 from curator.memory import lifecycle
 from curator.memory.model import Memory
+from curator.memory.text import newline_of
 from curator.projects.project import Export
 from curator.store.snapshot import Snapshot
 
@@ -117,7 +118,7 @@ def _rewrite_block(
     else:
         text = outside
     # An import would be useless as a memory, so one that the user typed moves out of the block.
-    newline = "\r\n" if "\r\n" in file.text else "\n"
+    newline = newline_of(file.text)
     for line in _IMPORT_LINE.findall(inside):
         if not _is_our_import(line.strip(), export):
             if text and not text.endswith("\n"):

@@ -70,6 +70,14 @@ def parse_moment(text: str) -> datetime:
     return moment.replace(microsecond=0)
 
 
+def past_moment(value: object, now: datetime) -> datetime | None:
+    """Another program's date, and at the latest `now`. None if it is missing or cannot be read."""
+    try:
+        return min(parse_moment(str(value)), now) if value else None
+    except InputError:
+        return None
+
+
 def age(moment: datetime, now: datetime) -> str:
     """How long ago, in at most four cells."""
     minutes = (now - moment).total_seconds() // 60

@@ -163,7 +163,7 @@ def repeated(memory: Memory, repeat: Memory) -> Memory:
     """The memory once the same text has been proposed again."""
     if memory.status is Status.REJECTED:
         return memory
-    known = (memory.source, *memory.other_sources)
+    known = memory.sources
     if memory.status is Status.EXPIRED and _is_newer(repeat.source, known, memory.created_at):
         memory = memory.replace(status=Status.PENDING, received_at=repeat.received_at)
         memory = with_expiry(memory, expiry_of(repeat), repeat.received_at).flagged(Flag.RETURNING)

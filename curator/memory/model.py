@@ -35,6 +35,11 @@ class Status(StrEnum):
     REJECTED = "rejected"
     EXPIRED = "expired"
 
+    @property
+    def is_live(self) -> bool:
+        """Pending or approved. The others are in the archive."""
+        return self in (Status.PENDING, Status.APPROVED)
+
 
 class Scope(StrEnum):
     PROJECT = "project"
@@ -245,6 +250,11 @@ class Memory(Record):
     @property
     def place(self) -> "Place":
         return self.project_id or self.scope
+
+    @property
+    def sources(self) -> tuple[Source, ...]:
+        """Where it first came from, and then where its repeats did."""
+        return (self.source, *self.other_sources)
 
     @property
     def as_of(self) -> datetime:

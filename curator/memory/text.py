@@ -2,10 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from curator.base.lazy_regex import lazy_compile
 
+HEADING_SEPARATOR = " › "
+"""An imported rule starts with its headings: `Backend › Tests: Use pytest.`"""
+
+_END_OF_HEADINGS = lazy_compile(r":(?: |$)")
 _LONE_SURROGATE = lazy_compile("[\ud800-\udfff]")
 _LINE_END = lazy_compile("\r\n|[\r\u2028\u2029]")
 _FILE_LINE_END = lazy_compile(r"\r{0,2}\n|\r")
@@ -31,6 +35,18 @@ def normalise_lines(text: str) -> str:
         content = normalise(line).replace("\n", " ")
         lines.append(indent + content if content else "")
     return "\n".join(lines)
+
+
+def newline_of(text: str) -> str:
+    """The line end to use when adding lines to a file that has this text."""
+    return "\r\n" if "\r\n" in text else "\n"
+
+
+def heading_splits(text: str) -> Iterator[tuple[list[str], str]]:
+    """Each way of reading a text as headings and the rest. Any colon of its first line may do."""
+    first_line, _, _ = text.partition("\n")
+    for colon in _END_OF_HEADINGS.finditer(first_line):
+        yield first_line[: colon.start()].split(HEADING_SEPARATOR), text[colon.end() :]
 
 
 def without_bold(markdown: str) -> str:

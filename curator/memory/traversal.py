@@ -60,7 +60,7 @@ def texts(memory: Memory) -> list[str]:
         pieces += *vars(memory.original).values(), *memory.original.headings
     for concern in (*memory.concerns, *memory.overruled):
         pieces += concern.sentence, concern.subject, concern.commit, concern.moved_to
-    for source in (memory.source, *memory.other_sources):
+    for source in memory.sources:
         pieces += vars(source).values()
     return [*(piece for piece in pieces if isinstance(piece, str)), *_json_texts(memory.extra)]
 

@@ -188,10 +188,8 @@ class CuratedSet(Publisher):
     def _markdown_of(self, memory: Memory) -> str:
         known = self._markdown.get(memory.id)
         if known is None or known[0] is not memory:
-            known = self._markdown[memory.id] = (
-                memory,
-                memory_markdown.item(memory, with_warning=True),
-            )
+            known = memory, memory_markdown.item(memory)
+            self._markdown[memory.id] = known
         return known[1]
 
     def _remove_all_but(self, places: Container[Place]) -> None:

@@ -36,7 +36,7 @@ _VERDICT_NOUNS = {
 
 def life(memory: Memory, now: datetime) -> str:
     """When the memory expires, or why it does not."""
-    if memory.status in (Status.REJECTED, Status.EXPIRED):
+    if not memory.status.is_live:
         return f"replaced by {memory.replaced_by}" if memory.replaced_by else memory.status.value
     if memory.retires:
         return "a retirement"

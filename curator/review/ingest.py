@@ -34,7 +34,6 @@ if TYPE_CHECKING:
 
 # If several memories say the same, a repeat joins the one whose status comes last here.
 _PRECEDENCE = (Status.EXPIRED, Status.REJECTED, Status.PENDING, Status.APPROVED)
-_ARCHIVED = (Status.EXPIRED, Status.REJECTED)
 
 
 @dataclass(frozen=True)
@@ -108,7 +107,7 @@ def admit(transaction: Transaction, candidates: Sequence[Candidate]) -> list[Adm
         is_repeat = same_id is not None
         if same_id:
             known = transaction.memories[same_id]
-            if candidate.proposal.is_insistent and known.status in _ARCHIVED:
+            if candidate.proposal.is_insistent and not known.status.is_live:
                 known = lifecycle.unapproved(known, transaction.now).replace(status=Status.PENDING)
                 is_repeat = False
             memory = _repeat(transaction, known, fresh)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from curator.base.errors import InputError, RefusedError
 from curator.base.words import either, shorten
-from curator.memory.model import Place, Status
+from curator.memory.model import Place
 from curator.memory.text import normalise
 from curator.projects import registration
 from curator.projects.checkout import Checkout, existing_folder
@@ -145,7 +145,7 @@ def _archive_duplicates(transaction: Transaction, place: Place) -> None:
         memory
         for memory in transaction.memories.values()
         if memory.place == place
-        and memory.status in (Status.PENDING, Status.APPROVED)
+        and memory.status.is_live
         and ingest.find_same(merged, place, memory.text) is not memory
     )
 

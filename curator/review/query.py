@@ -92,7 +92,7 @@ def _parse_term(name: str, value: str, now: datetime, has_conflict: Predicate) -
 
 def _is_from(part_of_path: str, memory: Memory) -> bool:
     """Whether any file that has brought the memory in has this in its path."""
-    paths = [source.origin for source in (memory.source, *memory.other_sources) if source.origin]
+    paths = [source.origin for source in memory.sources if source.origin]
     if memory.original:
         paths.append(memory.original.path)
     return any(part_of_path in wording(path).replace("\\", "/") for path in paths)

@@ -138,5 +138,6 @@ def side_effects(
 
 def _progress_key(memory: Memory) -> Hashable:
     """The project and branch of a pending or approved progress note. None for anything else."""
-    is_live = memory.status in (Status.PENDING, Status.APPROVED)
-    return (memory.place, memory.branch) if is_live and memory.kind is Kind.PROGRESS else None
+    if memory.kind is Kind.PROGRESS and memory.status.is_live:
+        return memory.place, memory.branch
+    return None

@@ -22,10 +22,6 @@ def merge_draft(memories: Sequence[Memory]) -> Memory:
     """What merging would give if the user changed nothing. It has the id of the one that stays."""
     _check_mergeable(memories)
     # A rule that stands in a file stays, so that the merged text has a place in that file.
-    if len({memory.stop for memory in memories}) > 1:
-        raise RefusedError(
-            "Only some of these are stop rules. Merging would change what is stopped."
-        )
     kept = next((memory for memory in memories if memory.stands_in_file), memories[0])
     others = [memory for memory in memories if memory is not kept]
     context = rule_of(kept)
@@ -47,7 +43,7 @@ def merge_draft(memories: Sequence[Memory]) -> Memory:
 
 def merge(curator: Curator, shown: Sequence[Memory], changes: Edit) -> Memory:
     """Make one memory of these, and archive the others. `changes` are made to `merge_draft`."""
-    _check_edit(curator, changes)
+    verdicts.check_edit(curator, changes)
     with curator.change() as transaction:
         memories = [verdicts.as_shown(transaction, memory) for memory in shown]
         draft = merge_draft(memories)
@@ -63,7 +59,9 @@ def merge(curator: Curator, shown: Sequence[Memory], changes: Edit) -> Memory:
         )
         kept = _with_evidence_of(transaction.memories[draft.id], others)
         merged = verdicts.revised(curator, transaction, kept, changes, beside=archived)
-        effects = replacement.side_effects(transaction.snapshot(), archived, verdict, False)
+        effects = replacement.side_effects(
+            transaction.snapshot(), archived, verdict, replaces_notes=False
+        )
         transaction.record(Verb.MERGED, curator.via, [merged], also=[*archived, *effects.values()])
         return merged
 
@@ -74,7 +72,7 @@ def split(curator: Curator, shown: Memory, changes: Edit) -> list[Memory]:
     first_text, *other_texts = _parts(shown.text if changes.text is None else changes.text)
     if not other_texts:
         raise InputError(f"Put {SEPARATOR} on a line of its own wherever a new memory starts.")
-    _check_edit(curator, changes)
+    verdicts.check_edit(curator, changes)
     with curator.change() as transaction:
         if len(transaction.memories) + len(other_texts) > MAX_MEMORIES:
             raise RefusedError(f"The store is full: the limit is {MAX_MEMORIES:,} memories.")
@@ -96,7 +94,7 @@ def split(curator: Curator, shown: Memory, changes: Edit) -> list[Memory]:
 
 def check_reshapable(memories: Sequence[Memory], participle: str) -> None:
     for memory in memories:
-        if memory.status not in (Status.PENDING, Status.APPROVED):
+        if not memory.status.is_live:
             raise RefusedError(f"{memory.id} is {memory.status}, so it cannot be {participle}.")
         if memory.retires:
             raise RefusedError(f"{memory.id} is a retirement, so it cannot be {participle}.")
@@ -116,19 +114,12 @@ def _check_mergeable(memories: Sequence[Memory]) -> None:
         raise RefusedError("Some of these are from your private files, and the others are not.")
 
 
-def _check_edit(curator: Curator, changes: Edit) -> None:
-    verdicts.check_expiry(changes.expiry, curator.now())
-    if changes.text is not None:
-        verdicts.check_text(changes.text)
-        curator.mask(changes.text)  # Loads the scanner now, rather than under the lock.
-
-
 def _with_evidence_of(kept: Memory, others: Sequence[Memory]) -> Memory:
     """The memory with the others' sources and flags, and with whatever they would replace."""
     sources = list(kept.other_sources)
     absorbs = list(kept.absorbs)
     for other in others:
-        for source in (other.source, *other.other_sources):
+        for source in other.sources:
             if source != kept.source and source not in sources:
                 sources.append(source)
         if other.status is Status.PENDING:

@@ -30,8 +30,6 @@ from curator.review.curator import Curator
 from curator.review.positions import Positions, current_positions, with_position
 from curator.review.transaction import Transaction
 
-_LIVE = (Status.PENDING, Status.APPROVED)
-
 
 @dataclass(frozen=True)
 class Edit:
@@ -62,13 +60,13 @@ def judge(
     that it was meant to, unless `in_place_of` names others, or none. `reason` explains a rejection.
     """
     is_keeping = verb in (Verb.APPROVED, Verb.CONFIRMED, Verb.RESTORED)
-    today = current_positions(curator, (place, *(m.place for m in shown)) if is_keeping else ())
+    positions = current_positions(curator, (place, *(m.place for m in shown)) if is_keeping else ())
     with curator.change() as transaction:
         verdict = Verdict(verb=verb, via=curator.via, at=transaction.now)
         place = place and registration.current_id(transaction.projects, place)
         memories = {each.id: as_shown(transaction, each) for each in shown}
         judged = [lifecycle.judge(memory, verdict, place) for memory in memories.values()]
-        judged = [with_position(memory, today) for memory in judged]
+        judged = [with_position(memory, positions) for memory in judged]
         if verb is Verb.REJECTED:
             judged = [memory.replace(rejection_reason=reason) for memory in judged]
         if in_place_of is not None:
@@ -77,7 +75,7 @@ def judge(
                 replacement.redirected(transaction.memories, memory, olds) for memory in judged
             ]
         arriving = (m for m in judged if verb is Verb.RESTORED or m.place != memories[m.id].place)
-        _refuse_twins(transaction, list(arriving))
+        _refuse_duplicates(transaction, list(arriving))
         if judged:
             confirmed = all(transaction.memories[m.id].status is Status.APPROVED for m in judged)
             logged = Verb.CONFIRMED if verb is Verb.APPROVED and confirmed else verb
@@ -108,17 +106,14 @@ def edit(curator: Curator, shown: Sequence[Memory], changes: Edit) -> list[Memor
 
 def edit_each(curator: Curator, edits: Sequence[tuple[Memory, Edit]]) -> list[Memory]:
     for _, changes in edits:
-        check_expiry(changes.expiry, curator.now())
-        if changes.text is not None:
-            check_text(changes.text)
-            curator.mask(changes.text)  # Loads the scanner now, rather than under the lock.
-    today = current_positions(curator, (changes.place or m.place for m, changes in edits))
+        check_edit(curator, changes)
+    positions = current_positions(curator, (changes.place or m.place for m, changes in edits))
     with curator.change() as transaction:
         edited = []
         for shown, changes in edits:
             memory = as_shown(transaction, shown)
             if (revision := revised(curator, transaction, memory, changes)) is not memory:
-                edited.append(_without_answered_concerns(memory, revision, today))
+                edited.append(_without_answered_concerns(memory, revision, positions))
         if edited:
             transaction.record(Verb.EDITED, curator.via, edited)
         return edited
@@ -142,7 +137,7 @@ def write(curator: Curator, changes: Edit, cited: Proposal | None = None) -> Mem
     )
     proposal.check()
     candidates = curator.prepare([proposal])
-    today = current_positions(curator, [changes.place])
+    positions = current_positions(curator, [changes.place])
     with curator.change() as transaction:
         (admitted,) = ingest.admit(transaction, candidates)
         memory = admitted.memory
@@ -151,9 +146,17 @@ def write(curator: Curator, changes: Edit, cited: Proposal | None = None) -> Mem
         needs_a_look = Flag.OVERRIDE in memory.flags or Flag.UNSUPPORTED in proposal.flags
         if not needs_a_look and memory.scope is not Scope.UNASSIGNED:
             verdict = Verdict(verb=Verb.APPROVED, via=curator.via, at=transaction.now)
-            memory = with_position(lifecycle.judge(memory, verdict), today)
+            memory = with_position(lifecycle.judge(memory, verdict), positions)
             _record(transaction, verdict, [memory], verdict.verb)
         return memory
+
+
+def check_edit(curator: Curator, changes: Edit) -> None:
+    """Refuse an edit that could not be saved. Call it before the store is locked."""
+    check_expiry(changes.expiry, curator.now())
+    if changes.text is not None:
+        check_text(changes.text)
+        curator.mask(changes.text)  # Loads the scanner now, rather than under the lock.
 
 
 def check_expiry(expiry: Expiry | None, now: datetime) -> None:
@@ -201,14 +204,14 @@ def revised(
         stop_rules.check(edited)
     edited = transaction.screened(edited)
     if (edited.place, repeat_key(edited.text)) != (memory.place, repeat_key(memory.text)):
-        _refuse_twins(transaction, [*beside, edited])
+        _refuse_duplicates(transaction, [*beside, edited])
     if Flag.OVERRIDE in set(edited.flags) - set(memory.flags):
         # Pasted text can hide things, so it is looked at once more before any agent sees it.
         edited = lifecycle.unapproved(edited, transaction.now)
     return lifecycle.judge(edited, Verdict(verb=Verb.EDITED, via=curator.via, at=transaction.now))
 
 
-def _without_answered_concerns(before: Memory, edited: Memory, today: Positions) -> Memory:
+def _without_answered_concerns(before: Memory, edited: Memory, positions: Positions) -> Memory:
     """An edit drops the concerns that git raised, except those whose subject it still names."""
     if (before.text, before.files, before.place) == (edited.text, edited.files, edited.place):
         return edited
@@ -219,19 +222,15 @@ def _without_answered_concerns(before: Memory, edited: Memory, today: Positions)
         if concern.cause is Cause.REWRITTEN:  # It stays when the edit only follows a rename.
             return any(each.moved_to for each in edited.concerns)
         named = rf"(?<![\w/-]){re.escape(concern.subject)}(?![\w-])"
-        return (
-            re.search(
-                named, "\n".join((edited.text, *edited.files, edited.branch or "")), re.IGNORECASE
-            )
-            is not None
-        )
+        searched = "\n".join((edited.text, *edited.files, edited.branch or ""))
+        return bool(re.search(named, searched, re.IGNORECASE))
 
     edited = edited.replace(overruled=tuple(filter(still_applies, edited.overruled)))
     from_git = [concern for concern in edited.concerns if concern.cause.is_from_git]
     answered = [concern for concern in from_git if not still_applies(concern)]
     edited = lifecycle.waiving(edited, [c for c in answered if c.cause is Cause.REWRITTEN])
     edited = edited.replace(concerns=tuple(c for c in edited.concerns if c not in answered))
-    return with_position(edited, today) if answered == from_git else edited
+    return with_position(edited, positions) if answered == from_git else edited
 
 
 def _record(
@@ -255,17 +254,17 @@ def as_shown(transaction: Transaction, shown: Memory) -> Memory:
     return stored
 
 
-def _refuse_twins(transaction: Transaction, arriving: Sequence[Memory]) -> None:
+def _refuse_duplicates(transaction: Transaction, arriving: Sequence[Memory]) -> None:
     """No place may have two pending or approved memories that say the same."""
-    live = {memory.id: memory for memory in arriving if memory.status in _LIVE}
+    live = {memory.id: memory for memory in arriving if memory.status.is_live}
     revised_ids = {memory.id for memory in arriving}
     stored = transaction.snapshot()
     first_of: dict[tuple[Place, str], Memory] = {}
     for memory in live.values():
         first = first_of.setdefault((memory.place, repeat_key(memory.text)), memory)
         others = (m for m in ingest.with_same_text(stored, memory.text) if m.id not in revised_ids)
-        for twin in (*others, first):
-            if twin is not memory and twin.place == memory.place and twin.status in _LIVE:
+        for other in (*others, first):
+            if other is not memory and other.place == memory.place and other.status.is_live:
                 raise RefusedError(
-                    f"{twin.id}, which is {twin.status}, already says the same there."
+                    f"{other.id}, which is {other.status}, already says the same there."
                 )

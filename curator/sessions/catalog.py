@@ -87,7 +87,7 @@ class Catalog:
             request=shorten(self._mask(_request(turns)), _MAX_REQUEST_CHARACTERS),
             project=project,
             place=place,
-            branch=self._mask(session.branch) if session.branch not in (None, "HEAD") else None,
+            branch=session.named_branch and self._mask(session.named_branch),
         )
 
 
@@ -111,7 +111,7 @@ class MemoriesBySession:
     def __init__(self, memories: Iterable[Memory]) -> None:
         self._by_key: dict[str, list[Memory]] = defaultdict(list)
         for memory in memories:
-            for source in (memory.source, *memory.other_sources):
+            for source in memory.sources:
                 for key in filter(None, (source.session_id, source.transcript)):
                     self._by_key[key].append(memory)
 

@@ -1,10 +1,8 @@
 """Makes a memory from a passage of a session, with that passage as its quote."""
 
 from dataclasses import dataclass
-from datetime import datetime
 from pathlib import Path
 
-from curator.base import log
 from curator.base.errors import InputError, RefusedError
 from curator.memory import dates
 from curator.memory.model import Flag, Kind, Place, Source
@@ -48,7 +46,7 @@ def draft(curator: Curator, transcript: Transcript, turn: Turn, passage: str) ->
         session_id=transcript.session.id,
         quote=quote,
         turn=turn.number,
-        date=_date(turn, curator.now()),
+        date=dates.past_moment(turn.at, curator.now()),
         origin=ORIGIN,
     )
     name, place = project_at(curator.store.read(), transcript.session.cwd)
@@ -65,7 +63,7 @@ def verified(curator: Curator, transcript: Transcript, draft: Draft, text: str) 
         kind=Kind.FACT,
         cwd=Path(session.cwd) if session.cwd else None,
         project=draft.project,
-        branch=normalise(session.branch) if session.branch not in (None, "HEAD") else None,
+        branch=normalise(session.named_branch) if session.named_branch else None,
         commit=session.commit,
         source=draft.source,
     )
@@ -73,9 +71,3 @@ def verified(curator: Curator, transcript: Transcript, draft: Draft, text: str) 
         return evidence.check(curator, transcript, [proposal])[0]
     except InputError:
         return proposal.replace(flags=(Flag.UNSUPPORTED,))
-
-
-def _date(turn: Turn, now: datetime) -> datetime | None:
-    with log.ignoring(InputError, because="a source need not have a date"):
-        return min(dates.parse_moment(turn.at), now) if turn.at else None
-    return None

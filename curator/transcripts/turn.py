@@ -58,6 +58,11 @@ class Session:
     gaps: Gaps = field(default_factory=Gaps, compare=False, repr=False)
     """What was not understood."""
 
+    @property
+    def named_branch(self) -> str | None:
+        """Agents record `HEAD` where no branch is checked out."""
+        return self.branch if self.branch and self.branch != "HEAD" else None
+
 
 def text_of(content: Any) -> str:
     """The text of a message, which every format gives as a string or as a list of parts."""

@@ -45,7 +45,7 @@ class OverlapSurvey:
         if query.asks_for_conflicts(state.filter_text):
             stored = state.snapshot.memories.values()
             in_place = (memory for memory in stored if state.place in (None, memory.place))
-            return list(self._uncompared(filter(overlaps.is_live, in_place)))
+            return list(self._uncompared(memory for memory in in_place if memory.status.is_live))
         if state.view is not View.PENDING:
             return []
         tree = state.tree

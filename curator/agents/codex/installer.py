@@ -25,6 +25,8 @@ from curator.base.decoding import decode
 from curator.base.errors import InputError
 from curator.base.words import count
 from curator.formats.json_editor import JsonEditor
+from curator.formats.loose_json import table
+from curator.memory.text import newline_of
 
 _SERVERS = "mcp_servers"
 _REVIEW = 'Start codex and trust them under "Hooks need review", or with /hooks.'
@@ -73,12 +75,12 @@ class CodexInstaller(JsonInstaller):
         return Edited(tomlkit.dumps(document), [f"~ {label}"])
 
     def installed_server(self, text: str) -> Any:
-        return _table(_parse(text).unwrap(), _SERVERS).get(PROGRAM_NAME)
+        return table(_parse(text).unwrap(), _SERVERS).get(PROGRAM_NAME)
 
     def obstacles(self, text: str, root: Path | None) -> Iterator[Obstacle]:
         settings = JsonEditor(text)
         config = self._config()
-        if _table(config, "features").get("hooks") is False:
+        if table(config, "features").get("hooks") is False:
             fix = f"Remove features.hooks from {self.server_file()}."
             yield Obstacle("All hooks are turned off.", fix)
         unreviewed = disabled = 0
@@ -107,8 +109,8 @@ class CodexInstaller(JsonInstaller):
 
     def gate_gaps(self) -> Iterator[Obstacle]:
         config = self._config()
-        has_memories = _table(config, "features").get("memories") is True
-        if has_memories and _table(config, "memories").get("use_memories") is not False:
+        has_memories = table(config, "features").get("memories") is True
+        if has_memories and table(config, "memories").get("use_memories") is not False:
             yield Obstacle(
                 "It also makes memories in the background, and loads those without review.",
                 f"Set memories.use_memories to false in {self.server_file()}.",
@@ -121,7 +123,7 @@ class CodexInstaller(JsonInstaller):
     def _review_state(self, config: Any, position: str) -> dict[str, Any]:
         """What Codex has recorded of the hook at a position, under either spelling of the path."""
         for folder in (paths.folder(), paths.folder().resolve()):
-            if state := _table(config, "hooks", "state", f"{folder / 'hooks.json'}:{position}"):
+            if state := table(config, "hooks", "state", f"{folder / 'hooks.json'}:{position}"):
                 return state
         return {}
 
@@ -137,11 +139,11 @@ def _trust_hash(event: str, matcher: str | None, handler: Mapping[str, Any]) -> 
 
 def _with_new_server(text: str, server: Mapping[str, Any]) -> str:
     """At the end, where it disturbs nothing, unless the servers are one inline table."""
-    newline = "\r\n" if "\r\n" in text else "\n"
-    table = f"[{_SERVERS}.{PROGRAM_NAME}]\n{tomlkit.dumps(server)}".replace("\n", newline)
+    newline = newline_of(text)
+    ours = f"[{_SERVERS}.{PROGRAM_NAME}]\n{tomlkit.dumps(server)}".replace("\n", newline)
     document = _parse(text)
     if not isinstance(servers := document.get(_SERVERS), tomlkit.items.InlineTable):
-        return f"{text}{newline}{table}" if text else table
+        return f"{text}{newline}{ours}" if text else ours
     servers[PROGRAM_NAME] = server
     return tomlkit.dumps(document)
 
@@ -165,9 +167,3 @@ def _parse(text: str) -> tomlkit.TOMLDocument:
         return tomlkit.parse(text)
     except TOMLKitError as error:
         raise InputError(f"it is not valid TOML ({error})") from None
-
-
-def _table(config: Any, *keys: str) -> dict[str, Any]:
-    for key in keys:
-        config = config.get(key) if isinstance(config, dict) else None
-    return config if isinstance(config, dict) else {}

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from curator.agents import events
-from curator.agents import loading as loading
 from curator.agents.agent import Agent
 from curator.agents.cursor import paths
 from curator.agents.events import Event, Payload

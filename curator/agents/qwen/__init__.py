@@ -8,16 +8,13 @@ from typing import TYPE_CHECKING
 from curator.agents import events, loading
 from curator.agents.agent import Agent
 from curator.agents.events import Event, Payload
-from curator.agents.loading import Fields as Fields
 from curator.agents.loading import Loader
-from curator.agents.loading import Patterns as Patterns
 from curator.agents.qwen import paths
 from curator.agents.tool_arguments import with_common_names
 
 if TYPE_CHECKING:
     from curator.agents.installer import Installer
     from curator.agents.one_shot import OneShot
-    from curator.formats.export_target import ExportTarget as ExportTarget
     from curator.formats.importer import Importer
     from curator.formats.rule_folders import RuleFormat
     from curator.transcripts.transcript import TranscriptSource

@@ -1,10 +1,10 @@
 """Asks a command of the user's choice: the prompt on its stdin, and JSON on its stdout."""
 
-import json
 import subprocess
 import tempfile
 from pathlib import Path
 
+from curator.agents.one_shot import with_schema
 from curator.base.errors import cause
 from curator.base.home import expanded
 from curator.capture.distillers import programs
@@ -15,8 +15,7 @@ from curator.settings import CaptureSettings
 
 class Command:
     def __init__(self, task: Task, settings: CaptureSettings, meter: Meter) -> None:
-        shape = f"Answer with only JSON that fits this schema:\n{json.dumps(task.schema)}"
-        self._opening = f"{task.instructions}\n\n{shape}"
+        self._opening = with_schema(task.instructions, task.schema)
         self._arguments = [
             str(expanded(word)) if word.startswith("~/") else word for word in settings.command
         ]

@@ -1,7 +1,9 @@
 """What a manifest declares, whatever its format."""
 
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
+
+from curator.formats import loose_json
 
 
 class Task(NamedTuple):
@@ -31,13 +33,6 @@ class Manifest:
         self.versions.setdefault(name.lower(), version if isinstance(version, str) else "")
 
 
-def table(document: object, *keys: str) -> dict[str, Any]:
-    """The mapping under these keys. It is empty if anything else is there."""
-    for key in keys:
-        document = document.get(key) if isinstance(document, dict) else None
-    return document if isinstance(document, dict) else {}
-
-
 def strings(value: object) -> list[str]:
     """Every string among the values, at any depth."""
     if isinstance(value, dict):
@@ -49,6 +44,4 @@ def strings(value: object) -> list[str]:
 
 def json_document(text: str) -> object:
     """Comments are allowed, as they are in several tools' JSON."""
-    from curator.formats import loose_json
-
     return next(iter(loose_json.parse(text)), None)

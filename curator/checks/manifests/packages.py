@@ -3,7 +3,8 @@
 import re
 import tomllib
 
-from curator.checks.manifests.manifest import Manifest, Task, json_document, strings, table
+from curator.checks.manifests.manifest import Manifest, Task, json_document, strings
+from curator.formats.loose_json import table
 
 _REQUIREMENT = re.compile(r"\s*(?P<name>[A-Za-z0-9][\w.-]*)(?:\[[^\]]*\])?(?P<version>[^;#]*)")
 _GO_REQUIREMENT = re.compile(r"(?m)^(?:require |tool |[ \t]+)(\S+/\S+)(?: v(\S+))?[ \t]*$")

@@ -3,7 +3,8 @@
 import re
 import tomllib
 
-from curator.checks.manifests.manifest import Manifest, Task, strings, table
+from curator.checks.manifests.manifest import Manifest, Task, strings
+from curator.formats.loose_json import table
 
 _RECIPE = r"(?P<commands>(?:\n+[ \t].*)*)"
 _MAKE_RULE = re.compile(

@@ -46,11 +46,6 @@ class _Parent(NamedTuple):
     """What it says about all its subsections, such as "Avoid all of the following:"."""
 
 
-def rules_in(text: str) -> list[Rule]:
-    """The rules in an instruction file's whole text. Raises InputError if it is too long."""
-    return list(Document(body_of(text)).rules())
-
-
 def body_of(text: str) -> str:
     """A file's text with its front matter and generated blocks blanked. No line moves."""
     _, body = front_matter.blanked(without_generated(text))

@@ -1,29 +1,25 @@
 """Finds where an imported memory stands in its file, as that file is now."""
 
-import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from curator.base.words import MASKED, REDACTED
-from curator.formats.rules import document
 from curator.formats.rules.blocks import Block, Shape, without_marker
-from curator.formats.rules.document import Document, own_words_of
+from curator.formats.rules.document import Document, body_of, own_words_of
 from curator.formats.rules.rule import Rule, rule_of
+from curator.guard.spans import MARKER
 from curator.memory.model import Kind, Lines, Memory, wording
 
 MAX_LINE_CHARACTERS = 2000
 """A line is recorded whole or not at all, as the guard would not know half of a secret."""
-
-_HIDDEN = re.compile(rf"{re.escape(MASKED)}|{re.escape(REDACTED)}")
 
 
 class RuleFinder:
     """Reads a file's whole text once, to find any number of memories in it."""
 
     def __init__(self, text: str) -> None:
-        body = document.body_of(text)
+        body = body_of(text)
         self._lines = body.split("\n")
         blanked_at_top = len(body) - len(body.lstrip("\n"))
         self._front_matter = wording(" ".join(text.split("\n")[:blanked_at_top]))
@@ -65,7 +61,7 @@ class RuleFinder:
         return is_end_of_title or says(headings[-1], rule.headings[-1])
 
     def _rules_saying(self, words: str) -> list[Rule]:
-        if _HIDDEN.search(words):
+        if MARKER.search(words):
             return [rule for rule in self.rules if says(words, rule.words)]
         return self._rules_by_wording.get(wording(words), [])
 
@@ -144,7 +140,7 @@ class RuleFinder:
         )
 
     def _lines_saying(self, stored: str) -> list[int]:
-        if _HIDDEN.search(stored):
+        if MARKER.search(stored):
             return [number for number in self._filled_lines if self._line_says(number, stored)]
         return self._lines_by_wording.get(wording(stored), [])
 
@@ -196,7 +192,7 @@ class RuleFinder:
 
 def can_be_found(memory: Memory) -> bool:
     """False if none of its words were kept, or all of them are masked."""
-    return bool(_HIDDEN.sub("", _recorded_words(memory)).strip())
+    return bool(MARKER.sub("", _recorded_words(memory)).strip())
 
 
 def _recorded_words(memory: Memory) -> str:
@@ -211,7 +207,7 @@ def _recorded_words(memory: Memory) -> str:
 
 def says(stored: str, written: str) -> bool:
     """Whether stored words, of which some may be masked or redacted, are those that a file has."""
-    first, *others = _HIDDEN.split(wording(stored))
+    first, *others = MARKER.split(wording(stored))
     rest = wording(written)
     if not others:
         return first == rest

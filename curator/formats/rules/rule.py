@@ -4,10 +4,9 @@ import re
 from typing import NamedTuple
 
 from curator.memory.model import Lines, Memory
+from curator.memory.text import HEADING_SEPARATOR, heading_splits
 
-HEADING_SEPARATOR = " › "
 _STARTS_A_BLOCK = re.compile(r"```|~~~|\||\d+[.)] |[-*+] |>| {4}")
-_END_OF_HEADINGS = re.compile(r":(?: |$)")
 
 
 class Rule(NamedTuple):
@@ -60,10 +59,8 @@ def rule_of(memory: Memory) -> Rule:
 def _guess_headings(text: str, longest_line: str) -> tuple[str, ...]:
     """The first release stored a rule's headings only in its text, before a colon."""
     first_line, _, _ = text.partition("\n")
+    splits = heading_splits(first_line)
     if longest_line and first_line.endswith(longest_line):
-        before = first_line.removesuffix(longest_line)
-        headings = before.removesuffix(": ") if before.endswith(": ") else ""
-    else:
-        colon = _END_OF_HEADINGS.search(first_line)
-        headings = first_line[: colon.start()] if colon else ""
-    return tuple(headings.split(HEADING_SEPARATOR)) if headings else ()
+        splits = (split for split in splits if split[1] == longest_line)
+    headings, _ = next(splits, ([], ""))
+    return tuple(headings) if any(headings) else ()

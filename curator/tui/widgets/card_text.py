@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, NamedTuple
 from textual.content import Content
 
 from curator.base.errors import CuratorError
-from curator.formats.rules.rule import HEADING_SEPARATOR, Rule, rule_of
+from curator.formats.rules.rule import Rule, rule_of
 from curator.memory import kinds, lifecycle
 from curator.memory.excerpt import Excerpt
 from curator.memory.model import Memory, Scope, Status
+from curator.memory.text import HEADING_SEPARATOR
 from curator.review import describe
 from curator.tui import themes
 from curator.tui.keymap import Keymap

@@ -9,9 +9,9 @@ from textual.content import Content
 from curator.agents import registry
 from curator.base import files
 from curator.base.words import count
-from curator.formats.rules.rule import HEADING_SEPARATOR
 from curator.memory import dates, kinds
 from curator.memory.model import Memory
+from curator.memory.text import HEADING_SEPARATOR
 from curator.review import describe
 from curator.review.groups import Group, Level
 from curator.tui import themes

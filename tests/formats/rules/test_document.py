@@ -3,7 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from curator.formats.rules.classifier import kind_of, kinds_of
-from curator.formats.rules.document import Document, rules_in
+from curator.formats.rules.document import Document
+from tests.support.rules import rules_in
 
 PUSH = "Push to the main branch"
 

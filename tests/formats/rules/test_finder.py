@@ -4,10 +4,10 @@ from pathlib import Path
 import pytest
 
 from curator.formats.importer import File
-from curator.formats.rules.document import rules_in
 from curator.formats.rules.finder import RuleFinder
 from curator.formats.rules.rule import rule_of
 from curator.memory.model import Memory, Original
+from tests.support.rules import rules_in
 
 NOW = datetime(2026, 1, 1, tzinfo=UTC)
 TEXT = """
