@@ -28,8 +28,8 @@ def examples(page, language):
     return re.findall(rf"(?s)```{language}\n(.*?)```", (DOCS / page).read_text("utf-8"))
 
 
-def test_what_is_written_fits_the_schemas(home, run):
-    demo.fill(home)
+def test_what_is_written_fits_the_schemas(home, run, tmp_path):
+    demo.fill(home, tmp_path)
     for memory in json.loads(run("list", "--json").stdout):
         validate(memory, "memory")
     validate(json.loads((home.curated / "index.json").read_bytes()), "index")

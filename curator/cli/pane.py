@@ -2,6 +2,7 @@
 
 import sys
 import tempfile
+from contextlib import chdir
 from pathlib import Path
 
 import click
@@ -25,9 +26,10 @@ def demo() -> None:
     from curator.setup.demo import fill
 
     _require_terminal()
-    with tempfile.TemporaryDirectory(prefix="demo-") as folder:
-        home = Home(Path(folder))
-        fill(home)
+    # Elsewhere, the current folder could be taken for the sample project of the same name.
+    with tempfile.TemporaryDirectory(prefix="demo-") as folder, chdir(folder):
+        home = Home(Path.cwd() / "home")
+        fill(home, Path.cwd())
         _run_pane(app.open_home(home, Via.UI), is_demo=True)
 
 

@@ -9,9 +9,11 @@ from curator.review.curator import Curator
 
 def preview(curator: Curator, place: Place, commands: Sequence[str], files: Sequence[str]) -> None:
     """Show what the rule would have stopped in recent sessions."""
+    from curator.agents import registry
+    from curator.agents.sessions import discover
     from curator.sessions.stop_preview import RecentCalls
 
-    tried = RecentCalls(curator, place).try_rule(commands, files)
+    tried = RecentCalls(curator, place, discover(registry.NAMES)).try_rule(commands, files)
     terminal.say(tried.summary(stops=True))
     for example in tried.examples:
         terminal.say(f"{example.times:>5}×  {example.text}")

@@ -6,8 +6,8 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from curator.agents import registry, writes
-from curator.agents.sessions import PastSession, discover, open_transcript
+from curator.agents import writes
+from curator.agents.sessions import PastSession, open_transcript
 from curator.base import files, globs, log
 from curator.base.errors import InputError
 from curator.base.words import count, shorten
@@ -41,8 +41,8 @@ class Preview(NamedTuple):
     """The most frequent first."""
 
     def summary(self, stops: bool) -> str:
-        if not self.sessions:
-            return "There is no recent session to try it on."
+        if not self.calls:
+            return "There is no recent call to try it on."
         verb = "stopped" if stops else "matched"
         among = f"{count(self.calls, 'call')} in {count(self.sessions, 'recent session')}"
         if not self.matched:
@@ -67,12 +67,13 @@ class _Call(NamedTuple):
 class RecentCalls:
     """Reads the sessions once, which is slow. Any number of rules can then be tried quickly."""
 
-    def __init__(self, curator: Curator, place: Place) -> None:
+    def __init__(self, curator: Curator, place: Place, sessions: Sequence[PastSession]) -> None:
+        """`sessions` are those of every project, newest first."""
         self._mask = Masker(curator)
         self._calls: list[_Call] = []
         self._sessions = 0
         bytes_read = 0
-        for session in islice(_sessions_of(curator, place), MAX_SESSIONS):
+        for session in islice(_sessions_of(curator, place, sessions), MAX_SESSIONS):
             if bytes_read + session.stamp.size > _MAX_BYTES:
                 continue
             bytes_read += session.stamp.size
@@ -94,11 +95,13 @@ class RecentCalls:
         return Preview(self._sessions, len(self._calls), times.total(), examples)
 
 
-def _sessions_of(curator: Curator, place: Place) -> Iterator[PastSession]:
+def _sessions_of(
+    curator: Curator, place: Place, sessions: Sequence[PastSession]
+) -> Iterator[PastSession]:
     """Newest first. A rule that is not one project's is tried on every project's."""
     catalog = Catalog(curator)
     is_for_all = place in (Scope.GLOBAL, Scope.UNASSIGNED)
-    for session in discover(registry.NAMES)[:_MAX_SESSIONS_LOOKED_AT]:
+    for session in sessions[:_MAX_SESSIONS_LOOKED_AT]:
         summary = catalog.summary(session)
         if summary and (is_for_all or summary.place == place):
             yield session

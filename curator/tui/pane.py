@@ -18,7 +18,7 @@ from textual.signal import Signal
 from curator.app import Synced
 from curator.applying import unapplied
 from curator.base import log
-from curator.base.errors import CuratorError
+from curator.base.errors import CuratorError, RefusedError
 from curator.base.words import count
 from curator.memory.model import Memory, Place
 from curator.review import describe
@@ -44,6 +44,7 @@ from curator.tui.widgets.tabs import Tabs
 from curator.tui.workers import Outcome, Workers
 
 if TYPE_CHECKING:
+    from curator.agents.sessions import PastSession
     from curator.inbox.inbox import Unreadable
     from curator.tui.session_browser import SessionBrowser
     from curator.tui.widgets.briefing_card import BriefingCard
@@ -123,12 +124,30 @@ class Pane(Screen[None]):
         if self._quiet_timer:
             self._quiet_timer.cancel()
 
+    def refuse_in_demo(self, command: str) -> None:
+        """For actions on the user's own files, whose undo would be thrown away with the demo."""
+        if self.is_demo:
+            raise RefusedError(
+                f"The demo leaves your own files alone. Quit it and run `memcurator {command}`."
+            )
+
+    def past_sessions(self) -> "Sequence[PastSession]":
+        """Newest first. It is slow, so it is for a thread."""
+        from curator.agents import registry
+        from curator.agents.sessions import discover
+
+        if self.is_demo:
+            from curator.setup import demo
+
+            return demo.sessions(self.curator.home)
+        return discover(registry.NAMES)
+
     @cached_property
     def sessions(self) -> "SessionBrowser":
         from curator.tui.session_browser import SessionBrowser
 
         browser = SessionBrowser(
-            self, self.state, self.keymap, self.curator, self.is_demo, self.redraw
+            self, self.state, self.keymap, self.curator, self.past_sessions, self.redraw
         )
         self.get_widget_by_id("list").mount(browser.list)
         self.get_child_by_id("body").mount(browser.card)

@@ -12,8 +12,7 @@ from typing import NamedTuple
 from textual.screen import Screen
 from textual.worker import get_current_worker
 
-from curator.agents import registry
-from curator.agents.sessions import PastSession, discover
+from curator.agents.sessions import PastSession
 from curator.base.errors import CuratorError
 from curator.memory.model import Place
 from curator.review.curator import Curator
@@ -57,7 +56,7 @@ class SessionBrowser:
         state: ListState,
         keymap: Keymap,
         curator: Curator,
-        is_demo: bool,
+        discover: Callable[[], Sequence[PastSession]],
         redraw: Callable[[], None],
     ) -> None:
         self.state = SessionState(state)
@@ -65,7 +64,7 @@ class SessionBrowser:
         self.card = SessionCard(self.state, keymap, curator)
         self._screen = screen
         self._curator = curator
-        self._is_demo = is_demo
+        self._discover = discover
         self._redraw = redraw
         self._catalog: Catalog | None = None
         self._projects = state.snapshot.projects
@@ -76,13 +75,6 @@ class SessionBrowser:
         self._follow_state()
         self.list.redraw()
         self.card.redraw()
-
-    def _discover(self) -> Sequence[PastSession]:
-        if self._is_demo:
-            from curator.setup import demo
-
-            return demo.sessions(self._curator.home)
-        return discover(registry.NAMES)
 
     def _follow_state(self) -> None:
         """List the sessions again if what is asked for, or what may be shown, has changed."""

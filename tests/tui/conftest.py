@@ -66,8 +66,8 @@ class User:
 @pytest.fixture
 def open_pane(home, clock):
     @asynccontextmanager
-    async def open_pane(size=(120, 36)):
-        app = CuratorApp(open_home(home, Via.UI, clock=clock))
+    async def open_pane(size=(120, 36), is_demo=False):
+        app = CuratorApp(open_home(home, Via.UI, clock=clock), is_demo)
         try:
             async with app.run_test(size=size) as pilot:
                 await pilot.pause()

@@ -149,8 +149,8 @@ def test_a_bad_key_or_theme_is_named(home, reopen, text, message):
 
 
 @pytest.mark.parametrize("size", [*SIZES, (12, 5)])
-async def test_every_action_runs_on_the_demo_at_every_size(home, open_pane, size):
-    fill(home)
+async def test_every_action_runs_on_the_demo_at_every_size(home, open_pane, size, tmp_path):
+    fill(home, tmp_path)
     names = [a.id for group in ACTIONS.values() for a in group if a.id not in ("quit", "editor")]
     async with open_pane(size) as user:
         assert {memory.kind for memory in user.state.shown} == set(Kind)

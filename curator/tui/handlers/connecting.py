@@ -24,8 +24,7 @@ async def connect(pane: Pane) -> None:
     from curator.setup import install
     from curator.tui.dialogs.page import Question
 
-    if pane.is_demo:
-        raise RefusedError("The demo's home is thrown away. Run `memcurator install` instead.")
+    pane.refuse_in_demo("install")
     if not (agents := install.present()):
         raise RefusedError(f"None of {registry.titles()} is on this machine.")
     home = pane.curator.home
@@ -61,8 +60,7 @@ async def choose_distiller(pane: Pane) -> None:
     from curator.tui.dialogs.page import Question
 
     home, capture = pane.curator.home, pane.curator.settings.capture
-    if pane.is_demo:
-        raise RefusedError("The demo's home is thrown away. Run `memcurator install` instead.")
+    pane.refuse_in_demo("install")
     if not await pane.read(lambda _: clients.usable(capture)):
         raise RefusedError("No agent's command-line client was found on this machine.")
     lines = "\n\n".join(distiller_choice.explanation(capture)).split("\n")

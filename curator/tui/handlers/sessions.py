@@ -186,6 +186,7 @@ async def capture(pane: Pane) -> None:
     """Say what would be read or sent, and ask."""
     from curator.tui.dialogs.confirm import Confirm
 
+    pane.refuse_in_demo("capture --all")
     pane.status.say("Looking for sessions…", themes.MUTED)
     batch = await pane.read(_next_batch)
     if not batch.sessions:

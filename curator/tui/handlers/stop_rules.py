@@ -32,5 +32,7 @@ async def edit_stop_rule(pane: Pane) -> None:
             note += f" {warning}"
         acknowledge(pane, edited, note)
 
-    read_calls = partial(RecentCalls, pane.curator, memory.place)
+    def read_calls() -> RecentCalls:
+        return RecentCalls(pane.curator, memory.place, pane.past_sessions())
+
     await pane.ask(StopRule(memory, read_calls, save, pane.until_done_or_stalled))

@@ -28,6 +28,7 @@ async def import_memories(pane: Pane) -> None:
     from curator.importing import imports
     from curator.tui.dialogs.page import Question
 
+    pane.refuse_in_demo("import")
     pane.status.say("Looking for other tools' memories…", themes.MUTED)
     found = await pane.read(imports.survey)
     pane.status.say("")
