@@ -10,7 +10,7 @@ from curator.capture.distillers.distiller import DistillError
 from curator.memory.model import Kind, Memory, Place, Source, Status
 from curator.memory.proposal import Proposal
 from curator.memory.text import distinct, normalise
-from curator.review import caps, replacement
+from curator.review import caps, replacement, reshaping
 from curator.review.curator import Curator
 
 ORIGIN = "memcurator tidy"
@@ -29,13 +29,11 @@ def prepare(curator: Curator, place: Place) -> TidyRequest:
     """What would be sent: as many memories as fit one request, the least useful first."""
     asking.require_model(curator, "Tidying")
     snapshot, uses = curator.read(), curator.uses()
-    there = (m for m in snapshot.memories.values() if m.place == place and not m.pinned)
-    served = [m for m in there if m.status is Status.APPROVED and m.kind is not Kind.PROGRESS]
-    if not served:
+    candidates = [m for m in snapshot.memories.values() if m.place == place and _may_be_tidied(m)]
+    if not candidates:
         raise RefusedError(f"There is nothing to tidy in {snapshot.place_name(place)}.")
-    memories, question = tidy_prompt.question(
-        sorted(served, key=lambda m: caps.usefulness(m, uses))
-    )
+    candidates.sort(key=lambda memory: caps.usefulness(memory, uses))
+    memories, question = tidy_prompt.question(candidates)
     return TidyRequest(memories, curator.mask(question))
 
 
@@ -45,7 +43,7 @@ def run(curator: Curator, request: TidyRequest) -> str:
         answer = asking.ask(curator, tidy_prompt.TASK, request.question)
         advice = tidy_prompt.advice(answer, request.memories)
     except DistillError as error:
-        raise RefusedError(f"Nothing was tidied: {asking.why(curator, error)}.") from None
+        raise RefusedError(f"Nothing was tidied: {asking.explain(curator, error)}.") from None
     proposals = [_proposal(each) for each in advice if each.text]
     proposals += (
         replacement.retirement(memory, shorten(normalise(each.reason), 200), Source(origin=ORIGIN))
@@ -57,13 +55,21 @@ def run(curator: Curator, request: TidyRequest) -> str:
     return f"The model proposes {count(new, 'change')}, in Pending."
 
 
+def _may_be_tidied(memory: Memory) -> bool:
+    """A stop rule is left alone, because no proposal can stop anything in its place."""
+    is_lasting = memory.status is Status.APPROVED and memory.kind is not Kind.PROGRESS
+    return is_lasting and not (memory.pinned or memory.stop)
+
+
 def _proposal(advice: tidy_prompt.Advice) -> Proposal:
     first = advice.memories[0]
+    has_directive = any(memory.kind is Kind.DIRECTIVE for memory in advice.memories)
     return Proposal(
         text=normalise(advice.text),
-        kind=next((m.kind for m in advice.memories if m.kind is Kind.DIRECTIVE), first.kind),
+        kind=Kind.DIRECTIVE if has_directive else first.kind,
         place=first.place,
-        files=distinct(file for memory in advice.memories for file in memory.files),
+        files=reshaping.merged_files(advice.memories),
+        commands=distinct(pattern for memory in advice.memories for pattern in memory.commands),
         tags=distinct(tag for memory in advice.memories for tag in memory.tags),
         absorbs=tuple(memory.id for memory in advice.memories),
         source=Source(origin=ORIGIN),

@@ -64,7 +64,9 @@ def run(curator: Curator, questions: list[Question]) -> str:
             proposals = list(map(_proposal, verify_prompt.objections(answer, question.cases)))
         except DistillError as error:
             kept = f" It had proposed {count(new, 'change')}, in Pending." if new else ""
-            raise RefusedError(f"Verifying stopped: {asking.why(curator, error)}.{kept}") from None
+            raise RefusedError(
+                f"Verifying stopped: {asking.explain(curator, error)}.{kept}"
+            ) from None
         new += sum(not each.is_repeat for each in curator.propose(proposals))
     if not new:
         return "The model found nothing new that is untrue."
@@ -102,6 +104,7 @@ def _proposal(objection: Objection) -> Proposal:
         place=memory.place,
         files=memory.files,
         tags=memory.tags,
+        commands=memory.commands,
         absorbs=(memory.id,),
         observed=f"{observed} {reason}",
         source=source,

@@ -169,14 +169,14 @@ class _Comparison:
             else:
                 self._retire(memory)
         for memory in self._present:
-            self._welcome_back(memory)
+            self._clear_mark_of_leaving(memory)
 
     def _recognise_copies(self) -> None:
         """A rule that two files have is one memory, which records only one of them."""
-        known = {_sameness(each) for each in self._items if each.is_known}
+        known = {_place_and_text(each) for each in self._items if each.is_known}
         for each in self._items:
             if not (each.proposal.replaces or each.proposal.is_insistent):
-                each.is_known = each.is_known or _sameness(each) in known
+                each.is_known = each.is_known or _place_and_text(each) in known
 
     def _without_moved(self) -> list[Memory]:
         by_text = {repeat_key(each.proposal.text): each for each in self._items}
@@ -196,7 +196,7 @@ class _Comparison:
             self._updates.originals[memory.id] = new.replace(has_left=old.has_left)
 
     def _replace(self, memories: Sequence[Memory], item: Item) -> None:
-        """The new wording keeps the place, files and tags that the user gave the old one."""
+        """The new wording keeps the place, files, tags and commands of the old one."""
         for memory in memories:
             self._mark_as_left(memory)
             self._withdraw_retirements_of(memory)
@@ -209,6 +209,7 @@ class _Comparison:
                 place=first.place,
                 files=item.proposal.files or first.files,
                 tags=first.tags,
+                commands=first.commands,
                 recall_when=first.recall_when,
             )
 
@@ -224,7 +225,7 @@ class _Comparison:
         retirement = replacement.retirement(memory, reason, Source(origin=path))
         self._updates.retirements.append(retirement.replace(is_insistent=True))
 
-    def _welcome_back(self, memory: Memory) -> None:
+    def _clear_mark_of_leaving(self, memory: Memory) -> None:
         original = self._updates.originals.get(memory.id, original_of(memory))
         if not original.has_left:
             return
@@ -250,14 +251,14 @@ class _Comparison:
 
 
 def _is_followed(memory: Memory, original: Original) -> bool:
-    """Not so a write that the memory gate refused, which the file never held."""
+    """Whether it is compared with its file. A write that the gate refused was never in one."""
     origins = (source.origin for source in memory.sources)
     was_read_there = bool(original.loaded_by) or abbreviate(original.path) in origins
     return was_read_there and can_be_found(memory)
 
 
 def _should_be_in_its_file(memory: Memory) -> bool:
-    """Not so one that `apply` took out, and that was restored later."""
+    """False for a memory that `apply` took out of its file, even if it was restored later."""
     return memory.status.is_live and not original_of(memory).is_removed
 
 
@@ -273,5 +274,5 @@ def _would_archive_another(memory: Memory) -> bool:
     return memory.status is Status.PENDING and bool(memory.replaces or memory.absorbs)
 
 
-def _sameness(item: Item) -> tuple[object, ...]:
+def _place_and_text(item: Item) -> tuple[object, ...]:
     return (item.proposal.place, item.proposal.project, repeat_key(item.proposal.text))

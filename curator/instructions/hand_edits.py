@@ -34,7 +34,10 @@ def proposals(rewrite: Rewrite, place: Place, memories: Mapping[str, Memory]) ->
         proposal = proposal.replace(files=files, is_insistent=addition.id is None)
         if old := memories.get(addition.id or ""):
             proposal = proposal.replace(
-                absorbs=(old.id,), tags=old.tags, kind=addition.kind or old.kind
+                absorbs=(old.id,),
+                tags=old.tags,
+                commands=old.commands,
+                kind=addition.kind or old.kind,
             )
         if not proposal.text:
             continue

@@ -61,7 +61,7 @@ def _is_valid(proposal: Proposal) -> bool:
 
 
 def _edits(path: Path, text: str, published: Snapshot) -> Iterator[Proposal | None]:
-    """A proposal for each edit, or None for one that is not a change of words."""
+    """A proposal for each edit. None stands for an edit that cannot be made into one."""
     folder = path.parent.name
     place = folder if folder in (Scope.GLOBAL, *published.projects) else Scope.UNASSIGNED
     if path.name == curated.MARKDOWN_NAME:
@@ -83,7 +83,9 @@ def _edits(path: Path, text: str, published: Snapshot) -> Iterator[Proposal | No
             yield proposal.replace(files=_words(fields, "files"), tags=_words(fields, "tags"))
         elif text_of_details := _edited_details(fields, stored):
             proposal = hand_edit(path, place, text_of_details, stored.kind)
-            yield proposal.replace(files=stored.files, tags=stored.tags, absorbs=(stored.id,))
+            yield proposal.replace(
+                files=stored.files, tags=stored.tags, commands=stored.commands, absorbs=(stored.id,)
+            )
         elif "seal" in fields and fields["text"] == stored.text and not curated.verified(fields):
             yield None
 
@@ -97,10 +99,8 @@ def _has_new_text(fields: dict[str, Any], stored: Memory) -> bool:
 def _edited_details(fields: dict[str, Any], stored: Memory) -> str | None:
     """The text that an entry's `details` spell out, if somebody has changed them."""
     details = fields.get("details")
-    if not isinstance(details, dict) or (fields["text"], fields.get("kind")) != (
-        stored.text,
-        stored.kind,
-    ):
+    has_same_text = fields["text"] == stored.text and fields.get("kind") == stored.kind
+    if not (isinstance(details, dict) and has_same_text):
         return None
     if details == kinds.details_of(stored.kind, stored.text):
         return None

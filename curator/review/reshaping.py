@@ -30,15 +30,22 @@ def merge_draft(memories: Sequence[Memory]) -> Memory:
         rule = rule_of(other)
         has_same_context = (rule.headings, rule.lead) == (context.headings, context.lead)
         texts.append(rule.words if has_same_context else other.text)
-    # A memory without files applies everywhere, and merging must not narrow it.
-    files = [file for memory in memories for file in memory.files]
-    has_files = kept.stop or all(memory.files for memory in memories)
     return kept.replace(
         text="\n".join(texts),
-        files=distinct(files) if has_files else (),
+        files=merged_files(memories),
         commands=distinct(pattern for memory in memories for pattern in memory.commands),
         tags=distinct(tag for memory in memories for tag in memory.tags),
     )
+
+
+def merged_files(memories: Sequence[Memory]) -> tuple[str, ...]:
+    """A memory without files applies everywhere, and merging must not narrow it.
+
+    Stop rules keep theirs in any case, as those are the files that they protect.
+    """
+    if all(memory.files or memory.stop for memory in memories):
+        return distinct(file for memory in memories for file in memory.files)
+    return ()
 
 
 def merge(curator: Curator, shown: Sequence[Memory], changes: Edit) -> Memory:

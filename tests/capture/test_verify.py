@@ -60,6 +60,16 @@ def test_answers_arrive_as_proposals_with_their_evidence(memories, run, curator,
     assert live == ["Be brief.", "Always use a flag."]
 
 
+def test_a_corrected_memory_keeps_its_commands(memories, run, curator, answering):
+    flag = memories[0].id
+    run("edit", flag, "--command", "make release")
+    answering({"id": flag, "quote": REVERSED, "reason": "Reversed.", "text": "Always use a flag."})
+    run("verify", "--yes")
+
+    *_, proposal = curator.read().memories.values()
+    assert (proposal.absorbs, proposal.commands) == ((flag,), ("make release",))
+
+
 def test_neither_secrets_nor_uncommitted_text_are_sent(memories, work, run, answering):
     token = github_token()
     work.commit({"README.md": f"Each feature flag is set with {token}.\n"})

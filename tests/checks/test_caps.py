@@ -92,6 +92,19 @@ def answering(home, tmp_path):
     return answering
 
 
+def test_tidying_neither_narrows_a_memory_nor_ends_a_stop_rule(run, curator, approved, answering):
+    everywhere = approved("Use pnpm.", commands=("pnpm install",))
+    in_web = approved("Never npm.", files=("web",))
+    stop_rule = approved("Never force a push.", commands=("git push --force",), stop=True)
+    merge = {"action": "merge", "ids": [everywhere.id, in_web.id], "text": "Use pnpm, never npm."}
+    shorten = {"action": "shorten", "ids": [stop_rule.id], "text": "Never force."}
+    answering({"memories": [merge, shorten]})
+    run("tidy", "--global", "--yes")
+
+    [merged] = [m for m in curator.read().memories.values() if m.status is Status.PENDING]
+    assert (merged.files, merged.commands) == ((), ("pnpm install",))
+
+
 def test_tidying_only_proposes(run, curator, approved, answering):
     one, two, old = (approved(text).id for text in ("Use pnpm.", "Never npm.", "It is Tuesday."))
     assert "needs a model" in run("tidy", "--global", code=1).stderr

@@ -46,10 +46,10 @@ def port(write, run, listed):
 
 
 def test_an_edited_rule_replaces_the_old_one_and_keeps_its_files(write, run, listed, port):
-    run("edit", port, "--file", "web")
+    run("edit", port, "--file", "web", "--command", "make serve")
     assert "1 in place of an earlier wording" in write(BEFORE.replace("4000", "4100")).stdout
     [new] = listed("pending").values()
-    assert (new["replaces"], new["files"]) == (port, ["web"])
+    assert (new["replaces"], new["files"], new["commands"]) == (port, ["web"], ["make serve"])
     run("approve", new["id"])
     assert set(listed("approved")) == {new["text"], "Work: Never skip the linter."}
     assert "nothing new" in run("import").stderr

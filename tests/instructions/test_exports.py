@@ -142,6 +142,17 @@ def test_hand_edits_in_the_block_go_to_review(run, shop, rule):
     )
 
 
+def test_an_item_that_is_edited_by_hand_keeps_its_commands(run, shop, rule):
+    run("edit", rule.id, "--command", "make deploy")
+    run("export", "gemini-md")
+    file = shop / "GEMINI.md"
+    file.write_text(file.read_text().replace("gimli", "thorin"))
+    run("sync")
+
+    [changed] = json.loads(run("list", "--status", "pending", "--json").stdout)
+    assert changed["commands"] == ["make deploy"]
+
+
 def test_a_block_that_lost_a_marker_is_left_alone_and_stops_no_verdict(run, shop, rule):
     run("export", "agents-md")
     (shop / "AGENTS.md").write_text(
