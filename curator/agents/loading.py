@@ -20,10 +20,10 @@ _CODE_OR_IMPORT = lazy_compile(
     r"|(?<!\S)@(?P<path>(?:\\ |[^\s`])*[^\s`.,;:!?)])"
 )
 
-Fields = Mapping[str, Sequence[str]]
+FrontMatter = Mapping[str, Sequence[str]]
 """A rule file's front matter. Each value is split at its commas."""
 Patterns = tuple[str, ...]
-RuleScope = Callable[[Fields], Patterns | None]
+RuleScope = Callable[[FrontMatter], Patterns | None]
 """Tells when a rule file is loaded: with files that match, always (empty), or never (None)."""
 
 
@@ -167,7 +167,7 @@ def markdown_below(folder: Path) -> list[Path]:
     return sorted({*folder.glob("*.md"), *folder.glob("*/**/*.md")})
 
 
-def by_paths_field(fields: Fields) -> Patterns:
+def by_paths_field(fields: FrontMatter) -> Patterns:
     """The usual scope of a rule file: what `paths:` lists, or else everything."""
     return unless_everything(fields.get("paths", ()))
 
@@ -177,7 +177,7 @@ def unless_everything(patterns: Sequence[str]) -> Patterns:
     return () if {"**", "**/*", "**/**"}.intersection(patterns) else tuple(patterns)
 
 
-def front_matter_fields(text: str) -> Fields:
+def front_matter_fields(text: str) -> FrontMatter:
     """Reads lists as YAML has them, and bare globs with commas between them, which it refuses."""
     front_matter = _FRONT_MATTER.match(text)
     if not front_matter:

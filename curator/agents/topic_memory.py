@@ -33,7 +33,7 @@ class TopicMemory(Importer):
         """The fields that place the file's proposals."""
         raise NotImplementedError
 
-    def loader(self, root: Path | None) -> str | None:
+    def loaded_by(self, root: Path | None) -> str | None:
         """The agent's title, if it loads its memory in that checkout."""
         raise NotImplementedError
 
@@ -46,24 +46,28 @@ class TopicMemory(Importer):
         date = moment(fields.word("modified") or inner.word("modified"))
         source = Source(agent=self.name, session_id=session_of(file), date=date)
         place = self.place(file)
-        loader = self.loader(place.get("cwd"))
-        sort = (fields.word("type") or inner.word("type") or "").lower()
+        loaded_by = self.loaded_by(place.get("cwd"))
+        topic_type = (fields.word("type") or inner.word("type") or "").lower()
         description = fields.word("description")
-        shared = {"source": source, "is_private": sort == "user", **place}
+        shared = {"source": source, "is_private": topic_type == "user", **place}
         if file.path.name == memory_index.NAME:
             notes = memory_index.without_pointers(file.body, file.path.parent)
-            return file.notes(notes, loader, **shared)
+            return file.notes(notes, loaded_by, **shared)
         if len(body) > _LONGEST_WHOLE:
             return [
                 file.proposal(
-                    rule.text, loader, rule, kind=_KINDS.get(sort) or kind_of(rule), **shared
+                    rule.text,
+                    loaded_by,
+                    rule,
+                    kind=_KINDS.get(topic_type) or kind_of(rule),
+                    **shared,
                 )
                 for rule in _parts_of_topic(file.body, description)
             ]
         if not (text := titled(description, body) if body else description):
             return ()
-        kind = _KINDS.get(sort) or kinds.guess_kind(text)
-        return [file.proposal(text, loader, body or text, kind=kind, **shared)]
+        kind = _KINDS.get(topic_type) or kinds.guess_kind(text)
+        return [file.proposal(text, loaded_by, body or text, kind=kind, **shared)]
 
 
 def _parts_of_topic(body: str, description: str | None) -> list[Rule]:

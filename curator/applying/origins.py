@@ -10,7 +10,7 @@ from curator.applying.source_file import SourceFile
 from curator.base.files import checkout_root
 from curator.base.home import expanded
 from curator.formats.importer import File
-from curator.formats.instruction_lines import bare
+from curator.formats.instruction_lines import comparable
 from curator.formats.rules.rule import Rule
 from curator.guard.spans import MARKER
 from curator.instructions import locations
@@ -91,7 +91,7 @@ def _after_a_move(path: Path, former_roots: Sequence[Path], root: Path | None) -
 
 
 def _is_instruction_file(path: Path) -> bool:
-    return bool(locations.loader_by_name(path) or locations.loader_by_folder(path))
+    return bool(locations.agent_by_file_name(path) or locations.agent_by_rules_folder(path))
 
 
 def _is_markdown(path: Path) -> bool:
@@ -111,11 +111,11 @@ def _with_context(source: SourceFile, passage: Rule, memory: Memory) -> Rule:
     around = next((rule for rule in source.finder.rules if rule.lines.last >= first), None)
     if around is None:
         return passage
-    said = [bare(line) for line in memory.text.split("\n")]
+    said = [comparable(line) for line in memory.text.split("\n")]
     own_leads = [
         Lines(number, number)
         for number in range(around.lines.first, first)
-        if (line := bare(source.lines[number - 1].text))
+        if (line := comparable(source.lines[number - 1].text))
         and any(each == line or each.endswith(f": {line}") for each in said)
     ]
     return passage._replace(

@@ -17,7 +17,7 @@ from curator.applying.splitting import Moved, RuleFile
 from curator.base.errors import InputError, RefusedError
 from curator.base.words import REDACTED, count
 from curator.formats import rule_folders
-from curator.formats.instruction_lines import bare
+from curator.formats.instruction_lines import comparable
 from curator.formats.rule_folders import Patterns, RuleFormat
 from curator.formats.rules.rule import Rule
 from curator.memory.model import Memory, Original
@@ -179,7 +179,8 @@ class _FilePlanner:
             rule_folders.patterns_of(self._readers.root, memory.files)
         )
         if not (patterns and self._formats):
-            self._held_back += bool(patterns and self._obstacle)
+            if patterns and self._obstacle:
+                self._held_back += 1
             return False
         if splitting.has_import(lines):
             self._warn(rule, f"{memory.id} is not moved, as its @import would break.")
@@ -210,12 +211,14 @@ class _FilePlanner:
     def _warn_of_lost_lead(self, memory: Memory, rule: Rule) -> None:
         """New words under "Never do these:" may come to mean their opposite."""
         lead = rule.lead.rpartition("\n")[2]
-        if bare(lead) not in bare(memory.text):
+        if comparable(lead) not in comparable(memory.text):
             self._warn(rule, f'{memory.id} will stand under "{lead}". Check that it still fits.')
 
     def _follow_description(self, memory: Memory, rule: Rule) -> None:
         """A topic that is one memory is described anew, once that no longer says the old words."""
-        if bare(self._description) in bare(memory.text) or not self._source.can_hold(memory.title):
+        if comparable(self._description) in comparable(memory.text) or not self._source.can_hold(
+            memory.title
+        ):
             return
         if all(each.lines.first in rule.lines.numbers for each in self._source.finder.rules):
             topics.describe(self._source, memory.title)
@@ -252,7 +255,7 @@ class _FilePlanner:
 
 
 def _is_read_together(one: Memory, other: Memory) -> bool:
-    """Whether the first stands in another file of the same tool, which so has it already."""
+    """Whether `one` is in another file that the tool of `other` loads, and needs no copy."""
     if not (one.original and other.original and one.original.words) or one.original.is_removed:
         return False
     is_elsewhere = one.original.path != other.original.path

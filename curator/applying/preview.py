@@ -5,7 +5,7 @@ from difflib import unified_diff
 from typing import NamedTuple
 
 from curator.applying.apply import Plan, folder_for_secrets
-from curator.applying.readers import Load, Readers
+from curator.applying.readers import LoadChange, Readers
 from curator.applying.source_file import FileEdit
 from curator.base.decoding import decode
 from curator.base.home import abbreviate
@@ -65,7 +65,7 @@ def _difference(curator: Curator, edit: FileEdit) -> list[str]:
     return curator.guard.mask("\n".join(lines), redactions, secrets).split("\n")
 
 
-def _sentence(load: Load) -> str:
+def _sentence(load: LoadChange) -> str:
     if load.before == load.after:
         return f"{load.agent} loads {_size(load.before)} in each session, as before."
     return f"{load.agent} loads {_size(load.before)} → {_size(load.after)} in each session."

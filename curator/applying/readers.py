@@ -15,7 +15,7 @@ Contents = Mapping[Path, bytes | None]
 """What some files are about to hold. None for one that is to be deleted."""
 
 
-class Load(NamedTuple):
+class LoadChange(NamedTuple):
     """How many bytes of instructions an agent gets at the start of each session."""
 
     agent: str
@@ -48,13 +48,13 @@ class Readers:
     def would_load(self, agent: Agent, path: Path, content: bytes) -> bool:
         return any(file.path == path for file in self._loaded(agent, {path: content}))
 
-    def loads(self, contents: Contents) -> list[Load]:
+    def loads(self, contents: Contents) -> list[LoadChange]:
         loads = []
         for agent, files in self.in_use.items():
             before = loading.size(loading.at_start(files))
             after = loading.size(loading.at_start(self._loaded(agent, contents)))
             if before or after:
-                loads.append(Load(agent.title, before, after))
+                loads.append(LoadChange(agent.title, before, after))
         return loads
 
     def _loaded(self, agent: Agent, contents: Contents) -> list[LoadedFile]:
@@ -66,4 +66,4 @@ def is_made_for(agent: Agent, path: Path) -> bool:
     """Whether the file's name or folder is this agent's own, although others may read it too."""
     rule_format = agent.rule_format()
     is_in_its_folder = rule_format is not None and f"/{rule_format.folder}/" in path.as_posix()
-    return is_in_its_folder or agent is locations.loader_by_name(path)
+    return is_in_its_folder or agent is locations.agent_by_file_name(path)

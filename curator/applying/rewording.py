@@ -10,7 +10,7 @@ from curator.applying.source_file import Line, SourceFile
 from curator.base.errors import RefusedError
 from curator.base.words import MASKED
 from curator.formats import memory_markdown
-from curator.formats.instruction_lines import bare
+from curator.formats.instruction_lines import comparable
 from curator.formats.rules.blocks import LIST_MARKER, without_marker
 from curator.formats.rules.finder import says
 from curator.formats.rules.rule import Rule, rule_of
@@ -47,14 +47,16 @@ def own_words(memory: Memory, source: SourceFile, rule: Rule, title: str = "") -
 
     `title` is a topic's description, which its front matter has.
     """
-    above = {bare(line.text) for line in source.lines[: rule.lines.first - 1]} | {bare(title)}
-    above -= {bare(line) for line in rule.words.split("\n")} | {""}
+    above = {comparable(line.text) for line in source.lines[: rule.lines.first - 1]} | {
+        comparable(title)
+    }
+    above -= {comparable(line) for line in rule.words.split("\n")} | {""}
     original = memory.original
     text = rule_of(memory).words if original and original.lines else memory.text
     if text == memory.text:
         text = _without_headings(text, above)
     lines = text.split("\n")
-    while len(lines) > 1 and bare(lines[0]) in above and not lines[0].startswith(_FENCES):
+    while len(lines) > 1 and comparable(lines[0]) in above and not lines[0].startswith(_FENCES):
         lines.pop(0)
     return "\n".join(lines).strip("\n")
 
@@ -107,7 +109,7 @@ def _line(written: _Written | None, wanted: _Words, margin: str) -> Line:
 
 def _without_headings(text: str, headings: set[str]) -> str:
     for named, rest in heading_splits(text):
-        if headings.issuperset(map(bare, named)) and rest.strip():
+        if headings.issuperset(map(comparable, named)) and rest.strip():
             return rest.removeprefix("\n")
     return text
 

@@ -12,7 +12,7 @@ from curator.applying.source_file import Line, SourceFile, text_of
 from curator.base.errors import RefusedError
 from curator.base.words import either
 from curator.formats import rule_folders
-from curator.formats.instruction_lines import bare
+from curator.formats.instruction_lines import comparable
 from curator.formats.rule_folders import Patterns, RuleFormat
 from curator.formats.rules.document import Document
 from curator.formats.rules.rule import Rule
@@ -46,11 +46,10 @@ def formats_for(readers: Readers, path: Path) -> list[RuleFormat]:
         if reach[each] & unreached:
             chosen.append(each)
             unreached -= reach[each]
-    losers = [
-        a.title for a in agents if a in unreached and not _gets_them_from_us(readers, a, path)
-    ]
-    if agents and (losers or not chosen):
-        titles = either(losers or [agent.title for agent in agents], "and")
+    left_out = [agent for agent in agents if agent in unreached]
+    left_out = [agent for agent in left_out if not _gets_them_from_us(readers, agent, path)]
+    if agents and (left_out or not chosen):
+        titles = either((agent.title for agent in left_out or agents), "and")
         raise RefusedError(f"rule files for some paths would not reach {titles}")
     return chosen
 
@@ -104,8 +103,8 @@ def body_of(source: SourceFile, moved: Sequence[Moved]) -> list[Line]:
 
 def _is_named(source: SourceFile, rule: Rule, heading: Lines) -> bool:
     """False for the file's title, which the rule does without."""
-    written = bare(source.at(heading)[0].text)
-    return any(bare(name) in written for name in rule.headings)
+    written = comparable(source.at(heading)[0].text)
+    return any(comparable(name) in written for name in rule.headings)
 
 
 def _paths(root: Path, rule_format: RuleFormat, patterns: Patterns) -> Iterator[Path]:
@@ -124,6 +123,10 @@ def _reached_by(readers: Readers, rule_format: RuleFormat, agents: Sequence[Agen
 
 
 def _gets_them_from_us(readers: Readers, agent: Agent, path: Path) -> bool:
-    """Our hooks serve a connected agent, but only here. A file made for it is for a whole team."""
+    """Whether our hooks will serve an agent the rules that it loses with the move.
+
+    They do so only on this machine. That is not enough if the file was written for this agent, as
+    the whole team then relies on it.
+    """
     names = (file.path for file in readers.in_use[agent] if file.path.samefile(path))
     return agent.installer().is_installed() and not any(is_made_for(agent, each) for each in names)

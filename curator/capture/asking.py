@@ -23,6 +23,6 @@ def ask(curator: Curator, task: Task, question: str) -> str:
         return table.connect(model, task, agreed, curator.home, curator.now)(question, Origin())
 
 
-def why(curator: Curator, error: DistillError) -> str:
+def explain(curator: Curator, error: DistillError) -> str:
     """A failure, in words that are fit to show."""
     return shorten(curator.mask(str(error)), 300)

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from curator.agents import registry
 from curator.base.words import shorten
 from curator.checks import rule_parser, vocabulary
-from curator.checks.rule_parser import ParsedRule, Sort, Token
+from curator.checks.rule_parser import ParsedRule, Token, TokenType
 from curator.memory.terms import terms
 
 _SHARED_WORDS_PER_DIFFERENCE = 5
@@ -22,8 +22,8 @@ _MAX_SYNONYMS = 3
 _MAX_WORDS_OF_A_VALUE = 5
 _MIN_WORDS_OF_A_REPEAT = 3
 _MIN_WORDS_OF_A_DESCRIPTION = 3
-_EXCLUSIVE_SORTS = (Sort.TOOL, Sort.FLAG, Sort.NUMBER)
-"""Two different values of these sorts rule each other out. Two paths or names may both be meant."""
+_EXCLUSIVE_TYPES = (TokenType.TOOL, TokenType.FLAG, TokenType.NUMBER)
+"""Two different values of these types rule each other out. Two paths or names may both be meant."""
 _ORDER = re.compile(r"(?i) (?P<word>before|after|over|overrides?) ")
 _DIRECTION = re.compile(r"(?i) from .+? (?P<word>to) ")
 _DESCRIBED = re.compile(r"\**`[^`]+`\**(?::| [-–—]+) ")
@@ -40,7 +40,7 @@ _ONE_OF_MANY = re.compile(
 class _Swap(NamedTuple):
     """Values that stand in the same place of two rules."""
 
-    sort: Sort
+    type: TokenType
     old: list[Token]
     new: list[Token]
 
@@ -58,7 +58,7 @@ def hint(old: str, new: str, *, side_by_side: bool = False) -> str | None:
     if _is_opposite(before, after, side_by_side) or _is_reversed(before, after):
         return "one says the opposite"
     if swap := _changed_value(before, after, side_by_side):
-        return f"a changed {swap.sort}, {_listed(swap.old)} → {_listed(swap.new)}"
+        return f"a changed {swap.type}, {_listed(swap.old)} → {_listed(swap.new)}"
     return None
 
 
@@ -155,9 +155,9 @@ def _changed_value(before: ParsedRule, after: ParsedRule, side_by_side: bool) ->
     other_swaps = len({_listed(swap.old) for swap in swaps}) - 1
     if not swaps or other_swaps > 1:
         return None
-    main = min(swaps, key=lambda swap: list(Sort).index(swap.sort))
+    main = min(swaps, key=lambda swap: list(TokenType).index(swap.type))
     shared = len({token.key for token in same})
-    if main.sort not in _EXCLUSIVE_SORTS:
+    if main.type not in _EXCLUSIVE_TYPES:
         # That two commands start alike does not show that they are for the same job.
         shared = len({token.key for token in same if not token.is_code})
         if side_by_side or not _is_a_correction(main, before, shared):
@@ -167,7 +167,7 @@ def _changed_value(before: ParsedRule, after: ParsedRule, side_by_side: bool) ->
         len(before.keys - after.keys - swapped) + other_swaps,
         len(after.keys - before.keys - swapped) + other_swaps,
     )
-    if main.sort is Sort.TOOL and differences == (0, 0):
+    if main.type is TokenType.TOOL and differences == (0, 0):
         return main
     if (before.negated ^ after.negated) & before.keys & after.keys:
         return None
@@ -190,8 +190,8 @@ def _aligned(old: Sequence[Token], new: Sequence[Token]) -> tuple[list[_Swap], l
 
 def _is_value(token: Token) -> bool:
     """A capitalised word is a value only if it stands where one would: "sent by Postmark"."""
-    if token.sort is not Sort.NAME:
-        return token.sort is not Sort.WORD
+    if token.type is not TokenType.NAME:
+        return token.type is not TokenType.WORD
     return token.follows in vocabulary.BEFORE_A_VALUE and token.key not in vocabulary.COMMON_VERBS
 
 
@@ -199,22 +199,22 @@ def _swap(removed: Sequence[Token], added: Sequence[Token]) -> _Swap | None:
     old = list(filter(_is_value, removed))
     new = list(filter(_is_value, added))
     if len(removed) == len(added) == 1 and (old or new):  # One value shows the place of the other.
-        old = [token for token in removed if token.sort is not Sort.WORD]
-        new = [token for token in added if token.sort is not Sort.WORD]
+        old = [token for token in removed if token.type is not TokenType.WORD]
+        new = [token for token in added if token.type is not TokenType.WORD]
     if not (old and new) or max(len(old), len(new)) > _MAX_WORDS_OF_A_VALUE:
         return None
     if old[0].is_negated or new[0].is_negated:  # To forbid one thing does not allow another.
         return None
-    sorts = {old[0].sort, new[0].sort}
-    if sorts == {Sort.TOOL}:
+    types = {old[0].type, new[0].type}
+    if types == {TokenType.TOOL}:
         are_rivals = new[0].text.lower() in vocabulary.RIVALS[old[0].text.lower()]
-        return _Swap(Sort.TOOL, _command(old), _command(new)) if are_rivals else None
-    if len(sorts) == 1:
-        return _Swap(old[0].sort, old, new)
+        return _Swap(TokenType.TOOL, _command(old), _command(new)) if are_rivals else None
+    if len(types) == 1:
+        return _Swap(old[0].type, old, new)
     # A number or a file does not stand in for a command.
-    if Sort.NUMBER in sorts or sorts == {Sort.TOOL, Sort.PATH}:
+    if TokenType.NUMBER in types or types == {TokenType.TOOL, TokenType.PATH}:
         return None
-    return _Swap(Sort.CODE, old, new)
+    return _Swap(TokenType.CODE, old, new)
 
 
 def _command(tokens: Sequence[Token]) -> list[Token]:

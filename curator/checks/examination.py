@@ -33,7 +33,7 @@ CHECKERS: Sequence[type[Checker]] = (
     Values,
     Rewrites,
 )
-"""Where several have something to say about one subject, the first is heard."""
+"""If several raise a concern about the same subject, only the first one's is kept."""
 
 HISTORY_TIMEOUT_SECONDS = 90
 _COMMITS_BEFORE_REVIEW = 500
@@ -42,7 +42,7 @@ _MAX_CONCERNS = 12
 
 
 class Examination:
-    """Raises GitError if git fails."""
+    """Runs every checker when it is made. Raises GitError if git fails."""
 
     def __init__(
         self, tree: Tree, statements: Sequence[Statement], timeout: float | None = None

@@ -27,13 +27,19 @@ def among(memory: Memory, neighbours: Iterable["Neighbour"]) -> list[Overlap]:
     ]
 
 
+class _Compared(NamedTuple):
+    text: str
+    """What the memory said when the overlap was found."""
+    overlap: Overlap
+
+
 class Overlaps:
     """What comparisons have found so far. A finding lapses when either text changes."""
 
     def __init__(self) -> None:
         self._compared_texts: dict[str, str] = {}
-        self._pairs: dict[str, dict[str, tuple[str, Overlap]]] = defaultdict(dict)
-        """By the id of each side and then of the other: its own text, and the overlap."""
+        self._pairs: dict[str, dict[str, _Compared]] = defaultdict(dict)
+        """By the id of a memory, and then by the id of the other. Each pair is there both ways."""
 
     def is_compared(self, memory: Memory) -> bool:
         return self._compared_texts.get(memory.id) == memory.text
@@ -42,10 +48,11 @@ class Overlaps:
         self._compared_texts[memory.id] = memory.text
         for overlap in found:
             other = overlap.other
-            self._pairs[memory.id][other.id] = (memory.text, overlap)
-            mirrored = (other.text, Overlap(memory, overlap.conflict))
-            if self._pairs[other.id].get(memory.id, ("", None))[0] != other.text:
-                self._pairs[other.id][memory.id] = mirrored
+            self._pairs[memory.id][other.id] = _Compared(memory.text, overlap)
+            known = self._pairs[other.id].get(memory.id)
+            if known is None or known.text != other.text:
+                mirrored = Overlap(memory, overlap.conflict)
+                self._pairs[other.id][memory.id] = _Compared(other.text, mirrored)
 
     def partners(self, memory_id: str) -> Collection[str]:
         """The ids of the memories whose overlaps depend on this one."""

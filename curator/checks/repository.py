@@ -46,7 +46,9 @@ def examine(
         examination = Examination(Tree(branches.root, tip), statements)
         findings.has_whole_history &= not examination.is_cut_off
         other_trees = _unmerged_work(branches, checkouts or [branches.root], lasting)
-        for memory_id, concerns in _unless_on_its_way(examination, lasting, other_trees).items():
+        for memory_id, concerns in _without_unmerged_work(
+            examination, lasting, other_trees
+        ).items():
             _add_new_subjects(findings.concerns[memory_id], concerns)
 
     branch_ending = cache(partial(_branch_ending, branches, trunk_tip))
@@ -154,7 +156,7 @@ def _unmerged_work(
             yield Tree(branches.root, tip)
 
 
-def _unless_on_its_way(
+def _without_unmerged_work(
     examination: Examination, memories: Sequence[Memory], other_trees: Iterable[Tree]
 ) -> dict[str, list[Concern]]:
     """The concerns, less those about something that is only not merged or committed yet."""

@@ -33,7 +33,7 @@ _NEGATION = re.compile(r"not|no|never|avoid|without|cannot|\w+n't|non-.*")
 _CLAUSE_ENDS = frozenset([*":,;()—.", " - ", "but", "unless", "because", "so"])
 
 
-class Sort(StrEnum):
+class TokenType(StrEnum):
     """What a token is. A hint names the first of these that has changed."""
 
     TOOL = "tool"
@@ -49,7 +49,7 @@ class Token(NamedTuple):
     key: str
     """What is compared: a stem, or an amount in its base unit."""
     text: str
-    sort: Sort
+    type: TokenType
     follows: str
     """The word or mark before it."""
     is_code: bool
@@ -101,15 +101,15 @@ def _tokens(body: str, is_negated: bool) -> Iterator[Token]:
             if amount := _amount(lowered, follows, following):
                 is_unit = following in vocabulary.UNITS
                 written = f"{word} {following}" if is_unit else word
-                yield Token(amount, written, Sort.NUMBER, follows, is_code, is_negated)
+                yield Token(amount, written, TokenType.NUMBER, follows, is_code, is_negated)
             else:
-                sort = _sort(word, is_code, follows)
-                for key in sorted(_keys(lowered, sort)):
-                    yield Token(key, word, sort, follows, is_code, is_negated)
+                token_type = _type_of(word, is_code, follows)
+                for key in sorted(_keys(lowered, token_type)):
+                    yield Token(key, word, token_type, follows, is_code, is_negated)
         follows = lowered
     for run in _UNSPACED_SCRIPT.findall(body):
         for term in sorted(terms(run)):
-            yield Token(term, run, Sort.WORD, "", is_code=False, is_negated=False)
+            yield Token(term, run, TokenType.WORD, "", is_code=False, is_negated=False)
 
 
 def _words(body: str) -> Iterator[tuple[str, bool]]:
@@ -137,25 +137,25 @@ def _amount(word: str, follows: str, following: str) -> str | None:
     return None
 
 
-def _sort(word: str, is_code: bool, follows: str) -> Sort:
+def _type_of(word: str, is_code: bool, follows: str) -> TokenType:
     lowered = word.lower()
     is_command = is_code or follows in ("with", "via", "run", "use", "using")
     if lowered in vocabulary.RIVALS and (is_command or lowered not in vocabulary.ALSO_PLAIN_WORDS):
-        return Sort.TOOL
+        return TokenType.TOOL
     if word.startswith("-"):
-        return Sort.FLAG
+        return TokenType.FLAG
     if _PATH.search(word) and (is_code or not _ALTERNATIVES.fullmatch(word)):
-        return Sort.PATH
+        return TokenType.PATH
     if is_code or _IDENTIFIER.search(word):
-        return Sort.CODE
+        return TokenType.CODE
     if word[0].isupper() and follows not in ("", "."):
-        return Sort.NAME
-    return Sort.WORD
+        return TokenType.NAME
+    return TokenType.WORD
 
 
-def _keys(word: str, sort: Sort) -> set[str]:
+def _keys(word: str, token_type: TokenType) -> set[str]:
     """A plain word has the same key in code as in prose, so adding backticks changes nothing."""
-    if sort in (Sort.WORD, Sort.NAME):
+    if token_type in (TokenType.WORD, TokenType.NAME):
         return set() if word in vocabulary.CHANGE_WORDS else terms(word)
     if word.isalpha():
         return terms(word) or {word}

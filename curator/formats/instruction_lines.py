@@ -13,7 +13,7 @@ _LINE_MARKERS = lazy_compile(r"^(?:(?:[-*+>]|#+|\d+[.)])\s+)*")
 _COMMENT = lazy_compile(r"<!--.*?-->", re.DOTALL)
 
 
-def bare(line: str) -> str:
+def comparable(line: str) -> str:
     """A line apart from its bullet, emphasis, escapes, case, spacing and final punctuation."""
     words = _LINE_MARKERS.sub("", line.lstrip("\ufeff \t"), count=1)
     words = words.replace("*", "").replace("\\", "")
@@ -30,7 +30,7 @@ class InstructionLines:
             own = managed_block.without(text)
             # What looks like a comment may be in code, so the lines count with and without it.
             lines = {*own.splitlines(), *_COMMENT.sub("", own).splitlines()}
-            self._lines.update(map(bare, lines))
+            self._lines.update(map(comparable, lines))
 
     def include(self, text: str) -> bool:
         """Whether they have every line of a memory, whose first may start with its headings."""
@@ -47,7 +47,7 @@ class InstructionLines:
         )
 
     def _has(self, line: str) -> bool:
-        wanted = bare(line)
+        wanted = comparable(line)
         if not wanted or wanted in self._lines:
             return True
         if MASKED not in wanted:

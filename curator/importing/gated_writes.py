@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
@@ -94,7 +94,7 @@ def _texts_afterwards(writes: Sequence[Write]) -> dict[Path, str]:
 
 
 def _on_disk(path: Path) -> str:
-    return decode(files.read_if_present(path) or b"").replace("\r\n", "\n")
+    return decode(files.read_if_present(path) or b"")
 
 
 def _written_topics(stored: Snapshot, call: Call, folder: Path) -> set[Path]:
@@ -164,7 +164,7 @@ def _from_session(curator: Curator, call: Call, folder: Path, change: Change) ->
     proposal = proposal.replace(source=source, original=proposal.original.replace(loaded_by=None))
     if not _is_placed_by_its_file(call.agent, proposal):
         proposal = proposal.replace(place=None, cwd=folder, project=None)
-    return Change(proposal, change.import_keys, change.supersedes)
+    return replace(change, proposal=proposal)
 
 
 def _is_placed_by_its_file(agent: Agent, proposal: Proposal) -> bool:

@@ -203,11 +203,12 @@ def _worth_naming(
     with_news = {each.file.path for each in readings if not all(i.is_known for i in each.items)}
     originals = {memory.original.path for memory in stored.memories.values() if memory.original}
     taken = {*map(Path, originals), *(each.file.path for each in readings if each.items)}
-    return [
-        each
-        for each in {each.path: each for each in passed_over}.values()
-        if (each.path in with_news if each.is_partly else each.path not in taken)
-    ]
+
+    def is_worth_naming(file: PassedOver) -> bool:
+        return file.path in with_news if file.is_partly else file.path not in taken
+
+    by_path = {each.path: each for each in passed_over}
+    return list(filter(is_worth_naming, by_path.values()))
 
 
 def _valid_proposals(

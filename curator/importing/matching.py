@@ -1,7 +1,7 @@
 """Matches the memories that were imported from a file with the proposals that it gives now."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from curator.formats.importer import File
@@ -47,7 +47,8 @@ class InFile:
         self._text = reading.file.text
         self._is_topic = reading.is_topic
         self._lines = self._text.split("\n")
-        self._find = _once_for_each(RuleFinder(self._text))
+        self._finder = RuleFinder(self._text)
+        self._found: dict[str, Lines | None] = {}
         self._by_line = {
             number: each
             for each in reading.items
@@ -64,8 +65,8 @@ class InFile:
         if lines is None:
             items = self._by_words.get(wording(original_of(memory).words), [])
         else:
-            numbers = filter(self._by_line.__contains__, lines.numbers)
-            items = list(dict.fromkeys(map(self._by_line.__getitem__, numbers)))
+            on_its_lines = (self._by_line[n] for n in lines.numbers if n in self._by_line)
+            items = list(dict.fromkeys(on_its_lines))
         return [each for each in items if not self._has_other_context(each, memory)]
 
     def has_without_an_item(self, memory: Memory) -> bool:
@@ -97,6 +98,12 @@ class InFile:
                 return any(map(_is_edited_and_of_unknown_extent, memories))
         return True
 
+    def _find(self, memory: Memory) -> Lines | None:
+        if memory.id not in self._found:
+            rule = self._finder.find(memory)
+            self._found[memory.id] = rule.lines if rule else None
+        return self._found[memory.id]
+
     def _has_other_context(self, item: Item, memory: Memory) -> bool:
         """A rule that moves from "Backend" to "Frontend", or from "Do" to "Don't", has changed."""
         old, new = original_of(memory), item.original
@@ -105,18 +112,6 @@ class InFile:
         if _is_forbidden(old) != _is_forbidden(new):
             return True
         return memory.status.is_live and not says(_nearest_context(old), _nearest_context(new))
-
-
-def _once_for_each(finder: RuleFinder) -> Callable[[Memory], Lines | None]:
-    found: dict[str, Lines | None] = {}
-
-    def find(memory: Memory) -> Lines | None:
-        if memory.id not in found:
-            rule = finder.find(memory)
-            found[memory.id] = rule.lines if rule else None
-        return found[memory.id]
-
-    return find
 
 
 def original_of(memory: Memory) -> Original:

@@ -69,11 +69,13 @@ def imported_lines(contents: Contents, imported: Set[str]) -> frozenset[str]:
     return _digests(m.text for m in contents.memories if ledger.import_key(path, m) in imported)
 
 
-def find(stored: Snapshot, contents: Contents, known: Set[str], had: Set[str]) -> list[Change]:
+def find(
+    stored: Snapshot, contents: Contents, known: Set[str], earlier_lines: Set[str]
+) -> list[Change]:
     """What a file brings.
 
-    `known` has the lines of every file in its folder, as agents move text between them. `had` is
-    the file's own earlier `body_lines`.
+    `known` has the lines of every file in its folder, as agents move text between them.
+    `earlier_lines` are the file's own `body_lines` before the change.
     """
     path = contents.file.path
     new = [
@@ -86,7 +88,7 @@ def find(stored: Snapshot, contents: Contents, known: Set[str], had: Set[str]) -
     if not contents.is_topic:
         return _new_notes(stored, contents, new)
     keys = [ledger.import_key(path, memory) for memory in new]
-    earlier = _reworded(stored, contents, had)
+    earlier = _reworded(stored, contents, earlier_lines)
     approved = tuple(memory.id for memory in earlier if memory.status is Status.APPROVED)
     needless = [*earlier, *_index_lines_for(stored, path)]
     untouched = [m.id for m in needless if m.status is Status.PENDING and m.verdict is None]
@@ -118,12 +120,12 @@ def propose(curator: Curator, changes: Sequence[Change]) -> list[Memory]:
     candidates = curator.prepare(proposals)
     with curator.change() as transaction:
         admitted = ingest.admit(transaction, candidates)
-        superseded = {
-            old.id: old.replace(replaced_by=result.memory.id)
-            for change, result in zip(changes, admitted, strict=True)
-            for old in map(transaction.memories.__getitem__, change.supersedes)
-            if old.status is Status.PENDING and not result.is_repeat
-        }
+        superseded = {}
+        for change, result in zip(changes, admitted, strict=True):
+            for memory_id in change.supersedes:
+                old = transaction.memories[memory_id]
+                if old.status is Status.PENDING and not result.is_repeat:
+                    superseded[memory_id] = old.replace(replaced_by=result.memory.id)
         transaction.expire_automatically(superseded.values())
     with curator.store.locked():
         keys = (key for change in changes for key in change.import_keys)
@@ -216,9 +218,9 @@ def _original_path(memory: Memory) -> str | None:
     return memory.original.path if memory.original else None
 
 
-def _reworded(stored: Snapshot, contents: Contents, had: Set[str]) -> list[Memory]:
+def _reworded(stored: Snapshot, contents: Contents, earlier_lines: Set[str]) -> list[Memory]:
     """The memories that hold all that a topic said before, if some of that has changed."""
-    if had <= contents.body_lines or len(contents.file.body) > _MAX_TOPIC_CHARACTERS:
+    if earlier_lines <= contents.body_lines or len(contents.file.body) > _MAX_TOPIC_CHARACTERS:
         return []
     earlier = [
         memory
@@ -227,7 +229,7 @@ def _reworded(stored: Snapshot, contents: Contents, had: Set[str]) -> list[Memor
         and memory.original
         and memory.original.loaded_by  # Not a refused write, of which the file knows nothing.
     ]
-    return earlier if had <= _digests(memory.text for memory in earlier) else []
+    return earlier if earlier_lines <= _digests(memory.text for memory in earlier) else []
 
 
 def _is_index_line(stored: Snapshot, memory: Proposal) -> bool:

@@ -99,14 +99,14 @@ def place_fields(file: File) -> dict[str, Any]:
 
 
 def _is_a_document(file: File, kinds: Sequence[Kind]) -> bool:
-    if locations.loader_title(file.path) or len(kinds) <= _MAX_PARTS_OF_A_NOTE:
+    if locations.tool_that_loads(file.path) or len(kinds) <= _MAX_PARTS_OF_A_NOTE:
         return False
     orders = [kind for kind in kinds if kind in (Kind.DIRECTIVE, Kind.PROCEDURE)]
     return len(orders) < _MIN_SHARE_OF_RULES * len(kinds)
 
 
 def _loaded_by(file: File) -> str | None:
-    return locations.loader_title(file.path) or (file.link.loaded_by if file.link else None)
+    return locations.tool_that_loads(file.path) or (file.link.loaded_by if file.link else None)
 
 
 def _is_private(file: File) -> bool:
@@ -135,7 +135,7 @@ def _subfolder(file: File) -> tuple[str, ...]:
     folder = file.path.parent
     if root is None or folder == root or folder.name in locations.agent_folders():
         return ()
-    if not locations.loader_by_name(file.path):
+    if not locations.agent_by_file_name(file.path):
         return ()
     return (f"{folder.relative_to(root).as_posix()}/",)
 

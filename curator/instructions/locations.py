@@ -31,9 +31,9 @@ def files_above(root: Path) -> list[Path]:
     return [path for path in paths if os.path.isfile(path)]  # noqa: PTH113 (it never raises)
 
 
-def loader_title(path: Path) -> str | None:
+def tool_that_loads(path: Path) -> str | None:
     """The name of the tool that loads a file, going by where the file is."""
-    if agent := loader_by_folder(path) or loader_by_name(path):
+    if agent := agent_by_rules_folder(path) or agent_by_file_name(path):
         return agent.title
     other = _other_instructions(path)
     return other.loaded_by if other else None
@@ -42,7 +42,7 @@ def loader_title(path: Path) -> str | None:
 def is_main_file(path: Path) -> bool:
     """Whether it holds a tool's general instructions, unlike the files in a folder of rules."""
     other = _other_instructions(path)
-    return bool(loader_by_name(path) or (other and "*" not in other.pattern))
+    return bool(agent_by_file_name(path) or (other and "*" not in other.pattern))
 
 
 def is_notes(path: Path) -> bool:
@@ -79,7 +79,7 @@ def agent_folders() -> set[str]:
     return {name.partition("/")[0] for name in nested}
 
 
-def loader_by_name(path: Path) -> Agent | None:
+def agent_by_file_name(path: Path) -> Agent | None:
     """The agent whose instruction files are called like this one."""
     for agent in registry.all_agents():
         names = (PurePosixPath(name).name.lower() for name in agent.instruction_files)
@@ -88,7 +88,7 @@ def loader_by_name(path: Path) -> Agent | None:
     return None
 
 
-def loader_by_folder(path: Path) -> Agent | None:
+def agent_by_rules_folder(path: Path) -> Agent | None:
     """The agent in whose folder of rules this file is."""
     for agent in registry.all_agents():
         if agent.rules_folder and f"/{agent.rules_folder}/" in path.as_posix():
@@ -97,7 +97,7 @@ def loader_by_folder(path: Path) -> Agent | None:
 
 
 def _candidates(root: Path) -> list[Path]:
-    paths = [path for path in _markdown_files(root) if loader_by_name(path)]
+    paths = [path for path in _markdown_files(root) if agent_by_file_name(path)]
     paths += rule_files(root)
     paths += (path for other in OTHER_INSTRUCTIONS for path in root.glob(other.pattern))
     return sorted(set(paths))

@@ -17,7 +17,7 @@ _IS_ABOUT_OTHER_FILES = re.compile(r"(?i)\b(?:outside|except|other than|not in|f
 
 
 def declared(fields: Fields) -> tuple[str, ...]:
-    """The globs in a rule file's front matter. None if it applies to every file."""
+    """The globs in a rule file's front matter. Empty if it applies to every file."""
     if (fields.word("alwaysApply") or "").lower().startswith("true"):
         return ()
     globs = distinct(_COMMENT.sub("", glob) for glob in fields.words("paths", "globs", "applyTo"))
@@ -35,7 +35,7 @@ def named_by_headings(headings: Sequence[str], folder: Path, root: Path) -> tupl
 
 
 def _paths_in(heading: str, folder: Path, root: Path) -> Iterator[str]:
-    """ "CI/CD" and "Node.js" look like paths, so a name must exist or be unmistakable."""
+    """A name must exist or be unmistakable, because "CI/CD" and "Node.js" look like paths too."""
     for name in _PATH.findall(heading):
         is_code = f"`{name}`" in heading
         is_path_like = "/" in name or is_code or _HAS_EXTENSION.search(name)

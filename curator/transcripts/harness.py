@@ -1,4 +1,4 @@
-"""Separates what a human typed from what an agent's harness put in their mouth."""
+"""Separates what a person typed from the text that an agent's client adds to their messages."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -39,17 +39,14 @@ _WHOLE_NOTICES = ("Warmup", "Tool loaded.", "Continue from where you left off.")
 _HOOK_CONTEXT = re.compile(r"\w+(?::\w+)? hook (?:additional context|success):")
 
 
-def user_turns(text: str, at: str | None, is_subagent: bool = False) -> Iterator[Turn]:
-    """A message that stands in the user's place, as theirs only so far as they typed it."""
-    if "<" in text or "&lt;" in text or "\n--- " in text:
-        typed = _TYPED.search(text)
-        if typed and typed[1] == "user-memory-input":
-            text = f"Remember: {typed[2].strip()}"
-        else:
-            text = typed[2] if typed and text.lstrip().startswith("<") else _INJECTED.sub("", text)
-    if text := text.strip():
-        is_foreign = is_subagent or text.startswith(_NOT_THE_USER) or _HOOK_CONTEXT.match(text)
-        yield Turn(Role.CONTEXT if is_foreign or text in _WHOLE_NOTICES else Role.USER, text, at)
+def user_turns(text: str, at: str | None, is_foreign: bool = False) -> Iterator[Turn]:
+    """The turn for a message in the user's role. What they did not type is dropped, or is context.
+
+    `is_foreign` says that the transcript shows somebody else to have written it.
+    """
+    text = _typed_part(text).strip()
+    if text:
+        yield Turn(Role.CONTEXT if is_foreign or _is_notice(text) else Role.USER, text, at)
 
 
 def correction_turns(text: str, at: str | None) -> Iterator[Turn]:
@@ -65,3 +62,20 @@ def answer_turns(answers: Iterable[tuple[str, str]], at: str | None) -> Iterator
         if answer.strip():
             yield Turn(Role.AGENT, question, at)
             yield from user_turns(answer, at)
+
+
+def _typed_part(text: str) -> str:
+    if not ("<" in text or "&lt;" in text or "\n--- " in text):
+        return text  # Most messages end here, without a search.
+    typed = _TYPED.search(text)
+    if typed and typed[1] == "user-memory-input":
+        return f"Remember: {typed[2].strip()}"
+    if typed and text.lstrip().startswith("<"):
+        return typed[2]
+    return _INJECTED.sub("", text)
+
+
+def _is_notice(text: str) -> bool:
+    return (
+        text in _WHOLE_NOTICES or text.startswith(_NOT_THE_USER) or bool(_HOOK_CONTEXT.match(text))
+    )

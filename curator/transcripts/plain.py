@@ -22,10 +22,12 @@ _SPEAKER_FIELDS = ("role", "speaker", "sender", "from", "author")
 _NAME = "|".join(_SPEAKERS)
 _LABEL = re.compile(
     rf" {{0,3}}(?:\[[\d:. /apm-]{{4,25}}\] *)?(?:"
-    rf"(?:#+ *)?[*_]{{0,2}}(?:github |google |openai )?({_NAME})"
+    rf"(?:#+ *)?[*_]{{0,2}}(?:github |google |openai )?(?P<before_colon>{_NAME})"
     rf"(?: code| cli| chat| agent|[ -]?[\d.]+o?)?"
     rf"(?: said| \([^)\n]{{1,30}}\))?[*_]{{0,2}} ?[:：][*_]{{0,2}}"
-    rf"|(?:#+ *|\*\*|_\*\*)({_NAME})[*_]*\s*$|\[({_NAME})\]:?|([>❯›](?= \S))|([⏺●✦](?= ))) *",
+    rf"|(?:#+ *|\*\*|_\*\*)(?P<as_heading>{_NAME})[*_]*\s*$"
+    rf"|\[(?P<in_brackets>{_NAME})\]:?"
+    r"|(?P<prompt_mark>[>❯›](?= \S))|[⏺●✦](?= )) *",
     re.IGNORECASE,
 )
 _LONGEST_TURN = 1024 * 1024
@@ -54,22 +56,45 @@ def is_chat(head: str) -> bool:
 
 def read_chat(lines: Iterable[str]) -> Iterator[Turn]:
     """Each turn opens with a name, or with a mark as an agent's own screen draws it."""
+    role: Role | None = None
     said: list[str] = []
-    role, size, in_code, has_names = None, 0, False, False
+    size = 0
+    in_code = False
+    has_names = False
     for raw in lines:
         line = COLOUR_CODE.sub("", raw).rstrip("\r\n").replace("\u00a0", " ")
         label = None if in_code else _LABEL.match(line)
-        name = label and (label[1] or label[2] or label[3])
-        has_names |= bool(name)
-        # Where speakers have names, `>` only quotes.
-        if label and (name or not (has_names or (label[4] and _is_introduced(said)))):
-            yield from _turns(role, "\n".join(said), None) if role else ()
-            role = _SPEAKERS[name.casefold()] if name else Role.USER if label[4] else Role.AGENT
-            said, size, line = [], 0, line[label.end() :]
-        in_code ^= role is not None and line.lstrip().startswith("```")
-        if (size := size + len(line)) < _LONGEST_TURN:
+        if label:
+            has_names = has_names or bool(_name_in(label))
+            if next_role := _role_opened_by(label, said, has_names):
+                if role:
+                    yield from _turns(role, "\n".join(said), None)
+                role = next_role
+                said = []
+                size = 0
+                line = line[label.end() :]
+        if role and line.lstrip().startswith("```"):
+            in_code = not in_code
+        size += len(line)
+        if size < _LONGEST_TURN:
             said.append(line)
-    yield from _turns(role, "\n".join(said), None) if role else ()
+    if role:
+        yield from _turns(role, "\n".join(said), None)
+
+
+def _name_in(label: re.Match[str]) -> str | None:
+    return label["before_colon"] or label["as_heading"] or label["in_brackets"]
+
+
+def _role_opened_by(label: re.Match[str], said: list[str], has_names: bool) -> Role | None:
+    """None if the label opens no turn. Where speakers have names, a mark such as `>` never does."""
+    if name := _name_in(label):
+        return _SPEAKERS[name.casefold()]
+    if has_names:
+        return None
+    if label["prompt_mark"]:
+        return None if _is_introduced(said) else Role.USER
+    return Role.AGENT
 
 
 def _is_introduced(said: list[str]) -> bool:

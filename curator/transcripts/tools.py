@@ -8,7 +8,7 @@ from curator.transcripts.turn import Role, Turn, clipped, plan, text_of
 
 _PATH_FIELDS = ("file_path", "filePath", "path", "absolute_path", "notebook_path")
 _SUBJECT_FIELDS = (*_PATH_FIELDS, "pattern", "url", "query", "description")
-_PATCHED_FILE = re.compile(r"^\*\*\* (?:Add|Update|Delete) File: (.+)$", re.MULTILINE)
+_PATCHED_FILE = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$", re.MULTILINE)
 _OUR_NOTES = re.compile(r"\s*^(?:<memcurator>|&lt;memcurator&gt;)$.*", re.DOTALL | re.MULTILINE)
 
 
@@ -24,8 +24,10 @@ class ToolNames(NamedTuple):
         fields = arguments if isinstance(arguments, dict) else {"patch": arguments}
         if name in self.shells and (command := text_of(fields.get("command"))):
             return Turn(Role.COMMAND, command, at)
-        if name in self.editors and (paths := _first(fields, _PATH_FIELDS) or _patched(fields)):
-            return Turn(Role.EDIT, paths, at)
+        if name in self.editors:
+            paths = _first(fields, _PATH_FIELDS) or patched_files(text_of(list(fields.values())))
+            if paths:
+                return Turn(Role.EDIT, paths, at)
         if name in self.planners and isinstance(fields.get("todos"), list):
             return plan(fields["todos"], at)
         return Turn(Role.TOOL, f"{name} {_first(fields, _SUBJECT_FIELDS)}".strip(), at)
@@ -36,14 +38,14 @@ def with_outcome(turn: Turn, output: str, failed: bool | None) -> Turn:
     turn.output = clipped(_OUR_NOTES.sub("", output))
     turn.failed = failed
     if turn.role in (Role.EDIT, Role.PLAN) and failed is not False:
-        turn.role, turn.text = Role.TOOL, f"Not applied: {turn.text}"
+        turn.mark_not_applied()
     return turn
+
+
+def patched_files(patch: str) -> str:
+    """The files that a patch changes, one a line."""
+    return "\n".join(_PATCHED_FILE.findall(patch))
 
 
 def _first(fields: dict[str, Any], names: Collection[str]) -> str:
     return next((fields[name] for name in names if isinstance(fields.get(name), str)), "")
-
-
-def _patched(fields: dict[str, Any]) -> str:
-    """The files that a patch in any of the arguments changes, one a line."""
-    return "\n".join(_PATCHED_FILE.findall(text_of(list(fields.values()))))

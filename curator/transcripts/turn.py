@@ -41,6 +41,11 @@ class Turn:
     steps: tuple[Step, ...] = ()
     number: int = 0
 
+    def mark_not_applied(self) -> None:
+        """An edit or a plan that was refused changed nothing, so it counts as any other call."""
+        self.role = Role.TOOL
+        self.text = f"Not applied: {self.text}"
+
 
 @dataclass
 class Session:

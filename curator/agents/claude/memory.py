@@ -34,43 +34,40 @@ class ClaudeMemory(TopicMemory):
     def recognises(self, file: File) -> bool:
         if not file.is_markdown:
             return False
-        fields = file.fields()
-        is_topic = fields.has("originSessionId") or (
-            fields.has("name") and fields.has("type", "metadata")
-        )
-        if any(
-            file.path.parent == settings.moved_memory_folder(root) for root in (None, *file.roots)
-        ):
+        if _has_fields_of_a_topic(file) or file.path.name == memory_index.NAME:
             return True
-        return (
-            is_topic
-            or file.is_under("memory", *paths.SUBAGENT_MEMORY)
-            or file.path.name == memory_index.NAME
-        )
+        if file.is_under("memory", *paths.SUBAGENT_MEMORY):
+            return True
+        return any(_is_in_moved_folder(file, root) for root in (None, *file.roots))
 
-    def loader(self, root: Path | None) -> str | None:
+    def loaded_by(self, root: Path | None) -> str | None:
         if os.environ.get("CLAUDE_CODE_DISABLE_AUTO_MEMORY") == "1":
             return None
         return None if settings.lookup("autoMemoryEnabled", root).value is False else "Claude Code"
 
     def place(self, file: File) -> dict[str, Any]:
-        if file.path.parent != settings.moved_memory_folder(None):
-            owners = [
-                root
-                for root in file.roots
-                if file.path.parent == settings.moved_memory_folder(root)
-            ]
+        if not _is_in_moved_folder(file, None):
+            owners = [root for root in file.roots if _is_in_moved_folder(file, root)]
             if len(owners) == 1:
                 return located(str(owners[0]))
         for folder in file.path.parents:
             if folder.name in paths.SUBAGENT_MEMORY:
-                is_personal = folder.parent == paths.folder()
-                return (
-                    {"place": Scope.GLOBAL} if is_personal else located(str(folder.parent.parent))
-                )
+                if folder.parent == paths.folder():
+                    return {"place": Scope.GLOBAL}
+                return located(str(folder.parent.parent))
             if folder.name == "memory":
                 return located(_working_folder(file, folder.parent))
         return {}
+
+
+def _has_fields_of_a_topic(file: File) -> bool:
+    fields = file.fields()
+    return fields.has("originSessionId") or (fields.has("name") and fields.has("type", "metadata"))
+
+
+def _is_in_moved_folder(file: File, root: Path | None) -> bool:
+    """Whether a checkout's settings, or for None the user's, keep the memory where this file is."""
+    return file.path.parent == settings.moved_memory_folder(root)
 
 
 def _working_folder(file: File, project: Path) -> str | None:

@@ -80,7 +80,7 @@ class ClaudeReader(Reader):
     def _assistant(self, record: Record) -> Iterator[Turn]:
         at, content = record.get("timestamp"), record["message"]["content"]
         if self.session.id is None:
-            self._note(record)
+            self._read_session_fields(record)
         yield from self._queued.taken_in()
         if record.get("isApiErrorMessage"):  # The client wrote this, not the model.
             return
@@ -97,7 +97,7 @@ class ClaudeReader(Reader):
 
     def _user(self, record: Record) -> Iterator[Turn]:
         at, content = record.get("timestamp"), record["message"]["content"]
-        self._note(record)
+        self._read_session_fields(record)
         parts = []
         for block in content if isinstance(content, list) else [content]:
             if isinstance(block, dict) and block.get("type") == "tool_result":
@@ -115,7 +115,7 @@ class ClaudeReader(Reader):
             yield from self.unanswered()
             yield from self._queued.without_repeats(user_turns(text, at, not _is_human(record)))
 
-    def _note(self, record: Record) -> None:
+    def _read_session_fields(self, record: Record) -> None:
         session = self.session
         if session.id is None:
             session.is_subagent = bool(record.get("isSidechain"))
@@ -163,7 +163,7 @@ class ClaudeReader(Reader):
             turn.failed = None if is_error and _NEVER_RAN.match(output) else is_error
             turn.output = clipped(output[: said.start()] if said else output)
             if is_error and turn.role in (Role.EDIT, Role.PLAN):
-                turn.role, turn.text = Role.TOOL, f"Not applied: {turn.text}"
+                turn.mark_not_applied()
             yield turn
         # A command that ran can print the same sentence, but it is then no error of this kind.
         if said and (is_error or turn is None):

@@ -43,13 +43,15 @@ def _without_prose(text: str) -> str:
     words = text.split(" ")
     for end in range(len(words), 0, -1):
         if os.path.isdir(start := " ".join(words[:end])):  # noqa: PTH112 (it never raises)
-            is_part_of_a_longer_path = any(
-                re.search(r"[/\\]", word) for word in words[end : end + 1]
-            )
-            if not is_part_of_a_longer_path:
+            is_continued = end < len(words) and _has_separator(words[end])
+            if not is_continued:
                 return start
-    end = max(i for i, word in enumerate(words[:4], 1) if re.search(r"[/\\]", word))
+    end = max(i for i, word in enumerate(words[:4], 1) if _has_separator(word))
     # Names with spaces are capitalised, as in `My Shop`, and prose is not.
     while end < len(words) and not words[end].islower():
         end += 1
     return " ".join(words[:end])
+
+
+def _has_separator(word: str) -> bool:
+    return "/" in word or "\\" in word

@@ -13,7 +13,7 @@ from curator.memory.model import MAX_MEMORY_BYTES, Kind, Lines, Scope, Source
 from curator.memory.proposal import Proposal
 from curator.memory.text import blank_out
 
-_LOADER = "Codex"
+_LOADED_BY = "Codex"
 _GROUP = re.compile(r"(?mi)^(?=# Task Group\b)")
 _GROUP_TITLE = re.compile(r"(?i)\A# Task Group\b:?(.*)")
 _VERSION = re.compile(r"\A\s*v\d+\s*\n")
@@ -45,10 +45,11 @@ class CodexMemory(Importer):
             yield from (path for path in folder.glob(pattern) if path.name != "instructions.md")
         # Each of these is the raw material of the one before, and would only repeat it.
         if not (folder / "MEMORY.md").exists():
-            databases = (
-                p for place in (folder, folder.parent) for p in place.glob("memories_*.sqlite")
-            )
-            yield from list(folder.glob("raw_memories.md")) or databases
+            if (folder / "raw_memories.md").exists():
+                yield folder / "raw_memories.md"
+            else:
+                yield from folder.glob("memories_*.sqlite")
+                yield from folder.parent.glob("memories_*.sqlite")
 
     def recognises(self, file: File) -> bool:
         if file.is_database:
@@ -74,13 +75,10 @@ class CodexMemory(Importer):
         text = file.text
         if _GROUP.search(text):
             return _groups(file)
-        if len(threads := _THREAD.split(text)) > 1:
-            pairs = zip(threads[1::2], threads[2::2], strict=True)
-            return (
-                each for key, body in pairs for each in _session(file, f"thread_id: {key}\n{body}")
-            )
+        if _THREAD.search(text):
+            return _threads(file)
         if file.path.name == "SKILL.md":
-            return read_skill(file, _LOADER, place=Scope.GLOBAL)
+            return read_skill(file, _LOADED_BY, place=Scope.GLOBAL)
         if file.is_under("rollout_summaries") or _HEADER.match(text.lstrip()):
             return _session(file, text)
         return _general_notes(file)
@@ -89,10 +87,11 @@ class CodexMemory(Importer):
 def _general_notes(file: File) -> Iterator[Proposal]:
     """Codex gives these to every session, but one that opens with a project is about that."""
     notes = blank_out(_INDEX, blank_out(_VERSION, file.body))
-    for proposal in file.notes(notes, _LOADER, source=Source(agent="codex")):
+    for proposal in file.notes(notes, _LOADED_BY, source=Source(agent="codex")):
         opening, _, _ = (proposal.original.words if proposal.original else "").partition(", ")
         checkout = folders.checkout_named(opening, file.roots)
-        yield proposal.replace(**located(checkout) or {"place": Scope.GLOBAL})
+        place = located(checkout) or {"place": Scope.GLOBAL}
+        yield proposal.replace(**place)
 
 
 def _groups(file: File) -> Iterator[Proposal]:
@@ -112,19 +111,26 @@ def _group(file: File, group: str, lines_above: int) -> Iterator[Proposal]:
     shared, _, _ = applies_to.partition("reuse_rule=")
     lessons = blank_out(_HEADER, blank_out(_TASK, blank_out(_GROUP_TITLE, group)))
     for found in Document(lessons, is_notebook=True).rules():
-        cited = _TASK_MARK.search(found.words)
-        task = tasks.get(cited[1], {}) if cited else first if len(tasks) == 1 else {}
+        task = first if len(tasks) == 1 else {}
+        if cited := _TASK_MARK.search(found.words):
+            task = tasks.get(cited[1], {})
         is_preference = any("preference" in heading.lower() for heading in found.headings)
         lines = Lines(found.lines.first + lines_above, found.lines.last + lines_above)
         rule = found._replace(headings=headings, lines=lines)
         yield file.proposal(
             _TASK_MARK.sub("", rule.text),
-            _LOADER,
+            _LOADED_BY,
             rule,
             _source(task),
             kind=Kind.DIRECTIVE if is_preference else kind_of(rule._replace(headings=())),
             **located(folders.project_folder(shared, task.get("cwd", ""), first.get("cwd", ""))),
         )
+
+
+def _threads(file: File) -> Iterator[Proposal]:
+    _, *parts = _THREAD.split(file.text)
+    for thread_id, body in zip(parts[::2], parts[1::2], strict=True):
+        yield from _session(file, f"thread_id: {thread_id}\n{body}")
 
 
 def _session(file: File, text: str) -> Iterator[Proposal]:
@@ -141,9 +147,11 @@ def _session(file: File, text: str) -> Iterator[Proposal]:
     for part in map(str.strip, parts):
         if len(part.encode()) > MAX_MEMORY_BYTES:
             for passage in Document(part).passages():
-                yield file.proposal(passage.text, _LOADER, passage.words, _source(header), **fields)
+                yield file.proposal(
+                    passage.text, _LOADED_BY, passage.words, _source(header), **fields
+                )
         elif part:
-            yield file.proposal(part, _LOADER, part, _source(header), **fields)
+            yield file.proposal(part, _LOADED_BY, part, _source(header), **fields)
 
 
 def _rows(file: File) -> Iterator[Proposal]:

@@ -15,6 +15,7 @@ from typing import Any
 from curator.agents.codex import paths
 from curator.transcripts.harness import answer_turns, user_turns
 from curator.transcripts.reader import Reader
+from curator.transcripts.tools import patched_files
 from curator.transcripts.transcript import TranscriptSource
 from curator.transcripts.turn import Record, Role, Session, Turn, clipped, plan, text_of
 
@@ -31,7 +32,6 @@ _BOOKKEEPING_EVENT = re.compile(
 _BOOKKEEPING_ITEMS = ("Reasoning", "Plan", "HookPrompt", "CollabAgentToolCall", "DynamicToolCall")
 _EXIT = re.compile(r'(?:^Process exited with code|^Exit code:|"exit_code":) ?(-?\d+)', re.MULTILINE)
 _RUNNING = re.compile(r"^Process running with session ID (\d+)", re.MULTILINE)
-_PATCHED = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)", re.MULTILINE)
 _PLAN_IN_CODE = re.compile(
     r"""step["']?\s*:\s*"(?P<step>(?:[^"\\]|\\.)*)"\s*,\s*["']?status["']?\s*:\s*"(?P<status>\w+)"""
 )
@@ -57,10 +57,10 @@ class CodexReader(Reader):
         return record.get("type") in kinds and "payload" in record
 
     def feed(self, record: Record) -> Iterable[Turn]:
-        recent = self._recent
-        recent.extend(self._turns(record))
-        excess = len(recent) - _HELD_BACK
-        return filter(None, [recent.popleft() for _ in range(excess)]) if excess > 0 else ()
+        self._recent.extend(self._turns(record))
+        excess = len(self._recent) - _HELD_BACK
+        released = [self._recent.popleft() for _ in range(excess)]
+        return filter(None, released)
 
     def finish(self) -> Iterable[Turn]:
         return [*filter(None, self._recent), *self.unanswered()]
@@ -81,7 +81,7 @@ class CodexReader(Reader):
         kind, at = record.get("type"), record.get("timestamp")
         payload: Any = record.get("payload")
         if kind == "session_meta":
-            self._note(payload)
+            self._read_session_fields(payload)
         elif record.get("ordinal", self._own_from) < self._own_from:
             pass  # A subagent's copy of its parent's history.
         elif kind == "event_msg":
@@ -96,7 +96,7 @@ class CodexReader(Reader):
             self.session.gaps.add_unknown(kind, record)
         return ()
 
-    def _note(self, meta: Record) -> None:
+    def _read_session_fields(self, meta: Record) -> None:
         session, git, source = self.session, meta.get("git") or {}, meta.get("source")
         if session.id is None:
             session.id, session.cwd = meta.get("id"), meta.get("cwd")
@@ -169,7 +169,7 @@ class CodexReader(Reader):
         elif name == "write_stdin":  # It polls a command that is still running.
             turn = self.calls.pop(("process", str(json.loads(raw)["session_id"])), None)
         elif name == "apply_patch":
-            turn = Turn(Role.EDIT, "\n".join(_PATCHED.findall(raw)), at)
+            turn = Turn(Role.EDIT, patched_files(raw), at)
         else:
             turn = Turn(Role.TOOL, name, at)
         if turn:
@@ -183,27 +183,27 @@ class CodexReader(Reader):
             ]
             return answer_turns(answers, turn.at)
         header, found, output = result.partition("Output:\n")
-        if not found and result.startswith('{"output"'):
-            output = json.loads(result)["output"]
-        turn.output = clipped(turn.output + (output or ("" if found else result)))
+        if not found:
+            is_json = result.startswith('{"output"')
+            output = json.loads(result)["output"] if is_json else result
+        turn.output = clipped(turn.output + (output or ""))
         if running := _RUNNING.search(header):
             self.await_result(("process", running[1]), turn)
             return ()
         code = _EXIT.search(header)
         turn.failed = code[1] != "0" if code else None
         if turn.role is not Role.COMMAND and (turn.failed or "failed" in header[:40]):
-            turn.role, turn.text = Role.TOOL, f"Not applied: {turn.text}"
+            turn.mark_not_applied()
         return [turn]
 
 
 def _command(command: Any) -> str:
     if isinstance(command, str):
         return command
-    return (
-        str(command[2])
-        if len(command) == 3 and command[1] in ("-lc", "-c")
-        else shlex.join(command)
-    )
+    match command:
+        case [_shell, "-lc" | "-c", script]:
+            return str(script)
+    return shlex.join(command)
 
 
 class CodexTranscripts(TranscriptSource):

@@ -10,7 +10,7 @@ from curator.agents import events, loading
 from curator.agents.agent import Agent
 from curator.agents.copilot import paths
 from curator.agents.events import Event, Payload
-from curator.agents.loading import Fields, Loader, Patterns
+from curator.agents.loading import FrontMatter, Loader, Patterns
 from curator.agents.tool_arguments import with_common_names
 
 if TYPE_CHECKING:
@@ -86,7 +86,7 @@ class Copilot(Agent):
         return CopilotOneShot()
 
 
-def _by_apply_to(fields: Fields) -> Patterns | None:
+def _by_apply_to(fields: FrontMatter) -> Patterns | None:
     patterns = fields.get("applyTo")
     return loading.unless_everything(patterns) if patterns else None
 

@@ -48,10 +48,9 @@ class CopilotReader(Reader):
         elif kind == "session.usage_record":
             self.session.provider = USERS_OWN_PROVIDER if data["usage"].get("isByok") else "github"
         elif kind == "user.message":
-            is_typed = data.get("source") in (None, "user") and not data.get(
-                "isAutopilotContinuation"
-            )
-            return [*self.unanswered(), *user_turns(data["content"], at, not is_typed)]
+            is_automatic = bool(data.get("isAutopilotContinuation"))
+            is_foreign = is_automatic or data.get("source") not in (None, "user")
+            return [*self.unanswered(), *user_turns(data["content"], at, is_foreign)]
         elif kind == "assistant.message":
             text = self.message_text(data.get("content") or "")
             return [Turn(Role.AGENT, text, at)] if text.strip() else ()
@@ -96,9 +95,8 @@ def _call(data: Record, at: str | None) -> Turn:
     """A question to the user is the agent's own turn."""
     match data:
         case {"toolName": name, "arguments": dict(arguments)} if name == _ASKING_TOOL:
-            return Turn(
-                Role.AGENT, text_of(arguments.get("question") or arguments.get("message")), at
-            )
+            question = arguments.get("question") or arguments.get("message")
+            return Turn(Role.AGENT, text_of(question), at)
     return _TOOLS.turn(data["toolName"], data.get("arguments"), at)
 
 

@@ -13,7 +13,7 @@ from curator.agents import events
 from curator.agents.agent import Agent
 from curator.agents.cursor import paths
 from curator.agents.events import Event, Payload
-from curator.agents.loading import Fields, Loader, Patterns
+from curator.agents.loading import FrontMatter, Loader, Patterns
 from curator.agents.tool_arguments import with_common_names
 from curator.base import log
 
@@ -95,7 +95,7 @@ class Cursor(Agent):
         return CursorTranscripts()
 
 
-def _by_globs(fields: Fields) -> Patterns | None:
+def _by_globs(fields: FrontMatter) -> Patterns | None:
     """A rule with neither field is loaded only if the model or the user asks for it."""
     if "true" in map(str.lower, fields.get("alwaysApply", ())):
         return ()
@@ -115,9 +115,7 @@ def _in_common_shape(payload: Payload) -> Payload:
         case {"workspace_roots": [str(root), *_]} if not payload.get("cwd"):
             common["cwd"] = root
     if isinstance(output := payload.get("tool_output"), str):
-        with log.ignoring(
-            ValueError, because="only a command's output is of use, and that is JSON"
-        ):
+        with log.ignoring(ValueError, because="a command's output is always JSON"):
             common["tool_response"] = json.loads(output)
     return common
 

@@ -138,7 +138,9 @@ def _delegated_prompts(path: Path, stamp: files.Stamp) -> set[str]:
         for line in file:
             if b'"prompt"' not in line:
                 continue
-            with log.ignoring(ValueError, KeyError, TypeError, AttributeError, because="likewise"):
+            with log.ignoring(
+                ValueError, KeyError, TypeError, AttributeError, because="it is no call"
+            ):
                 for call in _calls(json.loads(line)["message"]["content"]):
                     if call["name"] in _DELEGATING_TOOLS:
                         prompts.add(call["input"]["prompt"].strip())

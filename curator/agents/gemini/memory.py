@@ -10,7 +10,7 @@ from curator.formats.importer import File, Importer, located, read_skill
 from curator.memory.model import Scope, Source
 from curator.memory.proposal import Proposal
 
-_LOADER = "Gemini CLI"
+_LOADED_BY = "Gemini CLI"
 
 
 class GeminiMemory(Importer):
@@ -26,31 +26,34 @@ class GeminiMemory(Importer):
             yield from folder.glob(".inbox/*/*.patch")
 
     def recognises(self, file: File) -> bool:
-        if (project := _project(file)) is None or not (
-            file.is_markdown or file.path.suffix == ".patch"
-        ):
+        project = _project(file)
+        if project is None or not (file.is_markdown or file.path.suffix == ".patch"):
             return False
-        return (
-            project.parent.name == "tmp"
-            or (project / ".project_root").exists()
-            or file.is_under(".inbox")
-        )
+        is_its_folder = project.parent.name == "tmp" or (project / ".project_root").exists()
+        return is_its_folder or file.is_under(".inbox")
 
     def is_topic(self, file: File) -> bool:
         return file.is_markdown and file.path.name != memory_index.NAME
 
     def read(self, file: File) -> Iterable[Proposal]:
         place, source = _place(file), Source(agent="gemini")
-        if file.path.suffix == ".patch":  # Its counts are often wrong, so only its lines are read.
-            lines = file.text.split("\n")
-            added = (line[1:] if line[:1] == "+" and line[:4] != "+++ " else "" for line in lines)
-            return file.notes("\n".join(added), None, source=source, **place)
+        if file.path.suffix == ".patch":
+            return file.notes(_added_lines(file.text), None, source=source, **place)
         if file.path.name == "SKILL.md":
-            return read_skill(file, _LOADER, **place)
+            return read_skill(file, _LOADED_BY, **place)
         body = file.body
         if file.path.name == memory_index.NAME:
             body = memory_index.without_pointers(body, file.path.parent)
-        return file.notes(body, _LOADER, source=source, **place)
+        return file.notes(body, _LOADED_BY, source=source, **place)
+
+
+def _added_lines(patch: str) -> str:
+    """With empty lines in place of the others. Its hunks' counts are often wrong, and not read."""
+    lines = []
+    for line in patch.split("\n"):
+        is_added = line.startswith("+") and not line.startswith("+++ ")
+        lines.append(line[1:] if is_added else "")
+    return "\n".join(lines)
 
 
 def _project(file: File) -> Path | None:

@@ -54,8 +54,8 @@ class GeminiReader(Reader):
             for message in record["$set"].get("messages", ()):
                 self._message(message)
         elif record.get("$rewindTo") in self._recent:
-            while self._recent.popitem()[0] != record["$rewindTo"]:
-                pass
+            while record["$rewindTo"] in self._recent:
+                self._recent.popitem()
         elif "sessionId" in record and self.session.id is None:
             self.session.id = record["sessionId"]
             self.session.is_subagent = record.get("kind") == "subagent"
@@ -126,8 +126,8 @@ def _call(call: Record, at: str | None) -> Turn:
     name, arguments, status = call.get("name"), call.get("args") or {}, call.get("status")
     output = _output(call)
     if name == "run_shell_command":
-        printed, codes = _unframed(output)
-        failed = any(code != "0" for code in codes) if status == "success" else None
+        printed, has_failed = _unframed(output)
+        failed = has_failed if status == "success" else None
         return Turn(Role.COMMAND, text_of(arguments.get("command")), at, clipped(printed), failed)
     path = text_of(arguments.get("file_path") or arguments.get("absolute_path"))
     if status in ("success", None):
@@ -138,13 +138,13 @@ def _call(call: Record, at: str | None) -> Turn:
     return Turn(Role.TOOL, f"{name} {path}".strip(), at, clipped(output), status == "error")
 
 
-def _unframed(result: str) -> tuple[str, list[str]]:
-    """What a command printed, and its exit code if that is given."""
-    printed = result.partition("Output: ")[2] or result
-    while (parts := printed.rpartition("\n"))[2].startswith(_AFTER_OUTPUT):
-        printed = parts[0]
+def _unframed(result: str) -> tuple[str, bool]:
+    """What a command printed, and whether it ended with an exit code other than 0."""
+    lines = (result.partition("Output: ")[2] or result).split("\n")
+    while lines and lines[-1].startswith(_AFTER_OUTPUT):
+        lines.pop()
     codes = _EXIT.findall(result[-200:])
-    return printed.removeprefix("(empty)"), codes[-1:]
+    return "\n".join(lines).removeprefix("(empty)"), bool(codes) and codes[-1] != "0"
 
 
 class GeminiTranscripts(TranscriptSource):

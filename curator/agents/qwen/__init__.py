@@ -39,9 +39,8 @@ class Qwen(Agent):
         event = events.parse(_in_common_shape(payload))
         if event is None or (event.occasion == "prompt" and not event.prompt):
             return None  # An empty prompt follows each tool result.
-        return event._replace(
-            is_resumed=False
-        )  # Its system prompt, with the briefing, is made anew.
+        # Resuming makes the system prompt anew, and so drops the earlier briefing.
+        return event._replace(is_resumed=False)
 
     def is_memory_file(self, path: Path, event: Event) -> bool:
         return paths.is_memory_file(path)

@@ -25,7 +25,7 @@ class QwenMemory(TopicMemory):
     def recognises(self, file: File) -> bool:
         return paths.is_memory_file(file.path)
 
-    def loader(self, root: Path | None) -> str | None:
+    def loaded_by(self, root: Path | None) -> str | None:
         with log.ignoring(InputError, because="`doctor` reports settings that cannot be read"):
             settings = JsonEditor(user_files.read(paths.settings_file()).text)
             if settings.get("memory", "enableManagedAutoMemory") is False:

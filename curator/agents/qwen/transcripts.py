@@ -34,7 +34,7 @@ class QwenReader(Reader):
 
     def feed(self, record: Record) -> Iterable[Turn]:
         kind, at = record["type"], record.get("timestamp")
-        self._note(record)
+        self._read_session_fields(record)
         if kind == "user":
             return [*self.unanswered(), *self._user(record, at)]
         if kind == "assistant":
@@ -46,7 +46,7 @@ class QwenReader(Reader):
             self.session.gaps.add_unknown(kind, record)
         return ()
 
-    def _note(self, record: Record) -> None:
+    def _read_session_fields(self, record: Record) -> None:
         session = self.session
         if session.id is None:
             session.id = record.get("sessionId")

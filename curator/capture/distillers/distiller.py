@@ -31,7 +31,7 @@ class UnavailableError(DistillError):
 
 
 class PostponedError(CuratorError):
-    """This process must leave the session to another. The text says why, to follow "as"."""
+    """Another process must distil the session. The message completes "Not distilled, as …"."""
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ Ask = Callable[[str, Origin], str]
 
 @dataclass(frozen=True)
 class Finding:
-    """Neither masked nor checked against the transcript yet."""
+    """Something worth remembering. It is not yet masked, or checked against the transcript."""
 
     kind: Kind
     text: str

@@ -59,8 +59,8 @@ like what they rejected."""
 def question(job: DistillJob, piece: Piece, drafts: Mapping[str, Finding]) -> str:
     """`drafts` are what the session's earlier pieces gave, by the ids that are shown."""
     session = "\n".join(piece.turns)
-    known = [f"{m.id} ({m.status}): {_start(m.text)}" for m in _relevant(job.known, session)]
-    known += (f"{name} (pending): {_start(job.mask(d.text))}" for name, d in drafts.items())
+    known = [f"{m.id} ({m.status}): {_shortened(m.text)}" for m in _relevant(job.known, session)]
+    known += (f"{name} (pending): {_shortened(job.mask(d.text))}" for name, d in drafts.items())
     sections = {
         "known": known,
         "recent_verdicts": _recent_verdicts(job.known),
@@ -92,9 +92,9 @@ def _recent_verdicts(known: Sequence[Memory]) -> list[str]:
         latest = [memory for _, memory in judged if memory.status is status]
         for memory in latest[:_VERDICTS_OF_EACH_SORT]:
             reason = f", as {memory.rejection_reason.phrase}" if memory.rejection_reason else ""
-            lines.append(f"{status}{reason}: {_start(memory.text)}")
+            lines.append(f"{status}{reason}: {_shortened(memory.text)}")
     return lines
 
 
-def _start(text: str) -> str:
+def _shortened(text: str) -> str:
     return shorten(text, 240)

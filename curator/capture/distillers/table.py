@@ -17,8 +17,8 @@ if TYPE_CHECKING:
 Clock = Callable[[], datetime]
 
 
-class Model(NamedTuple):
-    """A language model. Text that is sent to one may leave the machine, and may cost money."""
+class LanguageModel(NamedTuple):
+    """Text that is sent to one may leave the machine, and may cost money."""
 
     connect: Callable[["Task", CaptureSettings, "Meter", Home], "Ask"]
     recipient: Callable[[CaptureSettings], str]
@@ -76,18 +76,20 @@ def _command(task: "Task", settings: CaptureSettings, meter: "Meter", _: Home) -
 
 RULES = "rules"
 AGENT = "agent"
-DISTILLERS: dict[str, Model | None] = {
+DISTILLERS: dict[str, LanguageModel | None] = {
     RULES: None,
-    AGENT: Model(_own_agent, _own_agent_recipient, settings_to_note=_client_folders),
-    "claude": Model(_claude, _claude_recipient, settings_to_note=_claude_server),
-    "command": Model(_command, lambda settings: f"`{' '.join(settings.command)}`", "command"),
+    AGENT: LanguageModel(_own_agent, _own_agent_recipient, settings_to_note=_client_folders),
+    "claude": LanguageModel(_claude, _claude_recipient, settings_to_note=_claude_server),
+    "command": LanguageModel(
+        _command, lambda settings: f"`{' '.join(settings.command)}`", "command"
+    ),
 }
 """Each distiller's model. The offline rules have none."""
 CHOICES = [name for name, model in DISTILLERS.items() if not (model and model.required_setting)]
 """Those that can be chosen by name alone."""
 
 
-def model_of(settings: CaptureSettings) -> Model | None:
+def model_of(settings: CaptureSettings) -> LanguageModel | None:
     """The chosen distiller's model. Raises InputError for an unknown or incomplete choice."""
     if settings.distiller not in DISTILLERS:
         raise InputError(f"should be {either(map(repr, DISTILLERS))}")
@@ -114,7 +116,7 @@ def make_distiller(settings: CaptureSettings, home: Home, clock: Clock) -> "Dist
 
 
 def connect(
-    model: Model, task: "Task", settings: CaptureSettings, home: Home, clock: Clock
+    model: LanguageModel, task: "Task", settings: CaptureSettings, home: Home, clock: Clock
 ) -> "Ask":
     """The function that puts a question to a model, within the daily cap on tokens."""
     from curator.capture.distillers.budget import Meter

@@ -40,7 +40,7 @@ def justfile(text: str) -> Manifest:
 
 
 def taskfile(text: str) -> Manifest:
-    from curator.formats import front_matter
+    from curator.formats import front_matter  # It imports the YAML parser, which is slow.
 
     document = front_matter.yaml_mapping(text)
     if document is None:

@@ -102,7 +102,7 @@ def _is_mainly_orders(sentences: list[str]) -> bool:
 
 
 def _stands_among_rules(rule: Rule) -> bool:
-    """ "Separate scripts for each app" is a rule if it stands under "Prohibited"."""
+    """Whether its heading or its lead, such as "Prohibited", makes a rule of a mere phrase."""
     if any(map(cues.forbids, rule.headings)) or any(map(_is_an_order, rule.headings[-1:])):
         return True
     if grammar.gives_orders(rule.lead) and not grammar.has_a_name(rule.words):

@@ -93,11 +93,10 @@ class RuleFinder:
     def _around(self, anchor: int, text: str) -> Rule:
         """The block that holds a line, and the blocks next to it that the text has too."""
         blocks = self._blocks
-        start = end = next(
-            (i for i, block in enumerate(blocks) if anchor in block.lines.numbers), -1
-        )
-        if start < 0:
+        holding = [index for index, block in enumerate(blocks) if anchor in block.lines.numbers]
+        if not holding:
             return self._passage(Lines(anchor, anchor))
+        start = end = holding[0]
         while end + 1 < len(blocks) and (
             blocks[end + 1].shape is Shape.CODE or self._is_in(text, blocks[end + 1].lines)
         ):
@@ -107,9 +106,8 @@ class RuleFinder:
                 break
             start -= 1
         # A list item that lost its bullet stood alone, and shares the sentence above it.
-        stood_alone = blocks[start].shape is Shape.ITEM and not self._has_bullet(
-            text, blocks[start].lines
-        )
+        first = blocks[start]
+        stood_alone = first.shape is Shape.ITEM and not self._has_bullet(text, first.lines)
         while start > 0 and not stood_alone and self._is_in(text, blocks[start - 1].lines):
             start -= 1
         return self._passage(Lines(blocks[start].lines.first, blocks[end].lines.last))
@@ -216,7 +214,8 @@ def says(stored: str, written: str) -> bool:
     rest = rest[len(first) :]
     *middle, last = others
     for part in middle:
-        _, found, rest = rest.partition(part) if part else ("", "", rest)
-        if found != part:
+        position = rest.find(part)
+        if position < 0:
             return False
+        rest = rest[position + len(part) :]
     return rest.endswith(last)

@@ -177,7 +177,7 @@ def gives_orders(text: str) -> bool:
 
 
 def opens_with_no(text: str) -> bool:
-    """ "No default exports" is a rule. Further on in a text, such words mostly describe."""
+    """Whether it starts like "No default exports". Later in a text, such words only describe."""
     return bool(_OPENS_WITH_NO.match(text))
 
 

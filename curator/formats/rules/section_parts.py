@@ -42,7 +42,7 @@ def parts(blocks: Sequence[Block]) -> Iterator[Part]:
 
 
 def _continues_a_rule(label: Block, following: Block | None, part: Part) -> bool:
-    """As `**Example:**` does, above some code."""
+    """Whether a label belongs to the rule above it, as `**Example:**` does before some code."""
     if following is None or following.is_list or not part.blocks:
         return False
     return cues.points_back(label.text)

@@ -31,7 +31,7 @@ def split(blocks: Sequence[Block], title: str, is_notebook: bool) -> Iterator[Ru
     In a notebook each item was written by itself, so neighbours are not joined.
     """
     for part in parts(blocks):
-        yield from _Splitter(part, title, is_notebook).rules()
+        yield from _PartSplitter(part, title, is_notebook).rules()
 
 
 def joined(rule: Rule, block: Block) -> Rule:
@@ -50,7 +50,7 @@ def led_by(leads: Sequence[Block], rule: Rule) -> Rule:
     )
 
 
-class _Splitter:
+class _PartSplitter:
     def __init__(self, part: Part, title: str, is_notebook: bool) -> None:
         self._part = part
         self._title = title
@@ -81,14 +81,14 @@ class _Splitter:
         return self._rules
 
     def _add_paragraph(self, block: Block, following: Block | None, is_first: bool) -> None:
-        if self._list and cues.points_at_a_list(block.text) and not _leads(block, following):
+        if self._list and cues.points_at_a_list(block.text) and not _introduces(block, following):
             self._join_last_list(block)
             return
         if not (is_first or self._intro):
             self._end_labels(block, following)
         self._list_intro = []
         self._list = []
-        if _leads(block, following):
+        if _introduces(block, following):
             self._intro.append(block)
         elif self._explains_code_above(block):
             self._rules[-1] = joined(self._rules[-1], block)
@@ -102,7 +102,7 @@ class _Splitter:
         return self._rules[-1].words.endswith(("```", "~~~")) and not has_own_subject
 
     def _end_labels(self, paragraph: Block, following: Block | None) -> None:
-        """ "**Backend**" holds like a heading. "**Never:**" must not reach a later paragraph."""
+        """Drop labels such as `**Never:**` after their list. One like `**Backend**` stays."""
         has_had_its_list = bool(self._list) or following is None or not following.is_list
         if has_had_its_list and not cues.points_back(paragraph.text):
             self._labels = [
@@ -134,7 +134,7 @@ class _Splitter:
             return
         self._list = [*(self._intro or self._list), block]
         self._intro = []
-        for parent, items in _families(block.items):
+        for parent, items in _split_at_parents(block.items):
             self._add_items(parent, items)
 
     def _add_items(self, parent: Block | None, items: Sequence[Block]) -> None:
@@ -165,7 +165,7 @@ class _Splitter:
         self._rules.append(reduce(joined, others, rule))
 
     def _join_last_list(self, paragraph: Block) -> None:
-        """ "None of these is allowed" is about every item above it."""
+        """Make one rule of the list above a paragraph such as "None of these is allowed"."""
         first, *others = self._list
         self._rules = [rule for rule in self._rules if rule.lines.last < first.lines.first]
         self._rules.append(led_by(self._labels, reduce(joined, [*others, paragraph], _rule(first))))
@@ -208,7 +208,7 @@ def _rule(block: Block) -> Rule:
     return Rule((), "", block.text, block.lines)
 
 
-def _families(items: Sequence[Block]) -> Iterator[tuple[Block | None, list[Block]]]:
+def _split_at_parents(items: Sequence[Block]) -> Iterator[tuple[Block | None, list[Block]]]:
     """Cut a list at each item such as "**Backend:**" whose own items were not indented."""
     parent = None
     children: list[Block] = []
@@ -228,7 +228,7 @@ def _is_parent(item: Block) -> bool:
     )
 
 
-def _leads(paragraph: Block, following: Block | None) -> bool:
+def _introduces(paragraph: Block, following: Block | None) -> bool:
     if following is None:
         return False
     if following.shape is Shape.CODE:
@@ -239,7 +239,7 @@ def _leads(paragraph: Block, following: Block | None) -> bool:
 
 
 def _is_a_field(paragraph: str) -> bool:
-    """ "**Status**: planned" says little without the paragraph below it."""
+    """Whether it is like `**Status**: planned`, which says little without the next paragraph."""
     is_plain_sentence = paragraph.endswith(".") and not paragraph.startswith("**")
     is_short = len(paragraph) <= _MAX_FIELD_CHARACTERS and paragraph.isascii()
     return is_short and not is_plain_sentence and grammar.is_entry(paragraph)
@@ -264,7 +264,7 @@ def _are_numbered_rules(items: Sequence[str], title: str) -> bool:
 
 
 def _continues_earlier_text(lead: str) -> bool:
-    """ "Then cover:" goes with the paragraph above it, and takes its list along."""
+    """Whether a lead such as "Then cover:" belongs, with its list, to the paragraph above."""
     return cues.points_back(lead) and not cues.names_rules(lead)
 
 

@@ -141,11 +141,10 @@ class Retries:
 
     def _worked(self, command: Command, turn: Turn) -> list[Finding]:
         for failure in self._failures:
-            if lesson := next(
-                filter(None, (remedy(failure, command) for remedy in _REMEDIES)), None
-            ):
-                self._failures = []
-                return [_procedure(lesson, failure, command, turn)]
+            for remedy in _REMEDIES:
+                if lesson := remedy(failure, command):
+                    self._failures = []
+                    return [_procedure(lesson, failure, command, turn)]
         # A command that now works as it stood failed by chance, or in a sandbox.
         self._failures = [failure for failure in self._failures if failure.command != command]
         if _PREPARATION.match(command.text):
