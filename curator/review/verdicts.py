@@ -109,11 +109,15 @@ def edit_each(curator: Curator, edits: Sequence[tuple[Memory, Edit]]) -> list[Me
         check_edit(curator, changes)
     positions = current_positions(curator, (changes.place or m.place for m, changes in edits))
     with curator.change() as transaction:
-        edited = []
+        revisions = {}
         for shown, changes in edits:
             memory = as_shown(transaction, shown)
             if (revision := revised(curator, transaction, memory, changes)) is not memory:
-                edited.append(_without_answered_concerns(memory, revision, positions))
+                revisions[memory.id] = _without_answered_concerns(memory, revision, positions)
+        edited = list(revisions.values())
+        stored = transaction.memories
+        arriving = [m for m in edited if _duplicate_key(m) != _duplicate_key(stored[m.id])]
+        _refuse_duplicates(transaction, arriving)
         if edited:
             transaction.record(Verb.EDITED, curator.via, edited)
         return edited
@@ -203,7 +207,7 @@ def revised(
     if (edited.commands, edited.files, edited.stop) != (memory.commands, memory.files, memory.stop):
         stop_rules.check(edited)
     edited = transaction.screened(edited)
-    if (edited.place, repeat_key(edited.text)) != (memory.place, repeat_key(memory.text)):
+    if _duplicate_key(edited) != _duplicate_key(memory):
         _refuse_duplicates(transaction, [*beside, edited])
     if Flag.OVERRIDE in set(edited.flags) - set(memory.flags):
         # Pasted text can hide things, so it is looked at once more before any agent sees it.
@@ -261,10 +265,14 @@ def _refuse_duplicates(transaction: Transaction, arriving: Sequence[Memory]) -> 
     stored = transaction.snapshot()
     first_of: dict[tuple[Place, str], Memory] = {}
     for memory in live.values():
-        first = first_of.setdefault((memory.place, repeat_key(memory.text)), memory)
+        first = first_of.setdefault(_duplicate_key(memory), memory)
         others = (m for m in ingest.with_same_text(stored, memory.text) if m.id not in revised_ids)
         for other in (*others, first):
             if other is not memory and other.place == memory.place and other.status.is_live:
                 raise RefusedError(
                     f"{other.id}, which is {other.status}, already says the same there."
                 )
+
+
+def _duplicate_key(memory: Memory) -> tuple[Place, str]:
+    return memory.place, repeat_key(memory.text)

@@ -166,6 +166,12 @@ def test_restoring_never_publishes_override_text_that_an_edit_brought_in(curator
     assert judge(curator, Verb.RESTORED, edited)[0].status is Status.PENDING
 
 
+def test_an_edit_of_several_makes_no_duplicates(curator, approved):
+    alike = [approved("Same", project=name) for name in ("shop", "blog")]
+    with pytest.raises(RefusedError, match="already says the same"):
+        edit(curator, alike, Edit(place=Scope.GLOBAL))
+
+
 def test_restoring_makes_no_twin(curator, approved):
     expired = judge(curator, Verb.EXPIRED, [approved("Same")])
     edit(curator, [approved("Other")], Edit(text="Same"))
