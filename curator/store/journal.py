@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
-from curator.base import files, log
+from curator.base import files
 from curator.base.errors import StoreError, cause
 from curator.memory.base import Model
 from curator.memory.model import Memory
@@ -50,12 +50,21 @@ class Journal:
         projects = dict(start.projects)
         revision = start.revision
         last_entry = start.last_entry
-        for line in self._parse(content):
-            if line.revision == revision + 1:
-                _apply(memories, Memory, line.memories)
-                _apply(projects, Project, line.projects)
-                revision = line.revision
-                last_entry = line.last_entry
+        for number, text in enumerate(content.splitlines(), 1):
+            if not text.strip():
+                continue
+            try:
+                line = _Line.model_validate_json(text)
+                if line.revision == revision + 1:
+                    _apply(memories, Memory, line.memories)
+                    _apply(projects, Project, line.projects)
+                    revision = line.revision
+                    last_entry = line.last_entry
+            except ValidationError:
+                raise StoreError(
+                    f"{self.path} is damaged at line {number}. It was left untouched: correct "
+                    "it, or delete it from that line on to give up the last few verdicts."
+                ) from None
         return Snapshot(memories, projects, start.redactions, last_entry, revision, start)
 
     def append(self, before: Snapshot, after: Snapshot, at: int) -> int:
@@ -69,18 +78,6 @@ class Journal:
         content = f"{line.model_dump_json()}\n".encode()
         files.append(self.path, content, at)
         return at + len(content)
-
-    def _parse(self, content: bytes) -> list[_Line]:
-        lines = []
-        for number, text in enumerate(content.splitlines(), 1):
-            try:
-                lines.append(_Line.model_validate_json(text))
-            except ValidationError:
-                raise StoreError(
-                    f"{self.path} is damaged at line {number}. It was left untouched: correct "
-                    "it, or delete it from that line on to give up the last few verdicts."
-                ) from None
-        return lines
 
 
 def can_hold(before: Snapshot, after: Snapshot) -> bool:
@@ -102,6 +99,7 @@ def _patches(before: Mapping[str, R], after: Mapping[str, R]) -> Patches:
 
 def _apply(records: dict[str, R], model: type[R], patches: Patches) -> None:
     for record_id, patch in patches.items():
-        fields = records[record_id].model_dump() if record_id in records else {}
-        with log.ignoring(ValidationError, because="a hand edit has deleted the record"):
-            records[record_id] = model.model_validate(fields | patch)
+        if record_id in records:
+            records[record_id] = model.model_validate(records[record_id].model_dump() | patch)
+        elif "id" in patch:  # Otherwise it changes a record that a hand edit has deleted.
+            records[record_id] = model.model_validate(patch)

@@ -101,15 +101,16 @@ def test_a_torn_last_line_costs_only_its_own_verdict(
     assert [entry.verb for entry in undo.log(restarted)] == [Verb.REJECTED, Verb.APPROVED]
 
 
-def test_a_damaged_line_is_named_and_left_untouched(home, curator, memories, burst, run):
+@pytest.mark.parametrize("right", [b"{", b'"approved"'], ids=["syntax", "value"])
+def test_a_damaged_line_is_named_and_left_untouched(home, curator, memories, burst, run, right):
     verdicts.judge(curator, Verb.APPROVED, [memories[0]])
     verdicts.judge(curator, Verb.APPROVED, [memories[1]])
     lines = home.journal.read_bytes()
-    home.journal.write_bytes(b"junk" + lines)
+    home.journal.write_bytes(lines.replace(right, b'"junk"', 1))
     before = contents(home.root)
     assert f"{home.journal} is damaged at line 1" in run("add", "More", code=1).stderr
     assert contents(home.root) == before
-    home.journal.write_bytes(lines)
+    home.journal.write_bytes(lines + b"\n")  # An editor may add a blank line.
     run("sync")
     assert curated(home) == {"global": ["Alpha", "Bravo"]}
 
@@ -151,6 +152,17 @@ def test_a_hand_edit_during_a_burst_is_merged_with_its_verdicts(home, curator, m
     home.store.write_text(home.store.read_text().replace("Alpha", "Alpha, reworded"))
     burst.close()
     assert curated(home) == {"global": ["Alpha, reworded"]}
+
+
+def test_a_verdict_on_a_memory_that_was_deleted_by_hand_is_passed_over(
+    home, curator, memories, burst
+):
+    verdicts.judge(curator, Verb.APPROVED, memories[:2])
+    stored = json.loads(home.store.read_bytes())
+    stored["memories"] = {key: m for key, m in stored["memories"].items() if m["text"] != "Alpha"}
+    home.store.write_text(json.dumps(stored))
+    burst.close()
+    assert curated(home) == {"global": ["Bravo"]}
 
 
 @pytest.mark.parametrize("failing", [1, 2], ids=["history", "journal"])
