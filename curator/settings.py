@@ -12,6 +12,7 @@ from pydantic import (
     NonNegativeInt,
     PositiveFloat,
     PositiveInt,
+    StrictBool,
     ValidationError,
 )
 
@@ -73,7 +74,8 @@ def _briefing_size(size: object) -> object:
 class BriefingSettings(_Section):
     size: Annotated[int, BeforeValidator(_briefing_size)] = budget.DEFAULT_BYTES
     """Hooks read it through `recall.budget`."""
-    receipts: bool = True
+    receipts: StrictBool = True
+    """Hooks read it as it is written, and would not take "no" for false."""
 
 
 class Caps(_Section):
@@ -167,6 +169,8 @@ _COMPLAINTS = {
     "model_type": "should be a [section]",
     "dict_type": "should be a [section]",
     "path_type": "should be a list of folders, in quotes",
+    "bool_type": "should be true or false, without quotes",
+    "bool_parsing": "should be true or false, without quotes",
     "string_type": "should be text, in quotes",
 }
 

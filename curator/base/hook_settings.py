@@ -6,6 +6,9 @@ from curator.base import files
 from curator.base.errors import InputError
 from curator.base.home import Home
 
+_PLAIN_SPACING = str.maketrans("\r\u00a0\u202f", "\n  ")
+"""TOML refuses these line ends and spaces, but `settings.py` accepts them."""
+
 
 def read(home: Home, section: str, key: str) -> object:
     """The value as it is written, unchecked. None if it is not set."""
@@ -16,7 +19,8 @@ def read(home: Home, section: str, key: str) -> object:
             return None  # Most hooks end here, without the parser being loaded.
         import tomllib
 
-        table = tomllib.loads(text.replace("\u00a0", " ").replace("\u202f", " ")).get(section)
+        text = text.replace("\r\n", "\n").translate(_PLAIN_SPACING)
+        table = tomllib.loads(text).get(section)
     except (OSError, ValueError) as error:
         raise InputError(f"{home.config}: {error}.") from None
     return table.get(key) if isinstance(table, dict) else None
