@@ -113,10 +113,21 @@ def respond(
 
 def parse_payload(stdin: bytes) -> Payload:
     try:
-        payload = json.loads(stdin.decode(errors="replace").removeprefix("\ufeff"))
+        payload = _cleaned(json.loads(stdin.decode(errors="replace").removeprefix("\ufeff")))
     except (ValueError, RecursionError):
         raise InputError("The event on standard input is not JSON.") from None
     return payload if isinstance(payload, dict) else {}
+
+
+def _cleaned(value: object) -> object:
+    """JSON can carry a NUL or half of a surrogate pair, which paths and SQLite refuse."""
+    if isinstance(value, str):
+        return value.encode(errors="replace").decode().replace("\0", "?")
+    if isinstance(value, list):
+        return [_cleaned(item) for item in value]
+    if isinstance(value, dict):
+        return {key: _cleaned(item) for key, item in value.items()}
+    return value
 
 
 def _judge_call(

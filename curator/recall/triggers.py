@@ -22,7 +22,7 @@ def by_command(index: SearchIndex, line: str, effect: Effect | None = None) -> l
     """The memories about a line's commands, or only those with some effect."""
     query = f"""{_SELECT} source = 'command' AND effect = ifnull(?, effect)
         AND instr(?, required_text) ORDER BY length(pattern) DESC"""
-    rows = list(index.rows(query, effect, _encodable(line)))
+    rows = list(index.rows(query, effect, line))
     if not rows:
         return []  # Most commands end here, without the parser being loaded.
     from curator.formats.command_patterns import CommandLine
@@ -62,8 +62,3 @@ def _has_message(words: str, message: str) -> bool:
     if "*" in message:
         return fnmatchcase(f" {words} ", f"* {message} *")
     return f" {message} " in f" {words} "
-
-
-def _encodable(text: str) -> str:
-    """JSON can carry half of a surrogate pair, which SQLite refuses."""
-    return text.encode(errors="replace").decode()

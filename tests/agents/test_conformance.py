@@ -128,6 +128,18 @@ def test_a_stop_rule_refuses_its_command(agent, send, payloads, approved, run, s
     assert "Use pnpm here." in send("command")
 
 
+@pytest.mark.parametrize("odd", ["\0", "\ud83d"], ids=["NUL", "half an emoji"])
+def test_a_character_that_no_path_can_hold_is_no_failure(send, payloads, approved, shop, odd):
+    approved("Use pnpm here.", cwd=shop, commands=("npm install",), stop=True)
+    approved("Deploy with zig.")
+    escaped = json.dumps(odd).strip('"')
+    for occasion, word in (("command", COMMAND), ("start", str(shop))):
+        changed = json.dumps(payloads[occasion]).replace(word, f"{word} > a{escaped}")
+        payloads[occasion] = json.loads(changed)
+    assert "Use pnpm here." in send("command")
+    assert "zig" in send("start")
+
+
 def test_a_failure_brings_its_fix(agent, send, payloads, approved, shop):
     approved("If you see `the lockfile is out of date`, run make lock.", cwd=shop)
     approved("If you see `the disk is out of space`, run make clean.", cwd=shop)
