@@ -49,7 +49,7 @@ class Reader(ABC):
         for record in records:
             try:
                 yield from self.feed(record)
-            except (KeyError, TypeError, AttributeError, ValueError, IndexError) as error:
+            except (LookupError, TypeError, AttributeError, ValueError, OverflowError) as error:
                 # The formats are internal to the agents, and change without notice.
                 log.debug("skipped a transcript record of an unexpected shape", error)
                 self.session.gaps.add_changed(record.get("type"))

@@ -64,6 +64,12 @@ def test_only_what_was_typed_is_the_users(add, read):
     ]
 
 
+@pytest.mark.parametrize("created", [10**18, 10**21, 10**30])
+def test_an_impossible_time_costs_no_turn(add, read, created):
+    _, turns = read(path=add("user", text("Use zig."), time={"created": created}))
+    assert [turn[:2] for turn in turns] == [("user", "Use zig.")]
+
+
 def test_calls_have_their_outcomes_without_our_notes(add, read):
     output = "boom\n\n<memcurator>\nRun make lock.\n</memcurator>"
     refusal = "The user rejected permission to use this call with the following feedback: Use pnpm."

@@ -99,7 +99,10 @@ def _tool(name: str, state: Record, at: str | None) -> Iterable[Turn]:
 
 
 def _moment(milliseconds: float | None) -> str | None:
-    return datetime.fromtimestamp(milliseconds / 1000, UTC).isoformat() if milliseconds else None
+    with log.ignoring(ValueError, OverflowError, OSError, because="a turn can do without its time"):
+        if milliseconds:
+            return datetime.fromtimestamp(milliseconds / 1000, UTC).isoformat()
+    return None
 
 
 class OpenCodeTranscript(Transcript):
