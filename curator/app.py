@@ -197,7 +197,7 @@ class Syncer:
             synced.agent_memory = self._memory_watch.scan()
 
     def _check(self, synced: Synced) -> None:
-        """Soon after a change, so that a new proposal's card has its cautions, and else seldom."""
+        """Runs after each change, so that a new proposal gets its cautions. Otherwise seldom."""
         snapshot = self._curator.store.read()
         is_recent = time.monotonic() - self._checked_at < _SECONDS_BETWEEN_CHECKS
         if snapshot is self._checked_snapshot and is_recent:

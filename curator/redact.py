@@ -20,7 +20,7 @@ from curator.instructions import export_roots, exporting
 from curator.memory import traversal
 from curator.memory.model import Memory, Redaction, Verb
 from curator.projects.folders import checkouts_and_worktrees
-from curator.projects.project import TEAM_FOLDER, Project
+from curator.projects.project import TEAM_FOLDER, Export, Project
 from curator.review import curated_set
 from curator.review.curator import Curator
 from curator.review.transaction import Transaction
@@ -315,9 +315,9 @@ def _copies_in_repositories(
     served_in = {memory.project_id for memory in memories if memory.confirmed_at}
     for project in curator.store.read().projects.values():
         team_files = [name for name, link in project.team.items() if ids.intersection(link.ids)]
-        exports = (
-            export_roots.current_exports(curator.home, project) if project.id in served_in else ()
-        )
+        exports: Sequence[Export] = ()
+        if project.id in served_in:
+            exports = export_roots.current_exports(curator.home, project)
         if not (team_files or exports):
             continue
         for export in exports:

@@ -17,10 +17,9 @@ from curator.capture.distillers import table
 from curator.cli import common, terminal
 from curator.cli.model import fetch_model
 from curator.guard.vendors import VendorScanner
-from curator.hooks import hook as hooks
+from curator.hooks.hook import respond
 from curator.search import download, model_files
-from curator.setup import distiller_choice
-from curator.setup import install as setup
+from curator.setup import distiller_choice, install
 
 _AGENT = click.Choice(registry.NAMES, case_sensitive=False)
 _AGENT_NAMES = f"AGENT is {either(registry.NAMES)}."
@@ -29,7 +28,7 @@ _SIGNS = {"ok": "✓", "note": "·", "problem": "✗"}
 _dry_run = click.option("--dry-run", is_flag=True, help="Only show what would change.")
 
 
-@click.command(epilog=_AGENT_NAMES)
+@click.command("install", epilog=_AGENT_NAMES)
 @click.argument("names", metavar="[AGENT]...", nargs=-1, type=_AGENT)
 @click.option("--no-model", is_flag=True, help="Do not download the model; search by words.")
 @click.option(
@@ -47,7 +46,7 @@ _dry_run = click.option("--dry-run", is_flag=True, help="Only show what would ch
 )
 @_dry_run
 @common.changes_something
-def install(
+def install_agents(
     names: tuple[str, ...], no_model: bool, gate: bool | None, distiller: str | None, dry_run: bool
 ) -> None:
     """Add memcurator's hooks and MCP server to agents' settings, and fetch the model.
@@ -56,20 +55,23 @@ def install(
     and each file is backed up.
     """
     curator = common.open_home()
-    agents = _named(names) or setup.present()
+    agents = _named(names) or install.present()
     if not agents:
         terminal.say("No agent was found on this machine, so this is for all of them.")
         agents = _named(registry.NAMES)
     can_use_model = model_files.has_runtime() and not no_model
     wants_model = can_use_model and not download.is_intact(curator.home.model)
-    also = [setup.model_notice()] if wants_model else []
-    if distiller:
-        also.insert(
-            0, distiller_choice.meaning(curator.settings.capture.replace(distiller=distiller))
-        )
+    also = []
     if gate:
-        also.insert(0, "Memory gate: writes to built-in memory are refused, and go to review.")
-    is_whole = _change(curator.home, agents, Launcher.current(curator.home), dry_run, also, gate)
+        also.append("Memory gate: writes to built-in memory are refused, and go to review.")
+    if distiller:
+        chosen = curator.settings.capture.replace(distiller=distiller)
+        also.append(distiller_choice.meaning(chosen))
+    if wants_model:
+        also.append(install.model_notice())
+    has_succeeded = _change_settings(
+        curator.home, agents, Launcher.current(curator.home), dry_run, also, gate
+    )
     if not dry_run:
         curator.home.create()
         curator.refresh()
@@ -77,16 +79,16 @@ def install(
         _choose_distiller(curator.home, distiller)
         curator.settings = app.load_settings(curator.home)
         app.Syncer(curator).sync(app.Step.AGENT_MEMORY)  # The watch starts from what is there now.
-        if status := setup.gate_status(curator.home, agents):
+        if status := install.gate_status(curator.home, agents):
             terminal.say(status)
-        elif gate is False and is_whole:
+        elif gate is False and has_succeeded:
             terminal.say("The memory gate is off.")
     if wants_model and not dry_run:
         try:
             fetch_model(curator.home)
         except CuratorError as error:
             terminal.say(f"{error} Search is by words until `memcurator model fetch` succeeds.")
-    sys.exit(0 if is_whole else 1)
+    sys.exit(0 if has_succeeded else 1)
 
 
 @click.command(epilog=_AGENT_NAMES)
@@ -96,7 +98,7 @@ def install(
 def uninstall(names: tuple[str, ...], dry_run: bool) -> None:
     """Take memcurator's entries out of agents' settings. Your memories stay."""
     agents = _named(names or registry.NAMES)
-    sys.exit(0 if _change(common.find_home(), agents, None, dry_run, gate=False) else 1)
+    sys.exit(0 if _change_settings(common.find_home(), agents, None, dry_run, gate=False) else 1)
 
 
 @click.command()
@@ -146,7 +148,7 @@ def hook(agent: str) -> None:
 
     It always exits with 0. Failures go to hooks.log in the home.
     """
-    click.echo(hooks.respond(common.find_home(), agent, sys.stdin.buffer.read()), nl=False)
+    click.echo(respond(common.find_home(), agent, sys.stdin.buffer.read()), nl=False)
 
 
 def _named(names: Sequence[str]) -> list[Agent]:
@@ -160,19 +162,15 @@ def _choose_distiller(home: Home, name: str | None) -> None:
             advice = "`memcurator install --distiller agent` has your own agent find far more."
             terminal.say(f"{distiller_choice.meaning(capture)} {advice}")
             return
-        terminal.say(
-            click.wrap_text(
-                "\n\n".join(["", *distiller_choice.explanation(capture)]), preserve_paragraphs=True
-            )
-            + "\n"
-        )
+        explanation = "\n\n".join(["", *distiller_choice.explanation(capture)])
+        terminal.say(click.wrap_text(explanation, preserve_paragraphs=True) + "\n")
         is_wanted = click.confirm(distiller_choice.QUESTION, default=None, err=True)
         name = table.AGENT if is_wanted else table.RULES
     if name:
         terminal.say(distiller_choice.choose(home, name))
 
 
-def _change(
+def _change_settings(
     home: Home,
     agents: Sequence[Agent],
     launcher: Launcher | None,
@@ -181,28 +179,28 @@ def _change(
     gate: bool | None = None,
 ) -> bool:
     """Show, ask and write. False if some agent's settings could not be changed."""
-    changes, sound = [], []
+    changes, readable = [], []
     for agent in agents:
         try:
-            changes += setup.plan(agent, launcher)
-            sound.append(agent)
+            changes += install.plan(agent, launcher)
+            readable.append(agent)
         except InputError as error:
             terminal.say(f"memcurator: {error}")
-    needs_consent = bool(changes) or bool(gate and setup.not_yet_gated(home, sound))
+    needs_consent = bool(changes) or bool(gate and install.not_yet_gated(home, readable))
     if needs_consent:
-        terminal.show("\n".join((*setup.describe(changes, launcher), *also)))
-    elif sound:
-        terminal.say(f"Nothing to change for {either((a.title for a in sound), 'and')}.")
+        terminal.show("\n".join((*install.describe(changes, launcher), *also)))
+    elif readable:
+        terminal.say(f"Nothing to change for {either((a.title for a in readable), 'and')}.")
     if needs_consent and not dry_run:
         terminal.consent("Make these changes?")
     # The gate is a setting of ours too, which may have to change although no agent's file does.
     if (changes or gate is not None) and not dry_run:
-        applied = setup.apply(home, sound, launcher, gate)
+        applied = install.apply(home, readable, launcher, gate)
         for backup in applied.backups:
             terminal.say(f"Backed up as {abbreviate(backup)}")
         if applied.edits:
-            terminal.say(setup.outcome(applied.edits, launcher))
+            terminal.say(install.outcome(applied.edits, launcher))
         if applied.failures:
             terminal.say("\n".join(f"memcurator: {failure}" for failure in applied.failures))
             return False
-    return len(sound) == len(agents)
+    return len(readable) == len(agents)

@@ -12,7 +12,7 @@ import click
 from curator.agents import loading
 from curator.audit import audit
 from curator.audit.audit import Report
-from curator.audit.finding import Fault
+from curator.audit.finding import Fault, Finding
 from curator.audit.loads import Load
 from curator.base.files import checkout_root
 from curator.base.home import abbreviate
@@ -33,17 +33,7 @@ def audit_files(paths: tuple[Path, ...], as_json: bool) -> None:
     """
     report = audit.run(paths or [checkout_root(common.working_folder())])
     if as_json:
-        terminal.show_json(
-            [
-                {
-                    "file": _name(each.file),
-                    "line": each.line,
-                    "cause": each.cause,
-                    "sentence": each.sentence,
-                }
-                for each in report.findings
-            ]
-        )
+        terminal.show_json([_as_json(finding) for finding in report.findings])
     else:
         _show_findings(report)
         _show_loads(report)
@@ -53,6 +43,15 @@ def audit_files(paths: tuple[Path, ...], as_json: bool) -> None:
     if report.findings and not as_json:
         terminal.say(_next_steps(report))
     sys.exit(1 if report.findings else 0)
+
+
+def _as_json(finding: Finding) -> dict[str, object]:
+    return {
+        "file": _name(finding.file),
+        "line": finding.line,
+        "cause": finding.cause,
+        "sentence": finding.sentence,
+    }
 
 
 def _show_findings(report: Report) -> None:

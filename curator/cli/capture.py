@@ -43,17 +43,14 @@ def capture(
     is looked at. --all stops at about 25 proposals; run it again for more. With neither, sessions
     that hooks have queued are taken, and those that failed are tried again.
     """
-    if (
-        (paths and everything)
-        or (since and not everything)
-        or (not paths and (project or is_global))
-    ):
+    has_place_without_paths = (project or is_global) and not paths
+    if (paths and everything) or (since and not everything) or has_place_without_paths:
         raise click.UsageError("Give PATHs with --project or --global, or --all with --since.")
     curator = common.open_home()
     place = common.destination(curator, project, is_global)
     with capturing(curator, is_agreed=True) as run:
         if paths:
-            results, left = _named(run, paths, place), 0
+            results, left = _capture_paths(run, paths, place), 0
         else:
             waiting = backlog.unread(run, since) if everything else backlog.queued(run)
             if everything:
@@ -61,13 +58,13 @@ def capture(
             if not (waiting or everything):
                 terminal.say("No session is queued. Give a PATH, or --all for your past sessions.")
                 return
-            results = _backlog(run, waiting)
+            results = _capture_backlog(run, waiting)
             left = len(waiting) - len(results)
     _report(results, left, explains_skips=bool(paths))
     sys.exit(1 if any(c.problem and (paths or c.is_queued) for _, c in results) else 0)
 
 
-def _named(run: Capture, paths: Sequence[str], place: Place | None) -> _Results:
+def _capture_paths(run: Capture, paths: Sequence[str], place: Place | None) -> _Results:
     with ExitStack() as stack:
         transcripts = list(_transcripts(paths, stack))
         if run.uses_model:
@@ -89,15 +86,14 @@ def _transcripts(paths: Iterable[str], stack: ExitStack) -> Iterator[tuple[str, 
             spooled.flush()
             yield "standard input" if given == "-" else given, open_transcript(spooled)
         elif path.is_dir():
-            inside = (p for p in sorted(path.rglob("*")) if p.suffix in (".json", ".jsonl", ".zst"))
-            yield from (
-                (str(p), open_transcript(p.absolute())) for p in inside if ".meta." not in p.name
-            )
+            for file in sorted(path.rglob("*")):
+                if file.suffix in (".json", ".jsonl", ".zst") and ".meta." not in file.name:
+                    yield str(file), open_transcript(file.absolute())
         else:
             yield given, open_transcript(path.absolute())
 
 
-def _backlog(run: Capture, waiting: Sequence[backlog.Waiting]) -> _Results:
+def _capture_backlog(run: Capture, waiting: Sequence[backlog.Waiting]) -> _Results:
     batch = backlog.next_batch(run, waiting)
     _consent(run, len(batch.sessions), batch.tokens)
     with click.progressbar(

@@ -156,7 +156,7 @@ def redact_text(memory_id: str) -> None:
 def _offer_to_apply(curator: Curator, redacted: Sequence[Memory]) -> None:
     """`--yes` agreed to the redaction, and not to changes in files that were never shown."""
     for plan in apply.plans_for(curator, redacted):
-        if not terminal.has_terminal() or terminal.has_consent():
+        if not terminal.can_ask():
             option = " --global" if plan.request.root is None else ""
             names = either(map(plan.name_of, plan.edits), "and")
             terminal.say(f"`memcurator apply{option}` carries this into {names}.")

@@ -1,8 +1,6 @@
 """Commands that list and show memories."""
 
 import json
-import shutil
-import sys
 from collections.abc import Iterator
 from datetime import datetime
 from functools import partial
@@ -52,10 +50,10 @@ def list_memories(
     matches_filter = query.parse_filter(terms, snapshot, now, has_conflict)
     if query.asks_for_conflicts(terms):
         neighbours = Neighbours(curator.home)
-        for memory in (each for each in memories if each.status.is_live):
-            known.add(
-                memory, overlaps.among(memory, neighbours.by_words(memory, snapshot.memories))
-            )
+        for memory in memories:
+            if memory.status.is_live:
+                close = neighbours.by_words(memory, snapshot.memories)
+                known.add(memory, overlaps.among(memory, close))
     memories = [memory for memory in memories if matches_filter(memory)]
     if as_json:
         terminal.show_json([public.as_json(m, snapshot.project_name(m), now) for m in memories])
@@ -102,7 +100,7 @@ def _labelled(label: str, text: str, width: int = 9) -> str:
 def _table(memories: list[Memory], snapshot: Snapshot, now: datetime) -> Iterator[str]:
     places = {memory.place: shorten(snapshot.place_name(memory.place), 20) for memory in memories}
     place_width = max(map(len, places.values()), default=0)
-    columns = shutil.get_terminal_size().columns if sys.stdout.isatty() else 300
+    columns = terminal.width()
     for memory in memories:
         start = (
             f"{memory.id}  {memory.status:<8}  {memory.kind:<9}  "

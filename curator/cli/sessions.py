@@ -1,7 +1,5 @@
 """The command that lists and searches past sessions."""
 
-import shutil
-import sys
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
@@ -20,7 +18,6 @@ from curator.sessions.catalog import Catalog, MemoriesBySession
 from curator.sessions.masking import Masker
 from curator.sessions.search import Found
 
-_WIDTH_WITHOUT_TERMINAL = 300
 _INDENT = "  "
 
 
@@ -92,7 +89,7 @@ def _lines(curator: Curator, found: Found, memories: Sequence[Memory]) -> list[s
     if snippet := found.snippet:
         details.append(f"turn {snippet.turn}, {snippet.role}: {snippet.text}")
     details += (f"{memory.id}  {memory.status}  {memory.title}" for memory in memories)
-    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else _WIDTH_WITHOUT_TERMINAL
+    width = terminal.width()
     return [
         " ".join(" · ".join(filter(None, heading)).split()),
         *(_INDENT + shorten(detail, width - len(_INDENT)) for detail in details),

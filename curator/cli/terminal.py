@@ -2,6 +2,7 @@
 
 import io
 import os
+import shutil
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -15,6 +16,7 @@ from curator.guard import hidden
 from curator.memory.text import normalise
 
 _MAX_STDIN_BYTES = 1024 * 1024
+_WIDTH_WITHOUT_TERMINAL = 300
 
 
 def allow_unicode_output() -> None:
@@ -47,6 +49,11 @@ def has_terminal() -> bool:
     return sys.stdin is not None and sys.stdin.isatty()
 
 
+def width() -> int:
+    """The columns that a line of data may fill."""
+    return shutil.get_terminal_size().columns if sys.stdout.isatty() else _WIDTH_WITHOUT_TERMINAL
+
+
 def has_consent() -> bool:
     """Whether `--yes` was given."""
     return bool(click.get_current_context().meta.get("memcurator.yes"))
@@ -64,7 +71,7 @@ def consent(question: str) -> None:
 
 def can_ask() -> bool:
     """Whether to put a question that `--yes` must not answer."""
-    return has_terminal() and not click.get_current_context().meta.get("memcurator.yes")
+    return has_terminal() and not has_consent()
 
 
 @contextmanager

@@ -69,23 +69,21 @@ def check_permissions(home: Home) -> Diagnoses:
     if not root.is_dir():
         yield Diagnosis("note", f"{abbreviate(root)} does not exist yet.", SYNC)
         return
-    ours = [root, *(p for p in root.rglob("*") if home.pending not in p.parents)]
-    modes = {path: path.stat().st_mode for path in ours if path.exists() and not path.is_symlink()}
-    # What the user saved in here, such as their settings, is covered by the folder's own mode.
-    exposed = [
-        p for p, mode in modes.items() if platform.is_readable_by_others(mode) and p != home.config
-    ]
-    locked = [
-        p for p, m in modes.items() if not (m & stat.S_IWUSR and os.access(p, os.R_OK | os.W_OK))
-    ]
+    exposed = []
+    locked = []
+    for path in (root, *root.rglob("*")):
+        if home.pending in path.parents or path.is_symlink() or not path.exists():
+            continue
+        mode = path.stat().st_mode
+        # What the user saved in here, such as their settings, is covered by the folder's own mode.
+        if platform.is_readable_by_others(mode) and path != home.config:
+            exposed.append(abbreviate(path))
+        if not (mode & stat.S_IWUSR and os.access(path, os.R_OK | os.W_OK)):
+            locked.append(abbreviate(path))
     if locked:
-        yield Diagnosis(
-            "problem", f"{abbreviate(locked[0])} cannot be written.", f"chmod -R u+rwX {quoted}"
-        )
+        yield Diagnosis("problem", f"{locked[0]} cannot be written.", f"chmod -R u+rwX {quoted}")
     if exposed:
-        yield Diagnosis(
-            "problem", f"Others may read {abbreviate(exposed[0])}.", f"chmod -R go= {quoted}"
-        )
+        yield Diagnosis("problem", f"Others may read {exposed[0]}.", f"chmod -R go= {quoted}")
     if not (locked or exposed):
         yield Diagnosis("ok", f"{abbreviate(root)} is private.")
 
@@ -102,13 +100,7 @@ def check_store(home: Home) -> Diagnoses:
     served = {memory.id: memory.text for memory in snapshot.served(now)}
     try:
         read_project_keys(home.project_keys)
-        listed = (
-            curated.read_list(index_files.source(home, place), "memories")
-            for place in index_writer.places(home)
-        )
-        published = {
-            e.get("id"): e.get("text") for each in listed for e in each if curated.verified(e)
-        }
+        published = _published_texts(home)
     except InputError as error:
         yield Diagnosis("problem", str(error), SYNC)
         return
@@ -119,6 +111,16 @@ def check_store(home: Home) -> Diagnoses:
         yield Diagnosis("note", "The latest verdicts are saved, and not yet published.", SYNC)
     else:
         yield Diagnosis("problem", "The curated set is behind the store.", SYNC)
+
+
+def _published_texts(home: Home) -> dict[str, str]:
+    """By id, the text of each memory that agents may be served."""
+    texts = {}
+    for place in index_writer.places(home):
+        for entry in curated.read_list(index_files.source(home, place), "memories"):
+            if curated.verified(entry):
+                texts[entry["id"]] = entry["text"]
+    return texts
 
 
 def check_projects(home: Home) -> Diagnoses:

@@ -84,7 +84,9 @@ ACTIONS: dict[str, tuple[Action[Pane], ...]] = {
             "Name its commands, and make it stop them",
             stop_rules.edit_stop_rule,
         ),
-        Action("redact", ("r",), "Redact some text, everywhere and for good", redacting.redact),
+        Action(
+            "redact", ("r",), "Redact some text, everywhere and for good", redacting.redact_text
+        ),
         Action("new", ("n",), "Write a new memory", editing.new),
     ),
     "Briefing": (

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from curator.guard.redaction import RedactionTarget
 
 
-async def redact(pane: Pane) -> None:
+async def redact_text(pane: Pane) -> None:
     if pane.state.group:
         raise RefusedError("Go to a memory that holds the text. It is then redacted everywhere.")
     if memory := pane.state.current:
@@ -33,13 +33,13 @@ async def _choose(pane: Pane, memory: Memory, typed: str = "") -> None:
 
 
 async def _confirm(pane: Pane, memory: Memory, target: "RedactionTarget") -> None:
-    from curator import redact as redaction
+    from curator import redact
     from curator.applying import apply
     from curator.tui.dialogs.confirm import Confirm
     from curator.tui.dialogs.redact import WARNING
 
     async def carry_out(_: bool) -> None:
-        done = await pane.write(partial(redaction.redact, target=target))
+        done = await pane.write(partial(redact.redact, target=target))
         message = f"Redacted from {count(len(done.memories))}, history and backups."
         if left := [*map(abbreviate, done.elsewhere), *(f'"{word}"' for word in done.spared)]:
             pane.status.say(f"{message} It may still be in {', '.join(left)}", themes.WARNING)
@@ -49,7 +49,7 @@ async def _confirm(pane: Pane, memory: Memory, target: "RedactionTarget") -> Non
         if plans:
             await applying.ask(pane, plans[0])
 
-    preview = await pane.read(partial(redaction.preview, target=target))
+    preview = await pane.read(partial(redact.preview, target=target))
     holders = preview.memories
     lines = [f'"{shorten(target.text, 80)}"']
     lines += (f"  {shorten(target.preview(texts(holder)) or '', 100)}" for holder in holders[:3])
