@@ -42,26 +42,29 @@ def _known_agent(name: str) -> str:
     return name
 
 
+_AgentName = Annotated[str, AfterValidator(_known_agent)]
+
+
 class GuardSettings(_Section):
     allow: tuple[str, ...] = ()
     personal_data: Literal["mask", "flag"] = "mask"
 
 
 class CaptureSettings(_Section):
-    agents: tuple[Annotated[str, AfterValidator(_known_agent)], ...] | None = None
+    agents: tuple[_AgentName, ...] | None = None
     command: Annotated[tuple[str, ...], BeforeValidator(_split)] = ()
     distiller: str = "rules"
     """`app.load_settings` checks it against the table of distillers."""
     model: str = "claude-haiku-5-5"
     base_url: str | None = None
     client_folders: tuple[Path, ...] = ()
-    client_models: dict[Annotated[str, AfterValidator(_known_agent)], str] = {}
+    client_models: dict[_AgentName, str] = {}
     daily_tokens: PositiveInt = 500_000
     timeout: PositiveFloat = 120
 
 
 class AgentMemorySettings(_Section):
-    gate: tuple[Annotated[str, AfterValidator(_known_agent)], ...] = ()
+    gate: tuple[_AgentName, ...] = ()
     watch: bool = True
 
 

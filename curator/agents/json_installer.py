@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
-from curator.agents.installer import PROGRAM_NAME, Edited, Hook, Installer, Launcher
+from curator.agents.events import ToolCall
+from curator.agents.installer import PROGRAM_NAME, STOP_RULES, Edited, Hook, Installer, Launcher
 from curator.formats.json_editor import JsonEditor
 
 _WORD = r"""(?:[^\s'";&|]|'[^']*'|"[^"]*")"""
@@ -33,6 +35,21 @@ class JsonInstaller(Installer):
 
     def server_entry(self, launcher: Launcher) -> dict[str, Any]:
         return self.server_command(launcher)
+
+    def trial_call(self, text: str) -> ToolCall:
+        """With `can_gate`: the call by which the agent would remember `text`."""
+        raise NotImplementedError
+
+    def trial_write(self, folder: Path, text: str) -> Mapping[str, Any]:
+        call = self.trial_call(text)
+        return {
+            "hook_event_name": next(
+                each.event for each in self.hooks if each.feature == STOP_RULES
+            ),
+            "cwd": str(folder),
+            "tool_name": call.name,
+            "tool_input": call.arguments,
+        }
 
     def with_hooks(self, text: str, launcher: Launcher | None) -> Edited:
         settings = JsonEditor(text)

@@ -78,8 +78,7 @@ def context_of(curator: Curator, transcript: Transcript, place: Place | None) ->
                     transaction.projects, transaction.redactions.values(), checkout
                 )
     elif cwd:
-        named = (each for each in known.values() if each.is_called(folder_name(cwd)))
-        project = registration.project_holding(known.values(), cwd) or next(named, None)
+        project = registration.project_of_lost_folder(known.values(), cwd, folder_name(cwd))
     else:
         project = None
     return SessionContext(place, cwd, checkout, project)

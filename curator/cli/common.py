@@ -178,17 +178,14 @@ def destination(curator: "Curator", project: str | None, is_global: bool) -> Pla
 
 def find_checkout(curator: "Curator", name: str | None, register: bool) -> tuple[str, Path]:
     """A project's id and its checkout. The id is empty for a new project, unless `register`."""
-    from curator.projects.folders import checkouts_of
+    from curator.projects.folders import require_checkout
     from curator.review import projects
 
     snapshot = curator.read()
     folder = existing_folder(name)
     if name is not None and folder is None:
         project = projects.require(snapshot, name)
-        roots = checkouts_of(curator.home, project)
-        if not roots:
-            raise RefusedError(f"No checkout of {project.name} was found. Run this in one.")
-        return project.id, roots[0]
+        return project.id, require_checkout(curator.home, project)
     root = checkout_root(folder or working_folder())
     if root == Path.home().resolve():
         raise RefusedError("This is your own folder, and no project. Run it in a checkout.")

@@ -131,7 +131,7 @@ class Inbox:
     def _store(self, batch: list[_ReadFile], arrivals: Arrivals) -> None:
         proposals = [proposal for read in batch if read.is_ours for proposal in read.proposals]
         watched = {
-            ledger.key_of(read.file.path, proposal): proposal
+            ledger.watch_key(read.file.path, proposal): proposal
             for read in batch
             if not read.is_ours
             for proposal in read.proposals

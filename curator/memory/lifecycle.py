@@ -154,7 +154,7 @@ def waiving(memory: Memory, concerns: Iterable[Concern]) -> Memory:
 
 
 def is_spared_by_bulk_expiry(memory: Memory) -> bool:
-    """Directives, pinned memories and those in the user's own files are, unless in doubt."""
+    """True of directives, pinned memories and those in the user's own files, unless in doubt."""
     is_in_own_file = memory.status is Status.APPROVED and memory.stands_in_file
     return (memory.pinned or memory.kind is Kind.DIRECTIVE or is_in_own_file) and not memory.doubts
 

@@ -129,9 +129,8 @@ def _tokens(text: str) -> Iterator[_Token]:
             is_negated = is_doubly_negated = False
         follows_negation = is_negation or (follows_negation and word in ("ever", "to", "just"))
         is_code = match.lastgroup == "code"
-        yield _Token(
-            match["code"] or match[0], is_code, is_negated or (is_code and previous == "no")
-        )
+        is_code_after_no = is_code and previous == "no"
+        yield _Token(match["code"] or match[0], is_code, is_negated or is_code_after_no)
         previous = word
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
+from curator.base.errors import RefusedError
 from curator.base.git import git, is_repository
 from curator.base.home import Home
 from curator.projects.checkout import existing_folder
@@ -17,6 +18,14 @@ def checkouts_of(home: Home, project: Project) -> list[Path]:
     if current := existing_folder("."):
         folders.insert(0, current)
     return checkouts_among(home, project, folders)
+
+
+def require_checkout(home: Home, project: Project) -> Path:
+    """The first of `checkouts_of`, for a command that cannot do without one."""
+    roots = checkouts_of(home, project)
+    if not roots:
+        raise RefusedError(f"No checkout of {project.name} was found. Run this in one.")
+    return roots[0]
 
 
 def checkouts_among(home: Home, project: Project, folders: Iterable[Path]) -> list[Path]:

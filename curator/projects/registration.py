@@ -131,6 +131,14 @@ def project_holding(projects: Collection[Project], folder: Path) -> Project | No
     return None
 
 
+def project_of_lost_folder(
+    projects: Collection[Project], folder: Path, name: str
+) -> Project | None:
+    """For a folder that no longer exists: the project that held it, or else one of this name."""
+    named = (project for project in projects if project.is_called(name))
+    return project_holding(projects, folder) or next(named, None)
+
+
 def current_id(projects: Mapping[str, Project], place: Place) -> Place:
     """Follow a project's id through merges."""
     return next((project.id for project in projects.values() if place in project.former_ids), place)

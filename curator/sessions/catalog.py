@@ -102,8 +102,7 @@ def project_at(snapshot: Snapshot, cwd: str | None) -> tuple[str | None, Place |
         project = registration.project_of(known, checkout)
     else:
         name = folder_name(_WORKTREE.sub("", cwd))
-        namesakes = (each for each in known if each.is_called(name))
-        project = registration.project_holding(known, Path(cwd)) or next(namesakes, None)
+        project = registration.project_of_lost_folder(known, Path(cwd), name)
     return (project.name, project.id) if project else (name, None)
 
 

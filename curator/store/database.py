@@ -3,7 +3,7 @@
 import io
 import re
 from collections.abc import Mapping, MutableMapping
-from itertools import islice
+from itertools import islice, starmap
 from typing import Any, TypeVar
 
 import orjson
@@ -173,12 +173,13 @@ def _version(tables: Any) -> int:
             f"this one reads up to version {migrations.current_version()}"
         )
     for name, table in tables.items():
-        if not isinstance(table, dict) or not all(
-            key.isdecimal() and key == str(int(key)) and isinstance(document, dict)
-            for key, document in table.items()
-        ):
+        if not (isinstance(table, dict) and all(starmap(_is_numbered_object, table.items()))):
             raise InputError(f'"{name}" should be an object of numbered objects')
     return version
+
+
+def _is_numbered_object(key: str, document: object) -> bool:
+    return key.isdecimal() and key == str(int(key)) and isinstance(document, dict)
 
 
 def _validate(model: type[M], document: Mapping[str, Any], where: str) -> M:

@@ -35,6 +35,7 @@ def import_key(path: Path, proposal: Proposal) -> str:
     return digest((str(path.resolve()), proposal.project, wording(proposal.text), proposal.files))
 
 
-def key_of(path: Path, proposal: Proposal) -> str:
+def watch_key(path: Path, proposal: Proposal) -> str:
+    """For a proposal in a watched folder."""
     source = proposal.source
     return digest((str(path), proposal.project, proposal.text, source.session_id, str(source.date)))

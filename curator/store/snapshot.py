@@ -41,7 +41,8 @@ class Snapshot:
         self.revision = revision
         """Rises with every commit."""
         self._indexes: dict[IndexKey, _Index] = {}
-        self._quiet_period: _Period | None = None
+        self._unchanging_period: _Period | None = None
+        """The time in which no expiry date calls for a change."""
         if previous is not None:
             self._inherit(previous)
 
@@ -59,10 +60,10 @@ class Snapshot:
 
     def is_out_of_date(self, now: datetime) -> bool:
         """Whether some memory has to be archived by now, or was archived before its time."""
-        if self._quiet_period is None or not self._quiet_period[0] <= now < self._quiet_period[1]:
-            self._quiet_period = _narrowed(_ALWAYS, self.memories.values())
-        start, end = self._quiet_period
-        return not start <= now < end
+        if self._unchanging_period and _is_within(self._unchanging_period, now):
+            return False
+        self._unchanging_period = _narrowed(_ALWAYS, self.memories.values())
+        return not _is_within(self._unchanging_period, now)
 
     def place_name(self, place: Place) -> str:
         """A project's name, or `global` or `unassigned`."""
@@ -85,8 +86,8 @@ class Snapshot:
             return
         for key_of, index in previous._indexes.copy().items():  # Another thread may be adding one.
             self._indexes[key_of] = _updated(index, key_of, old, new)
-        if previous._quiet_period:
-            self._quiet_period = _narrowed(previous._quiet_period, new)
+        if previous._unchanging_period:
+            self._unchanging_period = _narrowed(previous._unchanging_period, new)
 
 
 def changed_records(before: Mapping[str, T], after: Mapping[str, T]) -> list[T]:
@@ -117,7 +118,14 @@ def _updated(
     for memory in new:
         if (key := key_of(memory)) is not None:
             group(key).append(memory.id)
-    return index | {key: tuple(ids) for key, ids in groups.items()} if groups else index
+    if not groups:
+        return index
+    return index | {key: tuple(ids) for key, ids in groups.items()}
+
+
+def _is_within(period: _Period, moment: datetime) -> bool:
+    start, end = period
+    return start <= moment < end
 
 
 def _narrowed(period: _Period, memories: Iterable[Memory]) -> _Period:

@@ -7,7 +7,7 @@ from curator.base.errors import RefusedError
 from curator.base.home import abbreviate
 from curator.base.user_files import Rewrite
 from curator.memory.model import Flag, Memory, Status
-from curator.projects.folders import checkouts_of
+from curator.projects.folders import require_checkout
 from curator.projects.project import TeamFile
 from curator.review.curator import Curator
 from curator.review.transaction import Transaction
@@ -87,10 +87,7 @@ def _team_folder(curator: Curator, memory: Memory) -> TeamFolder:
         raise RefusedError(
             f"{memory.id} is {memory.scope}, and only a project's memories are shared."
         )
-    roots = checkouts_of(curator.home, project)
-    if not roots:
-        raise RefusedError(f"No checkout of {project.name} was found. Run this in one.")
-    folder = TeamFolder(roots[0])
+    folder = TeamFolder(require_checkout(curator.home, project))
     if folder.path.is_symlink() or folder.path == curator.home.root.resolve():
         raise RefusedError(
             f"{folder.path} is a link or memcurator's own home, and not for sharing."

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from curator.agents.claude import paths, settings
+from curator.agents.events import ToolCall
 from curator.agents.installer import FAILURES, Hook, Launcher, Obstacle, before_tool_hook
 from curator.agents.json_installer import JsonInstaller
 
@@ -33,14 +34,9 @@ class ClaudeInstaller(JsonInstaller):
     def server_entry(self, launcher: Launcher) -> dict[str, Any]:
         return {"type": "stdio", **launcher.server()}
 
-    def trial_write(self, folder: Path, text: str) -> dict[str, Any]:
+    def trial_call(self, text: str) -> ToolCall:
         file = paths.folder() / "projects" / "trial" / "memory" / "trial.md"
-        return {
-            "hook_event_name": "PreToolUse",
-            "cwd": str(folder),
-            "tool_name": "Write",
-            "tool_input": {"file_path": str(file), "content": text},
-        }
+        return ToolCall("Write", {"file_path": str(file), "content": text})
 
     def obstacles(self, text: str, root: Path | None) -> Iterator[Obstacle]:
         disabled = settings.lookup("disableAllHooks", root)

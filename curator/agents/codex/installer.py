@@ -11,6 +11,7 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
 from curator.agents.codex import paths
+from curator.agents.events import ToolCall
 from curator.agents.installer import (
     PROGRAM_NAME,
     Edited,
@@ -99,13 +100,8 @@ class CodexInstaller(JsonInstaller):
             problem = f"You have turned off {count(disabled, 'hook')}."
             yield Obstacle(problem, "Turn them on with /hooks.")
 
-    def trial_write(self, folder: Path, text: str) -> dict[str, Any]:
-        return {
-            "hook_event_name": "PreToolUse",
-            "cwd": str(folder),
-            "tool_name": "memoriesadd_ad_hoc_note",
-            "tool_input": {"filename": "trial.md", "note": text},
-        }
+    def trial_call(self, text: str) -> ToolCall:
+        return ToolCall("memoriesadd_ad_hoc_note", {"filename": "trial.md", "note": text})
 
     def gate_gaps(self) -> Iterator[Obstacle]:
         config = self._config()

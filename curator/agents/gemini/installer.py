@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from curator.agents.events import ToolCall
 from curator.agents.gemini import paths
 from curator.agents.installer import PROGRAM_NAME, Hook, Obstacle, before_tool_hook
 from curator.agents.json_installer import JsonInstaller
@@ -31,14 +32,9 @@ class GeminiInstaller(JsonInstaller):
         entry = super().hook_entry(hook, command)
         return {"name": PROGRAM_NAME, **entry, "timeout": hook.seconds * 1000}
 
-    def trial_write(self, folder: Path, text: str) -> dict[str, Any]:
+    def trial_call(self, text: str) -> ToolCall:
         file = paths.folder() / "tmp" / "trial" / "memory" / "trial.md"
-        return {
-            "hook_event_name": "BeforeTool",
-            "cwd": str(folder),
-            "tool_name": "write_file",
-            "tool_input": {"file_path": str(file), "content": text},
-        }
+        return ToolCall("write_file", {"file_path": str(file), "content": text})
 
     def obstacles(self, text: str, root: Path | None) -> Iterator[Obstacle]:
         settings = JsonEditor(text)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from curator.agents.events import ToolCall
 from curator.agents.installer import FAILURES, PROGRAM_NAME, Hook, Obstacle, before_tool_hook
 from curator.agents.json_installer import JsonInstaller
 from curator.agents.qwen import paths
@@ -33,14 +34,9 @@ class QwenInstaller(JsonInstaller):
         """It shows the name instead of the command line."""
         return {"name": PROGRAM_NAME, **super().hook_entry(hook, command)}
 
-    def trial_write(self, folder: Path, text: str) -> dict[str, Any]:
+    def trial_call(self, text: str) -> ToolCall:
         file = paths.runtime_folder() / "projects" / "trial" / "memory" / "trial.md"
-        return {
-            "hook_event_name": "PreToolUse",
-            "cwd": str(folder),
-            "tool_name": "write_file",
-            "tool_input": {"file_path": str(file), "content": text},
-        }
+        return ToolCall("write_file", {"file_path": str(file), "content": text})
 
     def obstacles(self, text: str, root: Path | None) -> Iterator[Obstacle]:
         if JsonEditor(text).get("disableAllHooks") is True:
