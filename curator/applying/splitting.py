@@ -10,7 +10,7 @@ from curator.agents.agent import Agent
 from curator.applying.readers import Readers, is_made_for
 from curator.applying.source_file import Line, SourceFile, text_of
 from curator.base.errors import RefusedError
-from curator.base.words import either
+from curator.base.words import all_of
 from curator.formats import rule_folders
 from curator.formats.instruction_lines import comparable
 from curator.formats.rule_folders import Patterns, RuleFormat
@@ -49,7 +49,7 @@ def formats_for(readers: Readers, path: Path) -> list[RuleFormat]:
     left_out = [agent for agent in agents if agent in unreached]
     left_out = [agent for agent in left_out if not _gets_them_from_us(readers, agent, path)]
     if agents and (left_out or not chosen):
-        titles = either((agent.title for agent in left_out or agents), "and")
+        titles = all_of(agent.title for agent in left_out or agents)
         raise RefusedError(f"rule files for some paths would not reach {titles}")
     return chosen
 

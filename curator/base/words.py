@@ -22,6 +22,11 @@ def either(options: Iterable[str], joint: str = "or") -> str:
     return f"{', '.join(others)} {joint} {last}" if others else last
 
 
+def all_of(items: Iterable[str]) -> str:
+    """`a, b and c`."""
+    return either(items, "and")
+
+
 def plain_words(text: str) -> str:
     """Text without its case, punctuation and spacing, which people change when they quote it."""
     return " ".join(re.findall(r"\w+", text.lower()))

@@ -27,7 +27,7 @@ _MAX_AUTOMATIC_TRIES = 3
 
 
 @dataclass(frozen=True)
-class Waiting:
+class WaitingSession:
     path: Path
     place: Place | None = None
     agent: str | None = None
@@ -35,51 +35,52 @@ class Waiting:
 
 @dataclass(frozen=True)
 class Batch:
-    sessions: Sequence[Waiting]
+    sessions: Sequence[WaitingSession]
     tokens: int
     """About how much it would send to a model."""
 
 
-def queued(capture: Capture) -> list[Waiting]:
+def queued(capture: Capture) -> list[WaitingSession]:
     """Every session in the queue: those that failed, and then those that hooks have left."""
     home = capture.curator.home
     waiting = {
-        e.transcript: Waiting(e.transcript, e.place) for e in queue.entries(home, queue.FAILED)
+        e.transcript: WaitingSession(e.transcript, e.place)
+        for e in queue.entries(home, queue.FAILED)
     }
     for entry in queue.entries(home, queue.ENDED, queue.RUNNING):
         if open_transcript(entry.transcript).stamp():
-            waiting.setdefault(entry.transcript, Waiting(entry.transcript))
+            waiting.setdefault(entry.transcript, WaitingSession(entry.transcript))
             _note_provider(capture, entry)
     return list(waiting.values())
 
 
-def unread(capture: Capture, since: timedelta | None = None) -> list[Waiting]:
+def unread(capture: Capture, since: timedelta | None = None) -> list[WaitingSession]:
     """Sessions that failed, and then every agent's that are new or have grown, newest first."""
     failed = queue.entries(capture.curator.home, queue.FAILED)
-    waiting = {entry.transcript: Waiting(entry.transcript, entry.place) for entry in failed}
+    waiting = {entry.transcript: WaitingSession(entry.transcript, entry.place) for entry in failed}
     earliest = (capture.curator.now() - since).timestamp() if since else 0
     for session in _changed_between(capture, registry.NAMES, earliest, math.inf):
         waiting.setdefault(session.path, session)
     return list(waiting.values())
 
 
-def unreadable(capture: Capture, since: timedelta | None = None) -> list[Waiting]:
+def unreadable(capture: Capture, since: timedelta | None = None) -> list[WaitingSession]:
     """Sessions that could not be read in full. `unread` omits them until something changes."""
     earliest = (capture.curator.now() - since).timestamp() if since else 0
     return [
-        Waiting(session.path, agent=session.agent)
+        WaitingSession(session.path, agent=session.agent)
         for session in discover(registry.NAMES)
         if session.stamp.modified_ns / 1e9 >= earliest
         and capture.unreadable.would_fail_again(session.path, session.stamp)
     ]
 
 
-def missed(capture: Capture) -> list[Waiting]:
+def missed(capture: Capture) -> list[WaitingSession]:
     """Retries that are due, and connected agents' sessions that ended with no hook to report it."""
     now = capture.curator.now().timestamp()
     failed = queue.entries(capture.curator.home, queue.FAILED)
     waiting = [
-        Waiting(entry.transcript, entry.place)
+        WaitingSession(entry.transcript, entry.place)
         for entry in failed
         if entry.failures < _MAX_AUTOMATIC_TRIES and entry.retry_at <= now
     ]
@@ -93,7 +94,7 @@ def missed(capture: Capture) -> list[Waiting]:
     return waiting
 
 
-def next_batch(capture: Capture, waiting: Sequence[Waiting]) -> Batch:
+def next_batch(capture: Capture, waiting: Sequence[WaitingSession]) -> Batch:
     """For a model, as many sessions as are likely to give enough, and what they would cost."""
     if not capture.uses_model:
         return Batch(waiting, 0)
@@ -105,7 +106,9 @@ def next_batch(capture: Capture, waiting: Sequence[Waiting]) -> Batch:
     return Batch(waiting[: len(costs)], sum(costs))
 
 
-def work_through(capture: Capture, sessions: Sequence[Waiting]) -> Iterator[tuple[Path, Captured]]:
+def work_through(
+    capture: Capture, sessions: Sequence[WaitingSession]
+) -> Iterator[tuple[Path, Captured]]:
     """Capture sessions in turn, until there are enough proposals or the model is unavailable."""
     proposed = 0
     for session in sessions:
@@ -146,9 +149,9 @@ def _note_provider(capture: Capture, entry: queue.Entry) -> None:
 
 def _changed_between(
     capture: Capture, agents: Collection[str], earliest: float, latest: float
-) -> list[Waiting]:
+) -> list[WaitingSession]:
     return [
-        Waiting(session.path, agent=session.agent)
+        WaitingSession(session.path, agent=session.agent)
         for session in discover(agents)
         if earliest <= session.stamp.modified_ns / 1e9 <= latest
         and not capture.bookmarks.is_read(session.path, session.stamp)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from curator.base.hashing import digest
 from curator.capture.bookmarks import TranscriptScan
 from curator.capture.distillers.distiller import Finding
-from curator.instructions.known_rules import Instructions
+from curator.instructions.known_rules import KnownRules
 from curator.memory import dates, lifecycle, named_commands
 from curator.memory.model import (
     MAX_MEMORY_BYTES,
@@ -130,7 +130,7 @@ def _chosen(
     chosen = [finding for finding in findings if finding.kind is not Kind.PROGRESS]
     if chosen:
         root = context.checkout.root if context.checkout else None
-        instructions = Instructions(ingest.absolute_folder(context.cwd), root)
+        instructions = KnownRules(ingest.absolute_folder(context.cwd), root)
         chosen = [f for f in chosen if f.replaces or not instructions.already_say(f.text)]
     if with_progress:
         chosen += [finding for finding in findings if finding.kind is Kind.PROGRESS][-1:]

@@ -12,7 +12,7 @@ from curator.agents.agent import Agent
 from curator.agents.installer import Launcher
 from curator.base.errors import CuratorError, InputError
 from curator.base.home import Home, abbreviate
-from curator.base.words import either
+from curator.base.words import all_of, either
 from curator.capture.distillers import table
 from curator.cli import common, terminal
 from curator.cli.model import fetch_model
@@ -190,7 +190,7 @@ def _change_settings(
     if needs_consent:
         terminal.show("\n".join((*install.describe(changes, launcher), *also)))
     elif readable:
-        terminal.say(f"Nothing to change for {either((a.title for a in readable), 'and')}.")
+        terminal.say(f"Nothing to change for {all_of(a.title for a in readable)}.")
     if needs_consent and not dry_run:
         terminal.consent("Make these changes?")
     # The gate is a setting of ours too, which may have to change although no agent's file does.

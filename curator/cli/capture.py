@@ -93,7 +93,7 @@ def _transcripts(paths: Iterable[str], stack: ExitStack) -> Iterator[tuple[str, 
             yield given, open_transcript(path.absolute())
 
 
-def _capture_backlog(run: Capture, waiting: Sequence[backlog.Waiting]) -> _Results:
+def _capture_backlog(run: Capture, waiting: Sequence[backlog.WaitingSession]) -> _Results:
     batch = backlog.next_batch(run, waiting)
     _consent(run, len(batch.sessions), batch.tokens)
     with click.progressbar(

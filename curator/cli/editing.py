@@ -7,7 +7,7 @@ import click
 from curator import redact
 from curator.applying import apply
 from curator.base import editor
-from curator.base.words import count, either
+from curator.base.words import all_of, count
 from curator.cli import applying, common, stop_rule_report, terminal
 from curator.cli.completion import complete_id
 from curator.guard.redaction import RedactionTarget
@@ -158,7 +158,7 @@ def _offer_to_apply(curator: Curator, redacted: Sequence[Memory]) -> None:
     for plan in apply.plans_for(curator, redacted):
         if not terminal.can_ask():
             option = " --global" if plan.request.root is None else ""
-            names = either(map(plan.name_of, plan.edits), "and")
+            names = all_of(map(plan.name_of, plan.edits))
             terminal.say(f"`memcurator apply{option}` carries this into {names}.")
             continue
         applying.show(curator, plan)

@@ -8,7 +8,7 @@ import click
 from curator.base.errors import RefusedError
 from curator.base.home import abbreviate
 from curator.base.user_files import Rewrite
-from curator.base.words import either
+from curator.base.words import all_of, either
 from curator.cli import common, terminal
 from curator.importing import backup
 from curator.instructions import exporting, targets
@@ -23,7 +23,7 @@ _LINKABLE = [name for name, target in _TARGETS.items() if target.is_linkable]
     "--link/--inline",
     "is_linked",
     default=None,
-    help=f"For {either(_LINKABLE, 'and')}: only an @import of a file of ours, or the memories.",
+    help=f"For {all_of(_LINKABLE)}: only an @import of a file of ours, or the memories.",
 )
 @click.option("--dry-run", is_flag=True, help="Only show what would change.")
 @click.option("--check", is_flag=True, help="Change nothing, and exit with 1 if it is out of date.")

@@ -9,7 +9,7 @@ from typing import Any
 from curator.base.errors import InputError
 from curator.base.hashing import checksum
 from curator.base.home import Home
-from curator.base.words import either
+from curator.base.words import all_of
 
 _DOUBT_REASONS = {
     "reported": "a later session found it wrong",
@@ -30,7 +30,7 @@ def doubt_warning(causes: Iterable[str]) -> str | None:
     reasons = [_DOUBT_REASONS[cause] for cause in dict.fromkeys(causes) if cause in _DOUBT_REASONS]
     if not reasons:
         return None
-    return f"Warning: this may no longer be true, as {either(reasons, 'and')}."
+    return f"Warning: this may no longer be true, as {all_of(reasons)}."
 
 
 FORMAT_VERSION = 1

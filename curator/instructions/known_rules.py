@@ -16,7 +16,7 @@ _BLOCK_START = re.compile(r"\n\s*\n|\n(?=\s*(?:[-*+#]|\d+[.)]) )")
 _SENTENCE_END = re.compile(r"(?<=[.!。])\s+|; ")
 
 
-class Instructions:
+class KnownRules:
     def __init__(self, cwd: Path | None, root: Path | None) -> None:
         paths = locations.personal_files()
         if cwd and root:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from curator.agents import registry
 from curator.base.home import abbreviate
-from curator.base.words import count, either, shorten
+from curator.base.words import all_of, count, shorten
 from curator.guard.spans import MARKER
 from curator.memory import dates, lifecycle, named_commands
 from curator.memory.model import Flag, Kind, Memory, Source, Status, Verb
@@ -68,7 +68,7 @@ def _session(source: Source) -> str:
 
 
 def agents(names: Sequence[str]) -> str:
-    return either(map(registry.title_of, names), "and")
+    return all_of(map(registry.title_of, names))
 
 
 def origin(source: Source) -> str:
@@ -153,7 +153,7 @@ def waiting_for_checkouts(names: Sequence[str]) -> tuple[str, str]:
     """A warning about projects that are known only by name, and advice on it."""
     if len(names) > 3:
         names = [*names[:3], "others"]
-    listed = either(names, "and")
+    listed = all_of(names)
     return (
         f"No checkout of {listed} has been seen, so no agent is given those memories yet.",
         "If that is another name for a project, `memcurator projects merge` joins the two.",

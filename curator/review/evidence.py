@@ -20,7 +20,7 @@ from curator.memory.text import normalise
 from curator.review.curator import Curator
 from curator.transcripts import citing
 from curator.transcripts.citing import Citation, CitationRequest
-from curator.transcripts.prose import gist
+from curator.transcripts.prose import condensed
 from curator.transcripts.transcript import Transcript
 from curator.transcripts.turn import Turn
 
@@ -92,7 +92,7 @@ def _is_supported(proposal: Proposal, citation: Citation | None) -> bool:
     if citation is None or citation.turn.role is not Role.USER:
         return False
     # The user's words must also be about the same thing, and must not say the opposite.
-    rule, said = terms(proposal.text), terms(quote or gist(citation.turn))
+    rule, said = terms(proposal.text), terms(quote or condensed(citation.turn))
     is_alike = len(rule & said) > min(len(rule), len(said), 5) / 2
     return is_alike and not _is_opposite(proposal.text, citation.turn.text)
 
@@ -117,14 +117,14 @@ def _with_excerpt(
 ) -> Proposal:
     cited, source = citation.turn, proposal.source
     # A password that one sentence gives away must not survive in a quote from the next.
-    known = curator.guard.secrets_in(normalise("\n".join(map(gist, citation.around))))
+    known = curator.guard.secrets_in(normalise("\n".join(map(condensed, citation.around))))
     mask = partial(curator.mask, known=known)
     text = mask(proposal.text)
     quote = source.quote and mask(source.quote)
     focus = quote if quote and citation.is_quoted else text
 
     def passage(turn: Turn) -> Passage:
-        said = gist(turn)
+        said = condensed(turn)
         if cwd:
             said = said.replace(f"{cwd}/", "")
         said = mask(said)

@@ -21,12 +21,12 @@ class Masker:
 
     def __call__(self, text: str, known: Iterable[str] = ()) -> str:
         """The text as it may be shown. `known` are secrets that were found beside it."""
-        return self._guard.mask(normalise(clipped(text)), self._redactions, known)
+        return self._guard.mask(normalise(truncated(text)), self._redactions, known)
 
     def secrets_in(self, turns: Iterable[Turn]) -> set[str]:
         """A password that one turn gives away may stand bare in the next."""
         texts = (text for turn in turns for text in (turn.text, turn.output))
-        return {s for text in texts for s in self._guard.secrets_in(normalise(clipped(text)))}
+        return {s for text in texts for s in self._guard.secrets_in(normalise(truncated(text)))}
 
 
 def with_neighbours(turns: Iterable[Turn]) -> Iterator[tuple[Turn, tuple[Turn, ...]]]:
@@ -42,7 +42,7 @@ def with_neighbours(turns: Iterable[Turn]) -> Iterator[tuple[Turn, tuple[Turn, .
         yield turn, tuple(stretch)
 
 
-def clipped(text: str) -> str:
+def truncated(text: str) -> str:
     """The start of a very long text. Only whole words are kept, so that no secret is halved."""
     if len(text) <= _MAX_CHARACTERS:
         return text

@@ -14,7 +14,7 @@ from curator.memory.model import Kind, Memory
 from curator.review.curator import Curator
 from curator.sessions import passages
 from curator.sessions.highlights import HighlightFinder
-from curator.sessions.masking import NEIGHBOURS, Masker, clipped
+from curator.sessions.masking import NEIGHBOURS, Masker, truncated
 from curator.sessions.search import folded
 from curator.transcripts import citing
 from curator.transcripts.transcript import Transcript
@@ -75,7 +75,7 @@ class OpenSession:
         batch = list(islice(self._unread, _TURNS_PER_BATCH))
         found = []
         for turn in batch:
-            turn.text = clipped(turn.text)
+            turn.text = truncated(turn.text)
             found += self._finder.feed(turn)
         self._turns += batch
         if len(batch) < _TURNS_PER_BATCH:

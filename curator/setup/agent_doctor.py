@@ -11,7 +11,7 @@ from curator.agents.installer import Hook
 from curator.base import files, platform, user_files
 from curator.base.errors import InputError
 from curator.base.home import Home
-from curator.base.words import count, either
+from curator.base.words import all_of, count
 from curator.projects.checkout import existing_folder
 from curator.setup import gate_doctor, install
 from curator.setup.diagnosis import Diagnoses, Diagnosis
@@ -34,7 +34,7 @@ def check(agent: Agent, home: Home) -> Diagnoses:
     faults = dict.fromkeys(_faults(missing, hooks, server, home))
     found = [Diagnosis("problem", fault, reinstall) for fault in faults]
     if features := [hook.feature for hook in missing if hook.feature]:
-        detail = f"Installing again would add {either(features, 'and')}."
+        detail = f"Installing again would add {all_of(features)}."
         found.append(Diagnosis("note", detail, reinstall))
     if isinstance(server, dict) and server.get("enabled") is False:
         fix = f"Remove `enabled` in {installer.server_file()}."
@@ -65,7 +65,7 @@ def _faults(
     if not server:
         missing.append("the MCP server")
     if missing:
-        yield f"It lacks {either(missing, 'and')}."
+        yield f"It lacks {all_of(missing)}."
     for _, command in hooks:
         if fault := _command_fault(command, home):
             yield fault

@@ -22,7 +22,7 @@ from curator.memory.base import Model
 from curator.memory.traversal import TextRewriter
 
 
-class Passage(Model):
+class Hunk(Model):
     """Some lines of one version of a file, from `start` up to `end`, counted from 0."""
 
     start: int
@@ -33,7 +33,7 @@ class Passage(Model):
 class Version(Model):
     digest: str | None
     """None if the file does not exist."""
-    passages: tuple[Passage, ...]
+    passages: tuple[Hunk, ...]
     """Where it differs from the other version. Both have the same number of these."""
 
     def rewritten(self, rewrite: TextRewriter) -> "Version":
@@ -160,8 +160,8 @@ def _lines(content: bytes | None, encoding: str) -> list[str]:
     return (content or b"").decode(encoding).splitlines(keepends=True)
 
 
-def _passage(lines: Sequence[str], start: int, end: int) -> Passage:
-    return Passage(start=start, end=end, text="".join(lines[start:end]))
+def _passage(lines: Sequence[str], start: int, end: int) -> Hunk:
+    return Hunk(start=start, end=end, text="".join(lines[start:end]))
 
 
 def _digest(content: bytes | None) -> str | None:

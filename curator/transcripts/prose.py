@@ -55,19 +55,19 @@ def without_long_blocks(text: str) -> str:
     return _BLOCK.sub(kept_if_short, text[:_MAX_SEARCHED_CHARACTERS]).strip()
 
 
-def complaint(output: str) -> str:
+def error_line(output: str) -> str:
     """The line of a failed command's output that best says why."""
     lines = [line.strip() for line in COLOUR_CODE.sub("", output).split("\n")]
     lines = [line for line in lines if line and not line.startswith("Exit code")]
     return next(filter(_ERROR_WORDS.search, lines), lines[-1] if lines else "")
 
 
-def gist(turn: Turn) -> str:
+def condensed(turn: Turn) -> str:
     """What is worth keeping or sending of a turn. It must be masked before it is cut short."""
     if turn.role is Role.COMMAND:
         command, more, _ = turn.text.replace("\\\n", " ").partition("\n")  # The rest is a script.
         if more:
             command += f" {OMITTED}"
-        why = complaint(turn.output) if turn.failed else ""
+        why = error_line(turn.output) if turn.failed else ""
         return "\n".join(filter(None, (command, why)))
     return prose(turn.text) if turn.role in (Role.USER, Role.AGENT, Role.CONTEXT) else turn.text

@@ -5,7 +5,7 @@ import pytest
 from curator.agents.sessions import open_transcript
 from curator.capture.distillers.distiller import DistillJob
 from curator.capture.distillers.rules import RulesDistiller
-from curator.instructions.known_rules import Instructions
+from curator.instructions.known_rules import KnownRules
 from curator.memory import kinds
 from tests.support.transcripts import Conversation, agent, edit, plan, run, user
 
@@ -278,7 +278,7 @@ def test_what_instruction_files_already_say(tmp_path, text, is_said):
         "# Rules\n- Use `pnpm`, not `npm`.\n- Run the linter\n  before you commit.\n\n"
         "Tests need Postgres on port 5432. See @more.md"
     )
-    assert Instructions(tmp_path, tmp_path).already_say(text) is is_said
+    assert KnownRules(tmp_path, tmp_path).already_say(text) is is_said
 
 
 @pytest.mark.parametrize(

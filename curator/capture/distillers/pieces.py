@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from curator.capture.distillers.distiller import DistillJob
-from curator.transcripts.prose import OMITTED, gist, without_long_blocks
+from curator.transcripts.prose import OMITTED, condensed, without_long_blocks
 from curator.transcripts.turn import Role, Turn
 
 MAX_CHARACTERS = 60_000
@@ -83,7 +83,7 @@ def _with_closing_marked(turns: Iterable[Turn]) -> Iterator[tuple[Turn, bool]]:
 
 
 def _line(turn: Turn, mask: Callable[[str], str], is_closing: bool = False) -> str:
-    text = mask(without_long_blocks(turn.text) if is_closing else gist(turn))
+    text = mask(without_long_blocks(turn.text) if is_closing else condensed(turn))
     limit = MAX_CHARACTERS if is_closing else _MAX_TURN_CHARACTERS[turn.role]
     if len(text) > limit:
         text = f"{text[: limit * 2 // 3]} {OMITTED} {text[-limit // 3 :]}"

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from curator.capture.distillers.distiller import Finding
 from curator.memory import kinds
 from curator.memory.model import Kind
-from curator.transcripts.prose import complaint
+from curator.transcripts.prose import error_line
 from curator.transcripts.turn import Role, Turn
 
 _INSPECTION = re.compile(
@@ -168,7 +168,7 @@ def _simple_command(line: str) -> Command | None:
 def _usage_error(output: str) -> str:
     """The line of the output that shows the command to have been run the wrong way, if any."""
     lines = [line for line in output.split("\n") if any(e.search(line) for e in _USAGE_ERRORS)]
-    return complaint("\n".join(reversed(lines)))
+    return error_line("\n".join(reversed(lines)))
 
 
 def _procedure(lesson: str, failure: Failure, worked: Command, turn: Turn) -> Finding:
