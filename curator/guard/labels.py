@@ -40,17 +40,22 @@ _SHELL_DIRECTORY_NAMES = ("PWD", "OLDPWD")
 _WORD_OF_A_NAME = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+")
 _QUALIFIER = re.compile(r"(?: (?:prod|production|staging|dev|test|live|base|value|b64|\d+))+$")
 _BEFORE_ANOTHER_PASS = re.compile(
-    r"(?i)\b(?:must|should|shall|will|to|not|always|all|still|that|they|(?:test|check|gate|build)s?"
+    r"(?i)\b(?:must|should|shall|will|to|not|always|all|still|that|they"
+    r"|(?:test|check|gate|build|file|suite|case|job)s?"
     r"|first|second|third|last|final|one|single|each|render|review)[ -]$"
 )
+_BEFORE_A_RESULT = re.compile(r"(?:---|[|:]) $")
 _IN_ARN = re.compile(r"\b(?:arn|vault|secret):[\w:/-]*$")
+_IN_CONDITIONAL = re.compile(r""" \? ["']$""")  # As in `isNew ? "token" : "v2-cookie"`.
 _LINE_END = re.compile(r"[ \t]*(?:\n|\Z)| +#")
 _END_OF_BARE_VALUE = re.compile(r"[;&,](?=[A-Za-z ]+=)|[^\x00-\x7fÀ-ɏ]|\\n|\)\]")
 _VARIABLE = re.compile(r"[a-z]+(?:_[a-z]+|[A-Z][a-z]+)+")
 
 
 def is_another_sense_of_pass(word: str, before: str) -> bool:
-    """Whether a word is the "pass" of "tests must pass" or "second pass", and no password."""
+    """Whether a word is the "pass" of "tests must pass", "second pass" or "Status: PASS"."""
+    if word == "PASS" and _BEFORE_A_RESULT.search(before):
+        return True
     return word.lower() == "pass" and bool(_BEFORE_ANOTHER_PASS.search(before))
 
 
@@ -61,7 +66,7 @@ def _secret_value(assignment: re.Match[str]) -> Iterator[Span]:
     before = text_before(assignment, 12)
     if is_another_sense_of_pass(assignment["name"], before):
         return
-    if before.lower().endswith("public "):
+    if before.lower().endswith("public ") or _IN_CONDITIONAL.search(before):
         return
     has_more_colons = before.endswith(":") or ":" in (assignment["bare"] or "").rstrip(":")
     if assignment[0].endswith(":") and has_more_colons and label is not _Label.PASSWORD:
@@ -101,13 +106,21 @@ def _is_secret(assignment: re.Match[str], span: Span, label: _Label) -> bool:
     if len(value) < 4 or is_abridged or values.is_stand_in(value):
         return False
     if label is _Label.HINT:
+        if _names_a_session(assignment, value):
+            return False
         return " " not in value and values.is_random(value) and not values.is_public_id(value)
     if label is _Label.PASSWORD:
         return values.is_password_like(value) or _sets_plain_password(assignment, span)
-    if values.is_password_like(value) and not values.is_slug(value):
+    if values.is_password_like(value) and values.could_be_token(value):
         return not re.fullmatch(r"0x[0-9a-fA-F]{40}", value)  # A currency token's public address.
     is_environment_variable = assignment["sign"] == "=" and assignment["name"].isupper()
     return is_environment_variable and len(value) >= 8
+
+
+def _names_a_session(assignment: re.Match[str], value: str) -> bool:
+    """Whether this is a session's id in a log or a command. After `=` it may be a cookie."""
+    is_session = "session" in assignment["name"].lower()
+    return is_session and assignment["sign"] != "=" and values.is_uuid(value)
 
 
 def _sets_plain_password(assignment: re.Match[str], span: Span) -> bool:

@@ -93,7 +93,7 @@ def _alone(pattern: str) -> str:
 
 def _after(words: str, pattern: str) -> str:
     """A pattern that matches only shortly after one of some words, and not in a citation."""
-    return rf"(?i:{words})[^\d\n.\[【]{{0,30}}?\.? ?(?<![\w-])({pattern})(?!\w)"
+    return rf"(?i:{words})[^\d\n.\[【]{{0,30}}?\.? ?(?<![\w-])({pattern})(?!\w|[.,]\d)"
 
 
 EMAIL = Rule(

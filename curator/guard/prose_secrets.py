@@ -42,6 +42,8 @@ _NAMES_A_PLACE = re.compile(
     r"(?i)\b(?:named|called|in|at|on|from|under|see|by|via|since)(?: the)?\W*$"
 )
 _NOT_ONE_VALUE = re.compile(r" |[a-z]\"|=[^=]|://|@[\w-]+\.[a-z]{2}")
+_SIGN_OF_CODE = re.compile(r"[(){}\[\]|\\]")
+_ANOTHER_FIELD = re.compile(r"""["'`],\s+["']?\w+["']?:\s*$""")
 _STATED = re.compile(r"(?: (?:for|of|on)(?: \S+){1,4})?(?: is| was| (?:is )?set to| to)?(?: now)? ")
 _VALUE_FIRST = re.compile(r"([!-~]{6,}) (?:is|as) (?:the|my|our|your|its)(?: \w+){0,3} $")
 _ENDS_THE_PHRASE = re.compile(r"\W*$|[.,;)]| (?:for|of|on|to|when|and|in)\b")
@@ -121,6 +123,8 @@ def _presents_value(mention: re.Match[str], between: str, previous: str) -> bool
     """Whether the words after a mention present the next word as its value."""
     if "\n" in between and not _INTRODUCES_NEXT_LINE.match(between):
         return False
+    if _ANOTHER_FIELD.search(between):
+        return False  # As in `pwd: "/tmp", theme: "dark2"`.
     is_other_script = previous.isalpha() and not previous.isascii()
     if not (previous.lower() in _LINKING_WORDS or previous[-1] in ":=/-" or is_other_script):
         return False
@@ -142,8 +146,9 @@ def _is_secret(value: str, mention: re.Match[str], is_presented: bool) -> bool:
     if not values.is_password_like(value) or _NOT_ONE_VALUE.search(value):
         return False
     if values.is_random(value):
-        return is_presented or not (values.is_hash(value) or values.is_public_id(value))
-    could_be_token = len(value) >= 12 and not values.is_slug(value)
+        is_id = values.is_hash(value) or values.is_public_id(value)
+        return is_presented or not (is_id or _SIGN_OF_CODE.search(value))
+    could_be_token = len(value) >= 12 and values.could_be_token(value)
     return is_presented and bool(mention["password"] or could_be_token)
 
 

@@ -21,22 +21,26 @@ STAND_INS = (
     ),
     Rule(
         "bracketed",
-        r"\(.*|<[^>]*>.*|<[\w.-]*|<[<%?=].*|\[.*\]|\[\"[\w.-]*\".*|[a-z_:./-]+<[a-z][\w -]*>.*",
+        r"\(.*|<[^>]*>.*|<[\w.-]*|<[<%?=].*|\[.*\]|\[\"[\w.-]*\".*|[a-z_:./-]+<[a-z][\w -]*>.*"
+        r"|\[[\^.].*",  # The start of a character class, or of a `jq` filter.
     ),
-    Rule("markdown-link", r"[\[\w*]+\]\((?:[\w./#-]+\.md|https?:).*"),
+    Rule("markdown-link", r"[\[\w*.-]+\]\((?:[\w./#-]+\.md|https?:|\.{0,2}/).*"),
     Rule("between-two-strings", r" .*|[)}]{2}[).;,].*"),
     Rule("sql-or-yaml-syntax", r"[:?]\w*|[*&!][A-Za-z_]+|[|>][-+]?"),
     Rule("bold-label", r"\*\*[A-Za-z-]+(?::\*\*)?"),
-    Rule("rooted-path", r"(?:~|\.\.?)/.*|/[a-z_.][\w.-]*(?:/[\w.@-]*)+|[A-Z]:\\.*"),
+    Rule("rooted-path", r"(?:~|\.\.?)/.*|/(?:[a-z_.][\w.-]*|[A-Z][a-z]{4,})(?:/[\w.@-]*)+"),
+    Rule("windows-path", r"[A-Z]:[\\/].*|~?(?:\\+[\w.$-]+)+"),
     Rule(
         "relative-path",
         rf"(?:[a-z][a-z0-9_-]*/)+[a-z][a-z0-9_#-]*|(?:{_SEGMENT}/){{2,}}(?:{_SEGMENT})?",
     ),
     Rule("package-name", r"@[a-z][a-z0-9-]*/[a-z][\w./@-]*|[a-z][a-z0-9./-]*@[v^~]?\d+\.[\d.x]+"),
-    Rule("action-name", r"[a-z][\w.-]*/[\w./-]+@(?:v[\d.]+|main|master|latest)"),
+    # No base64 alphabet has both a slash and one of these other signs.
+    Rule("path-with-generated-parts", r"(?=.*[-_.@])[a-z]{3}[a-z0-9_.-]*/[\w./@:-]*"),
     Rule(
         "file-name",
         r"[\w./-]+\.(?:pem|key|crt|p12|jks|json|ya?ml|toml|txt|env|md|py|[jt]sx?|go|rs|rb|sh|enc)"
+        r"(?::\d+)*"
         rf"|{_SEGMENT}/[\w.-]+\.[a-z]{{1,6}}",
     ),
     Rule(
@@ -49,8 +53,8 @@ STAND_INS = (
     Rule(
         "call-or-lookup",
         r"[#@]?[A-Za-z_]\w*(?:\??\.\w+)+[(\[<].*|[A-Za-z_]+\((?:\).*|[a-z_]+=.*|--.*)|ENC[\[(].*"
-        r"|[A-Za-z_][\w.:]*[(\[](?:[\"'].*|[a-z_.(]*|[A-Z_]*|\d*)[)\]]*|[A-Za-z_]+\[\d+\]\.\w+"
-        r"|(?:[a-z]{3,}(?:[A-Z][a-z]+)*|[A-Z-]{3,}\d*)\((?:[A-Za-z][A-Za-z.]*\)?|\{.*)",
+        r"|[A-Za-z_][\w.:]*[(\[](?:[\"'].*|[a-z_.(]*|[A-Z_]*|[\d:]*)[)\]]*|[A-Za-z_]+\[\d+\]\.\w+"
+        r"|(?:[a-z]{3,}(?:[A-Z]+[a-z]+)*|[A-Z-]{3,}\d*)\((?:[A-Za-z][A-Za-z.]*\)?|\{.*)",
     ),
     Rule(
         "attribute",
@@ -68,8 +72,8 @@ STAND_INS = (
     ),
     Rule(
         "name-of-a-secret",
-        r"(?i:(?:[a-z]+[_-])*(?:my|the|new|old|db|user|api|access|secure|strong){0,3}"
-        rf"{_SECRET_NOUN})",
+        r"(?i:(?:[a-z]+[_ -])*(?:my|the|new|old|db|user|api|access|secure|strong){0,3}"
+        rf"{_SECRET_NOUN}\??)",
     ),
     Rule(
         "keyword-or-type",
@@ -107,6 +111,7 @@ JARGON = (
 PUBLIC_IDS = (
     Rule("resource-id", r"[a-z]{2,8}_[A-Za-z0-9]{14,28}|[a-z][a-z-]*-[a-z0-9]{8,24}"),
     Rule("digest", r"sha\d+[-:].*"),
+    Rule("commit-range", r"[0-9a-f]{7,40}\.{2,3}[0-9a-f]{7,40}"),
     Rule("publishable-key", r"(?:pk|cs|phc|pub|sb_publishable)[_.].*"),
     Rule("ledger-address", r"0x[0-9a-fA-F]{40}|did:.*|z6Mk\w+|Qm\w{44}|bafy\w{50,}"),
 )
@@ -118,7 +123,9 @@ _PUBLIC_ID = any_of("public-id", PUBLIC_IDS)
 _SLUG = re.compile(r"[A-Za-z]{2,}\d{0,2}(?:[-_.:/](?:[A-Za-z]?[a-z]*\d{0,4}|[A-Z]+)){2,12}")
 _CAMEL_CASE = re.compile(r"[a-z]*(?:[A-Z](?:[a-z]{2,}|[aeiouy]|(?<=[AIOU])[a-z]))+")
 _SHORT_PARTS = re.compile(r"[a-z0-9]{1,11}(?:[-_./:][a-z0-9]{1,11})+")
-_HEX_OR_UUID = re.compile(r"[0-9a-f]+|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
+_JOINED_WORDS = re.compile(r"[A-Za-z][a-z]+(?:\d?[A-Z][a-z]{2,})+!?")
+_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
+_HEX = re.compile(r"[0-9a-f]+", re.IGNORECASE)
 
 
 def is_stand_in(value: str) -> bool:
@@ -151,7 +158,16 @@ def is_identifier(value: str) -> bool:
 
 def is_hash(value: str) -> bool:
     """Whether this has the shape of a hash or a UUID, which some secrets have too."""
-    return bool(_HEX_OR_UUID.fullmatch(value))
+    return bool(_HEX.fullmatch(value)) or is_uuid(value)
+
+
+def is_uuid(value: str) -> bool:
+    return bool(_UUID.fullmatch(value))
+
+
+def could_be_token(value: str) -> bool:
+    """Whether a program could have issued this. Only a person picks a name or a sentence."""
+    return not (is_slug(value) or _JOINED_WORDS.fullmatch(value) or value.count(" ") > 1)
 
 
 def is_password_like(value: str) -> bool:
