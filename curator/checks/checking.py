@@ -26,7 +26,7 @@ class Checked:
     passed_over: dict[str, str] = field(default_factory=dict)
     """Why a project was not checked, by its name. Its memories keep their earlier findings."""
     cut_off: list[str] = field(default_factory=list)
-    """The projects whose history took too long to read, so that older changes were missed."""
+    """The projects whose history was not read to its end, so that older changes were missed."""
 
 
 def check(curator: Curator, places: Container[Place] | None = None, again: bool = True) -> Checked:

@@ -59,7 +59,7 @@ class Examination:
 
     @property
     def is_cut_off(self) -> bool:
-        """Whether the history took too long to read, so that older removals were missed."""
+        """Whether part of the history was missing or slow, so that older removals were missed."""
         return self._history.is_cut_off
 
     def subjects_missing_from(self, other: Tree, ids: set[str]) -> dict[str, set[str]]:

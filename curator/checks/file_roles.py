@@ -11,14 +11,18 @@ class Role(Enum):
     TEST = auto()
     """Tests, and the data that they use."""
     RECORD = auto()
-    """Documents, lock files and other people's code, which say nothing about what is in use."""
+    """What says nothing about the names in use.
+
+    That is documents, lock files, other people's code, and the settings of editors and agents.
+    """
 
 
 _RECORD = re.compile(
-    r"\.(?:md|mdx|mdc|rst|adoc|lock|lockb|sum|resolved|snap|golden|svg|map|log|patch)$"
+    r"\.(?:md|mdx|mdc|rst|adoc|lock|lockb|sum|resolved|snap|golden|svg|map|log|patch|csv)$"
     r"|(?:^|/)(?:vendor|node_modules|third_party)/|-lock\.\w+$|\.min\.\w+$"
     r"|(?:^|/)(?:CHANGELOG|CHANGES|NEWS|llms[\w-]*\.txt|pnpm-workspace\.yaml"
     r"|\.\w*(?:rules|ignore))$"
+    r"|(?:^|/)\.\w+/(?:rules/|skills/|settings[\w.]*\.json$)"
 )
 _TEST = re.compile(
     r"(?:^|/)(?:[Tt]ests?(?:[-_]\w+)?|\w+Tests|spec|e2e|__\w+__|testdata|fixtures?)/"

@@ -36,7 +36,10 @@ def contents(root: Path, blobs: Collection[str]) -> dict[str, bytes]:
     """Each blob's content, by its id. Those that a partial clone has not fetched are left out."""
     if not blobs:
         return {}
-    output = io.BytesIO(Git(root, "cat-file", "--batch", stdin=_as_lines(blobs)).output() or b"")
+    # `git cat-file` may give up at a blob that is not here, so those are sifted out first.
+    sifting = ("--objects", "--missing=allow-any", "--ignore-missing", "--stdin")
+    present = Git(root, "rev-list", *sifting, stdin=_as_lines(blobs)).text().split()
+    output = io.BytesIO(Git(root, "cat-file", "--batch", stdin=_as_lines(present)).output() or b"")
     by_id = {}
     while line := output.readline():
         if header := _OBJECT_HEADER.fullmatch(line.decode().rstrip()):

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple, Protocol, TypeVar
 
-from curator.base.errors import GitTimeoutError
+from curator.base.errors import GitError, GitTimeoutError
 from curator.base.git import Git, git_or_none
 from curator.base.words import shorten
 from curator.checks import git_objects, manifests
@@ -29,6 +29,8 @@ _DIFF_OPTIONS = (
     *("--no-color", "--no-ext-diff", "--no-textconv", "--find-renames", "--diff-filter=DMR"),
     *("--raw", "--no-abbrev", "--src-prefix=a/"),
 )
+_NAMES_ONLY = (*_DIFF_OPTIONS, "--find-renames=100%")
+"""Git can tell that a file moved unchanged without reading it."""
 _LOG_OPTIONS = ("--no-merges", "--no-show-signature", "--no-notes", "--format=%x01%H %s", "--stdin")
 
 
@@ -88,9 +90,10 @@ class History:
         self.titles: dict[str, str] = {}
         """Of every commit that changed or removed a file."""
         self.is_cut_off = False
-        """Whether the time ran out. The latest removals are known all the same."""
+        """Whether the time ran out or old files were missing. The latest removals are known."""
         self._tree = tree
         self._edits: list[_Edit] = []
+        self._noted: set[tuple[str, str]] = set()
         self._words_by_start: dict[bytes, list[str]] = defaultdict(list)
         for word in words:
             self._words_by_start[_WORD.findall(word.encode())[0]].append(word)
@@ -138,8 +141,15 @@ class History:
             if self._tree.has_uncommitted_changes:
                 self.titles[UNCOMMITTED] = ""
                 self._read_log(Git(root, *git, "diff", *options, "HEAD", "--").lines(timeout))
-            log = Git(root, *git, "log", *_LOG_OPTIONS, *options, stdin=revisions)
-            self._read_log(log.lines(timeout))
+            log = (*git, "log", *_LOG_OPTIONS)
+            try:
+                self._read_log(Git(root, *log, *options, stdin=revisions).lines(timeout))
+            except GitTimeoutError:
+                raise
+            except GitError:
+                # A partial clone lacks old files. Any other cause makes this reading fail too.
+                self.is_cut_off = True
+                self._read_log(Git(root, *log, *_NAMES_ONLY, stdin=revisions).lines(timeout))
         except GitTimeoutError:
             self.is_cut_off = True
 
@@ -176,6 +186,9 @@ class History:
         details, *quoted_paths = line.rstrip(b"\n").split(b"\t")
         _, _, old_blob, new_blob, status = details.decode().split()
         old, new = _unquoted(quoted_paths[0]), _unquoted(quoted_paths[-1])
+        if (commit, old) in self._noted:
+            return
+        self._noted.add((commit, old))
         if status.startswith(("D", "R")):
             is_move = status != "D" and _is_the_same_file(old, new, old_blob, int(status[1:]))
             self.files[old].append(RemovedFile(commit, old, new if is_move else ""))
@@ -208,6 +221,9 @@ class History:
         contents = git_objects.contents(self._tree.root, paths)
         parsed = {blob: manifests.parse(paths[blob], content) for blob, content in contents.items()}
         for commit, path, old_blob, new_blob in self._edits:
+            is_absent = new_blob not in parsed and new_blob.strip("0")
+            if is_absent and commit != UNCOMMITTED:  # A partial clone has not fetched it.
+                continue
             before = parsed.get(old_blob, Manifest())
             after = parsed.get(new_blob, Manifest())
             if commit == UNCOMMITTED:

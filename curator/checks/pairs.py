@@ -1,7 +1,7 @@
 """Finds the rules in a list that repeat or contradict each other, without a store or a model."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from curator.checks import conflicts, rule_parser
@@ -20,10 +20,10 @@ class Pair(NamedTuple):
     """What differs, such as "a changed tool, make → just". None if the later one is a repeat."""
 
 
-def find(texts: Sequence[str], files: Sequence[Hashable] | None = None) -> list[Pair]:
+def find(texts: Sequence[str]) -> list[Pair]:
     """For each rule, the first earlier one that it repeats, or else the first that it contradicts.
 
-    `files` says which file each rule is in. Without it, all are taken to be in one.
+    The rules stand side by side, so another path or name is not taken for a contradiction.
     """
     pairs = []
     for later, candidates in enumerate(_earlier_and_alike(texts)):
@@ -32,8 +32,7 @@ def find(texts: Sequence[str], files: Sequence[Hashable] | None = None) -> list[
             if conflicts.is_repeat(texts[earlier], texts[later]):
                 found = [Pair(earlier, later, None)]
                 break
-            is_same_file = files is None or files[earlier] == files[later]
-            if hint := conflicts.hint(texts[earlier], texts[later], side_by_side=is_same_file):
+            if hint := conflicts.hint(texts[earlier], texts[later], side_by_side=True):
                 found.append(Pair(earlier, later, hint))
         pairs += found[:1]
     return pairs

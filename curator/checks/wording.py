@@ -10,15 +10,18 @@ FENCE = re.compile(r"```(?P<language>[\w+-]*)[^\n`]*\n(?P<body>.*?)(?:```|\Z)", 
 INLINE_CODE = re.compile(r"`([^`\n]+)`")
 _CODE = re.compile(r"```.*?(?:```|\Z)|`[^`\n]+`", re.DOTALL)
 _COMPOUND = re.compile(r"\b(?!e\.g)\w++(?:[/.-]\w++)++")
+_WORDS = re.compile(r"[\w./@-]*[\w/]")
 _SHELL_LANGUAGES = ("", "sh", "bash", "shell", "zsh", "console", "fish", "powershell")
+_EXAMPLE_IN_BRACKETS = re.compile(r"\((?:e\.g\b|eg\b|ex:|for example|such as|like )[^)]*")
 
 # The expressions below read an outline of the text. In that, code is a run of backticks, and a
 # compound such as `src/old.py` a run of x, so that neither is taken for English.
 _SAME_SENTENCE = r"(?![.;!?]\s|\n[ \t]*(?:\n|[-*+|] |\d+[.)] |(?-i:[A-Z*])))"
 _EXAMPLE = re.compile(
-    r"\((?:e\.g\b|eg\b|ex:|for example|such as|like )[^)]*"
+    rf"{_EXAMPLE_IN_BRACKETS.pattern}"
     r"|(?:\b(?:examples?|good|correct|template)|✅)[^\n.:]{0,30}:[* ]*\n.*"
-    r"|\b(?:e\.g\b\.?|for (?:example|instance)|such as|examples?\**:|(?:as in|like)(?=:? [`\"']))"
+    r"|\b(?:e\.g\b\.?|for (?:example|instance)|such as|examples?(?: \w+)?\**:"
+    r"|(?:as in|like)(?=:? [`\"']))"
     rf"(?:{_SAME_SENTENCE}.)*",
     re.IGNORECASE | re.DOTALL,
 )
@@ -32,6 +35,10 @@ _BAN = re.compile(
     rf"|migrat\w+ (?:away )?from)\b(?! forget| only)"
     rf"(?:{_SAME_SENTENCE}(?:, (?:or )?`|{_BAN_END}.))*",
     re.IGNORECASE | re.DOTALL,
+)
+_SUPERSEDED = re.compile(
+    r"(?i)\b(?:replaces|supersedes|instead of|rather than|(?:migrat|renam|mov)ed from)"
+    r" (?:the )?(?:old )?(?:`+|x+)"
 )
 _SENTENCE = re.compile(rf"(?:{_SAME_SENTENCE}.)+", re.DOTALL)
 _TASK_RUNNER = r"\b(?:run|make|just|task|poe|cargo|composer|p?npm|yarn|bun)"
@@ -53,7 +60,7 @@ _MAY_NOT_EXIST = re.compile(
     re.IGNORECASE,
 )
 _PLACEHOLDER = re.compile(
-    r"(?i:\b|_)(?i:foo|bar|baz|my|your|some|example|sample|xxx+|xyz|path/to|name)(?![a-z])"
+    r"(?i:\b|_)(?i:foo|bar|baz|my|your|some|specific|example|sample|xxx+|xyz|path/to|name)(?![a-z])"
     r"|\bNew[A-Z]|[a-z](?:Name|Foo)(?![a-z])|YYYY|NNN|X\.Y|\.\.\.|[<>{}$]"
 )
 _PROMPT = re.compile(r"\A[ \t]*[$>] ")
@@ -69,12 +76,13 @@ class Wording:
             self.text = _URL.sub(lambda url: " " * len(url[0]), text)
         self._outline = _CODE.sub(lambda code: "`" * len(code[0]), self.text)
         self._outline = _COMPOUND.sub(lambda word: "x" * len(word[0]), self._outline)
-        self._examples = [match.span() for match in _EXAMPLE.finditer(self._outline)]
-        self._bans = [match.span() for match in _BAN.finditer(self._outline)]
-        self._past: list[tuple[int, int]] = []
+        self._examples = _spans(_EXAMPLE, self._outline)
+        self._examples += _spans(_EXAMPLE_IN_BRACKETS, self.text)  # Those inside code.
+        self._bans = _spans(_BAN, self._outline)
+        self._past = _spans(_SUPERSEDED, self._outline)
         if _SAYS_IT_IS_GONE.search(self._outline):
             clauses = _CLAUSE.finditer(self._outline)
-            self._past = [each.span() for each in clauses if _SAYS_IT_IS_GONE.search(each[0])]
+            self._past += [each.span() for each in clauses if _SAYS_IT_IS_GONE.search(each[0])]
         self.named = self._without(self._examples + self._past)
         """What it speaks of as being there, even if only to forbid touching it."""
         self.asserted = self._without(self._examples + self._past + self._bans)
@@ -96,6 +104,10 @@ class Wording:
             if is_own:
                 break
         return False
+
+    def calls_it_outdated(self, subject: str) -> bool:
+        """Whether it says, anywhere, that the subject is gone or has given way to another."""
+        return any(subject in _WORDS.findall(self.text[start:end]) for start, end in self._past)
 
     def is_only_in_code_blocks(self, subject: str) -> bool:
         return subject not in FENCE.sub(" ", self.asserted)
@@ -129,6 +141,10 @@ class Wording:
         for start, end in spans:
             text = text[:start] + " " * (end - start) + text[end:]
         return text
+
+
+def _spans(pattern: re.Pattern[str], text: str) -> list[tuple[int, int]]:
+    return [match.span() for match in pattern.finditer(text)]
 
 
 def is_placeholder(name: str) -> bool:

@@ -63,7 +63,10 @@ def check(
     for name, why in checked.passed_over.items():
         terminal.say(f"Passed over {name}: {why}.")
     for name in checked.cut_off:
-        terminal.say(f"The history of {name} took too long to read, so older changes were missed.")
+        terminal.say(
+            f"Part of the history of {name} is missing or too slow to read, "
+            "so older changes were missed."
+        )
     if untrue := sum(
         bool(lifecycle.cautions(m)) for m in snapshot.memories.values() if m.place in places
     ):

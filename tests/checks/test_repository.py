@@ -387,7 +387,7 @@ def test_a_history_that_takes_too_long_is_reported(work, cited, run, break_git, 
     monkeypatch.setattr(examination, "HISTORY_TIMEOUT_SECONDS", 0.1)
     break_git("log", f"exec {shutil.which('sleep')} 30")
     result = run("check", code=1)
-    assert "The history of shop took too long to read" in result.stderr
+    assert "history of shop is missing or too slow to read" in result.stderr
     assert "src/cart.py was there at" in result.stdout
 
 

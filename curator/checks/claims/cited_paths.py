@@ -55,7 +55,7 @@ def cited_paths(wording: Wording, files: Sequence[str]) -> list[CitedPath]:
     by_path: dict[str, CitedPath] = {}
     for each in cited:
         is_outside = each.path.startswith(_OUTSIDE_PREFIXES) or "://" in each.path
-        if each.path.strip(".") and not is_outside:
+        if each.path.strip(".") and not (is_outside or wording.calls_it_outdated(each.written)):
             by_path.setdefault(each.path, each)
     return list(by_path.values())
 

@@ -19,6 +19,8 @@ _DEFINITION = re.compile(
     r"(?m)^[ \t]*(?:[a-z@()]+ ){0,4}(?:def|fn|func(?: \([^)]*\))?|function|class|type|struct|enum"
     r"|interface|trait|protocol|module|export const) +(\w+)"
 )
+_VARIABLE = re.compile(r"\b(?:const|let|var) (\w+) ?[:=]")
+_IMPORTED_FROM = re.compile(r"""\bfrom ["']?(@[\w-]+/[\w-]+|\w[\w-]*)""")
 _ENGLISH = re.compile(
     r"(?i)\w*(?:camel|pascal|snake|kebab|upper|lower|title)_?case|git(?:hub|lab)|(?:java|type)script"
 )
@@ -68,6 +70,8 @@ class Names(Checker):
         if name in history.lines and (removal := _removal(statement, name, history, bool(tests))):
             if self._is_used_by(tests, name) or self._names_a_file(name):
                 return None
+            if any(self._is_from_a_dependency(name, each.line) for each in history.lines[name]):
+                return None
             return dated(history, Cause.NAME_GONE, name, f"`{name}` was removed", removal.commit)
         if not tests and self._is_invented_type(statement, name):
             return _never_there(name, f"`{name}` is nowhere in the code.")
@@ -77,6 +81,15 @@ class Names(Checker):
         """Whether tests have the name as code, and not only in their data."""
         texts = self.tree.read_text(list(filter(is_source, tests))).values()
         return any(re.search(rf"\b{name}\b", _STRING.sub("", text)) for text in texts)
+
+    def _is_from_a_dependency(self, name: str, line: str) -> bool:
+        """A library's name still works once nothing calls it, for as long as the library stays."""
+        sources = _IMPORTED_FROM.findall(line) + re.findall(rf"(\w+)\.{re.escape(name)}\b", line)
+        return any(
+            source.lower().replace("_", "-") in manifest.dependencies
+            for source in sources
+            for manifest in self.tree.manifests.values()
+        )
 
     def _names_a_file(self, name: str) -> bool:
         return name in self._file_stems
@@ -138,7 +151,9 @@ def _removal(
         return None  # A squash or a rebase has repeated a removal that the baseline had.
     wording = statement.wording
     is_in_snippet = wording.is_only_in_code_blocks(name) and not name.isupper()
-    if is_in_snippet and name in _DEFINITION.findall(wording.text):
+    if is_in_snippet and name in _DEFINITION.findall(wording.text) + _VARIABLE.findall(
+        wording.text
+    ):
         return None  # The snippet makes the name up.
 
     definitions = [

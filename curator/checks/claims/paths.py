@@ -34,6 +34,8 @@ class Paths(Checker):
         found: list[tuple[Statement, CitedPath, Concern]] = []
         unexplained: list[_Missing] = []
         for statement, cited in self._missing:
+            if _is_a_place_for_notes(statement, cited, removed_paths):
+                continue
             if concern := self._removal(statement, cited, history, removed_paths):
                 found.append((statement, cited, concern))
             elif not statement.is_from_other_branch:
@@ -167,6 +169,16 @@ def _may_stand_for(cited: CitedPath, candidate: str, statement: Statement) -> bo
         return True
     is_test = role_of(candidate if has_extension(candidate) else f"{candidate}/") is Role.TEST
     return not is_test or "test" in statement.wording.named.lower()
+
+
+def _is_a_place_for_notes(statement: Statement, cited: CitedPath, removed: PathIndex) -> bool:
+    """A folder that documents are written into, such as plans, is gone whenever it is empty."""
+    return (
+        cited.form is Form.TEXT
+        and removed.is_folder(cited.path)
+        and all(role_of(file) is Role.RECORD for file in removed.matching(cited.path))
+        and statement.wording.is_tentative_about(cited.written)
+    )
 
 
 def _word_for(cited: CitedPath, concern: Concern) -> str | None:

@@ -8,7 +8,7 @@ from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from curator.checks.claims.checker import Checker, Finding, Statement, dated
-from curator.checks.file_roles import Role, role_of
+from curator.checks.file_roles import Role, is_source, role_of
 from curator.checks.history import History
 from curator.memory.concern import Cause
 
@@ -23,6 +23,9 @@ _DECLARATIONS = [  # As click, typer, argparse, commander, yargs and cobra write
     )
 ]
 _MAY_DECLARE = r"\.(command|group|add_parser|add_typer|add_command)\(|Use: "
+_MAY_BE_NAMED = r"[Nn]ame ?[:=]|Command\(|super\("
+_NAMED = re.compile(rf"""(?:{_MAY_BE_NAMED})\s*["']{_NAME}["']""")
+_ABOUT_COMMANDS = re.compile(r"(?i)command|cmd|cli")
 _SUBCOMMAND = re.compile(r"[a-z][a-z-]*[a-z]")
 _MAX_DEPTH = 2
 
@@ -55,6 +58,8 @@ class Subcommands(Checker):
                 # If nothing is declared in that way any more, the program was rewritten.
                 owners &= self._all_owners
                 if role_of(removal.path) is Role.CODE and self._any_fits(owners, parent):
+                    if name in self._named_otherwise:
+                        break
                     words = f"The subcommand `{command}` was removed from {removal.path}"
                     yield statement, dated(history, Cause.NAME_GONE, name, words, removal.commit)
                     break
@@ -89,6 +94,13 @@ class Subcommands(Checker):
         """The owners of each subcommand that the code declares."""
         texts = self.tree.read_text(self.tree.files_matching(_MAY_DECLARE))
         return dict(_owners_by_name("\n".join(texts.values())))
+
+    @cached_property
+    def _named_otherwise(self) -> set[str]:
+        """A subcommand may have moved into a table or a class, where its owner cannot be told."""
+        files = list(filter(is_source, self.tree.files_matching(_MAY_BE_NAMED)))
+        texts = self.tree.read_text([file for file in files if _ABOUT_COMMANDS.search(file)])
+        return {name for text in texts.values() for name in _NAMED.findall(text)}
 
     @cached_property
     def _all_owners(self) -> set[str]:

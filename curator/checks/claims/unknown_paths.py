@@ -23,7 +23,8 @@ from curator.memory.concern import Cause, Concern
 
 _HISTORY_TIMEOUT_SECONDS = 10
 _PERSONAL = re.compile(r"\b(?:local|override|private|secrets?|env)\b")
-_POINTER = r"\b(?:[Ss]ee|[Rr]ead) [`\[@]*"
+_IN_A_TOOLS_FOLDER = re.compile(r"\.(?!github/)[\w-]+/.*\.\w+")
+_POINTER = r"(?:\b(?:[Ss]ee|[Rr]ead) [`\[@]*|\]\((?:mdc:)?)"
 
 
 def find(
@@ -52,6 +53,8 @@ def find(
             sentence = f"{cited.path} was removed {_latest(deletions, files)}."
         else:
             sentence = f"{cited.path} has never existed in this repository."
+            if meant := _probably_meant(tree, cited.path):
+                sentence += f" There is {meant}."
         concern = Concern(cause=Cause.NO_SUCH_PATH, sentence=sentence, subject=cited.path)
         yield statement, cited, concern
 
@@ -67,17 +70,23 @@ def _is_claim(tree: Tree, statement: Statement, cited: CitedPath) -> bool:
     if is_placeholder(cited.path) or " " in cited.path or "[" in cited.path:
         return False
     if "/" not in cited.path:
-        is_pointed_to = re.search(_POINTER + re.escape(cited.path), statement.wording.asserted)
-        return cited.path.endswith(".md") and bool(is_pointed_to)
+        return cited.path.endswith(".md") and _is_pointed_to(statement, cited)
     looks_like_a_path = (
         has_extension(cited.path) or cited.written.startswith("./") or cited.written.endswith("/")
     )
     return looks_like_a_path and _starts_in_the_repository(tree, statement, cited.path)
 
 
+def _is_pointed_to(statement: Statement, cited: CitedPath) -> bool:
+    return re.search(_POINTER + re.escape(cited.path), statement.wording.asserted) is not None
+
+
 def _may_be_made_up(tree: Tree, statement: Statement, cited: CitedPath) -> bool:
-    """Whether it may be an illustration, or a file that each person makes for themselves."""
+    """Whether it may be an illustration, or a file that a person or a tool makes when needed."""
     if statement.wording.is_only_in_code_blocks(cited.written) or _PERSONAL.search(cited.path):
+        return True
+    is_pointed_to = _is_pointed_to(statement, cited)
+    if _IN_A_TOOLS_FOLDER.fullmatch(cited.path) and not is_pointed_to:
         return True
     extension = os.path.splitext(cited.path)[1]  # noqa: PTH122
     return is_source(cited.path) and not any(file.endswith(extension) for file in tree.files)
@@ -90,6 +99,14 @@ def _starts_in_the_repository(tree: Tree, statement: Statement, path: str) -> bo
         if tree.paths.is_folder(folder + first):
             return not any(stem in tree.files for stem in globs.stems(folder + path))
     return False
+
+
+def _probably_meant(tree: Tree, path: str) -> str | None:
+    """The only file or folder of that name, in the same top folder or else anywhere."""
+    same_name = tree.paths.completions(path.rpartition("/")[2])
+    top_folder = path.partition("/")[0]
+    nearby = [each for each in same_name if each.startswith(f"{top_folder}/")] or same_name
+    return nearby[0] if len(nearby) == 1 else None
 
 
 def _deletions(root: Path, commit: str) -> dict[str, str] | None:
