@@ -13,7 +13,6 @@ from curator.audit.loads import Load
 from curator.base.errors import GitError, InputError
 from curator.base.files import checkout_root
 from curator.base.git import head_commit
-from curator.checks import git_objects
 from curator.checks.tree import WorkingTree
 from curator.guard.guard import Guard
 
@@ -76,16 +75,14 @@ def _against_the_checkout(
         if files and (head := head_commit(root)):
             tree = WorkingTree(root, head)
             broken += [each for file in files for each in references.idle_globs(file, tree)]
-            stale, is_cut_off = staleness.stale_rules(tree, files)
-            if is_cut_off:
-                gaps.append("The history took too long to read, so older changes were missed.")
-            elif git_objects.is_shallow(root):
-                gaps.append("This clone is shallow. With the whole history, more can be found.")
+            stale, gap = staleness.stale_rules(tree, files)
+            if gap:
+                gaps.append(gap)
         elif files:
             gaps.append(f"{root} has no git history, so no rule was checked for being stale.")
     except GitError as error:
         tree = None
         gaps.append(f"No rule was checked for being stale. {error}")
     broken += [each for file in files for each in references.broken_imports(file, root, tree)]
-    reported = {(each.file, each.line, each.subject) for each in broken}
-    return broken + [each for each in stale if (each.file, each.line, each.subject) not in reported]
+    reported = {(each.file, each.subject) for each in broken}
+    return broken + [each for each in stale if (each.file, each.subject) not in reported]

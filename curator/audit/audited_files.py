@@ -43,8 +43,7 @@ class AuditedFile:
         ]
 
     def finding(self, line: int, cause: Fault, sentence: str, subject: str = "") -> Finding:
-        """A finding about a line, which is reported at the start of its rule."""
-        return Finding(self.path, self._rule_lines(line).first, cause, sentence, subject)
+        return Finding(self.path, line, self._rule_lines(line).first, cause, sentence, subject)
 
     def line_with(self, text: str) -> int:
         return next((number for number, line in enumerate(self.lines, 1) if text in line), 1)
@@ -100,7 +99,7 @@ def read_all(root: Path, paths: Iterable[Path]) -> tuple[list[AuditedFile], list
             linked = InstructionFiles().linked(source)
             queue += (each for each in linked if each.path.is_relative_to(root))
         except InputError as error:
-            unreadable.append(Finding(path, 1, Fault.BROKEN, f"The file {error}."))
+            unreadable.append(Finding(path, 1, 1, Fault.BROKEN, f"The file {error}."))
         else:
             files.append(file)
     return files, unreadable

@@ -22,7 +22,7 @@ def repeats_and_contradictions(
         rules = [(file, rule) for file in group for rule in file.rules if _is_worth_comparing(rule)]
         texts = [rule.text for _, rule in rules]
         repeats: dict[tuple[AuditedFile, AuditedFile], list[Finding]] = defaultdict(list)
-        for pair in pairs.find(texts, [file.path for file, _ in rules]):
+        for pair in pairs.find(texts):
             first_file, first = rules[pair.earlier]
             file, rule = rules[pair.later]
             if first_file is file and _are_in_parallel_sections(first, rule):
@@ -34,8 +34,7 @@ def repeats_and_contradictions(
                 sentence = f"It disagrees with {place}: {pair.conflict}."
                 yield file.finding(rule.lines.first, Fault.CONTRADICTORY, sentence)
             # A repeat can be deleted only if no agent that reads it would lose the rule.
-            ours, theirs = readers[file.path], readers[first_file.path]
-            if not pair.conflict and (ours <= theirs or theirs <= ours):
+            if not pair.conflict and readers[file.path] <= readers[first_file.path]:
                 repeat = file.finding(rule.lines.first, Fault.REPEATED, f"It repeats {place}.")
                 repeats[file, first_file].append(repeat)
         for (file, first_file), findings in repeats.items():
@@ -73,8 +72,11 @@ def _are_in_parallel_sections(first: AuditedRule, second: AuditedRule) -> bool:
 def _comparable(
     files: Sequence[AuditedFile], readers: Mapping[Path, set[str]]
 ) -> list[list[AuditedFile]]:
-    """A file for certain paths may differ from the others on purpose, so it stands alone."""
+    """A file for certain paths may differ from the others on purpose, so it stands alone.
+
+    The file that most agents load comes first, so that a repeat is reported where it can go.
+    """
     groups = defaultdict(list)
-    for file in files:
+    for file in sorted(files, key=lambda file: -len(readers[file.path])):
         groups[None if readers[file.path] else file.path].append(file)
     return list(groups.values())

@@ -17,7 +17,8 @@ class Fault(StrEnum):
 class Finding(NamedTuple):
     file: Path
     line: int
-    """The first line of the rule."""
+    rule_line: int
+    """The first line of the rule that `line` is in."""
     cause: Fault
     sentence: str
     subject: str = ""

@@ -61,7 +61,7 @@ def idle_globs(file: AuditedFile, tree: Tree) -> Iterator[Finding]:
     ]
     if idle:
         sentence = f"No file matches {either(f'`{pattern}`' for pattern in idle)}."
-        yield Finding(file.path, file.line_with(idle[0]), Fault.BROKEN, sentence)
+        yield file.finding(file.line_with(idle[0]), Fault.BROKEN, sentence)
 
 
 def _matches_a_file(pattern: str, tree: Tree) -> bool:

@@ -1,12 +1,13 @@
 """Holds the rules of instruction files against their checkout, as it is on disk."""
 
+import re
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from curator.audit.audited_files import AuditedFile, AuditedRule
 from curator.audit.finding import Fault, Finding
-from curator.checks import authorship
+from curator.checks import authorship, git_objects
 from curator.checks.authorship import WrittenLine
 from curator.checks.claims.checker import Statement
 from curator.checks.examination import Examination
@@ -15,11 +16,10 @@ from curator.checks.wording import INLINE_CODE, Wording
 from curator.memory.concern import Concern
 
 _HISTORY_TIMEOUT_SECONDS = 30
-_MAX_LINES_OF_A_SHORT_RULE = 3
 
 
-def stale_rules(tree: WorkingTree, files: Sequence[AuditedFile]) -> tuple[list[Finding], bool]:
-    """Also returns whether the history took too long to read. Raises GitError if git fails."""
+def stale_rules(tree: WorkingTree, files: Sequence[AuditedFile]) -> tuple[list[Finding], str]:
+    """Also returns a sentence on any history that was not read. Raises GitError if git fails."""
     with ThreadPoolExecutor(max_workers=4) as executor:
         paths = [file.path for file in files]
         blames = list(executor.map(partial(authorship.written_lines, tree.root), paths))
@@ -34,7 +34,7 @@ def stale_rules(tree: WorkingTree, files: Sequence[AuditedFile]) -> tuple[list[F
             statements.append(statement)
             places[key] = file, rule
     if not statements:
-        return [], False
+        return [], ""
 
     examination = Examination(tree, statements, _HISTORY_TIMEOUT_SECONDS)
     findings = []
@@ -45,21 +45,28 @@ def stale_rules(tree: WorkingTree, files: Sequence[AuditedFile]) -> tuple[list[F
             is_inherited = concern.subject in rule.text and concern.subject not in rule.words
             if not (is_inherited and (file, concern.subject) in reported):
                 reported.add((file, concern.subject))
-                sentence = _with_line(concern, file, rule)
-                findings.append(
-                    file.finding(rule.lines.first, Fault.STALE, sentence, concern.subject)
-                )
-    return findings, examination.is_cut_off
+                line = _line_of(concern, file, rule)
+                findings.append(file.finding(line, Fault.STALE, concern.sentence, concern.subject))
+    return findings, _gap(tree, examination)
 
 
-def _with_line(concern: Concern, file: AuditedFile, rule: AuditedRule) -> str:
-    """In a long rule, such as a list, the sentence says which line is meant."""
-    if len(rule.lines.numbers) > _MAX_LINES_OF_A_SHORT_RULE:
-        for words in (*INLINE_CODE.findall(concern.sentence)[:1], concern.subject):
-            for number in rule.lines.numbers:
-                if words in file.lines[number - 1]:
-                    return f"Line {number}: {concern.sentence}"
-    return concern.sentence
+def _gap(tree: WorkingTree, examination: Examination) -> str:
+    if examination.is_cut_off:
+        return "Part of the history is missing or too slow to read, so older changes were missed."
+    if git_objects.is_shallow(tree.root):
+        return "This clone is shallow. With the whole history, more can be found."
+    return ""
+
+
+def _line_of(concern: Concern, file: AuditedFile, rule: AuditedRule) -> int:
+    """The line of the rule that has the subject. A drawing of folders has only a path's end."""
+    quoted = INLINE_CODE.findall(concern.sentence)[:1]
+    for words in (*quoted, concern.subject, concern.subject.rpartition("/")[2]):
+        whole_words = re.compile(rf"(?<!\w){re.escape(words)}(?!\w)")
+        for number in rule.lines.numbers:
+            if whole_words.search(file.lines[number - 1]):
+                return number
+    return rule.lines.first
 
 
 def _commit_that_wrote(rule: AuditedRule, written: Sequence[WrittenLine]) -> str | None:

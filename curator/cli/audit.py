@@ -3,7 +3,8 @@
 import os
 import shlex
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 
@@ -35,30 +36,48 @@ def audit_files(paths: tuple[Path, ...], as_json: bool) -> None:
     if as_json:
         terminal.show_json([_as_json(finding) for finding in report.findings])
     else:
-        _show_findings(report)
         _show_loads(report)
+        _show_findings(report)
     for gap in report.gaps:
         terminal.say(gap)
     terminal.say(_summary(report))
-    if report.findings and not as_json:
+    if (report.files or report.findings) and not as_json:
         terminal.say(_next_steps(report))
     sys.exit(1 if report.findings else 0)
 
 
 def _as_json(finding: Finding) -> dict[str, object]:
+    where = "" if finding.line == finding.rule_line else f"Line {finding.line}: "
     return {
         "file": _name(finding.file),
-        "line": finding.line,
+        "line": finding.rule_line,
         "cause": finding.cause,
-        "sentence": finding.sentence,
+        "sentence": where + finding.sentence,
     }
 
 
 def _show_findings(report: Report) -> None:
-    for file, findings in groupby(report.findings, key=lambda finding: finding.file):
-        for finding in findings:
-            terminal.show(f"{_name(file)}:{finding.line}: {finding.cause}: {finding.sentence}")
+    """What is wrong in several places is said once, at the first."""
+    alike = defaultdict(list)
+    for finding in report.findings:
+        alike[finding.cause, finding.sentence].append(finding)
+    for _, of_one_file in groupby(alike.values(), key=lambda findings: findings[0].file):
+        for first, *others in of_one_file:
+            terminal.show(f"{_place(first)}: {first.cause}: {first.sentence}")
+            if others:
+                terminal.show(f"  Also at {', '.join(_places(others))}")
         terminal.show("")
+
+
+def _place(finding: Finding) -> str:
+    return f"{_name(finding.file)}:{finding.line}"
+
+
+def _places(findings: list[Finding]) -> Iterator[str]:
+    """Each file is named once, before its first line."""
+    for _, (first, *others) in groupby(findings, key=lambda finding: finding.file):
+        yield _place(first)
+        yield from (str(finding.line) for finding in others)
 
 
 def _show_loads(report: Report) -> None:
@@ -66,9 +85,11 @@ def _show_loads(report: Report) -> None:
         return
     for root, loads in report.loads.items():
         terminal.show(f"What each agent loads in {abbreviate(root)}:")
-        width = max(len(load.agent.title) for load in loads)
+        agents = defaultdict(list)
         for load in loads:
-            terminal.show(f"  {load.agent.title:<{width}}  {_describe(load)}")
+            agents[_describe(load)].append(load.agent.title)
+        for description, titles in agents.items():
+            terminal.show(f"  {', '.join(titles)}: {description}")
         terminal.show("")
 
 
@@ -97,6 +118,8 @@ def _summary(report: Report) -> str:
 
 
 def _next_steps(report: Report) -> str:
+    if not report.findings:
+        return "To review these rules in the pane: memcurator import && memcurator"
     files = dict.fromkeys(_name(finding.file) for finding in report.findings)
     arguments = f" {shlex.join(files)}" if len(files) <= _MAX_FILES_NAMED else ""
     return (

@@ -1,3 +1,5 @@
+import base64
+import hashlib
 import json
 
 import pytest
@@ -104,7 +106,48 @@ def test_a_copy_of_a_file_is_one_finding_and_a_long_rule_names_the_line(work, au
         {"CLAUDE.md": f"@more.md\n\n{rules}{steps}", "more.md": rules, "Makefile": "all:\n"}
     )
     assert audit() == ["CLAUDE.md:11 stale", "more.md:1 repeated"]
-    assert "Line 14: Makefile has no target `none`." in run("audit", code=1).stdout
+    assert "CLAUDE.md:14: stale: Makefile has no target `none`." in run("audit", code=1).stdout
+    assert "Line 14: Makefile has no target `none`." in run("audit", "--json", code=1).stdout
+
+
+def test_what_is_wrong_in_several_places_is_printed_once(work, audit, run):
+    rules = "- Build with `make none`.\n- Before a release, `make none` must pass.\n"
+    work.commit({"AGENTS.md": rules, "web/AGENTS.md": rules, "Makefile": "all:\n"})
+    assert len(audit()) == 4
+    assert run("audit", code=1).stdout.endswith(
+        "AGENTS.md:1: stale: Makefile has no target `none`.\n"
+        "  Also at AGENTS.md:2, web/AGENTS.md:1, 2\n\n"
+    )
+
+
+def test_a_repeat_is_reported_in_the_file_that_no_agent_needs_it_from(work, audit):
+    rule = "- Keep every commit small.\n"
+    work.commit({"AGENTS.md": rule, ".github/copilot-instructions.md": rule})
+    assert audit() == [".github/copilot-instructions.md:1 repeated"]
+
+
+def test_a_key_that_a_sentence_only_refers_to_is_not_called_a_secret(work, audit):
+    key = base64.b64encode(hashlib.sha256(b"updates").digest()).decode()
+    rules = (
+        f"- Signing key: use the file in `KEY_FILE`, which is the older `{key}` key.\n"
+        f"- The deploy token is `{key}`.\n"
+    )
+    work.commit({"AGENTS.md": rules})
+    assert audit() == ["AGENTS.md:2 secret"]
+
+
+def test_a_partial_clone_is_checked_as_far_as_it_goes(work, run, tmp_path, monkeypatch):
+    rules = "- Rates are in `src/rates.py`.\n- Always build with vite.\n"
+    manifest = '{"version": "%d", "dependencies": {"vite": "6"}}'
+    work.commit({"AGENTS.md": rules, "src/rates.py": "x = 1\n", "package.json": manifest % 1})
+    work.commit({"src/rates.py": None, "src/other.py": "y = 2\n", "package.json": manifest % 2})
+    work.git("config", "uploadpack.allowFilter", "true")
+    work.git("clone", "--filter=blob:none", work.root.as_uri(), str(tmp_path / "partial"))
+    monkeypatch.chdir(tmp_path / "partial")
+    result = run("audit", code=1)
+    assert "AGENTS.md:1: stale: src/rates.py was" in result.stdout
+    assert "Part of the history is missing" in result.stderr
+    assert "1 stale" in result.stderr
 
 
 def test_changes_count_before_they_are_committed(work, run):
