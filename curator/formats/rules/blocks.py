@@ -20,6 +20,7 @@ _CODE_OR_COMMENT = re.compile(rf"{CODE_SPAN.pattern}|<!--.*?(?:-->|\Z)", re.DOTA
 _BOLD_LINE = re.compile(
     r"[^\w\s*>|#+`-]{0,3} ?(\*\*|__)[^*\n]{1,100}\1(?: ?[(（][^\n]{1,80}[)）])?[:：]?"
 )
+_LABEL_OF_A_FIELD = re.compile(r"\*\*([^*\n]{1,40}?)(?:[:：]\*\*|\*\*[:：]) *\S")
 _SHORT_LINE_WITH_COLON = re.compile(r"[^\s*>|#+-][^\n]{0,80}[:：]")
 _TAG_LINE = re.compile(r"</?[A-Za-z][\w-]*(?: [^<>]*)?>")
 _TAG_WITH_MEANING = re.compile(
@@ -145,6 +146,12 @@ def without_marker(item: str) -> str:
     """A list item's text without its bullet or number, and the indent that goes with that."""
     first, _, rest = LIST_MARKER.sub("", item, count=1).partition("\n")
     return f"{first}\n{textwrap.dedent(rest)}".strip()
+
+
+def label_of(text: str) -> str:
+    """The name of a field such as `**Status**: planned`. Empty for any other text."""
+    field = _LABEL_OF_A_FIELD.match(text)
+    return field[1] if field else ""
 
 
 def is_label(text: str) -> bool:

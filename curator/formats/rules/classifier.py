@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from curator.formats.rules import cues, grammar
+from curator.formats.rules.blocks import LIST_MARKER, label_of
 from curator.formats.rules.rule import Rule
 from curator.memory import kinds
 from curator.memory.model import MAX_MEMORY_BYTES, Kind
@@ -25,9 +26,12 @@ _ORDER_AS_HEADING = re.compile(
     r"(?i)[\W\d]*(?:use|keep|prefer|prevent|minimi[sz]e|ensure|follow|write|make|treat|think)"
     r" (?!cases?\b|and\b|targets?\b|commands?\b|operations?\b)\w.*"
 )
+_ONLY_COMMANDS = re.compile(r"(?s)```(?:bash|sh|shell|console|zsh)\n.*```")
+_CHECKS_TO_MAKE = re.compile(r"(?i)\W*before [^\n]*:\W*\n")
 _NAME_AND_VALUE = re.compile(r"[^:\n]+:\W*`[^`\n]+`")
 _MAX_PHRASE_CHARACTERS = 160
 _MIN_ORDERS_IN_A_LIST = 2
+_MIN_SHARE_OF_ORDERS_IN_A_LIST = 1 / 2
 _MIN_SHARE_OF_ORDERS = 1 / 3
 """A long description with one order somewhere in it is still a description."""
 
@@ -38,7 +42,8 @@ def kinds_of(rules: Sequence[Rule]) -> list[Kind]:
     for _, grouped in groupby(rules, key=lambda rule: (rule.heading_lines, rule.lead_lines)):
         neighbours = list(grouped)
         orders = sum(grammar.gives_orders(rule.words) for rule in neighbours)
-        is_list_of_orders = orders >= _MIN_ORDERS_IN_A_LIST and orders > len(neighbours) / 2
+        is_mainly_orders = orders >= _MIN_ORDERS_IN_A_LIST and orders > len(neighbours) / 2
+        is_list_of_orders = is_mainly_orders and not _stands_among_features(neighbours[0])
         for rule in neighbours:
             kind = kind_of(rule)
             is_order = is_list_of_orders and kind is Kind.FACT and _is_a_phrase(rule.words)
@@ -59,7 +64,9 @@ def kind_of(rule: Rule) -> Kind:
         return Kind.REFERENCE
     if _SHOWS_A_COMMAND.match(rule.words) and not grammar.obliges(rule.words):
         return Kind.FACT
-    if grammar.opens_with_no(rule.words) or _is_mainly_orders(sentences):
+    if grammar.opens_with_no(rule.words) or _CHECKS_TO_MAKE.match(rule.words):
+        return Kind.DIRECTIVE
+    if _is_mainly_orders(rule, sentences):
         return Kind.DIRECTIVE
     if _stands_among_rules(rule):
         return Kind.DIRECTIVE
@@ -96,9 +103,25 @@ def _is_procedure(rule: Rule) -> bool:
     return 2 * len(steps) > len(items)
 
 
-def _is_mainly_orders(sentences: list[str]) -> bool:
+def _is_mainly_orders(rule: Rule, sentences: list[str]) -> bool:
     orders = [grammar.is_order(sentence) for sentence in sentences]
-    return any(orders) and (orders[0] or sum(orders) >= _MIN_SHARE_OF_ORDERS * len(orders))
+    share = _MIN_SHARE_OF_ORDERS
+    # Among features or in a list of parts, "Export to PDF" only looks like an order.
+    if not grammar.obliges(rule.words):
+        if _stands_among_features(rule):
+            return False
+        if LIST_MARKER.match(rule.words):
+            share = _MIN_SHARE_OF_ORDERS_IN_A_LIST
+    return any(orders) and (orders[0] or sum(orders) >= share * len(orders))
+
+
+def _stands_among_features(rule: Rule) -> bool:
+    return any(map(cues.names_features, (*rule.headings[-1:], rule.lead)))
+
+
+def _is_titled_as_a_description(rule: Rule) -> bool:
+    titles = (*rule.headings[-1:], label_of(rule.words))
+    return any(map(cues.names_a_description, titles)) and not cues.names_rules(rule.lead)
 
 
 def _stands_among_rules(rule: Rule) -> bool:
@@ -107,6 +130,8 @@ def _stands_among_rules(rule: Rule) -> bool:
         return True
     if grammar.gives_orders(rule.lead) and not grammar.has_a_name(rule.words):
         return True
+    if _is_titled_as_a_description(rule) or _ONLY_COMMANDS.fullmatch(rule.words):
+        return False
     if any(map(cues.names_rules, (*rule.headings[-1:], rule.lead))):
         return not _NAMES_A_FILE_OR_COMMAND.match(rule.words)
     # A general heading further up, such as "Guidelines", has descriptions below it too.

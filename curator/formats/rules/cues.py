@@ -6,7 +6,7 @@ Each function is one cue, with examples in `tests/formats/rules/test_cues.py`.
 import re
 
 from curator.formats.rules.blocks import CODE_SPAN
-from curator.formats.rules.grammar import ends_with_colon, ends_with_full_stop, sentences
+from curator.formats.rules.grammar import ends_with_colon, ends_with_full_stop, lacks_a_subject, sentences
 
 _PROHIBITION = re.compile(
     r"(?i)\b(?:never|don['’]?ts?|do not|must not|mustn['’]t|should not|shouldn['’]t|may not"
@@ -22,9 +22,17 @@ _NAMES_RULES = re.compile(
     r"(?i)\b(?:rules?|conventions?|guidelines?|guardrails|directives|definition of done|mandates"
     r"|invariants|standards|style|polic(?:y|ies)|principles?"
     r"|practices|constraints|preferences|etiquette|discipline|non-negotiables?|boundaries|checklist"
-    r"|naming|always|must|reglas|regras|règles|regeln|правила)\b"
+    r"|naming|always|must|mandatory|reglas|regras|règles|regeln|правила)\b"
     r"|^\W*(?:do|critical|important)(?: reminders)?\W*$"
     r"|规范|规则|约定|原则|准则|ルール|規約|규칙|컨벤션|원칙"
+)
+_NAMES_A_DESCRIPTION = re.compile(
+    r"(?i)\b(?:overview|architecture|structure|stack|status|endpoints"
+    r"|purpose|description|framework|location|version)\W*$"
+)
+_NAMES_FEATURES = re.compile(
+    r"(?i)[\W\d]*(?:(?:key|core|main|current|planned|future) )?"
+    r"(?:features|capabilities|enhancements|roadmap|what it does)(?: \(.*\))?\W*"
 )
 _NAMES_STEPS = re.compile(
     r"(?i)\b(?:steps?|workflow|process|procedure|how to|in (?:this )?order|getting started|set-?up"
@@ -57,8 +65,10 @@ _POINTS_BACK = re.compile(
     r"|(?:it|its|they|both|otherwise|then|instead|however|therefore|but|so|or|also|if so|if not"
     r"|if it|in that"
     r" case|for example|in other words|e\.g|that way|the (?:former|latter)|exceptions?)\b(?!-)"
-    r"|(?:why|reason|rationale|how to apply|examples?|good|bad|correct|incorrect|wrong|right|fix"
-    r"|solution|cause|result|output|usage|before|after)(?: \w+)?(?: \(.*\))?[*_]*(?:[:：]|$))"
+    r"|see\b(?!.* for )"
+    r"|(?:why(?: \w+){0,2}|reason|rationale|benefits|how to apply|examples?|good|bad|correct"
+    r"|incorrect|wrong|right|(?:anti-?)?pattern|fix|solution|workaround|fallback|cause|result"
+    r"|output|usage|before|after)(?: \w+)?(?: \(.*\))?[*_]*(?:[:：]|$))"
 )
 _MENTIONS_WHAT_WENT_BEFORE = re.compile(
     r"(?i)[^.\n]{0,60}\b(?:(?:this|these|that|those) (?:pattern|approach|case|problem|issue|bug"
@@ -67,6 +77,7 @@ _MENTIONS_WHAT_WENT_BEFORE = re.compile(
     r"|that same)\b"
     r"|\W*(?:\w+ (?:those|them|this (?:for|when|if))|step \d+ (?:is|can|may|must))\b"
 )
+_GIVES_REASONS = re.compile(r"(?i)\W*(?:why|reasons?|rationale|benefits)\b")
 _POINTS_AT_A_LIST = re.compile(
     r"(?i)\W*(?:these|those|they|both|(?:all|each|none) of)\b|.*\bthe above\b"
 )
@@ -81,6 +92,16 @@ def forbids(text: str) -> bool:
 def names_rules(title: str) -> bool:
     """Whether a heading or a lead says that what follows is to be obeyed."""
     return bool(_NAMES_RULES.search(CODE_SPAN.sub("", title))) or forbids(title)
+
+
+def names_a_description(title: str) -> bool:
+    """Whether a heading or a label says that what follows tells how things are."""
+    return bool(_NAMES_A_DESCRIPTION.search(title)) and not names_rules(title)
+
+
+def names_features(title: str) -> bool:
+    """Whether what follows is what the product does, or is going to do."""
+    return bool(_NAMES_FEATURES.fullmatch(title))
 
 
 def names_steps(title: str) -> bool:
@@ -141,9 +162,13 @@ def points_back(text: str) -> bool:
     first_line, _, _ = text.partition("\n")
     if first_line.startswith("`"):
         return False
-    return bool(
+    return lacks_a_subject(first_line) or bool(
         _POINTS_BACK.match(first_line[:200]) or _MENTIONS_WHAT_WENT_BEFORE.match(first_line)
     )
+
+
+def gives_reasons(label: str) -> bool:
+    return bool(_GIVES_REASONS.match(label))
 
 
 def points_at_a_list(paragraph: str) -> bool:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from curator.formats import front_matter, managed_block
 from curator.formats.rules import cues, grammar, section_rules
 from curator.formats.rules.blocks import LIST_MARKER, Block, Markdown, Shape, without_comments
+from curator.formats.rules.forms import Forms
 from curator.formats.rules.rule import Rule
 from curator.memory.model import Lines
 from curator.memory.text import blank_out, normalise_lines
@@ -25,7 +26,11 @@ _SENTENCE_ABOUT_THE_FILE = re.compile(
     r"(?:guidance|guidelines|instructions|context)\b|[^\n.]{0,40}claude\.ai/code)"
     r".*?(?:\.\s+|。|\.?\Z)"
 )
-_OPENS_WITH_THE_FILE = re.compile(r"This (?:file|document|guide) [^\n]{0,200}(?:\n[^\n]{0,120})?\Z")
+_OPENS_WITH_THE_FILE = re.compile(
+    r"(?:This (?:file|document|guide)"
+    r"|(?:Rules|Guidelines|Guidance|Instructions|Conventions)(?: and [a-z ]{1,20})? for)"
+    r" [^\n]{0,200}(?:\n[^\n]{0,120})?\Z"
+)
 _TABLE_OF_CONTENTS = re.compile(r"(?:[\s\d.*+-]*+\[[^\]\n]+\]\(#[^)\n]*\))++")
 _DATE_STAMP = re.compile(r"(?i)\W*last (?:updated|modified|reviewed)\b[^\n]{0,40}")
 _UNFILLED_TEMPLATE = re.compile(r"(?im)[_*\[(]+(?:add|describe|insert|list) [^\n]* here\W*_*$")
@@ -112,7 +117,9 @@ class Document:
 
     def _rules_by_section(self) -> Iterator[list[Rule]]:
         parents: list[_Parent] = []
-        for heading, blocks, has_subsections in _sections(self.blocks):
+        sections = list(_sections(self.blocks))
+        forms = Forms(section.blocks for section in sections)
+        for heading, blocks, has_subsections in sections:
             if heading:
                 parents = [each for each in parents if each.heading.level < heading.level]
             if heading and not blocks and not has_subsections:
@@ -123,7 +130,10 @@ class Document:
             above = [*parents, _Parent(heading, [])] if heading else parents
             title = heading.text if heading else ""
             is_notebook = self._is_notebook or bool(_TITLE_OF_NOTES.fullmatch(title))
-            rules = section_rules.split(blocks, title, is_notebook)
+            if forms.include(blocks):
+                rules = [section_rules.whole(blocks)]
+            else:
+                rules = list(section_rules.split(blocks, title, is_notebook))
             yield [self._placed(rule, above) for rule in rules if not _is_empty(rule)]
             # Text above the first heading is the parent of every section.
             parents.append(_Parent(heading or Block(Shape.HEADING, Lines(0, 0), ""), leads))

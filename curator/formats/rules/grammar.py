@@ -9,43 +9,46 @@ from curator.formats.rules.blocks import CODE_SPAN, LIST_MARKER
 
 _VERBS = frozenset(
     """
-    abort accept access acknowledge act add address adhere adjust adopt aim align allow analyse
-    analyze annotate announce answer append apply archive ask assert assess assign assume attach
-    audit authenticate automate await batch be begin benchmark bind branch break bring build bump
-    cache calculate call cancel capture cast catch centralize chain challenge change check
-    cherry-pick choose cite clarify classify clean clear clone close co-locate collect colocate
-    combine comment commit communicate compare compile complete compose compress compute configure
-    confirm connect consider consolidate construct consult continue convert coordinate copy cover
-    create debug decide declare decouple deduplicate default defer define delegate delete
-    demonstrate deploy deprecate derive describe design detect determine develop disable discard
-    discuss dispose distinguish document double-check download drop edit eliminate embrace emit
-    enable encapsulate encode encourage encrypt end enforce ensure enter escalate escape establish
-    estimate evaluate examine exclude execute exit expect explain explore export expose express
-    extend externalize extract fail fall favor favour fetch fill filter find finish fix flag flatten
-    focus follow force format freeze gate gather generate get give go grant grep group guard handle
+    abort accept acknowledge act add address adhere adjust adopt aim align allow analyse analyze
+    annotate announce answer append apply archive ask assert assess assign assume attach
+    authenticate author automate await batch be begin benchmark bind break bring build bump cache
+    calculate call cancel capture cast catch centralize chain challenge change check cherry-pick
+    choose cite clarify classify clean clear clone close co-locate collect colocate combine comment
+    commit communicate compare compile complete compose compress compute configure confirm connect
+    consider consolidate construct consult continue convert coordinate copy cover create debug
+    decide declare decouple deduplicate default defer define delegate delete demonstrate deny deploy
+    deprecate derive describe design detect determine develop diagnose disable discard discuss
+    dispose distinguish document double-check download drop edit eliminate embrace emit enable
+    encapsulate encode encourage encrypt end enforce ensure enter escalate escape establish estimate
+    evaluate examine exclude execute exit expand expect explain explore export expose express extend
+    externalize extract fail fall favor favour fetch fill filter find finish fix flag flatten focus
+    follow force format freeze gate gather generate get give go grant grep group guard handle
     hard-code hardcode hide highlight hoist hold honor honour identify ignore implement import
     improve include increase increment indent indicate inform inherit initialize inject inline
     insert inspect install instruct integrate interact introduce investigate invoke isolate iterate
     join justify keep kill label launch lead leave let leverage limit link lint list load locate
     lock log look maintain make manage map mark mask match maximize measure memoize mention merge
     migrate mind minimise minimize mirror mock modify modularize monitor move name navigate nest
-    normalize note notify obtain offer offload omit open optimize organise organize outline override
-    paginate parallelize parameterize parse pass pause perform persist pick pin place plan point
-    prefix preload prepare present preserve prevent print prioritise prioritize proceed profile
-    propagate propose protect prove provide prune publish pull push put qualify quote raise re-read
-    re-run reach read rebase rebuild recommend recompute record recover redact reduce refactor refer
-    reference reformat refresh regenerate register reject relate reload rely remember remind remove
-    rename render reorder repair repeat replace reply report reproduce request require rerun reserve
-    reset resolve respect respond restart restore restrict restructure resume retain retry return
-    reuse revert review rewrite rotate route run sanitize save say scaffold scan schedule scope
-    search secure seek select send separate serialize serve set settle share ship show sign simplify
-    simulate skip sort speak specify split squash stage standardize start state stay stick stop
-    store strengthen strip strive structure stub submit suggest summarise summarize supply surface
-    switch sync synchronize tag tailor take target tell terminate test think throttle throw touch
-    trace track transform translate treat trigger trim trust try tune turn type understand uninstall
-    unset unwrap update upgrade upload use utilize validate verify visit wait warn watch weigh wire
-    work wrap write
+    normalize note notify observe obtain offer offload omit open opt optimize organise organize
+    outline override paginate parallelize parameterize parse pass pause perform persist pick pin
+    place plan point prefix preload prepare present preserve prevent print prioritise prioritize
+    proceed propagate propose protect prove provide prune publish pull push put qualify quote raise
+    re-read re-run reach read rebase rebuild recommend recompute record recover redact reduce
+    refactor refer reformat refresh refuse regenerate register reject relate reload rely remember
+    remind remove rename render reorder reorganize repair repeat replace reply report reproduce
+    require rerun reserve reset resolve respect respond restart restate restore restrict restructure
+    resume retain retrieve retry return reuse revert review rewrite rotate run sanitize save say
+    scaffold scan schedule scope secure seek select send separate serialize serve set settle share
+    ship shorten show sign simplify simulate skip sort spawn speak specify split squash stage
+    standardize start stay stick stop store strengthen strip strive stub submit subscribe suggest
+    summarise summarize supply suppress surface swap switch sync synchronize tag tailor take target
+    tell terminate test think throttle throw tidy touch trace track transform translate treat
+    trigger trim trust try tune turn understand unify uninstall unset unwrap update upgrade upload
+    use utilize validate verify visit wait warn watch weigh wire work wrap write
     """.split()
+)
+_MOSTLY_A_NOUN = re.compile(
+    r"access|audit|branch|profile|reference|request|route|search|state|structure|type"
 )
 _ADVERB = re.compile(r"(?:please|only|also|just|first|then|now|and|but|so|\w{4,}ly)")
 _STATING_VERB = re.compile(
@@ -69,7 +72,7 @@ _OBLIGATION = re.compile(
     r"(?i)(?<!\bthat )(?<!\bwhich )(?<!\bno )(?<!\bif you )(?<!\bwhen you )"
     r"\b(?:must(?:n['’]t)?|should(?:n['’]t)?|shall|ha(?:ve|s) to|needs? to|mandatory|forbidden"
     r"|prohibited|banned|not (?:allowed|permitted)|(?:is|are) (?:required|preferred)|make sure"
-    r"|belongs? in)\b"
+    r"|belongs? in|(?:is|are|strongly|highly) recommended|may (?:only|be [^.]{1,80} only))\b"
     r"|\b(?:siempre|nunca|debes?|deben|evita|sempre|devem?|toujours|jamais|doit|doivent|immer"
     r"|niemals|muss|müssen|всегда|никогда|нельзя|долж\w+|обязательно|запрещ\w+|используй\w*)\b"
     r"|必须|必須|不要|不得|不能|不允许|禁止|严禁|总是|始终|务必|请|避免|应该|需(?!求)|应当|优先"
@@ -84,6 +87,10 @@ _OPENS_AN_ORDER = re.compile(
 )
 _OPENS_WITH_NO = re.compile(
     r"(?i)\W*no (?!longer|one|[^.\n]*\b(?:currently|yet|exists?|configured)\b)"
+)
+_OPENS_WITHOUT_A_SUBJECT = re.compile(
+    r"(?:Allows|Contains|Creates|Defines|Enables|Ensures|Generates|Handles|Implements|Includes"
+    r"|Manages|Prevents|Provides|Requires|Respects|Returns|Runs|Shows|Supports|Uses|Validates) "
 )
 _ENDS_WITH_COLON = re.compile(r"[:：][*_]*$")
 _ENDS_WITH_FULL_STOP = re.compile(r"[.!?。！？][*_`\"”)]*$")
@@ -159,6 +166,8 @@ def starts_with_verb(text: str) -> bool:
     if len(words) < 2 or words[1] == "of":
         return False
     first = words[0].lower()
+    if _MOSTLY_A_NOUN.fullmatch(first):  # "Type every argument", but "Type definitions".
+        return words[1] in ("CODE", "from") or bool(_STARTS_A_CLAUSE.fullmatch(words[1].lower()))
     if first not in _VERBS:  # No list has every verb, but an article after one gives it away.
         could_be_verb = words[0].istitle() and first.isascii() and not _NO_VERB.fullmatch(first)
         return could_be_verb and bool(_ARTICLE.fullmatch(words[1]))
@@ -198,6 +207,11 @@ def states(text: str) -> bool:
     """Whether its first sentence has a verb such as "is" or "contains"."""
     words = [word for sentence in sentences(text)[:1] for word in _WORD.findall(sentence)]
     return any(map(_STATING_VERB.fullmatch, words[1:]))
+
+
+def lacks_a_subject(item: str) -> bool:
+    """Whether it opens like "Returns the total", which leaves unsaid what does that."""
+    return bool(_OPENS_WITHOUT_A_SUBJECT.match(item))
 
 
 def has_a_name(item: str) -> bool:

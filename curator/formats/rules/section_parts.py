@@ -43,9 +43,9 @@ def parts(blocks: Sequence[Block]) -> Iterator[Part]:
 
 def _continues_a_rule(label: Block, following: Block | None, part: Part) -> bool:
     """Whether a label belongs to the rule above it, as `**Example:**` does before some code."""
-    if following is None or following.is_list or not part.blocks:
+    if following is None or not part.blocks:
         return False
-    return cues.points_back(label.text)
+    return cues.gives_reasons(label.text) if following.is_list else cues.points_back(label.text)
 
 
 def _ends_with_an_introduction(part: Part) -> bool:

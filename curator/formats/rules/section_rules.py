@@ -34,6 +34,12 @@ def split(blocks: Sequence[Block], title: str, is_notebook: bool) -> Iterator[Ru
         yield from _PartSplitter(part, title, is_notebook).rules()
 
 
+def whole(blocks: Sequence[Block]) -> Rule:
+    """One rule of all these blocks."""
+    first, *others = (block for block in blocks if block.shape is not Shape.DIVIDER)
+    return reduce(joined, others, _rule(first))
+
+
 def joined(rule: Rule, block: Block) -> Rule:
     """The rule, continued by a block."""
     is_new_paragraph = block.shape is Shape.PARAGRAPH and block.lines.first > rule.lines.last + 1

@@ -16,6 +16,9 @@ EXAMPLES = {
             "Use early returns",
             "No default exports",
             "Tests must pass.",
+            "Type every argument",
+            "A staging run is strongly recommended.",
+            "Jobs may only read the ledger.",
             "Helpers belong in `lib/`.",
             "커밋 전에 반드시 테스트한다.",
             "不要直接修改生成的文件",
@@ -27,6 +30,8 @@ EXAMPLES = {
             "Run one test: `make test ONLY=cart`",
             "**Test suite**: `tests/`",
             "The worker never logs addresses.",
+            "Type definitions in `types.ts`",
+            "Reference implementation of the protocol",
             "There is no need to restart it.",
             "No linter is configured yet",
             "| Start the server | `make up` |",
@@ -49,6 +54,15 @@ EXAMPLES = {
         ["Coding conventions", "Do", "IMPORTANT", "Prohibited"],
         ["Important files", "What we do here", "`rules/`"],
     ),
+    cues.names_a_description: (
+        ["Tech Stack", "Folder structure:", "Framework"],
+        ["Architecture rules", "Rules for the folder structure", "Testing"],
+    ),
+    cues.names_features: (
+        ["Features", "**Key capabilities:**", "Future Enhancements (after 2.0)"],
+        ["Adding new features", "Feature flags"],
+    ),
+    cues.gives_reasons: (["**Why this matters:**", "Benefits:"], ["**Examples:**", "Never:"]),
     cues.introduces: (
         [
             "Before a release:",
@@ -69,8 +83,23 @@ EXAMPLES = {
         ["When you touch billing:", "Never:"],
     ),
     cues.points_back: (
-        ["It is slow.", "Otherwise ask.", "**Why:** it broke twice.", "Use this pattern for jobs."],
-        ["This project uses Go.", "Items are sorted.", "Good names matter.", "`it` is a test."],
+        [
+            "It is slow.",
+            "Otherwise ask.",
+            "**Why:** it broke twice.",
+            "Use this pattern for jobs.",
+            "**Anti-pattern:** a query in a loop",
+            "Returns the total in cents",
+            "See the ticket.",
+        ],
+        [
+            "This project uses Go.",
+            "Items are sorted.",
+            "Good names matter.",
+            "`it` is a test.",
+            "Tests run in CI.",
+            "See docs/deploy.md for releases.",
+        ],
     ),
     grammar.is_entry: (
         ["`api/`: the server", "**Redis** — queues", "Offline mode"],

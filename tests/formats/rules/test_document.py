@@ -73,6 +73,8 @@ def test_items_keep_their_bold_line():
         "Do not change prices without:\n- Running the backtest again\n- Telling the finance team",
         "- `api/`: the server\n- `web/`: the shop\n- `db/`: migrations",
         "Retry once.\n\n**Why:** the gateway charges for each call.",
+        "Build first.\n\n**Why this matters:**\n- Broken types show early\n- Deploys rarely fail",
+        "- Call `next_job` to get some work.\n- Respects the order of the queue",
         "- Use the cache if it is warm.\n- Otherwise ask the database.",
         "Wrap errors.\n\n**Example:**\n```go\nreturn wrap(err)\n```",
         "Index the users:\n```\nby_id = index(users)\n```\n\nThe lookup is then constant.",
@@ -101,6 +103,7 @@ def test_rules_that_stand_alone_stay_apart(markdown, rules):
     "markdown",
     [
         "- [Setup](#setup)\n- [Tests](#tests)",
+        "# Shop\nRules and best practices for the shop's backend.",
         "*Last updated: 2025-03-01*",
         "[![CI](ci.svg)](https://example.org)",
         "_Add your build commands here_\n```\n# make\n```",
@@ -127,11 +130,33 @@ def test_what_says_nothing_gives_no_rule(markdown):
         ("## Use cases\nShops sell things.", "fact"),
         ("Before committing, ensure:\n1. Code is formatted\n2. Tests are green", "directive"),
         ("For deploys, see docs/deploy.md.", "reference"),
+        ("## Rules\n### Folder structure\n```\napi/\nweb/\n```", "fact"),
+        ("## Conventions\n**Framework**: pytest", "fact"),
+        ("## Code style\n```bash\nmake lint\n```", "fact"),
+        ("## Features\n- Export any invoice to PDF", "fact"),
+        ("## Features\n- Never remove an export format", "directive"),
+        ("- **Main**: windows\n- **Bridge**: secure channel\n- **View**: the canvas", "fact"),
+        ("Before committing:\n- `make lint`\n- `make test`", "directive"),
         ("Goal: a shop.\nNext: payments.", "fact"),
     ],
 )
 def test_kinds(markdown, kind):
     assert [kind_of(rule) for rule in rules_in(markdown)] == [kind]
+
+
+def form(name):
+    return f"## {name}\n- **Tool:** `{name}`\n- **Advice:** Run it after you have made a backup.\n"
+
+
+def test_sections_that_fill_in_the_same_form_are_one_rule_each():
+    names = ["load", "dump", "wipe"]
+    rules = rules_in("".join(map(form, names)))
+    assert [f"## {rule.headings[0]}\n{rule.words}\n" for rule in rules] == list(map(form, names))
+
+
+def test_rules_that_only_share_a_label_or_two_stay_apart():
+    others = "- Use tabs here.\n- Ask first here.\n- Keep it short here.\n"
+    assert len(rules_in("".join(form(name) + others for name in ("load", "dump", "wipe")))) == 15
 
 
 def test_a_phrase_in_a_list_of_orders_is_an_order():
