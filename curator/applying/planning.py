@@ -20,6 +20,7 @@ from curator.formats import rule_folders
 from curator.formats.instruction_lines import comparable
 from curator.formats.rule_folders import Patterns, RuleFormat
 from curator.formats.rules.rule import Rule
+from curator.instructions import locations
 from curator.memory.model import Memory, Original
 from curator.memory.traversal import all_text
 
@@ -108,8 +109,8 @@ class _FilePlanner:
             except RefusedError as error:
                 self._warn(rule, f"{memory.id} is left as it was, as {error}.")
         self._plan_rule_files()
-        if self._is_topic and self._source.finder.rules and not self._source.has_rules_left():
-            self._delete_topic()
+        if self._source.finder.rules and not self._source.has_rules_left():
+            self._delete_if_spare()
 
     def _without_overlaps(self, standings: Sequence[Standing]) -> Iterator[Standing]:
         """Where memories share lines, one that stays wins over one that leaves, then the newest."""
@@ -226,10 +227,15 @@ class _FilePlanner:
                 topics.relist(index, self._source.path, memory.title)
             self._draft.effects[memory.id] = Effect.REWORDED
 
-    def _delete_topic(self) -> None:
-        for index in self._indexes():
-            topics.unlist(index, self._source.path)
-        self._source.is_deleted = not self._source.path.is_symlink()
+    def _delete_if_spare(self) -> None:
+        """A topic or a rule file goes with its last rule. A file such as `CLAUDE.md` stays."""
+        path = self._source.path
+        if self._is_topic:
+            for index in self._indexes():
+                topics.unlist(index, path)
+        elif not locations.agent_by_rules_folder(path) or self._source.brings_in_more():
+            return
+        self._source.is_deleted = not path.is_symlink()
 
     def _indexes(self) -> list[SourceFile]:
         path = topics.index_of(self._source.path)

@@ -12,6 +12,7 @@ from curator.base.decoding import exact_encoding
 from curator.base.errors import InputError
 from curator.base.home import abbreviate
 from curator.base.user_files import UserFile
+from curator.formats import managed_block
 from curator.formats.importer import MAX_FILE_BYTES
 from curator.formats.rules import document
 from curator.formats.rules.finder import RuleFinder
@@ -98,6 +99,11 @@ class SourceFile:
     def has_rules_left(self) -> bool:
         gone = self._gone()
         return not all(self._is_gone(rule.lines.numbers, gone) for rule in self.finder.rules)
+
+    def brings_in_more(self) -> bool:
+        """Whether it has an `@import` or an export of ours, neither of which is a rule."""
+        has_export = managed_block.blanked(self.text) != self.text
+        return has_export or bool(document.Document(document.body_of(self.text)).imports())
 
     def result(self) -> list[Line]:
         gone = self._gone()

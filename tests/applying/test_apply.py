@@ -289,3 +289,25 @@ def test_rules_that_the_first_release_imported_are_found(run, shop, propose):
     run("apply", "--yes")
     expected = RULES[: RULES.index("Never do")] + RULES[RULES.index("## Releases") :]
     assert file.read_text() == expected.replace("ticket", "person")
+
+
+RULE_FILE = "---\npaths: [src/**]\n---\n# Money\n\n- Never round twice.\n"
+
+
+def test_a_rule_file_goes_with_its_last_rule(run, imported, id_of):
+    file = imported(RULE_FILE, ".claude/rules/money.md")
+    run("reject", id_of("round"))
+    run("apply", "--yes")
+    assert not file.exists()
+    run("undo")
+    assert file.read_text() == RULE_FILE
+
+
+@pytest.mark.parametrize(
+    ("name", "rest"), [("CLAUDE.md", ""), (".claude/rules/money.md", "\n@../../docs/tax.md\n")]
+)
+def test_a_main_file_or_one_that_imports_another_stays(run, imported, id_of, name, rest):
+    file = imported(RULE_FILE + rest, name)
+    run("reject", id_of("round"))
+    run("apply", "--yes")
+    assert "round" not in file.read_text()
