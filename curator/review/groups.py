@@ -11,8 +11,11 @@ from enum import Enum
 from itertools import takewhile
 from typing import NamedTuple
 
+from curator.base.home import expanded
 from curator.formats.rules.rule import rule_of
 from curator.memory.model import Memory
+
+_TITLE_OF_RETIREMENTS = "Deleted from the file"
 
 Order = tuple[float, ...]
 """Sorts groups and memories. A member's order starts with that of its group."""
@@ -107,11 +110,12 @@ class Outline:
         session_id = memory.source.session_id
         if session_id and not memory.stands_in_file:
             return _Origin(Level.SESSION, session_id)
-        if memory.original is None:
+        path = _file_of(memory)
+        if not path:
             return None
-        folder = os.path.dirname(memory.original.path)  # noqa: PTH120 (a Path takes five times as long)
+        folder = os.path.dirname(path)  # noqa: PTH120 (a Path takes five times as long)
         if folder in self._roots:
-            return _Origin(Level.FILE, memory.original.path)
+            return _Origin(Level.FILE, path)
         return _Origin(Level.FOLDER, folder)
 
     def _place(self, origin: _Origin, member_ids: Sequence[str]) -> None:
@@ -156,18 +160,25 @@ def _inputs(memory: Memory) -> object:
     return memory.original, memory.source.session_id, memory.received_at, memory.created_at
 
 
+def _file_of(memory: Memory) -> str:
+    """The file that it was imported from, or that the rule which it would retire has left."""
+    if memory.original:
+        return memory.original.path
+    origin = memory.source.origin or ""
+    return str(expanded(origin)) if memory.retires and origin.startswith(("/", "~/")) else ""
+
+
 def _place_in_file(memory: Memory) -> tuple[str, float]:
-    original = memory.original
-    if original is None:
-        return "", math.inf
-    return original.path, original.lines.first if original.lines else math.inf
+    lines = memory.original.lines if memory.original else None
+    return _file_of(memory), lines.first if lines else math.inf
 
 
 def _trail(memory: Memory) -> tuple[str, ...]:
     """A memory's file, its headings, and the sentence that introduced its list."""
     original = memory.original
     if original is None:
-        return ("",)
+        path = _file_of(memory)
+        return (path, _TITLE_OF_RETIREMENTS) if path else ("",)
     headings = original.headings
     if not headings and memory.stands_in_file:
         headings = rule_of(memory).headings  # The first release kept them only in the text.

@@ -57,3 +57,19 @@ def test_rules_that_the_first_release_imported_are_grouped_by_the_headings_in_th
     for words in ("Use tabs.", "Wrap at 80."):
         propose(f"Style: {words}", original=Original(path="/shop/CLAUDE.md", words=words))
     assert drawn(curator)[:2] == ["[/shop/CLAUDE.md]", "  [Style]"]
+
+
+def test_retirements_are_gathered_below_the_file_that_their_rules_have_left(curator, propose):
+    for text in ("Retire: A", "Retire: B"):
+        propose(text, retires=True, source=Source(origin="/shop/CLAUDE.md"))
+    propose("New", **rule(3))
+    propose("Retire: C", retires=True, source=Source(origin="tidy"))
+    outline = drawn(curator)
+    start = outline.index("[/shop/CLAUDE.md]")
+    assert outline[start + 1 : start + 5] == [
+        "  New",
+        "  [Deleted from the file]",
+        "    Retire: A",
+        "    Retire: B",
+    ]
+    assert "Retire: C" in outline
