@@ -1,8 +1,9 @@
 """Finds the memories that other tools keep, and proposes those that are new."""
 
 from collections import deque
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from curator.agents import registry
@@ -19,7 +20,7 @@ from curator.importing.matching import Reading
 from curator.instructions import locations
 from curator.instructions.importers import InstructionFiles
 from curator.instructions.progress import ProgressFile
-from curator.memory.model import MAX_MEMORIES, Memory, Place
+from curator.memory.model import MAX_MEMORIES, Memory, Place, repeat_key
 from curator.memory.proposal import Proposal
 from curator.projects.checkout import existing_folder
 from curator.projects.folders import recorded_checkouts
@@ -46,20 +47,31 @@ class Survey:
     passed_over: list[PassedOver] = field(default_factory=list)
     updates: reimport.Updates = field(default_factory=reimport.Updates)
 
-    @property
+    @cached_property
     def total(self) -> int:
-        return sum(map(len, self.new.values())) + len(self.updates.retirements)
+        """How many memories that is. A rule that several files have counts once."""
+        proposals = (proposal for each in self.new.values() for proposal in each.values())
+        return len(set(map(_identity, proposals))) + len(self.updates.retirements)
 
     def counts(self) -> list[str]:
         lines = []
         for title, proposals in self.new.items():
             files = {proposal.source.origin for proposal in proposals.values()}
-            line = f"{title}: {count(len(proposals))} in {count(len(files), 'file')}"
-            edited = sum(bool(each.replaces and each.original) for each in proposals.values())
-            lines.append(f"{line}, {edited:,} in place of an earlier wording" if edited else line)
+            different = len(set(map(_identity, proposals.values())))
+            line = f"{title}: {count(different)} in {count(len(files), 'file')}"
+            if edited := sum(bool(each.replaces and each.original) for each in proposals.values()):
+                line += f", {edited:,} in place of an earlier wording"
+            if repeats := len(proposals) - different:
+                line += f", not counting {count(repeats, 'repeat')}"
+            lines.append(line)
         if retirements := self.updates.retirements:
             lines.append(f"Deleted from their files: {count(len(retirements))} to retire")
         return lines
+
+
+def _identity(proposal: Proposal) -> Hashable:
+    """Proposals that agree in this become one memory."""
+    return proposal.place, proposal.cwd, proposal.project, repeat_key(proposal.text)
 
 
 def all_importers() -> list[Importer]:
@@ -118,6 +130,7 @@ def propose(
         )
     pairs = [pair for proposals in found.new.values() for pair in proposals.items()]
     new: list[Memory] = []
+    seen: set[Hashable] = set()
     for start in range(0, len(pairs), _BATCH_PROPOSALS):
         batch = dict(pairs[start : start + _BATCH_PROPOSALS])
         proposals = [each.replace(place=place or each.place) for each in batch.values()]
@@ -125,11 +138,13 @@ def propose(
         with curator.store.locked():
             ledger.Ledger(curator.home.imported).add(batch)
         new += (each.memory for each in admitted if not each.is_repeat)
-        advance(len(batch))
+        unseen = set(map(_identity, batch.values())) - seen
+        seen |= unseen
+        advance(len(unseen))
     sentences = [f"Imported {count(len(new))} for review."] if pairs else []
     if untrue := checking.check_proposals(curator, new):
         sentences.append(f"The repository speaks against {len(untrue):,} of them.")
-    if repeats := len(pairs) - len(new):
+    if repeats := len(seen) - len(new):
         sentences.append(f"{repeats:,} more said what you have already.")
     if retirements := found.updates.retirements:
         curator.propose(retirements)

@@ -182,13 +182,25 @@ def _id_of_original(stored: Snapshot, fresh: Memory) -> str | None:
 
 def _repeat(transaction: Transaction, known: Memory, fresh: Memory) -> Memory:
     memory = lifecycle.repeated(known, fresh)
-    if fresh.original:
+    if _is_copy_in_another_file(known, fresh):
+        # It applies wherever either file does, and a memory without files applies everywhere.
+        has_files = known.files and fresh.files
+        memory = memory.replace(files=distinct((*known.files, *fresh.files)) if has_files else ())
+    elif fresh.original:
         memory = memory.replace(original=fresh.original)
     if fresh.replaces and memory.status is Status.PENDING and not memory.replaces:
         memory = memory.replace(replaces=fresh.replaces, observed=fresh.observed)
         replacement.mark_disputed(transaction, memory)
     transaction.put(memory)
     return memory
+
+
+def _is_copy_in_another_file(known: Memory, fresh: Memory) -> bool:
+    """Whether a second file has a rule that nobody has reviewed yet."""
+    if not (known.original and fresh.original) or known.original.path == fresh.original.path:
+        return False
+    is_unreviewed = known.status is Status.PENDING and known.verdict is None
+    return is_unreviewed and known.stands_in_file and os.path.isfile(known.original.path)  # noqa: PTH113 (it never raises)
 
 
 def _place(transaction: Transaction, candidate: Candidate, project_name: str | None) -> Place:

@@ -270,3 +270,23 @@ def test_a_long_progress_file_keeps_the_present_and_its_next_step(shop, put, run
     assert ("Session 299" in note["text"], "Session 7\n" in note["text"]) == (True, False)
     run("approve", "--all")
     assert "Wire the webhook." in run("recall").stdout
+
+
+@pytest.mark.parametrize(
+    ("names", "files"),
+    [
+        (["admin/AGENTS.md", "admin/CLAUDE.md", "web/AGENTS.md"], ["admin", "web"]),
+        ([".apps/AGENTS.md", "AGENTS.md"], []),
+        (["AGENTS.md", "web/AGENTS.md"], []),
+    ],
+)
+def test_a_rule_in_several_files_applies_wherever_one_does(shop, put, imported, names, files):
+    put(dict.fromkeys(names, "Never round twice.\n"), shop)
+    assert imported(*(shop / name for name in names))["Never round twice."]["files"] == files
+
+
+def test_a_rule_in_several_files_is_counted_once(shop, put, run):
+    put(dict.fromkeys(("AGENTS.md", "CLAUDE.md"), "- Never round twice.\n- Use tabs.\n"), shop)
+    result = run("import", shop)
+    assert "2 memories in 2 files, not counting 2 repeats" in result.stdout
+    assert result.stderr.strip().endswith("Imported 2 memories for review.")

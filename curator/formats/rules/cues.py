@@ -6,7 +6,12 @@ Each function is one cue, with examples in `tests/formats/rules/test_cues.py`.
 import re
 
 from curator.formats.rules.blocks import CODE_SPAN
-from curator.formats.rules.grammar import ends_with_colon, ends_with_full_stop, lacks_a_subject, sentences
+from curator.formats.rules.grammar import (
+    ends_with_colon,
+    ends_with_full_stop,
+    lacks_a_subject,
+    sentences,
+)
 
 _PROHIBITION = re.compile(
     r"(?i)\b(?:never|don['’]?ts?|do not|must not|mustn['’]t|should not|shouldn['’]t|may not"
