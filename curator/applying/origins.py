@@ -14,7 +14,8 @@ from curator.formats.instruction_lines import comparable
 from curator.formats.rules.rule import Rule
 from curator.guard.spans import MARKER
 from curator.instructions import locations
-from curator.memory.model import Kind, Lines, Memory, Place, wording
+from curator.memory.model import Kind, Lines, Memory, Place
+from curator.memory.text import wording
 from curator.store.snapshot import Snapshot
 
 

@@ -8,7 +8,8 @@ from curator.capture.distillers import answer, pieces
 from curator.capture.distillers.distiller import Task
 from curator.checks.repository_passages import RepositoryPassage
 from curator.memory.base import Model
-from curator.memory.model import Memory, wording
+from curator.memory.model import Memory
+from curator.memory.text import wording
 from curator.transcripts.harness import DISTILLING_MARK
 
 _MIN_QUOTE_CHARACTERS = 8

@@ -134,14 +134,14 @@ class History:
         return bool(self._ancestors.get(descendant, 0) & self._bits[commit])
 
     def _read_changes(self, revisions: bytes, read_lines: bool, timeout: float) -> None:
-        git = ("-c", "core.quotePath=false", "-c", f"core.bigFileThreshold={_MAX_DIFFED_BYTES}")
+        config = ("-c", "core.quotePath=false", "-c", f"core.bigFileThreshold={_MAX_DIFFED_BYTES}")
         options = (*_DIFF_OPTIONS, *(("--patch", "--unified=0") if read_lines else ()))
         root = self._tree.root
         try:
             if self._tree.has_uncommitted_changes:
                 self.titles[UNCOMMITTED] = ""
-                self._read_log(Git(root, *git, "diff", *options, "HEAD", "--").lines(timeout))
-            log = (*git, "log", *_LOG_OPTIONS)
+                self._read_log(Git(root, *config, "diff", *options, "HEAD", "--").lines(timeout))
+            log = (*config, "log", *_LOG_OPTIONS)
             try:
                 self._read_log(Git(root, *log, *options, stdin=revisions).lines(timeout))
             except GitTimeoutError:

@@ -10,7 +10,8 @@ from curator.checks import rule_parser
 from curator.checks.claims.checker import Statement
 from curator.checks.tree import Tree
 from curator.checks.wording import Wording
-from curator.memory.model import Memory, wording
+from curator.memory.model import Memory
+from curator.memory.text import wording
 
 _PASSAGE_START = re.compile(r"\n\s*\n|\n(?=[ \t]*(?:[-*+|#]|\d+[.)]) )")
 _PROJECT_DOCUMENTS = re.compile(r"(?i)(?:\.github/)?(?:readme|contributing)\.\w+")

@@ -17,7 +17,7 @@ from curator.audit.finding import Fault, Finding
 from curator.audit.loads import Load
 from curator.base.files import checkout_root
 from curator.base.home import abbreviate
-from curator.base.words import count, either
+from curator.base.words import all_of, count
 from curator.cli import common, terminal
 
 _MAX_FILES_NAMED = 4
@@ -99,7 +99,7 @@ def _describe(load: Load) -> str:
         names[_MAX_FILES_NAMED - 1 :] = [count(len(names) - _MAX_FILES_NAMED + 1, "other file")]
     words = "nothing"
     if names:
-        words = f"{either(names, 'and')} ({loading.size(load.at_start) / 1024:,.1f} KB)"
+        words = f"{all_of(names)} ({loading.size(load.at_start) / 1024:,.1f} KB)"
     if load.on_demand:
         words += f" at the start, and {count(len(load.on_demand), 'file')} for certain paths"
     return words

@@ -20,8 +20,9 @@ from curator.importing.matching import Reading
 from curator.instructions import locations
 from curator.instructions.importers import InstructionFiles
 from curator.instructions.progress import ProgressFile
-from curator.memory.model import MAX_MEMORIES, Memory, Place, repeat_key
+from curator.memory.model import MAX_MEMORIES, Memory, Place
 from curator.memory.proposal import Proposal
+from curator.memory.text import repeat_key
 from curator.projects.checkout import existing_folder
 from curator.projects.folders import recorded_checkouts
 from curator.projects.project import TEAM_FOLDER

@@ -9,8 +9,9 @@ from curator.formats.rules import cues
 from curator.formats.rules.blocks import LIST_MARKER
 from curator.formats.rules.finder import RuleFinder, says
 from curator.formats.rules.rule import rule_of
-from curator.memory.model import Lines, Memory, Original, repeat_key, wording
+from curator.memory.model import Lines, Memory, Original
 from curator.memory.proposal import Proposal
+from curator.memory.text import repeat_key, wording
 
 _MAX_TITLE_CHARACTERS = 120
 """A "never" somewhere in a longer lead need not be about the items below it."""
@@ -39,7 +40,7 @@ class Reading:
     is_topic: bool = False
 
 
-class InFile:
+class FileMatcher:
     """Finds memories among the items of one file."""
 
     def __init__(self, reading: Reading, memories: Sequence[Memory]) -> None:

@@ -19,9 +19,9 @@ from curator.formats.rules.rule import Rule
 from curator.importing import reimport
 from curator.importing.matching import Item, Reading
 from curator.instructions.importers import InstructionFiles
-from curator.memory.model import Flag, Lines, Memory, Original, Status, wording
+from curator.memory.model import Flag, Lines, Memory, Original, Status
 from curator.memory.proposal import Proposal
-from curator.memory.text import HEADING_SEPARATOR, normalise
+from curator.memory.text import HEADING_SEPARATOR, normalise, wording
 from curator.review import evidence, ingest
 from curator.review.curator import Curator
 from curator.store import ledger

@@ -10,7 +10,8 @@ from curator.base.home import abbreviate
 from curator.formats import managed_block
 from curator.formats.importer import File
 from curator.guard.spans import MARKER
-from curator.memory.model import Memory, Original, wording
+from curator.memory.model import Memory, Original
+from curator.memory.text import wording
 
 _MAX_FILE_BYTES = 2 * 1024 * 1024
 

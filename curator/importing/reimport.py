@@ -16,14 +16,15 @@ from curator.formats.rules.finder import can_be_found, says
 from curator.formats.rules.rule import rule_of
 from curator.importing import pairing
 from curator.importing.matching import (
-    InFile,
+    FileMatcher,
     Item,
     Reading,
     has_lost_a_prohibition,
     original_of,
 )
-from curator.memory.model import Memory, Original, Source, Status, repeat_key
+from curator.memory.model import Memory, Original, Source, Status
 from curator.memory.proposal import Proposal
+from curator.memory.text import repeat_key
 from curator.review import replacement
 from curator.review.transaction import Transaction
 from curator.store import ledger
@@ -117,34 +118,34 @@ class _Comparison:
             return
         if reading.is_topic and len(reading.items) == 1:
             self._topics.add(reading.items[0].original.path)
-        in_file = InFile(reading, memories)
+        matcher = FileMatcher(reading, memories)
         holders = defaultdict(list)
         for memory in memories:
-            if items := in_file.items_holding(memory):
+            if items := matcher.items_holding(memory):
                 for each in items:
                     holders[each].append(memory)
-            elif _should_be_in_its_file(memory) and not in_file.has_without_an_item(memory):
+            elif _should_be_in_its_file(memory) and not matcher.has_without_an_item(memory):
                 self._gone.append(memory)
         for each, held in holders.items():
-            self._settle(each, held, in_file)
+            self._settle(each, held, matcher)
 
-    def _settle(self, item: Item, held: Sequence[Memory], in_file: InFile) -> None:
+    def _settle(self, item: Item, held: Sequence[Memory], matcher: FileMatcher) -> None:
         """Decide about an item that has the words of some memories."""
         current = [memory for memory in held if not _was_archived_for_leaving(memory)]
         if not current:
             item.is_known = False
-            item.proposal = item.proposal.replace(is_insistent=True)
+            item.proposal = item.proposal.replace(reopens_archived=True)
             return
         live = [memory for memory in current if memory.status.is_live]
         inverted = [memory for memory in live if has_lost_a_prohibition(memory, item)]
         if inverted and len(current) == 1 and _is_untouched(inverted[0]):
             item.is_known = True
             self._updates.reworded[inverted[0].id] = item.proposal
-        elif item.is_known or (in_file.is_covered(item, current) and not inverted):
+        elif item.is_known or (matcher.is_covered(item, current) and not inverted):
             item.is_known = True
             self._present += live
             for memory in live:
-                if in_file.is_exactly(item, memory):
+                if matcher.is_exactly(item, memory):
                     self._relocate(memory, item)
         else:
             self._replace(live, item)
@@ -175,7 +176,7 @@ class _Comparison:
         """A rule that two files have is one memory, which records only one of them."""
         known = {_place_and_text(each) for each in self._items if each.is_known}
         for each in self._items:
-            if not (each.proposal.replaces or each.proposal.is_insistent):
+            if not (each.proposal.replaces or each.proposal.reopens_archived):
                 each.is_known = each.is_known or _place_and_text(each) in known
 
     def _without_moved(self) -> list[Memory]:
@@ -223,7 +224,7 @@ class _Comparison:
         path = abbreviate(original_of(memory).path)
         reason = f"{memory.id} is no longer in {path}."
         retirement = replacement.retirement(memory, reason, Source(origin=path))
-        self._updates.retirements.append(retirement.replace(is_insistent=True))
+        self._updates.retirements.append(retirement.replace(reopens_archived=True))
 
     def _clear_mark_of_leaving(self, memory: Memory) -> None:
         original = self._updates.originals.get(memory.id, original_of(memory))

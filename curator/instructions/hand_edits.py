@@ -31,7 +31,7 @@ def proposals(rewrite: Rewrite, place: Place, memories: Mapping[str, Memory]) ->
         proposal = hand_edit(path, place, text, addition.kind)
         # An item with a marker may be from a teammate's export, which comes back with every pull.
         # So only one without a marker counts as typed by the user.
-        proposal = proposal.replace(files=files, is_insistent=addition.id is None)
+        proposal = proposal.replace(files=files, reopens_archived=addition.id is None)
         if old := memories.get(addition.id or ""):
             proposal = proposal.replace(
                 absorbs=(old.id,),

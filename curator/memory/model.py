@@ -2,7 +2,6 @@
 
 import re
 import secrets
-import unicodedata
 from collections.abc import Container
 from datetime import datetime
 from enum import StrEnum
@@ -313,16 +312,3 @@ def new_id(taken: Container[str]) -> str:
         tail = (secrets.choice(_ID_LETTERS + "23456789") for _ in range(7))
         if (fresh := secrets.choice(_ID_LETTERS) + "".join(tail)) not in taken:
             return fresh
-
-
-_FINAL_FULL_STOP = re.compile(r"(?<=[\w`])[.。]$")  # Not that of `git add .` or `...`
-
-
-def wording(text: str) -> str:
-    """Text apart from case and spacing."""
-    return " ".join(unicodedata.normalize("NFC", text).casefold().split())
-
-
-def repeat_key(text: str) -> str:
-    """What memories of one place agree in if they are the same: `wording` without a full stop."""
-    return _FINAL_FULL_STOP.sub("", wording(text))

@@ -1,5 +1,6 @@
 """A memory as it is offered, before it has an id or a place."""
 
+import math
 from pathlib import Path
 from typing import Any
 
@@ -31,8 +32,8 @@ class Proposal(Model):
     absorbs: tuple[str, ...] = ()
     observed: str | None = None
     retires: bool = False
-    is_insistent: bool = False
-    """Whether a person typed it, so that it goes to review even if it was turned down before."""
+    reopens_archived: bool = False
+    """Whether it goes to review even if its text is in the archive, as a hand edit does."""
     original: Original | None = None
     flags: tuple[Flag, ...] = ()
     excerpt: Excerpt | None = None
@@ -44,13 +45,12 @@ class Proposal(Model):
         """Refuse what is empty or past the size limit."""
         if not self.text.strip():
             raise InputError("the text is empty")
-        sizes = {
-            "its text takes": len(self.text.encode()),
-            "its other fields take": len(
-                self.model_dump_json(exclude={"text", "excerpt"}).encode()
-            ),
-        }
-        for what, size in sizes.items():
-            if size > MAX_MEMORY_BYTES:
-                limit = MAX_MEMORY_BYTES // 1024
-                raise InputError(f"{what} {-(-size // 1024):,} KB, and the limit is {limit} KB")
+        _check_size("its text takes", self.text)
+        _check_size("its other fields take", self.model_dump_json(exclude={"text", "excerpt"}))
+
+
+def _check_size(subject: str, text: str) -> None:
+    size = len(text.encode())
+    if size > MAX_MEMORY_BYTES:
+        limit = MAX_MEMORY_BYTES // 1024
+        raise InputError(f"{subject} {math.ceil(size / 1024):,} KB, and the limit is {limit} KB")

@@ -13,6 +13,7 @@ _END_OF_HEADINGS = lazy_compile(r":(?: |$)")
 _LONE_SURROGATE = lazy_compile("[\ud800-\udfff]")
 _LINE_END = lazy_compile("\r\n|[\r\u2028\u2029]")
 _FILE_LINE_END = lazy_compile(r"\r{0,2}\n|\r")
+_FINAL_FULL_STOP = lazy_compile(r"(?<=[\w`])[.。]$")  # Not that of `git add .` or `...`
 _NO_BREAK_SPACE = lazy_compile("[\u00a0\u202f]")
 _BOLD = lazy_compile(r"(?<![\w/*])\*\*(?=[^\s/*])(.+?)\*\*(?![\w/])")
 _LIST_ITEM = lazy_compile(r"(?:\{[^{}\n]*\}|[^,;\n，、])+")
@@ -35,6 +36,16 @@ def normalise_lines(text: str) -> str:
         content = normalise(line).replace("\n", " ")
         lines.append(indent + content if content else "")
     return "\n".join(lines)
+
+
+def wording(text: str) -> str:
+    """Text apart from case and spacing."""
+    return " ".join(unicodedata.normalize("NFC", text).casefold().split())
+
+
+def repeat_key(text: str) -> str:
+    """Two memories of one place are the same if this is equal: `wording` without a full stop."""
+    return _FINAL_FULL_STOP.sub("", wording(text))
 
 
 def newline_of(text: str) -> str:

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from curator.base.errors import InputError
-from curator.memory.model import Kind, Place, Source, Status, repeat_key
+from curator.memory.model import Kind, Place, Source, Status
 from curator.memory.proposal import Proposal
-from curator.memory.text import normalise
+from curator.memory.text import normalise, repeat_key
 from curator.review import evidence, query, verdicts
 from curator.review.curator import Curator
 from curator.store.snapshot import Snapshot

@@ -48,7 +48,7 @@ def hand_edit(path: Path, place: Place, text: str, kind: Kind | None = None) -> 
         kind=kind or kinds.guess_kind(text),
         place=place,
         source=Source(origin=f"a hand edit of {path.name}"),
-        is_insistent=True,
+        reopens_archived=True,
     )
 
 

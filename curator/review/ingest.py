@@ -12,17 +12,9 @@ from typing import TYPE_CHECKING
 from curator.base.errors import RefusedError
 from curator.guard import redaction
 from curator.memory import lifecycle
-from curator.memory.model import (
-    MAX_MEMORIES,
-    Memory,
-    Place,
-    Scope,
-    Status,
-    new_id,
-    repeat_key,
-)
+from curator.memory.model import MAX_MEMORIES, Memory, Place, Scope, Status, new_id
 from curator.memory.proposal import Proposal
-from curator.memory.text import distinct
+from curator.memory.text import distinct, repeat_key
 from curator.projects import registration
 from curator.projects.checkout import Checkout, existing_folder
 from curator.review import replacement
@@ -107,7 +99,7 @@ def admit(transaction: Transaction, candidates: Sequence[Candidate]) -> list[Adm
         is_repeat = same_id is not None
         if same_id:
             known = transaction.memories[same_id]
-            if candidate.proposal.is_insistent and not known.status.is_live:
+            if candidate.proposal.reopens_archived and not known.status.is_live:
                 known = lifecycle.unapproved(known, transaction.now).replace(status=Status.PENDING)
                 is_repeat = False
             memory = _repeat(transaction, known, fresh)

@@ -8,7 +8,8 @@ from functools import partial
 from curator.base.errors import InputError, RefusedError
 from curator.base.words import either, shorten
 from curator.memory import dates, kinds, lifecycle
-from curator.memory.model import Flag, Kind, Memory, Scope, Status, wording
+from curator.memory.model import Flag, Kind, Memory, Scope, Status
+from curator.memory.text import wording
 from curator.store.snapshot import Snapshot
 
 Predicate = Callable[[Memory], bool]

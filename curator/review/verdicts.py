@@ -9,21 +9,10 @@ from curator.base.errors import ChangedError, InputError, RefusedError
 from curator.memory import dates, lifecycle
 from curator.memory.concern import Cause, Concern
 from curator.memory.dates import Expiry
-from curator.memory.model import (
-    Flag,
-    Kind,
-    Memory,
-    Place,
-    Scope,
-    Source,
-    Status,
-    Verb,
-    Verdict,
-    repeat_key,
-)
+from curator.memory.model import Flag, Kind, Memory, Place, Scope, Source, Status, Verb, Verdict
 from curator.memory.proposal import Proposal
 from curator.memory.rejection import RejectionReason
-from curator.memory.text import distinct, normalise
+from curator.memory.text import distinct, normalise, repeat_key
 from curator.projects import registration
 from curator.review import ingest, replacement, stop_rules
 from curator.review.curator import Curator

@@ -6,8 +6,8 @@ from pathlib import Path
 from curator.base import files
 from curator.base.hashing import digest
 from curator.memory.base import Model
-from curator.memory.model import wording
 from curator.memory.proposal import Proposal
+from curator.memory.text import wording
 from curator.store import state_files
 
 

@@ -9,7 +9,8 @@ from curator.formats.rules.blocks import Block, Shape, without_marker
 from curator.formats.rules.document import Document, body_of, own_words_of
 from curator.formats.rules.rule import Rule, rule_of
 from curator.guard.spans import MARKER
-from curator.memory.model import Kind, Lines, Memory, wording
+from curator.memory.model import Kind, Lines, Memory
+from curator.memory.text import wording
 
 MAX_LINE_CHARACTERS = 2000
 """A line is recorded whole or not at all, as the guard would not know half of a secret."""
