@@ -94,6 +94,17 @@ def not_yet_gated(home: Home, agents: Sequence[Agent]) -> list[Agent]:
     return [agent for agent in agents if agent.installer().can_gate and agent.name not in names]
 
 
+def connected_titles(chosen: settings.Settings) -> list[str]:
+    """Of the agents whose sessions are captured, those that have our hooks."""
+    titles = []
+    for agent in map(registry.get, chosen.capture.agents or ()):
+        installer = agent.installer()
+        with log.ignoring(InputError, because="`doctor` reports settings that cannot be read"):
+            if installer.installed_hooks(user_files.read(installer.hook_file()).text):
+                titles.append(agent.title)
+    return titles
+
+
 def stop_rule_warning(chosen: settings.Settings) -> str | None:
     """Names the connected agents that lack the hook through which a rule stops a call."""
     titles = []

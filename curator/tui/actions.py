@@ -29,14 +29,14 @@ ACTIONS: dict[str, tuple[Action[Pane], ...]] = {
         Action(
             "approve",
             ("a",),
-            "Approve; confirm a stale one; restore from Archive",
+            "Approve; confirm if stale; restore if archived",
             judging.approve,
             Effect.VERDICT,
         ),
         Action(
             "reject",
             ("x",),
-            "Reject a pending memory; expire an approved one",
+            "Reject; expire if approved",
             judging.reject,
             Effect.VERDICT,
         ),
@@ -81,7 +81,7 @@ ACTIONS: dict[str, tuple[Action[Pane], ...]] = {
         Action(
             "stop_rule",
             ("$",),
-            "Name its commands, and make it stop them",
+            "Make a stop rule, or name its commands",
             stop_rules.edit_stop_rule,
         ),
         Action(
@@ -90,7 +90,7 @@ ACTIONS: dict[str, tuple[Action[Pane], ...]] = {
         Action("new", ("n",), "Write a new memory", editing.new),
     ),
     "Briefing": (
-        Action("pin", ("+",), "Pin the memory, so that it comes first; or unpin", briefing.pin),
+        Action("pin", ("+",), "Pin, so that it comes first; or unpin", briefing.pin),
         Action("demote", ("-",), "Demote it, so that it comes last; or stop that", briefing.demote),
     ),
     "Sessions": (
@@ -119,12 +119,10 @@ ACTIONS: dict[str, tuple[Action[Pane], ...]] = {
         Action(
             "apply",
             ("w",),
-            "Apply verdicts to the files that memories came from",
+            "Apply verdicts to the imported files",
             applying.apply_verdicts,
         ),
-        Action(
-            "export", ("o",), "Export to AGENTS.md and other instruction files", transfer.export
-        ),
+        Action("export", ("o",), "Export to AGENTS.md and similar files", transfer.export),
         Action(
             "share",
             ("S",),
@@ -135,13 +133,9 @@ ACTIONS: dict[str, tuple[Action[Pane], ...]] = {
         Action("team", ("A",), "Approve all that your team's files propose", transfer.review_team),
     ),
     "Groups": (
-        Action(
-            "fold", ("h", "left"), "Fold the group, so that keys act on all of it", folding.fold
-        ),
+        Action("fold", ("h", "left"), "Fold the group, to act on all of it", folding.fold),
         Action("unfold", ("l", "right"), "Unfold the group", folding.unfold),
-        Action(
-            "fold_all", ("z",), "Fold all sections; then all files; then none", folding.fold_all
-        ),
+        Action("fold_all", ("z",), "Fold all sections, then files, then none", folding.fold_all),
         Action(
             "next_look",
             ("tab",),

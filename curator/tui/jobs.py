@@ -24,6 +24,8 @@ class Report:
     is_warning: bool = False
     offers: str | None = None
     """An action to open for it, if the user has not pressed a key yet."""
+    ends: "Job | None" = None
+    """The job whose result this is."""
 
     @classmethod
     def of_progress(cls, share: float, words: str) -> "Report":

@@ -191,6 +191,11 @@ class ListState:
         self._move_to_row(self.view, memory.id)
         self._note_seen()
 
+    def point_at(self, memory: Memory) -> None:
+        """Put the cursor on a memory in each view that lists it, without opening any."""
+        for view in self._views_of(memory):
+            self._move_to_row(view, memory.id)
+
     def narrow(self, filter_text: str, place: Place | None) -> None:
         """Show only what matches. Raises InputError, and changes nothing, for a bad term."""
         self._matches = self._parsed(filter_text, self.now)

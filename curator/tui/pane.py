@@ -26,13 +26,13 @@ from curator.review.curator import Curator
 from curator.store.snapshot import Snapshot
 from curator.tui import themes
 from curator.tui.checkpoint import Checkpoint, TakenBackError
-from curator.tui.jobs import Report
+from curator.tui.jobs import Job, Report
 from curator.tui.keymap import Keymap
 from curator.tui.list_state import ListState, View
 from curator.tui.overlap_survey import OverlapSurvey
 from curator.tui.prose_detector import ProseDetector
 from curator.tui.reasons import REASON_ACTIONS
-from curator.tui.widgets.canvas import Canvas, Clicked
+from curator.tui.widgets.canvas import Canvas, Clicked, Frame
 from curator.tui.widgets.card import Card
 from curator.tui.widgets.cursor_list import CursorList
 from curator.tui.widgets.filter_line import FilterLine
@@ -52,6 +52,13 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _LAYOUTS = [(0, "-narrow"), (60, "-stacked"), (100, "-wide")]
+_LIST_TITLES = {
+    View.PENDING: "Waiting for your verdict",
+    View.APPROVED: "What agents may be given",
+    View.STALE: "In doubt, or due for a check",
+    View.ARCHIVE: "Rejected and expired",
+    View.SESSIONS: "Past sessions",
+}
 _SECONDS_UNTIL_PAINTED = 0.015
 _SECONDS_UNTIL_SLOW = 0.3
 _SECONDS_UNTIL_QUIET = 0.3
@@ -83,6 +90,7 @@ class Pane(Screen[None]):
         self.card_is_unseen = False
         """Whether another writer has just changed the card, so that the user has not seen it."""
         self.memory_list = MemoryList(self.state)
+        self._list_frame = Frame(self.memory_list, id="list")
         self.card = Card(self.state, keymap, background)
         self.survey = OverlapSurvey(self.state, self.card.neighbourhood, background)
         self._quiet_timer: asyncio.TimerHandle | None = None
@@ -95,6 +103,7 @@ class Pane(Screen[None]):
         self._parts: Sequence[Canvas] = ()
         self._serial = 0
         self._is_untouched = True
+        self._awaited_job: Job | None = None
         self._uses = self.curator.last_uses
         self._keys_waiting = 0
         """Writes that a key is still waiting for. The watcher may report one before it returns."""
@@ -109,7 +118,10 @@ class Pane(Screen[None]):
         unreadable = UnreadableFiles(self.state, self.unreadable)
         hints = Hints(self.state, self.keymap, self.filter_line)
         self._parts = (tabs, self.memory_list, self.card, unreadable, hints)
-        body = Container(Container(self.memory_list, id="list"), self.card, id="body")
+        card_frame = Frame(self.card, id="card")
+        card_frame.border_subtitle = "memcurator demo" if self.is_demo else "memcurator"
+        self._list_frame.border_title = _LIST_TITLES[self.state.view]
+        body = Container(self._list_frame, card_frame, id="body")
         body.set_class(not self.state.shown, "-empty")
         # Textual sets this only after the first frame, which would flash the wrong layout.
         fitting = [name for min_width, name in _LAYOUTS if self.app.size.width >= min_width]
@@ -149,8 +161,8 @@ class Pane(Screen[None]):
         browser = SessionBrowser(
             self, self.state, self.keymap, self.curator, self.past_sessions, self.redraw
         )
-        self.get_widget_by_id("list").mount(browser.list)
-        self.get_child_by_id("body").mount(browser.card)
+        self._list_frame.mount(browser.list)
+        self.get_widget_by_id("card").mount(browser.card)
         return browser
 
     @cached_property
@@ -158,7 +170,7 @@ class Pane(Screen[None]):
         from curator.tui.widgets.briefing_card import BriefingCard
 
         card = BriefingCard(self.state, self.keymap, self.background)
-        self.get_child_by_id("body").mount(card)
+        self.get_widget_by_id("card").mount(card)
         return card
 
     @property
@@ -182,6 +194,9 @@ class Pane(Screen[None]):
             self.briefing.redraw()
         is_listing = is_sessions and self.sessions.state.progress is not None
         body.set_class(not (self.shown_list.length or is_listing), "-empty")
+        title = _LIST_TITLES.get(self.state.view)
+        if title != self._list_frame.border_title:  # Setting it repaints the whole list.
+            self._list_frame.border_title = title
         self.filter_line.follow_state()
         for part in self._parts:
             part.redraw()
@@ -246,6 +261,7 @@ class Pane(Screen[None]):
 
     async def action_run(self, name: str) -> None:
         self._is_untouched = False
+        self._awaited_job = None
         self.survey.pause()
         self._hold_back_lookups()
         if name not in REASON_ACTIONS:
@@ -377,6 +393,18 @@ class Pane(Screen[None]):
             return state.group.id, len(state.tree.span(state.group))
         return state.current and (state.current.id, state.current.substance)
 
+    def bring_in(self, job: Job) -> None:
+        """Run a job that proposes. If no key is pressed meanwhile, go to its first proposal."""
+        self._awaited_job = job
+        self.background.request(job)
+
+    def _show_first_new(self) -> None:
+        if pending := self.state.rows[View.PENDING]:  # The latest arrivals come first.
+            self.state.reveal(pending[0].id)
+            self.card_is_unseen = True
+            self.set_timer(_TIME_TO_NOTICE, partial(setattr, self, "card_is_unseen", False))
+        self.redraw()
+
     def _start_watching(self) -> None:
         def crash(error: Exception) -> None:
             raise error
@@ -426,6 +454,10 @@ class Pane(Screen[None]):
         style = themes.BAD if report.is_failure else themes.WARNING if report.is_warning else ""
         key = self.keymap.key(report.offers) if report.offers else ""
         self.status.say(report.message, style, f" {key} shows all" if key else "")
+        if report.ends and report.ends is self._awaited_job:
+            self._take(await self.background.write(lambda _: None))
+            if report.ends is self._awaited_job:  # No key came during that wait either.
+                self._show_first_new()
         if report.offers and self._is_untouched:
             self._take(await self.background.write(lambda _: None))
             if self._is_untouched:

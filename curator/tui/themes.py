@@ -7,41 +7,45 @@ from curator.memory.model import Kind
 THEMES = (
     Theme(
         name="memcurator-dark",
-        primary="#7aa2d6",
-        secondary="#6cb8b0",
-        accent="#b79ad9",
-        success="#8cbf88",
-        warning="#dfb062",
-        error="#e5837f",
-        foreground="#d7dae0",
+        primary="#5f9bef",
+        secondary="#3fbfb2",
+        accent="#b285f0",
+        success="#6cc067",
+        warning="#e8ab3c",
+        error="#f0645f",
+        foreground="#dfe2e8",
         background="#16181d",
         surface="#1e2128",
-        panel="#272b34",
+        panel="#252932",
+        variables={"primary-muted": "#253a59"},
     ),
     Theme(
         name="memcurator-light",
-        primary="#2f64ab",
-        secondary="#1f7f78",
-        accent="#7d4fb3",
-        success="#367d3b",
-        warning="#b06a00",
-        error="#c03a36",
-        foreground="#24272e",
-        background="#fbfaf7",
-        surface="#f1efea",
-        panel="#e6e3dc",
+        primary="#2a6fdb",
+        secondary="#009688",
+        accent="#a24df5",
+        success="#2b9a35",
+        warning="#cf7500",
+        error="#f0312b",
+        foreground="#1b1e24",
+        background="#fcfcfa",
+        surface="#f4f4f1",
+        panel="#e9e9e5",
         dark=False,
+        variables={"primary-muted": "#d5e3f8"},
     ),
 )
 
-MUTED = "$foreground 65%"
-FAINT = "$foreground 45%"
+MUTED = "$foreground 76%"
+FAINT = "$foreground 64%"
 KEY = "bold $text-primary"
 GOOD = "$text-success"
+WAITING = "$text-primary"
 WARNING = "$text-warning"
 ALERT = f"bold {WARNING}"
 BAD = "$text-error"
 CURSOR = "on $primary-muted"
+OPEN_TAB = "$background on $text-primary"
 PASSAGE = "on $foreground 7%"
 HEADING = "bold $text-primary"
 CODE = "$text-secondary"

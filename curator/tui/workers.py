@@ -210,7 +210,7 @@ class Workers:
             pause = _SECONDS_BETWEEN_CAPTURES
             try:
                 if job:
-                    report(Report(job(self.curator, report)))
+                    report(Report(job(self.curator, report), ends=job))
                 else:
                     for message in _reports(self._syncer.sync(Step.MISSED_SESSIONS)):
                         report(message)

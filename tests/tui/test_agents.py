@@ -16,7 +16,7 @@ async def test_the_briefing_is_what_the_hook_sends(open_pane, approved, shop, ho
         await user.sees("1 memory")
         assert "Never push" not in user.screen
         await user.press("enter", "2")
-        await user.sees("Served   Once")
+        await user.sees("Served    Once")
         assert len(user.state.shown) == 2
 
 
@@ -30,4 +30,7 @@ async def test_the_first_start_offers_to_connect_agents(open_pane):
         assert not any((Path.home() / ".codex").iterdir())
         await user.press("I", "y")
         await user.sees("Codex skips new hooks")
+        await user.press("escape")
+        await user.sees("✓  Connected to Codex")
+        assert "memcurator install" not in user.screen
     assert "hook codex" in (Path.home() / ".codex/hooks.json").read_text()

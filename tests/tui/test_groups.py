@@ -72,10 +72,29 @@ async def test_folded_sections_are_judged_one_after_another(open_pane, rules, st
         assert not user.state.tree.folded
 
 
+async def test_a_group_with_one_memory_left_is_judged_without_a_question(
+    open_pane, propose, statuses
+):
+    for text in ("One", "Two"):
+        propose(text, source=Source(agent="claude", session_id="one"))
+    async with open_pane() as user:
+        await user.press("x", "h", "a")
+    assert sorted(statuses()) == ["a", "r"]
+
+
+async def test_enter_answers_no_question_and_says_what_does(open_pane, queue, statuses):
+    async with open_pane() as user:
+        await user.press("*", "x")
+        await user.press("enter")
+        assert ("Press y to go ahead." in user.screen, statuses()) == (True, "ppppp")
+        await user.press("y")
+    assert statuses() == "rrrrr"
+
+
 async def test_a_groups_card_keeps_the_headings_inside_it(open_pane, rules):
     async with open_pane() as user:
         await user.press("h", "h")
-        assert re.search(r"│ +Logging *\n.*│ +\w+ Log with structured fields", user.screen)
+        assert re.search(r"│ +Logging *│\n.*│ +\w+ Log with structured fields", user.screen)
 
 
 async def test_a_conflict_is_counted_found_and_filtered_until_it_is_settled(

@@ -13,6 +13,7 @@ def drawn(text, width=40):
     [
         ("**Never** run `make` *twice*", ["Never run make twice"]),
         ("**Use `pnpm`:** always", ["Use pnpm: always"]),
+        ("**admin/** - the back office", ["admin/ - the back office"]),
         ("## Title\n- one\n  * two\n1. three", ["Title", "• one", "  • two", "1. three"]),
         ("```sh\nrm **/*.pyc\n\n# Done\n```\nAfter", ["▏rm **/*.pyc", "▏", "▏# Done", "After"]),
         ("```\nnever closed", ["▏never closed"]),
@@ -27,6 +28,7 @@ def test_markdown_is_drawn_without_its_punctuation(text, expected):
     "text",
     [
         "src/**/*.py and tests/**/*.py",
+        "**kwargs and src/** here",
         "*.py, *.md and test_*.py or *_test.go",
         "2*3*4, *args and **kwargs",
         "__init__.py and _private_",

@@ -25,7 +25,12 @@ async def test_sessions_are_listed_by_project_and_searched(open_pane, sessions, 
     async with open_pane(size) as user:
         await user.press("6")
         await user.sees("Worth a look · 2 turns")
-        for expected in ("shop 1", ">  Why is the cart test", "blog 1", "Write the launch post"):
+        for expected in (
+            "  shop  ",
+            ">   Why is the cart test",
+            "  blog  ",
+            "Write the launch post",
+        ):
             assert expected in user.screen
         await user.type("/drafted\n")
         await user.sees("Match · turn 2")

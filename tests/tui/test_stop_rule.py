@@ -35,11 +35,20 @@ async def test_one_key_shows_what_a_rule_would_have_stopped_and_sets_it(open_pan
         await user.press("tab", *"gen/**")
         await user.sees("a write to gen/api.py")
         await user.press("ctrl+s")
-        await user.sees("Stops these commands and writes to these files.")
+        await user.sees("Stops these commands and writes")
+        assert "> ■ rule" in user.screen
         saved = curator.read().memories[rule.id]
         assert (saved.commands, saved.files, saved.stop) == (("npm",), ("gen/**",), True)
         await user.press("u")
     assert not curator.read().memories[rule.id].stop
+
+
+async def test_the_approved_view_opens_on_a_memory_that_was_just_written(open_pane, rule, clock):
+    clock.advance(minutes=1)
+    async with open_pane() as user:
+        await user.press("n", *"Use tabs", "ctrl+s")
+        await user.press("2")
+        assert user.state.current.text == "Use tabs"
 
 
 async def test_a_pasted_command_line_sets_nothing(open_pane, rule, curator):

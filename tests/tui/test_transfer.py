@@ -18,6 +18,17 @@ async def test_the_first_start_offers_an_import_with_counts(open_pane, shop, sta
     assert statuses() == "pp"
 
 
+async def test_an_import_that_was_waited_for_is_shown_from_its_start(open_pane, shop, queue, clock):
+    (shop / "CLAUDE.md").write_text("- Use pnpm.\n- Use tabs.\n")
+    clock.advance(minutes=1)
+    async with open_pane() as user:
+        await user.press("G", "i")
+        await user.sees("2 memories in 1 file")
+        await user.press("y")
+        await user.sees("CLAUDE.md:1")
+        assert user.state.current.text == "Use pnpm."
+
+
 async def test_a_teammates_first_start_offers_their_files_in_one_step(
     open_pane, shop, git, statuses
 ):
@@ -37,7 +48,7 @@ async def test_keys_share_and_export(open_pane, approved, shop):
     memory = approved("Use pnpm.", cwd=shop)
     async with open_pane() as user:
         await user.press("2", "S")
-        await user.sees(f"Shared   .memcurator/{memory.id}.md")
+        await user.sees(f"Shared    .memcurator/{memory.id}.md")
         await user.press("o", "enter")
         await user.sees("+ - Use pnpm.")
         assert not (shop / "AGENTS.md").exists()

@@ -40,17 +40,18 @@ def fill(home: Home, folder: Path, clock: Callable[[], datetime] = dates.now) ->
 
     moment = start
     curator = app.open_home(home, Via.UI, clock=lambda: moment)
-    # In the order in which they happened, so that a commit can outdate a memory.
-    for event in sorted(samples["memory"] + commits, key=_age, reverse=True):
-        moment = start - _age(event)
-        if event in commits:
-            repository.commit(checkout, event, moment)
-        else:
-            _add(curator, event, checkout)
-    moment = start - _age(samples["import"])
-    imports.propose(curator, imports.survey(curator, [checkout / samples["import"]["file"]]))
-    moment = start - _age(samples["report"])
-    _report(curator, samples["report"])
+    with curator.deferring():
+        # In the order in which they happened, so that a commit can outdate a memory.
+        for event in sorted(samples["memory"] + commits, key=_age, reverse=True):
+            moment = start - _age(event)
+            if event in commits:
+                repository.commit(checkout, event, moment)
+            else:
+                _add(curator, event, checkout)
+        moment = start - _age(samples["import"])
+        imports.propose(curator, imports.survey(curator, [checkout / samples["import"]["file"]]))
+        moment = start - _age(samples["report"])
+        _report(curator, samples["report"])
     checking.check(curator)
 
 

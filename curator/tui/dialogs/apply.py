@@ -3,22 +3,20 @@
 from collections.abc import Container, Sequence
 from functools import partial
 
-from textual import events
 from textual.binding import Binding
 from textual.content import Content
 
 from curator.applying.preview import FilePreview, Preview
 from curator.base.words import count
 from curator.tui import themes
-from curator.tui.dialogs.page import Page
-from curator.tui.prose_detector import Effect
+from curator.tui.dialogs.page import Question
 from curator.tui.widgets.text import BLANK, changed_lines, plain, wrapped
 
 
-class ApplyQuestion(Page):
+class ApplyQuestion(Question):
     """Its result is True to apply, and False to see the other plan."""
 
-    BINDINGS = [Binding("y", "agree"), Binding("n", "cancel"), Binding("s", "switch")]
+    BINDINGS = [Binding("s", "switch")]
 
     def __init__(self, heading: str, preview: Preview, other_plan: str | None) -> None:
         """`other_plan` says what `s` would show, if there is a choice."""
@@ -26,17 +24,9 @@ class ApplyQuestion(Page):
         super().__init__(heading, partial(_lines, preview))
 
     def hints(self) -> Sequence[tuple[str, str]]:
+        yes, *others = super().hints()
         switch = [("s", self._other_plan)] if self._other_plan else []
-        return [("y", "yes"), *switch, ("esc", "no")]
-
-    def on_mount(self) -> None:
-        self.tell("")
-
-    def effect_of(self, event: events.Key) -> Effect:
-        return Effect.IRREVERSIBLE if event.key == "y" else super().effect_of(event)
-
-    def action_agree(self) -> None:
-        self.answer(True)
+        return [yes, *switch, *others]
 
     def action_switch(self) -> None:
         if self._other_plan:

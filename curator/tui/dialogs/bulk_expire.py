@@ -18,8 +18,9 @@ from curator.memory.model import Memory
 from curator.review import bulk
 from curator.tui import themes
 from curator.tui.dialogs.dialog import Dialog
-from curator.tui.widgets.lines import Menu
-from curator.tui.widgets.text import kind_label, plain
+from curator.tui.widgets import markdown
+from curator.tui.widgets.lines import Lines, Menu
+from curator.tui.widgets.text import kind_label, plain, spread
 
 _AGES_DAYS = (1, 7, 14, 30, 60, 90, 180, 365)
 _BACKLOG_AGE_DAYS = 30
@@ -30,7 +31,7 @@ class BulkExpire(Dialog[list[Memory]]):
     BulkExpire {
         #box { height: 28; border: round $warning; }
         Menu { height: 1fr; margin-top: 1; }
-        #reason { height: 2; }
+        #reason { height: 3; margin-top: 1; }
     }
     """
     BINDINGS = [
@@ -45,7 +46,7 @@ class BulkExpire(Dialog[list[Memory]]):
         Binding("y", "expire"),
         Binding("q,n", "cancel"),
     ]
-    HINTS = (("y", "expire"), ("space", "tick"), ("*", "group"), ("← →", "age"), ("esc", "no"))
+    HINTS = (("y", "expire"), ("space", "tick"), ("*", "group"), ("←→", "age"), ("esc", "no"))
 
     def __init__(self, among: Sequence[Memory], now: datetime, is_backlog: bool) -> None:
         super().__init__("Clear the backlog" if is_backlog else "Bulk expire")
@@ -146,16 +147,17 @@ class BulkExpire(Dialog[list[Memory]]):
 
     def _lines(self, candidate: bulk.ExpiryCandidate, width: int) -> list[Content]:
         memory = candidate.memory
+        words = markdown.unstyled(memory.title)
         if self._is_ticked(candidate):
             box = plain("[x] ", themes.WARNING)
-            title = plain(memory.title)
+            title = plain(words)
         else:
             box = plain("[ ] ", themes.MUTED)
-            title = plain(memory.title, themes.MUTED)
+            title = plain(words, themes.MUTED)
         reason = candidate.reason
         if not candidate.ticked:
-            reason = f"Pinned. {reason}" if memory.pinned else f"A directive. {reason}"
-        return [box + kind_label(memory.kind) + title, plain(f"    {reason}", themes.MUTED)]
+            reason = f"Pinned. {reason}" if memory.pinned else f"A rule. {reason}"
+        return [box + kind_label(memory.kind) + title, plain(f"    {reason}", themes.FAINT)]
 
     def _show_summary(self) -> None:
         days = self._ages[self._age_index]
@@ -163,9 +165,8 @@ class BulkExpire(Dialog[list[Memory]]):
         total = len(self._candidates)
         if total:
             tally = plain(f"  {len(self._ticked())} of {total} ticked")
-            self._summary.update(
-                rule + tally + plain(f"  {self._cursor + 1}/{total}", themes.MUTED)
-            )
+            position = plain(f"{self._cursor + 1}/{total}", themes.FAINT)
+            self._summary.update(Lines(lambda width: [spread(rule + tally, position, width)]))
             self._reason.update(plain(self._candidates[self._cursor].reason, themes.WARNING))
         else:
             self._summary.update(rule + plain("  none: try another age"))

@@ -5,7 +5,8 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widgets import Static
 
-from curator.tui.dialogs.dialog import Dialog
+from curator.tui import themes
+from curator.tui.dialogs.dialog import ENTER_IS_NO_ANSWER, Dialog
 from curator.tui.prose_detector import Effect
 from curator.tui.widgets.text import plain
 
@@ -15,7 +16,7 @@ class Confirm(Dialog[bool]):
     Confirm {
         align: center bottom;
         background: transparent;
-        #box { width: 100%; border: round $warning; }
+        #box, &.-roomy #box { width: 100%; padding: 0 1; border: round $warning; }
         #foot { dock: none; padding-top: 0; }
     }
     """
@@ -35,6 +36,9 @@ class Confirm(Dialog[bool]):
     def body(self) -> ComposeResult:
         if self._detail:
             yield Static(plain(self._detail))
+
+    def key_enter(self) -> None:
+        self.tell(ENTER_IS_NO_ANSWER, themes.WARNING)
 
     def action_agree(self) -> None:
         self.answer(True)

@@ -16,6 +16,11 @@ from curator.tui.widgets.text import key_hints, plain
 
 T = TypeVar("T")
 
+ENTER_IS_NO_ANSWER = "Press y to go ahead."
+"""Enter may have been meant for an agent, so it never agrees to anything."""
+_ROOMY_WIDTH = 88
+_ROOMY_HEIGHT = 28
+
 
 class Dialog(ModalScreen[T | None]):
     """Its result is None if it is cancelled."""
@@ -35,8 +40,10 @@ class Dialog(ModalScreen[T | None]):
             border: round $primary;
             border-title-style: bold;
         }
+        &.-roomy #box { padding: 1 2 0 2; }
         #foot { dock: bottom; height: auto; padding-top: 1; }
         Input, TextArea { background: $panel; }
+        Input > .input--placeholder, TextArea > .text-area--placeholder { color: $foreground 64%; }
         Input:focus {
             background: $primary-muted;
             background-tint: transparent;
@@ -69,6 +76,8 @@ class Dialog(ModalScreen[T | None]):
         return Effect.COMMAND if event.key in self.active_bindings else Effect.NONE
 
     def compose(self) -> ComposeResult:
+        width, height = self.app.size
+        self.set_class(width >= _ROOMY_WIDTH and height >= _ROOMY_HEIGHT, "-roomy")
         with Vertical(id="box") as box:
             box.border_title = plain(self._heading)
             yield from self.body()

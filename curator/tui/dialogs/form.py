@@ -69,7 +69,7 @@ class FieldRow(HorizontalGroup):
 
     DEFAULT_CSS = """
     FieldRow {
-        Label { width: 10; color: $text-muted; }
+        Label { width: 10; color: $foreground 76%; }
         &:focus-within Label { color: $text-primary; text-style: bold; }
         Input, Select { width: 1fr; }
         Select > SelectCurrent { background: $panel; }
@@ -129,7 +129,10 @@ class Form(Dialog[None]):
         self._wait = wait
         self._is_saving = False
         self._text = TextArea(
-            hidden.visible(memory.text), compact=True, highlight_cursor_line=False
+            hidden.visible(memory.text),
+            compact=True,
+            highlight_cursor_line=False,
+            placeholder="What should your agents remember?",
         )
         memories = (memory, *others)
         self._text.display = not others

@@ -54,7 +54,7 @@ def matching(options: Sequence[Option[T]], typed: str) -> list[Option[T]]:
 class Picker(Dialog[T]):
     DEFAULT_CSS = "Picker #box { width: 68; } Picker Menu { margin-top: 1; }"
     BINDINGS = [Binding("down,ctrl+n,tab", "next"), Binding("up,ctrl+p,shift+tab", "previous")]
-    HINTS = (("↑ ↓", "move"), ("enter", "choose"), ("esc", "cancel"))
+    HINTS = (("↑↓", "move"), ("enter", "choose"), ("esc", "cancel"))
 
     def __init__(
         self,

@@ -88,7 +88,7 @@ class SessionActions(NamedTuple):
 class SessionDialog(Dialog[None]):
     DEFAULT_CSS = """
     SessionDialog {
-        #box { width: 100%; height: 100%; padding: 0; background: $background; }
+        #box, &.-roomy #box { width: 100%; height: 100%; padding: 0; background: $background; }
         #foot { padding: 0 1; }
         #note { padding: 0 1; }
         SessionView { height: 1fr; }

@@ -33,7 +33,7 @@ class StopRule(Dialog[None]):
 
     DEFAULT_CSS = """
     StopRule {
-        #box { height: 22; }
+        #box { height: 20; }
         #rule { margin-bottom: 1; text-style: bold; }
         #summary { margin-top: 1; }
         #examples { height: 1fr; text-wrap: nowrap; text-overflow: ellipsis; }

@@ -108,11 +108,15 @@ async def theme(pane: Pane) -> None:
 
 
 async def show_help(pane: Pane) -> None:
-    await pane.ask(Page("Help", partial(pages.manual, pane.keymap)))
+    await pane.ask(Page("Help", partial(pages.manual, pane.keymap), is_wide=True))
 
 
 async def welcome(pane: Pane) -> None:
-    await pane.ask(Page("Getting started", partial(pages.welcome, pane.keymap, pane.curator.home)))
+    from curator.setup import install
+
+    connected = await pane.read(lambda curator: install.connected_titles(curator.settings))
+    layout = partial(pages.welcome, pane.keymap, pane.curator.home, connected)
+    await pane.ask(Page("Getting started", layout))
 
 
 async def unreadable(pane: Pane) -> None:

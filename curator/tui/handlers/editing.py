@@ -114,6 +114,7 @@ async def new(pane: Pane) -> None:
         written = await pane.write(
             partial(verdicts.write, changes=replace(changes, place=changes.place or blank.place))
         )
+        pane.state.point_at(written)
         if written.status is Status.APPROVED:
             acknowledge(pane, [written], describe.guard_note(None, written))
         else:

@@ -152,7 +152,7 @@ async def decide(
     elif len(memories) == 1 and is_approval and lifecycle.cautions(memories[0]):
         question = "Approve it, although it seems untrue?"
         detail = " ".join(lifecycle.cautions(memories[0]))
-    elif state.group or state.marked_ids():
+    elif len(memories) > 1 or state.marked_ids():
         detail = ""
         if len(memories) > 1 and (is_approval or (verb is Verb.CONFIRMED and state.group)):
             memories, detail = await _approvable_together(pane, memories)

@@ -32,11 +32,12 @@ def scroll_card(pane: Pane, lines: int) -> None:
 
 def open_view(pane: Pane, view: View) -> None:
     pane.state.open(view)
+    pane.status.clear_remark()
 
 
 def step_view(pane: Pane, views: int) -> None:
     order = list(View)
-    pane.state.open(order[(order.index(pane.state.view) + views) % len(order)])
+    open_view(pane, order[(order.index(pane.state.view) + views) % len(order)])
 
 
 def mark(pane: Pane) -> None:

@@ -42,7 +42,7 @@ async def import_memories(pane: Pane) -> None:
         return
 
     question = Question(f"Import {count(found.total)} for review?", partial(_counts, found))
-    await pane.ask(question, lambda _: pane.background.request(job))
+    await pane.ask(question, lambda _: pane.bring_in(job))
 
 
 async def export(pane: Pane) -> None:

@@ -228,4 +228,4 @@ def _styled(line: str) -> Content:
         return plain(line, themes.FAINT)
     if line.startswith("Warning: "):
         return plain(line, themes.WARNING)
-    return plain(line, "bold") if line.startswith("## ") else highlighted(line)
+    return plain(line, themes.HEADING) if line.startswith("## ") else highlighted(line)

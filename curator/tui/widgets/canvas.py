@@ -13,6 +13,7 @@ from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 from rich.style import Style as RichStyle
 from textual import events
+from textual.containers import Container
 from textual.content import Content, Span
 from textual.geometry import Region
 from textual.message import Message
@@ -93,6 +94,24 @@ class Canvas(Widget):
             lines += self.lines(self.inner_width, height)[:height]
         lines += [BLANK] * (height - len(lines))
         self._strips = [self._painter.paint(line) for line in lines]
+
+
+class Frame(Container):
+    """A border around canvases. Textual asks for its lines on every key, so it keeps them."""
+
+    _drawn_for: object = None
+    _strips: list[Strip]
+
+    def notify_style_update(self) -> None:
+        super().notify_style_update()
+        self._drawn_for = None
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        conditions = (crop, self.size, self.border_title)
+        if self._drawn_for != conditions:
+            self._drawn_for = conditions
+            self._strips = super().render_lines(crop)
+        return self._strips
 
 
 class ButtonBar(Canvas):

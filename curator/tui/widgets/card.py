@@ -35,6 +35,7 @@ class Card(ScrollingCard):
         self._curator = background.curator
         self.neighbourhood = Neighbourhood(background, self._answered)
         self._places: Lookups[SourceLines] = Lookups(background.lookups, self._answered)
+        self._connected: Lookups[list[str]] = Lookups(background.lookups, self._answered)
         self._laid_out: LayoutCache[card_text.Sections] = LayoutCache(size=8)
 
     def lines(self, width: int, height: int) -> list[Content]:
@@ -46,8 +47,7 @@ class Card(ScrollingCard):
         if state.group:
             return self.window(group_text.card(state.group, state, self._keymap, width), height)
         if memory is None:
-            page_width = min(width, MAX_PAGE_WIDTH)
-            page = pages.empty_view(state, self._keymap, self._curator.home, page_width)
+            page = self._empty_page(min(width, MAX_PAGE_WIDTH))
             return self.window(centred(page, width, height), height)
 
         sections = self._sections(memory, width)
@@ -66,6 +66,22 @@ class Card(ScrollingCard):
 
     def _answered(self) -> None:
         self.post_message(self.Answered())
+
+    def _empty_page(self, width: int) -> list[Content]:
+        state, home = self._state, self._curator.home
+        if state.snapshot.memories or state.view is not View.PENDING:
+            return pages.empty_view(state, self._keymap, home, width)
+        settings = self._curator.settings
+
+        def find_connected() -> list[str]:
+            from curator.setup import install
+
+            return install.connected_titles(settings)
+
+        agents = tuple(settings.capture.agents or ())
+        connected = self._connected.get(agents, find_connected) if agents else None
+        titles = connected if isinstance(connected, list) else []
+        return pages.welcome(self._keymap, home, titles, width)
 
     def _keeping_evidence(
         self, statement: list[Content], gist: list[Content], height: int

@@ -55,14 +55,15 @@ def _source(
         parts.append(plain("no session given", _ASIDE))
     below = []
     if len(parts) > 2 and joined(parts).cell_length > width:
-        below.append(parts.pop())  # The last part, such as a session's id, moves below the quote.
+        # The last part, such as a session's id, moves below the quote.
+        below.append(plain(parts.pop().plain, themes.FAINT))
     heading = wrapped(joined(parts), width)
     words = _turns(source, excerpt, width) if excerpt else _unchecked(source, width)
     arrival = describe.arrival(source)
     if arrival:
-        below.append(plain(arrival, themes.MUTED))
+        below.append(plain(arrival, themes.FAINT))
     if source.transcript and not excerpt:
-        below.append(plain(abbreviate(source.transcript), themes.MUTED))
+        below.append(plain(abbreviate(source.transcript), themes.FAINT))
     footing = wrapped(joined(below), width) if below else []
     return Evidence(
         [*heading, *words.lines, *footing],
@@ -110,4 +111,7 @@ def _unchecked(source: Source, width: int) -> Evidence:
 
 def _quoted(label: str, quote: str, width: int) -> list[Content]:
     bar = plain("▎", themes.MUTED)
-    return wrapped(plain(f"{label}  ", "bold") + highlighted(quote), width, bar, bar)
+    speaker = plain(f"{label}  ", "bold")
+    if speaker.cell_length > GUTTER:
+        return wrapped(speaker + highlighted(quote), width, bar, bar)
+    return wrapped(highlighted(quote), width, bar + speaker, bar + " " * speaker.cell_length)

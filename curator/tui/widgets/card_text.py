@@ -34,7 +34,7 @@ from curator.tui.widgets.text import (
 if TYPE_CHECKING:
     from curator.recall.served import Use
 
-_LABEL_WIDTH = 9
+_LABEL_WIDTH = 10
 _MAX_LINES_ABOVE_WARNINGS = 8
 _MAX_BOLD_CHARACTERS = 300
 
@@ -56,7 +56,9 @@ def heading(
         plain(state.snapshot.place_name(memory.place), place_style),
         plain(_location(memory, in_place, state) or describe.life(memory, state.now), themes.MUTED),
     ]
-    position = plain(f" {state.tree.span(memory).start + 1}/{len(state.shown)}", themes.MUTED)
+    if memory.stop:
+        facts[0] = plain("■ stop rule", themes.BAD)
+    position = plain(f" {state.tree.span(memory).start + 1}/{len(state.shown)}", themes.FAINT)
     first, *others = wrapped(joined(facts), width - position.cell_length)
     return [spread(first, position, width), *others]
 
@@ -151,7 +153,7 @@ def _details(
         "Recall": "; ".join(memory.recall_when),
         "Branch": describe.position(memory),
         "Extra": json.dumps(memory.extra, ensure_ascii=False)[1:-1],
-        "Life": describe.life(memory, now) if memory.stands_in_file else None,
+        "Life": describe.life(memory, now).capitalize() if memory.stands_in_file else None,
         "Verdict": describe.verdict(memory, now),
         "Despite": describe.overruled(memory),
         "Served": describe.uses(use, now) if memory.confirmed_at else None,

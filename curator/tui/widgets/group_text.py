@@ -60,9 +60,9 @@ def card(group: Group, state: ListState, keymap: Keymap, width: int) -> list[Con
     first = members[0]
     kind_and_size = plain(group.level.value, themes.HEADING)
     kind_and_size += plain(f" · {count(len(members))}", themes.MUTED)
-    position = plain(f" {state.tree.span(group).start + 1}/{len(state.shown)}", themes.MUTED)
+    position = plain(f" {state.tree.span(group).start + 1}/{len(state.shown)}", themes.FAINT)
     lines = [spread(kind_and_size, position, width)]
-    lines += wrapped(name(group, first, state), width)
+    lines += BLANK, *wrapped(name(group, first, state), width), BLANK
     for label, value in _facts(group, members, state).items():
         if value:
             lines += labelled(label, plain(value, themes.MUTED), width, _LABEL_WIDTH, themes.FAINT)

@@ -13,7 +13,6 @@ _IN_BRIEFING = (
     ("demote", "demote"),
     ("project", "project"),
     ("undo", "undo"),
-    ("connect", "connect"),
     ("quit", "quit"),
 )
 _IN_SESSIONS = (
@@ -28,7 +27,6 @@ _IN_EMPTY_VIEW = (
     ("capture", "capture"),
     ("new", "new"),
     ("import", "import"),
-    ("connect", "connect"),
 )
 _GENERAL = (("undo", "undo"), ("filter", "filter"), ("project", "project"), ("quit", "quit"))
 _CHANGES = (("edit", "edit"), ("redact", "redact"), ("source", "source"), ("mark", "mark"))
@@ -72,7 +70,7 @@ class Hints(ButtonBar):
         if self._filter_line.is_open:
             line = key_hints(("enter", "keep"), ("esc", "clear")).pad_left(1)
             if self._state.view not in (View.BRIEFING, View.SESSIONS):
-                line += plain("  kind: tag: file: from: is:conflict older:90d", themes.MUTED)
+                line += plain("  kind: tag: file: from: is:conflict older:90d", themes.FAINT)
             return [(line, None)]
         if self._state.just_rejected:
             return self._reasons(width)
@@ -120,9 +118,9 @@ class Hints(ButtonBar):
         if state.group:
             offers[2:] = _FOR_GROUP
         elif state.row and state.tree.parent(state.row):
-            offers.insert(2, ("fold", "group"))
+            offers.insert(3, ("fold", "fold"))
         if state.tree.all_needing_look:
-            offers.insert(2, ("next_look", "look"))
+            offers.insert(3, ("next_look", "next warning"))
         if state.filter_text:
             offers.insert(2, ("back", "clear filter"))
         if state.waiting_to_be_applied:

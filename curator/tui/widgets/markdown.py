@@ -15,7 +15,7 @@ from curator.tui.widgets.text import fitted, joined, plain, with_alerts, wrapped
 # Emphasis counts only around whole words, so that `src/**/*.py` and `a*b` stay as they are.
 _INLINE = re.compile(
     r"(?<!`)(?P<ticks>`{1,2})(?P<code>[^`\n]+)(?P=ticks)(?!`)"
-    r"|(?<![\w*/])\*\*(?P<strong>[^\s*/][^*\n]*(?<![\s/]))\*\*(?![*/])"
+    r"|(?<![\w*/])\*\*(?P<strong>[^\s*/](?:[^*\n]*[^\s*/]|[^\s*]*/))\*\*(?![*/])"
     r"|(?<![\w*/.])\*(?P<emphasis>[^\W_][^*`\n]*(?<![\s/]))\*(?![\w*/]|\.\w)"
 )
 _FENCE = re.compile(r" *(?P<marks>```+|~~~+) *(?P<language>[\w+#-]{0,12}) *")

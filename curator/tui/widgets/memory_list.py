@@ -92,7 +92,7 @@ class MemoryList(CursorList):
     def _memory_row(self, entry: Entry, mark: str, width: int) -> Content:
         groups = entry.placement.groups
         start = _start(mark, len(groups), width)
-        end = plain(f"{self._details(entry.memory, groups, width)} ", themes.MUTED)
+        end = plain(f"{self._details(entry.memory, groups, width)} ", themes.FAINT)
         room = width - start.cell_length - end.cell_length
         return start + memory_row.summary(entry, self._state.now, room) + end
 
@@ -105,8 +105,8 @@ class MemoryList(CursorList):
             shows_place = shows_place and is_session and memory.scope is not Scope.PROJECT
         details = ""
         if shows_place:
-            place = plain(f" {state.snapshot.place_name(memory.place)}")
-            details = place.truncate(_MAX_PLACE_WIDTH + 1, ellipsis=True).plain
+            place = plain(f"  {state.snapshot.place_name(memory.place)}")
+            details = place.truncate(_MAX_PLACE_WIDTH + 2, ellipsis=True).plain
         return details if groups else f"{details} {dates.age(memory.as_of, state.now):>4}"
 
     def _group_row(self, group: Group, mark: str, width: int) -> Content:
@@ -115,7 +115,7 @@ class MemoryList(CursorList):
         start = _start(mark, group.depth, width)
         start += plain("▸ " if group.id in state.tree.folded else "▾ ", themes.MUTED)
         name = group_text.name(group, state.shown[span.start], state)
-        end = plain(f" {len(span):,}", themes.MUTED)
+        end = plain(f" {len(span):,}", themes.FAINT)
         if looks := state.tree.count_needing_look(group):
             is_roomy = group.depth == 0 and width >= _MIN_WIDTH_FOR_DETAIL
             wording = group_text.need_a_look(looks) if is_roomy else f"? {looks:,}"

@@ -46,4 +46,6 @@ def _sign(entry: Entry, now: datetime) -> Content:
         return plain("×", themes.MUTED)
     if lifecycle.flags_of(memory, now) and not memory.doubts:
         return plain("!", themes.ALERT)
-    return plain("?", themes.ALERT) if entry.needs_look else plain(" ")
+    if entry.needs_look:
+        return plain("?", themes.ALERT)
+    return plain("■", themes.BAD) if memory.stop else plain(" ")

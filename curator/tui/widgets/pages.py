@@ -1,20 +1,25 @@
 """Texts that explain: the first start, empty views, help, and unreadable files."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 from typing import TYPE_CHECKING
 
 from textual.content import Content
 
 from curator.base.home import Home, abbreviate
+from curator.base.words import either
 from curator.memory import kinds
 from curator.tui import themes
 from curator.tui.keymap import Keymap
 from curator.tui.list_state import ListState, View
-from curator.tui.widgets.text import BLANK, labelled, plain, wrapped
+from curator.tui.widgets.scrolling_card import notice
+from curator.tui.widgets.text import BLANK, fitted, labelled, plain, wrapped
 
 if TYPE_CHECKING:
     from curator.inbox.inbox import Unreadable
 
+_MIN_WIDTH_FOR_COLUMNS = 90
+_COLUMN_GAP = 3
 _FILTER_TERMS = {
     "words": "Text, files, tags or project; quote a phrase",
     "kind:fact": "Of that kind",
@@ -27,6 +32,7 @@ _FILTER_TERMS = {
 _SIGNS = {
     "!": "Flagged: the card says why",
     "?": "In doubt, conflicting or repeated: the card says why",
+    "■": "A stop rule",
     "+": "New since you looked",
     "●": "Marked",
     "▸": "A folded group: a key acts on all of it",
@@ -34,32 +40,29 @@ _SIGNS = {
 }
 
 
-def welcome(keymap: Keymap, home: Home, width: int) -> list[Content]:
-    steps = (
+def welcome(keymap: Keymap, home: Home, connected: Sequence[str], width: int) -> list[Content]:
+    """`connected` has the titles of the agents whose hooks are installed."""
+    steps = [
         ("connect", "Connect your coding agents", "memcurator install"),
         ("import", "Import the memories and rules that you have", "memcurator import"),
         ("capture", "Find memories in your past sessions", "memcurator capture --all"),
         ("new", "Write one, or drop a JSON or Markdown file in", f"{abbreviate(home.pending)}/"),
-    )
+    ]
     lines = wrapped(plain("Decide what your coding agents remember", themes.HEADING), width)
+    lines += wrapped(plain("Nothing reaches them until you approve it here.", themes.MUTED), width)
+    if connected:
+        del steps[0]
+        done = plain(f"Connected to {either(connected, 'and')}", themes.GOOD)
+        lines += BLANK, *labelled("✓", done, width, 3, themes.GOOD)
     for action, words, literal in steps:
         step = plain(f"{words}\n") + plain(literal, themes.CODE)
         lines += BLANK, *labelled(keymap.key(action), step, width, 3, themes.KEY)
-    closing = plain(
-        "Nothing reaches an agent until you approve it here. For sample data, run ", themes.MUTED
-    )
-    return [*lines, BLANK, *wrapped(closing + plain("memcurator demo", themes.CODE), width)]
+    closing = plain("For sample data, run ", themes.MUTED) + plain("memcurator demo", themes.CODE)
+    return [*lines, BLANK, *wrapped(closing, width)]
 
 
 def empty_view(state: ListState, keymap: Keymap, home: Home, width: int) -> list[Content]:
-    if not state.snapshot.memories and state.view is View.PENDING:
-        return welcome(keymap, home, width)
-    title, advice = _why_empty(state, keymap, home)
-    return [
-        *wrapped(plain(title, "bold"), width),
-        BLANK,
-        *wrapped(plain(advice, themes.MUTED), width),
-    ]
+    return notice(*_why_empty(state, keymap, home), width)
 
 
 def _why_empty(state: ListState, keymap: Keymap, home: Home) -> tuple[str, str]:
@@ -98,13 +101,23 @@ def manual(keymap: Keymap, width: int) -> list[Content]:
         *_SIGNS.items(),
         *((short, kind.capitalize()) for kind, short in kinds.SHORT_NAMES.items() if short != kind),
     ]
-    lines: list[Content] = []
+    if width < _MIN_WIDTH_FOR_COLUMNS:
+        return [line for section in sections.items() for line in _section(*section, width)][1:]
+    half = (width - _COLUMN_GAP) // 2
+    left: list[Content] = []
+    right: list[Content] = []
     for title, rows in sections.items():
-        lines += BLANK, plain(title, "bold")
-        column = max(8, *(len(keys) + 2 for keys, _ in rows))
-        for keys, description in rows:
-            lines += labelled(keys, plain(description), width, column, themes.KEY)
-    return lines[1:]
+        min(left, right, key=len).extend(_section(title, rows, half))
+    pairs = zip_longest(left[1:], right[1:], fillvalue=BLANK)
+    return [fitted(one, half + _COLUMN_GAP) + other for one, other in pairs]
+
+
+def _section(title: str, rows: Sequence[tuple[str, str]], width: int) -> list[Content]:
+    lines = [BLANK, plain(title, "bold")]
+    column = max(len(keys) + 2 for keys, _ in rows)
+    for keys, description in rows:
+        lines += labelled(keys, plain(description, themes.MUTED), width, column, themes.KEY)
+    return lines
 
 
 def unreadable(files: Sequence["Unreadable"], home: Home, width: int) -> list[Content]:

@@ -6,9 +6,10 @@ from curator.base.words import count
 from curator.tui import themes
 from curator.tui.keymap import Keymap
 from curator.tui.widgets.canvas import WHEEL_LINES, Canvas
-from curator.tui.widgets.text import BLANK, plain
+from curator.tui.widgets.text import BLANK, plain, wrapped
 
 MAX_PAGE_WIDTH = 72
+_MAX_NOTICE_WIDTH = 52
 
 
 class ScrollingCard(Canvas):
@@ -59,6 +60,14 @@ class ScrollingCard(Canvas):
 
 def more(lines: int, key: str) -> Content:
     return plain(f"↓ {count(lines, 'more line')}  ", themes.MUTED) + plain(key, themes.KEY)
+
+
+def notice(title: str, advice: str, width: int) -> list[Content]:
+    """What an empty view says, with each line centred."""
+    width = min(width, _MAX_NOTICE_WIDTH)
+    lines = wrapped(plain(title, themes.HEADING), width)
+    lines += BLANK, *wrapped(plain(advice, themes.MUTED), width)
+    return [line.center(width) for line in lines]
 
 
 def centred(page: list[Content], width: int, height: int) -> list[Content]:

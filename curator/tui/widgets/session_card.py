@@ -20,7 +20,7 @@ from curator.sessions.search import Found, Snippet
 from curator.tui import themes
 from curator.tui.keymap import Keymap
 from curator.tui.session_state import OlderRow, SessionState
-from curator.tui.widgets.scrolling_card import MAX_PAGE_WIDTH, ScrollingCard, centred
+from curator.tui.widgets.scrolling_card import ScrollingCard, centred, notice
 from curator.tui.widgets.text import (
     BLANK,
     highlighted,
@@ -36,7 +36,7 @@ _SECONDS_TO_SETTLE = 0.06
 """A session is read in full only once the cursor has rested on it."""
 _OVERVIEWS_KEPT = 200
 _REQUEST_LINES = 4
-_STATUS_STYLES = {Status.PENDING: themes.WARNING, Status.APPROVED: themes.GOOD}
+_STATUS_STYLES = {Status.PENDING: themes.WAITING, Status.APPROVED: themes.GOOD}
 
 _Key = tuple[SessionSummary, int]
 """A session as it was listed, and the number of redactions."""
@@ -60,9 +60,7 @@ class SessionCard(ScrollingCard):
             advice = f"Press {self._keymap.key('source')} to list them."
         else:
             title, advice = self._why_empty()
-        room = min(width, MAX_PAGE_WIDTH)
-        page = [*wrapped(plain(title, "bold"), room), BLANK]
-        return centred(page + wrapped(plain(advice, themes.MUTED), room), width, height)
+        return centred(notice(title, advice, width), width, height)
 
     def _why_empty(self) -> tuple[str, str]:
         state = self._state

@@ -58,9 +58,10 @@ class SessionList(CursorList):
 
     def _row(self, row: Row, width: int, shows_agent: bool) -> Content:
         if isinstance(row, ProjectRow):
-            return plain(f" {row.name}", themes.HEADING) + plain(f" {row.sessions:,}", themes.MUTED)
+            tally = plain(f" {row.sessions:,} ", themes.FAINT)
+            return spread(plain(f"  {row.name}", "bold"), tally, width)
         if isinstance(row, OlderRow):
-            return plain(f"   ▸ {count(row.sessions, 'older session')}", themes.MUTED)
+            return plain(f"    ▸ {count(row.sessions, 'older session')}", themes.MUTED)
         return self._session(row, width, shows_agent)
 
     def _session(self, found: Found, width: int, shows_agent: bool) -> Content:
@@ -70,17 +71,17 @@ class SessionList(CursorList):
             request = plain("Cannot be read", themes.BAD)
         agent = f" {session.agent:<8}" if shows_agent else ""
         age = dates.age(session.updated_at, self._state.list_state.now)
-        end = _tally(self._state.memories_of(session)) + plain(f"{agent} {age:>4} ", themes.MUTED)
-        return spread(plain("   ") + request, end, width)
+        end = _tally(self._state.memories_of(session)) + plain(f"{agent} {age:>4} ", themes.FAINT)
+        return spread(plain("    ") + request, end, width)
 
 
 def _tally(memories: Sequence[Memory]) -> Content:
     """How many of a session's memories wait for review, or else how many were kept."""
     statuses = [memory.status for memory in memories]
     if pending := statuses.count(Status.PENDING):
-        return plain(f" {pending} pending", themes.WARNING)
+        return plain(f"  {pending} pending", themes.WAITING)
     if approved := statuses.count(Status.APPROVED):
-        return plain(f" {approved} kept", themes.GOOD)
+        return plain(f"  {approved} kept", themes.GOOD)
     return BLANK
 
 

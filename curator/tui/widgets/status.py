@@ -34,6 +34,11 @@ class StatusLine(Canvas):
         if self.mirror:
             self.mirror.say(message, style, hint)
 
+    def clear_remark(self) -> None:
+        """A muted message is about the view in which it was said."""
+        if self._style == themes.MUTED:
+            self.say("")
+
     def lines(self, width: int, height: int) -> list[Content]:
         message = plain(self.message, self._style)
         hint = plain(self._hint, themes.MUTED)

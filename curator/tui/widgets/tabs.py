@@ -116,11 +116,11 @@ class Tabs(ButtonBar):
 @lru_cache(maxsize=32)
 def _open_tab(key: str, view: View, number: str, underlined: bool) -> Content:
     name = (view.value, "bold underline" if underlined else "bold")
-    tab = Content.assemble((f" {key}".rstrip(), themes.MUTED), " ", name, f" {number}")
-    return tab.stylize_before(themes.CURSOR)
+    tab = Content.assemble(f" {key}".rstrip(), " ", name, f" {number}")
+    return tab.stylize_before(themes.OPEN_TAB)
 
 
 @lru_cache(maxsize=32)
 def _closed_tab(key: str, name: str, number: str, is_alert: bool) -> Content:
     style = themes.WARNING if is_alert else themes.MUTED
-    return Content.assemble((f" {key}".rstrip() + f" {name} ", themes.MUTED), (number, style))
+    return Content.assemble((f" {key}".rstrip(), themes.FAINT), f" {name} ", (number, style))
