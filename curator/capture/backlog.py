@@ -22,7 +22,6 @@ BATCH_PROPOSALS = 25
 _BATCH_SESSIONS_FOR_A_MODEL = 10
 _QUIET_SECONDS = 5 * 60
 """A session that has not grown for this long is taken to have ended."""
-_FIRST_LOOK_BACK_SECONDS = 3600
 _MAX_AUTOMATIC_TRIES = 3
 
 
@@ -85,9 +84,7 @@ def missed(capture: Capture) -> list[WaitingSession]:
         if entry.failures < _MAX_AUTOMATIC_TRIES and entry.retry_at <= now
     ]
     if agents := capture.curator.settings.capture.agents:
-        since = capture.bookmarks.noticing_since
-        if since is None or since > now:  # A time in the future was set by a wrong clock.
-            since = capture.bookmarks.noticing_since = now - _FIRST_LOOK_BACK_SECONDS
+        since = capture.bookmarks.noticing_since(now)
         failed_paths = {entry.transcript for entry in failed}
         quiet = _changed_between(capture, agents, since, now - _QUIET_SECONDS)
         waiting += (session for session in quiet if session.path not in failed_paths)

@@ -21,6 +21,7 @@ from curator.transcripts.transcript import Transcript
 from curator.transcripts.turn import Role, Turn
 
 _MARKS_KEPT = 300
+_FIRST_LOOK_BACK_SECONDS = 3600
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,7 @@ def scan(
 class _Stored(Model):
     version: int = 1
     noticing_since: float | None = None
+    noticing_seed: str | None = None
     files: dict[str, str] = {}
     marks: list[str] = []
     providers: dict[str, dict[str, int]] = {}
@@ -87,8 +89,22 @@ class Bookmarks:
         self._providers = dict(stored.providers)
         self.seed = seed
         self.known = set(stored.marks)
-        self.noticing_since = stored.noticing_since
-        """The time from which sessions that no hook reported are looked for."""
+        self._noticing_since = stored.noticing_since
+        self._noticing_seed = stored.noticing_seed
+
+    def noticing_since(self, now: float) -> float:
+        """The time from which sessions that no hook reported are looked for.
+
+        It starts again when a model takes over from the rules. All that they have read is new to
+        the model, but the user has agreed only to send the sessions to come.
+        """
+        since = self._noticing_since
+        is_for_another = self._noticing_seed not in (None, self.seed)
+        # A time in the future was set by a wrong clock.
+        if since is None or since > now or is_for_another:
+            since = now - _FIRST_LOOK_BACK_SECONDS
+        self._noticing_since, self._noticing_seed = since, self.seed
+        return since
 
     def is_read(self, path: Path, stamp: files.Stamp) -> bool:
         """Whether a transcript is just as it was when it was last dealt with."""
@@ -105,7 +121,8 @@ class Bookmarks:
 
     def save(self) -> None:
         stored = _Stored(
-            noticing_since=self.noticing_since,
+            noticing_since=self._noticing_since,
+            noticing_seed=self._noticing_seed,
             files=self._files,
             marks=sorted(self.known),
             providers=self._providers,

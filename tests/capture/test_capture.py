@@ -5,6 +5,7 @@ from datetime import timedelta
 
 import pytest
 
+from curator import settings
 from curator.agents.sessions import open_transcript
 from curator.capture import backlog
 from curator.capture.capture import capturing
@@ -175,6 +176,20 @@ def test_only_enabled_agents_finished_sessions_are_noticed(curator, in_folder):
         backlog.enable(curator, ["claude"])
         assert [path for path, _ in backlog.work_through(run, backlog.missed(run))] == [ended]
         assert backlog.missed(run) == []
+
+
+def test_a_model_that_is_turned_on_later_is_not_sent_earlier_sessions(
+    curator, in_folder, reopen, clock
+):
+    earlier = in_folder(Conversation([RULE], id="earlier"), minutes_ago=10)
+    backlog.enable(curator, ["claude"])
+    with capturing(curator) as run:
+        assert [path for path, _ in backlog.work_through(run, backlog.missed(run))] == [earlier]
+    clock.advance(days=30)
+    settings.save(curator.home.config, ("capture", "distiller"), "claude")
+    later = in_folder(Conversation([RULE], id="later"), minutes_ago=10)
+    with capturing(reopen()) as run:
+        assert [session.path for session in backlog.missed(run)] == [later]
 
 
 def test_a_pasted_chat_belongs_here_and_a_bad_path_does_not_stop_it(run):
