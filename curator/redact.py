@@ -76,6 +76,10 @@ class Preview:
     stays: Sequence[str]
     """A line for each file under the home, and for the longer words, that will not."""
 
+    @property
+    def question(self) -> str:
+        return f"Redact from {count(len(self.memories))}?" if self.memories else "Redact it?"
+
 
 @dataclass(frozen=True)
 class Redacted:
@@ -84,6 +88,12 @@ class Redacted:
     """Files that hold the text, or may, and are not ours to change."""
     spared: Sequence[str]
     """Longer words that have it inside them."""
+
+    @property
+    def outcome(self) -> str:
+        if not self.memories:
+            return "Redacted from memcurator's files."
+        return f"Redacted from {count(len(self.memories))}, history and backups."
 
 
 def holders(snapshot: Snapshot, eraser: _Eraser) -> list[Memory]:

@@ -151,3 +151,10 @@ def test_restoring_a_backup_applies_its_redactions(approved, run, tmp_path):
     run("--home", laptop, "import", backup, "--yes")
     assert files_holding(laptop, "zebra-db-7") == []
     assert "Host [redacted] is primary." in run("--home", laptop, "recall").stdout
+
+
+def test_the_command_needs_no_id_and_does_not_repeat_a_text_given_as_one(run, approved):
+    approved("Acmecorp pays monthly.")
+    assert "acmecorp" not in run("redact", "acmecorp", code=1).stderr
+    assert "Redacted from 1 memory" in run("redact", "--yes", stdin="acmecorp").stderr
+    assert "[redacted] pays monthly." in run("list", "--status", "approved").stdout

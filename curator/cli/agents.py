@@ -20,10 +20,15 @@ from curator.guard.vendors import VendorScanner
 from curator.hooks.hook import respond
 from curator.search import download, model_files
 from curator.setup import distiller_choice, install
+from curator.setup.diagnosis import Diagnosis
 
 _AGENT = click.Choice(registry.NAMES, case_sensitive=False)
 _AGENT_NAMES = f"AGENT is {either(registry.NAMES)}."
 _SIGNS = {"ok": "✓", "note": "·", "problem": "✗"}
+_FIRST_STEPS = (
+    "\nNow run `memcurator` in one of your projects. There, i imports its instruction files and "
+    "c looks through your past sessions."
+)
 
 _dry_run = click.option("--dry-run", is_flag=True, help="Only show what would change.")
 
@@ -83,11 +88,10 @@ def install_agents(
             terminal.say(status)
         elif gate is False and has_succeeded:
             terminal.say("The memory gate is off.")
-    if wants_model and not dry_run:
-        try:
-            fetch_model(curator.home)
-        except CuratorError as error:
-            terminal.say(f"{error} Search is by words until `memcurator model fetch` succeeds.")
+        if wants_model:
+            _fetch_model_or_say_why(curator.home)
+        if has_succeeded and not curator.read().memories:
+            terminal.say(_FIRST_STEPS)
     sys.exit(0 if has_succeeded else 1)
 
 
@@ -110,6 +114,7 @@ def doctor(try_distiller: bool, as_json: bool) -> None:
 
     Exits with 1 if something is broken.
     """
+    from curator.setup.agent_doctor import ABSENT
     from curator.setup.doctor import examine
 
     findings = list(examine(common.find_home(), try_distiller))
@@ -117,9 +122,8 @@ def doctor(try_distiller: bool, as_json: bool) -> None:
         terminal.show_json([{"subject": name, **each._asdict()} for name, each in findings])
     else:
         for name, each in findings:
-            terminal.show(f"{_SIGNS[each.state]} {name:<12} {each.detail}")
-            if each.fix:
-                terminal.show(f"{'':15}Fix: {each.fix}")
+            if each != ABSENT:
+                _show_diagnosis(name, each)
     sys.exit(1 if any(each.state == "problem" for _, each in findings) else 0)
 
 
@@ -155,6 +159,26 @@ def _named(names: Sequence[str]) -> list[Agent]:
     return [registry.get(name) for name in dict.fromkeys(names)]
 
 
+def _fetch_model_or_say_why(home: Home) -> None:
+    try:
+        fetch_model(home)
+    except CuratorError as error:
+        terminal.say(f"{error} Search is by words until `memcurator model fetch` succeeds.")
+
+
+def _show_diagnosis(subject: str, diagnosis: Diagnosis) -> None:
+    heading = f"{_SIGNS[diagnosis.state]} {subject:<12} "
+    indent = len(heading)
+    terminal.show_wrapped(heading + diagnosis.detail, indent)
+    if diagnosis.fix is None:
+        return
+    fix = f"{' ' * indent}Fix: {diagnosis.fix}"
+    if fix.endswith("."):
+        terminal.show_wrapped(fix, indent)
+    else:  # It is a command, which a line break would spoil.
+        terminal.show(fix)
+
+
 def _choose_distiller(home: Home, name: str | None) -> None:
     capture = app.load_settings(home).capture
     if name is None and distiller_choice.is_open(capture):
@@ -162,8 +186,7 @@ def _choose_distiller(home: Home, name: str | None) -> None:
             advice = "`memcurator install --distiller agent` has your own agent find far more."
             terminal.say(f"{distiller_choice.meaning(capture)} {advice}")
             return
-        explanation = "\n\n".join(["", *distiller_choice.explanation(capture)])
-        terminal.say(click.wrap_text(explanation, preserve_paragraphs=True) + "\n")
+        terminal.say("\n" + "\n\n".join(distiller_choice.explanation(capture)) + "\n")
         is_wanted = click.confirm(distiller_choice.QUESTION, default=None, err=True)
         name = table.AGENT if is_wanted else table.RULES
     if name:
@@ -188,7 +211,7 @@ def _change_settings(
             terminal.say(f"memcurator: {error}")
     needs_consent = bool(changes) or bool(gate and install.not_yet_gated(home, readable))
     if needs_consent:
-        terminal.show("\n".join((*install.describe(changes, launcher), *also)))
+        terminal.show_wrapped("\n".join((*install.describe(changes, launcher), *also)), indent=4)
     elif readable:
         terminal.say(f"Nothing to change for {all_of(a.title for a in readable)}.")
     if needs_consent and not dry_run:

@@ -12,6 +12,7 @@ from pathlib import Path
 import click
 
 from curator.agents.sessions import open_transcript
+from curator.base.home import abbreviate
 from curator.base.words import count, shorten
 from curator.capture import backlog
 from curator.capture.capture import Capture, Captured, capturing
@@ -100,12 +101,13 @@ def _capture_backlog(run: Capture, waiting: Sequence[backlog.WaitingSession]) ->
         backlog.work_through(run, batch.sessions),
         length=len(batch.sessions),
         label="Reading sessions",
+        width=0,
         show_pos=True,
         show_eta=False,
         file=sys.stderr,
         hidden=not (batch.sessions and sys.stderr.isatty()),
     ) as progress:
-        return [(str(path), captured) for path, captured in progress]
+        return [(abbreviate(path), captured) for path, captured in progress]
 
 
 def _consent(run: Capture, sessions: int, tokens: int) -> None:

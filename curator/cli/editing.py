@@ -7,6 +7,7 @@ import click
 from curator import redact
 from curator.applying import apply
 from curator.base import editor
+from curator.base.errors import RefusedError
 from curator.base.words import all_of, count
 from curator.cli import applying, common, stop_rule_report, terminal
 from curator.cli.completion import complete_id
@@ -15,7 +16,7 @@ from curator.memory import traversal
 from curator.memory.dates import Expiry
 from curator.memory.model import Kind, Memory
 from curator.memory.text import distinct
-from curator.review import describe, projects, stop_rules, verdicts
+from curator.review import describe, projects, query, stop_rules, verdicts
 from curator.review.curator import Curator
 
 _MAX_MEMORIES_SHOWN = 5
@@ -116,16 +117,21 @@ def _require_one(memories: list[Memory]) -> None:
 
 
 @click.command("redact")
-@click.argument("memory_id", metavar="ID", shell_complete=complete_id())
+@click.argument("memory_id", metavar="[ID]", required=False, shell_complete=complete_id())
 @common.changes_something
-def redact_text(memory_id: str) -> None:
-    """Remove a text from this memory and every other, for good.
+def redact_text(memory_id: str | None) -> None:
+    """Remove a text from every memory, for good.
 
     The text is read from standard input, which keeps it out of your shell's history. It goes from
     history and backups too, and is masked if it ever comes in again. This cannot be undone.
+    With an ID, you are told if that memory does not hold the text.
     """
     curator = common.open_home()
-    (memory,) = common.memories_by_id(curator, [memory_id])
+    try:
+        memory = query.by_id(curator.read(), memory_id) if memory_id else None
+    except RefusedError:  # It may be the text itself, which should not be repeated.
+        message = "That is not the id of one memory. `memcurator redact` alone asks for the text."
+        raise RefusedError(message) from None
     if terminal.has_terminal():
         text = click.prompt("Text to remove (not shown)", hide_input=True, err=True)
     else:
@@ -133,7 +139,7 @@ def redact_text(memory_id: str) -> None:
     target = RedactionTarget(text)
     preview = redact.preview(curator, target)
     affected = preview.memories
-    if affected and memory.id not in (each.id for each in affected):
+    if affected and memory and memory.id not in (each.id for each in affected):
         others = ", ".join(each.id for each in affected[:_MAX_MEMORIES_SHOWN])
         terminal.say(f"{memory.id} does not hold that text, but others do: {others}.")
     for each in affected[:_MAX_MEMORIES_SHOWN]:
@@ -142,9 +148,9 @@ def redact_text(memory_id: str) -> None:
         terminal.say(f"Will change: {line}")
     for line in preview.stays:
         terminal.say(f"Will not change: {line}")
-    terminal.consent(f"Remove it from {count(len(affected))}? This cannot be undone.")
+    terminal.consent(f"{preview.question} This cannot be undone.")
     done = redact.redact(curator, target)
-    terminal.say(f"Redacted from {count(len(done.memories))}, history and backups.")
+    terminal.say(done.outcome)
     terminal.say("The agent's own transcript may still hold it. If it is a secret, change it.")
     if done.spared:
         terminal.say(f"Not changed, as it is only a part of them: {', '.join(done.spared)}")

@@ -19,11 +19,18 @@ from curator.sessions.masking import Masker
 from curator.sessions.search import Found
 
 _INDENT = "  "
+_LINES_FOR_A_SESSION = 6
 
 
 @click.command()
 @click.argument("words", metavar="[WORDS]...", nargs=-1)
-@click.option("-n", "--limit", type=click.IntRange(min=1), metavar="N", help="Only the newest N.")
+@click.option(
+    "-n",
+    "--limit",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Only the newest N. On a terminal the default is about a screenful.",
+)
 @common.json_option
 @common.home_option
 def sessions(words: tuple[str, ...], limit: int | None, as_json: bool) -> None:
@@ -40,8 +47,14 @@ def sessions(words: tuple[str, ...], limit: int | None, as_json: bool) -> None:
     if as_json:
         terminal.show_json([_as_json(curator, f, proposed.of(f.session)) for f in results])
         return
+    screenful = None if limit else terminal.screenful(_LINES_FOR_A_SESSION)
     printed = 0
     for found in results:
+        if printed == screenful:
+            terminal.say(
+                "\nThere are more: add `-n 50`, or browse them in the pane's Sessions view."
+            )
+            break
         lines = _lines(curator, found, proposed.of(found.session))
         terminal.show("\n".join(["", *lines] if printed else lines))
         printed += 1

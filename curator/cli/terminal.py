@@ -2,8 +2,10 @@
 
 import io
 import os
+import re
 import shutil
 import sys
+import textwrap
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -17,6 +19,8 @@ from curator.memory.text import normalise
 
 _MAX_STDIN_BYTES = 1024 * 1024
 _WIDTH_WITHOUT_TERMINAL = 300
+_CODE = re.compile(r"`[^`]*`")
+_UNBREAKABLE_SPACE = "\0"
 
 
 def allow_unicode_output() -> None:
@@ -54,6 +58,13 @@ def width() -> int:
     return shutil.get_terminal_size().columns if sys.stdout.isatty() else _WIDTH_WITHOUT_TERMINAL
 
 
+def screenful(lines_each: int) -> int | None:
+    """How many entries of this height fit the terminal. None if the data goes elsewhere."""
+    if not sys.stdout.isatty():
+        return None
+    return max(1, shutil.get_terminal_size().lines // lines_each)
+
+
 def has_consent() -> bool:
     """Whether `--yes` was given."""
     return bool(click.get_current_context().meta.get("memcurator.yes"))
@@ -78,7 +89,10 @@ def can_ask() -> bool:
 def progress(label: str, length: int, is_slow: bool = True) -> Iterator[Callable[[int], None]]:
     """Show a progress bar, on a terminal only. Yields the function that advances it."""
     is_hidden = not (is_slow and sys.stderr.isatty())
-    with click.progressbar(length=length, label=label, file=sys.stderr, hidden=is_hidden) as bar:
+    # A width of 0 fits the bar to the terminal.
+    with click.progressbar(
+        length=length, label=label, width=0, file=sys.stderr, hidden=is_hidden
+    ) as bar:
         yield bar.update
 
 
@@ -94,4 +108,26 @@ def show_json(data: object) -> None:
 
 def say(message: str) -> None:
     """Print a message, to stderr."""
-    click.echo(hidden.visible(message), err=True)
+    lines = hidden.visible(message).split("\n")
+    if sys.stderr.isatty():
+        lines = [_wrapped(line, indent=len(line) - len(line.lstrip(" "))) for line in lines]
+    click.echo("\n".join(lines), err=True)
+
+
+def show_wrapped(report: str, indent: int) -> None:
+    """Print a report, to stdout. On a terminal, a line that does not fit goes on at `indent`."""
+    for line in hidden.visible(report).split("\n"):
+        click.echo(_wrapped(line, indent) if sys.stdout.isatty() else line)
+
+
+def _wrapped(line: str, indent: int) -> str:
+    """A line broken to the terminal's width. Paths and `commands` stay whole, to be copied."""
+    joined = _CODE.sub(lambda code: code[0].replace(" ", _UNBREAKABLE_SPACE), line)
+    filled = textwrap.fill(
+        joined,
+        shutil.get_terminal_size().columns,
+        subsequent_indent=" " * indent,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+    return filled.replace(_UNBREAKABLE_SPACE, " ")

@@ -18,6 +18,8 @@ from curator.setup.diagnosis import Diagnoses, Diagnosis
 
 T = TypeVar("T")
 
+ABSENT = Diagnosis("ok", "Not on this machine.")
+
 
 def check(agent: Agent, home: Home) -> Diagnoses:
     installer = agent.installer()
@@ -28,7 +30,7 @@ def check(agent: Agent, home: Home) -> Diagnoses:
         if agent in install.present():
             yield Diagnosis("note", "Not connected.", reinstall)
         else:
-            yield Diagnosis("ok", "Not on this machine.")
+            yield ABSENT
         return
     missing = _read(installer.hook_file(), installer.missing_hooks)
     faults = dict.fromkeys(_faults(missing, hooks, server, home))

@@ -39,8 +39,8 @@ def explanation(capture: CaptureSettings) -> list[str]:
         f"Where: through {_routes(clients.usable(capture))}, on your own account or with the "
         "provider that you have set up there. Each session goes only to the client that held it. "
         "That vendor's terms apply.",
-        "Cost: about 10,000 tokens a session, on a small model where there is one. That is around "
-        "a cent, or a little of your plan's allowance, and at most "
+        "Cost: about 10,000 tokens a session and more for a long one, on a small model where there "
+        "is one. That is a cent or two, or a little of your plan's allowance, and at most "
         f"{capture.daily_tokens:,} tokens a day.",
     ]
 

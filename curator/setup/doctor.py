@@ -27,7 +27,7 @@ from curator.projects.keys import read_project_keys
 from curator.recall import index_files, index_writer, vectors
 from curator.review import describe
 from curator.search import download, model_files
-from curator.setup import agent_doctor, distiller_doctor, transcript_doctor
+from curator.setup import agent_doctor, distiller_choice, distiller_doctor, transcript_doctor
 from curator.setup.diagnosis import Diagnoses, Diagnosis
 from curator.store.store import Store
 
@@ -89,8 +89,7 @@ def check_permissions(home: Home) -> Diagnoses:
 
 
 def check_settings(home: Home) -> Diagnoses:
-    distiller = app.load_settings(home).capture.distiller
-    yield Diagnosis("ok", f"Sessions are distilled by {distiller}.")
+    yield Diagnosis("ok", distiller_choice.meaning(app.load_settings(home).capture))
 
 
 def check_store(home: Home) -> Diagnoses:

@@ -37,9 +37,9 @@ def _own_agent(task: "Task", settings: CaptureSettings, meter: "Meter", home: Ho
 def _own_agent_recipient(settings: CaptureSettings) -> str:
     from curator.capture.distillers import clients
 
-    recipient = "the client of the agent that held each session, on your account with it"
+    recipient = "the agent that held each session, on your own account"
     if agents := clients.usable(settings):
-        recipient += f" (any other text to {agents[0].title})"
+        recipient += f" (or to {agents[0].title}, if it is from no agent's session)"
     return recipient
 
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from curator.base.errors import RefusedError
 from curator.base.home import abbreviate
-from curator.base.words import count, shorten
+from curator.base.words import shorten
 from curator.memory.model import Memory
 from curator.memory.traversal import texts
 from curator.tui import themes
@@ -40,11 +40,10 @@ async def _confirm(pane: Pane, memory: Memory, target: "RedactionTarget") -> Non
 
     async def carry_out(_: bool) -> None:
         done = await pane.write(partial(redact.redact, target=target))
-        message = f"Redacted from {count(len(done.memories))}, history and backups."
         if left := [*map(abbreviate, done.elsewhere), *(f'"{word}"' for word in done.spared)]:
-            pane.status.say(f"{message} It may still be in {', '.join(left)}", themes.WARNING)
+            pane.status.say(f"{done.outcome} It may still be in {', '.join(left)}", themes.WARNING)
         else:
-            pane.status.say(message)
+            pane.status.say(done.outcome)
         plans = await pane.read(lambda curator: list(apply.plans_for(curator, done.memories)))
         if plans:
             await applying.ask(pane, plans[0])
@@ -59,4 +58,4 @@ async def _confirm(pane: Pane, memory: Memory, target: "RedactionTarget") -> Non
         lines.append(f"Does not change {'; '.join(preview.stays)}.")
     detail = "\n".join((*lines, WARNING))
     go_back = partial(_choose, pane, memory, target.text)
-    await pane.ask(Confirm(f"Redact from {count(len(holders))}?", detail), carry_out, go_back)
+    await pane.ask(Confirm(preview.question, detail), carry_out, go_back)
