@@ -5,7 +5,7 @@ from typing import NamedTuple
 from curator.base.errors import RefusedError
 from curator.base.words import count, shorten
 from curator.capture import asking, tidy_prompt
-from curator.capture.distillers import budget
+from curator.capture.distillers import budget, table
 from curator.capture.distillers.distiller import DistillError
 from curator.memory.model import Kind, Memory, Place, Source, Status
 from curator.memory.proposal import Proposal
@@ -20,10 +20,6 @@ class TidyRequest(NamedTuple):
     memories: list[Memory]
     question: str
 
-    @property
-    def tokens(self) -> int:
-        return budget.estimate(tidy_prompt.TASK.instructions + self.question)
-
 
 def prepare(curator: Curator, place: Place) -> TidyRequest:
     """What would be sent: as many memories as fit one request, the least useful first."""
@@ -35,6 +31,12 @@ def prepare(curator: Curator, place: Place) -> TidyRequest:
     candidates.sort(key=lambda memory: caps.usefulness(memory, uses))
     memories, question = tidy_prompt.question(candidates)
     return TidyRequest(memories, curator.mask(question))
+
+
+def notice(curator: Curator, request: TidyRequest) -> str:
+    """What the user is told before anything is sent."""
+    tokens = budget.estimate(tidy_prompt.TASK.instructions + request.question)
+    return table.consent_notice(curator.settings.capture, count(len(request.memories)), tokens)
 
 
 def run(curator: Curator, request: TidyRequest) -> str:

@@ -1,11 +1,17 @@
 """Rewrites a memory to the new names of its files."""
 
 import re
+from collections.abc import Iterable
 
 from curator.base import globs
 from curator.memory.concern import Cause
 from curator.memory.model import Memory
 from curator.review.verdicts import Edit
+
+
+def edits_for(memories: Iterable[Memory]) -> list[tuple[Memory, Edit]]:
+    """Each of the memories that names a renamed file, with the edit that follows the rename."""
+    return [(memory, edit) for memory in memories if (edit := following(memory))]
 
 
 def following(memory: Memory) -> Edit | None:

@@ -9,7 +9,6 @@ import click
 from curator.base.errors import RefusedError
 from curator.base.files import checkout_root
 from curator.base.words import count, shorten
-from curator.capture.distillers.table import consent_notice
 from curator.checks import checking, renames
 from curator.cli import common, terminal
 from curator.memory import dates, lifecycle, public
@@ -52,9 +51,8 @@ def check(
     if follow_renames:
         _follow_renames(curator, places)
     snapshot, now = curator.store.read(), curator.now()
-    doubted = [
-        memory for memory in snapshot.memories.values() if memory.doubts and memory.place in places
-    ]
+    in_scope = [memory for memory in snapshot.memories.values() if memory.place in places]
+    doubted = [memory for memory in in_scope if memory.doubts]
     if as_json:
         terminal.show_json([public.as_json(m, snapshot.project_name(m), now) for m in doubted])
     else:
@@ -67,9 +65,7 @@ def check(
             f"Part of the history of {name} is missing or too slow to read, "
             "so older changes were missed."
         )
-    if untrue := sum(
-        bool(lifecycle.cautions(m)) for m in snapshot.memories.values() if m.place in places
-    ):
+    if untrue := sum(bool(lifecycle.cautions(memory)) for memory in in_scope):
         terminal.say(
             f"{count(untrue, 'proposal')} in Pending may be untrue: see `list --filter is:doubted`."
         )
@@ -123,8 +119,7 @@ def tidy_memories(project: str | None, is_global: bool) -> None:
     if place is None:
         raise RefusedError("This folder is no known project. Give --project or --global.")
     request = tidy.prepare(curator, place)
-    what = count(len(request.memories))
-    terminal.say(consent_notice(curator.settings.capture, what, request.tokens))
+    terminal.say(tidy.notice(curator, request))
     terminal.consent("Send it?")
     terminal.say(tidy.run(curator, request))
 
@@ -178,13 +173,7 @@ def _doubt_report(memory: Memory, label: str) -> str:
 
 
 def _follow_renames(curator: Curator, places: set[str]) -> None:
-    edits = []
-    for memory in curator.read().memories.values():
-        if memory.place not in places:
-            continue
-        edit = renames.following(memory)
-        if edit:
-            edits.append((memory, edit))
-    if edits:
+    in_scope = (memory for memory in curator.read().memories.values() if memory.place in places)
+    if edits := renames.edits_for(in_scope):
         edited = verdicts.edit_each(curator, edits)
         terminal.say(f"{describe.outcome(edited)} to follow renames.")

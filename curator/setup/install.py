@@ -15,7 +15,7 @@ from curator.base import files, log, user_files
 from curator.base.errors import CuratorError, InputError, WriteError
 from curator.base.home import Home, abbreviate
 from curator.base.user_files import UserFile
-from curator.base.words import either
+from curator.base.words import all_of, either
 from curator.memory import dates
 from curator.search import download, model_files
 
@@ -125,14 +125,14 @@ def gate_status(home: Home, agents: Sequence[Agent]) -> str | None:
     if not (titles := [agent.title for agent in agents if agent.name in names]):
         return None
     return (
-        f"The memory gate is on for {either(titles, 'and')}. "
+        f"The memory gate is on for {all_of(titles)}. "
         "`memcurator install --no-gate-memory` turns it off."
     )
 
 
 def outcome(edits: Iterable[SettingsEdit], launcher: Launcher | None) -> str:
     agents = dict.fromkeys(edit.agent for edit in edits)
-    titles = either((agent.title for agent in agents), "and")
+    titles = all_of(agent.title for agent in agents)
     if launcher is None:
         return f"Disconnected {titles}."
     advice = filter(None, (agent.installer().advice for agent in agents))

@@ -4,8 +4,9 @@ from functools import partial
 
 from curator.tui.handlers import (
     applying,
+    asking_model,
     briefing,
-    checks,
+    charts,
     choosing,
     connecting,
     editing,
@@ -13,6 +14,7 @@ from curator.tui.handlers import (
     judging,
     moving,
     redacting,
+    replacing,
     reshaping,
     sessions,
     stop_rules,
@@ -40,16 +42,16 @@ ACTIONS: dict[str, tuple[Action[Pane], ...]] = {
             judging.reject,
             Effect.VERDICT,
         ),
-        Action("replace", ("s",), "Approve in place of its neighbour", checks.replace),
-        Action("keep_both", ("b",), "Approve a correction, and keep both", checks.keep_both),
+        Action("replace", ("s",), "Approve in place of its neighbour", replacing.replace),
+        Action("keep_both", ("b",), "Approve a correction, and keep both", replacing.keep_both),
         Action(
             "bulk_expire",
             ("X",),
             "Expire stale memories, or clear an old backlog",
             judging.bulk_expire,
         ),
-        Action("undo", ("u",), "Undo", judging.undo),
-        Action("redo", ("ctrl+r",), "Redo", judging.redo),
+        Action("undo", ("u",), "Undo", judging.undo_verdict),
+        Action("redo", ("ctrl+r",), "Redo", judging.redo_verdict),
     ),
     "After a rejection": tuple(
         Action(
@@ -74,9 +76,16 @@ ACTIONS: dict[str, tuple[Action[Pane], ...]] = {
             "merge", ("M",), "Merge the marked memories, or a repeat, into one", reshaping.merge
         ),
         Action("split", ("|",), "Split a memory into several", reshaping.split),
-        Action("follow", ("f",), "Follow a renamed file to its new path", checks.follow_rename),
-        Action("verify", ("C",), "Ask your model what has become untrue", checks.verify),
-        Action("tidy", ("T",), "Ask your model what to merge, shorten or retire", checks.tidy),
+        Action("follow", ("f",), "Follow a renamed file to its new path", editing.follow_rename),
+        Action(
+            "verify", ("C",), "Ask your model what has become untrue", asking_model.verify_memories
+        ),
+        Action(
+            "tidy",
+            ("T",),
+            "Ask your model what to merge, shorten or retire",
+            asking_model.tidy_memories,
+        ),
         Action("expiry", ("t",), "Set the expiry, or pin", editing.set_expiry),
         Action(
             "stop_rule",
@@ -197,7 +206,7 @@ ACTIONS: dict[str, tuple[Action[Pane], ...]] = {
             partial(moving.step_view, views=-1),
             Effect.MOVE,
         ),
-        Action("stats", ("%",), "Statistics, and where corrections cluster", checks.show_stats),
+        Action("stats", ("%",), "Statistics, and where corrections cluster", charts.show_stats),
         Action("project", ("p",), "Choose a project, or all", choosing.project),
         Action(
             "filter",

@@ -61,6 +61,11 @@ class Keymap:
         """An action's first key, or "" if it has none."""
         return next(iter(self.keys(name)), "")
 
+    @property
+    def undo_hint(self) -> str:
+        """Follows the report of a verdict on the status line."""
+        return f" {self.key('undo')} undoes"
+
     def _chosen_keys(
         self, remapped: Mapping[str, str | Sequence[str]], config: Path
     ) -> dict[str, str]:

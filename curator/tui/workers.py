@@ -2,13 +2,13 @@
 
 import asyncio
 import itertools
-import queue
 import threading
 from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
+from queue import Empty, SimpleQueue
 from typing import Any, Generic, TypeVar
 
 from curator.app import Step, Synced, Syncer
@@ -16,7 +16,7 @@ from curator.base import files, log, platform
 from curator.base.errors import CuratorError
 from curator.base.home import abbreviate
 from curator.base.words import count
-from curator.capture import queue as session_queue
+from curator.capture import queue
 from curator.review import describe
 from curator.review.curator import BURST_SECONDS, Curator
 from curator.store.snapshot import Snapshot
@@ -57,7 +57,7 @@ class Workers:
         self.keyboard_is_quiet.set()
         self._writer = ThreadPoolExecutor(max_workers=1, thread_name_prefix="writer")
         self._threads: list[threading.Thread] = []
-        self._jobs: queue.SimpleQueue[Job | None] = queue.SimpleQueue()
+        self._jobs: SimpleQueue[Job | None] = SimpleQueue()
         self._stop = threading.Event()
         self._syncer = Syncer(curator, self._stop.is_set)
         self._unreported: set[Future[Outcome[Any]]] = set()
@@ -193,9 +193,9 @@ class Workers:
     def _wake_worker(self) -> None:
         """A session's last turns stay queued if they came too soon after its previous capture."""
         home = self.curator.home
-        if session_queue.count_new(home, older_than_seconds=_SECONDS_UNTIL_SESSION_IS_QUIET):
+        if queue.count_new(home, older_than_seconds=_SECONDS_UNTIL_SESSION_IS_QUIET):
             with log.ignoring(OSError, because="`doctor` reports a worker that cannot start"):
-                session_queue.start_worker(home, unless_within=_SECONDS_UNTIL_SESSION_IS_QUIET)
+                queue.start_worker(home, unless_within=_SECONDS_UNTIL_SESSION_IS_QUIET)
 
     def _run_jobs(self, report: Reporter) -> None:
         """Run the requested jobs, and in between capture the sessions that hooks have missed."""
@@ -203,7 +203,7 @@ class Workers:
         while True:
             try:
                 job = self._jobs.get(timeout=pause)
-            except queue.Empty:
+            except Empty:
                 job = None
             if self._stop.is_set():
                 return

@@ -38,7 +38,7 @@ async def ask(pane: Pane, plan: "Plan", other: "Plan | None" = None) -> None:
     async def answered(agrees: bool) -> None:
         if agrees:
             await pane.write(partial(apply.run, shown=plan))
-            hint = f" {pane.keymap.key('undo')} undoes"
+            hint = pane.keymap.undo_hint
             pane.status.say(f"Changed {files}: {plan.summary}.", hint=hint)
         elif other:
             await ask(pane, other, plan)

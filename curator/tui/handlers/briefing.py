@@ -51,6 +51,4 @@ async def _save(pane: Pane, memory: Memory, changes: "Edit", outcome: str) -> No
 
     pane.briefing.step_aside()
     await pane.write(partial(verdicts.edit, shown=[memory], changes=changes))
-    pane.status.say(
-        f"{outcome}: {describe.subject([memory], 200)}.", hint=f" {pane.keymap.key('undo')} undoes"
-    )
+    pane.status.say(f"{outcome}: {describe.subject([memory], 200)}.", hint=pane.keymap.undo_hint)

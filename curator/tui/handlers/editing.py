@@ -1,7 +1,7 @@
 """Actions that change what a memory says, or write a new one."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from datetime import timedelta
 from functools import partial
@@ -15,7 +15,7 @@ from curator.base.home import abbreviate
 from curator.base.words import count
 from curator.memory import dates, lifecycle
 from curator.memory.dates import Expiry
-from curator.memory.model import Memory, Scope, Status
+from curator.memory.model import Memory, Place, Scope, Status
 from curator.review import describe
 from curator.tui import themes
 from curator.tui.dialogs.picker import Option, Picker
@@ -25,6 +25,7 @@ from curator.tui.pane import Pane
 
 if TYPE_CHECKING:
     from curator.review.verdicts import Edit
+    from curator.tui.dialogs.form import Form
 
 T = TypeVar("T")
 
@@ -36,23 +37,18 @@ async def edit(pane: Pane) -> None:
     if len(memories) > 1:
         await _edit_together(pane, memories)
     elif memories:
-        await _open_form(pane, memories[0])
+        await _edit_one(pane, memories[0])
 
 
 async def _edit_together(pane: Pane, memories: list[Memory]) -> None:
     from curator.review import verdicts
-    from curator.tui.dialogs.form import Form
 
     async def save(changes: "Edit") -> None:
         edited = await pane.write(partial(verdicts.edit, shown=memories, changes=changes))
         pane.state.clear_marks()
         _report(pane, memories, edited)
 
-    first, *others = memories
-    places = choosing.place_names(pane, *(memory.place for memory in memories))
-    heading = f"Edit {count(len(memories))}"
-    wait = pane.until_done_or_stalled
-    await pane.ask(Form(heading, first, places, pane.curator.now, save, wait, others))
+    await show_form(pane, f"Edit {count(len(memories))}", memories, save)
 
 
 async def edit_outside(pane: Pane) -> None:
@@ -69,7 +65,7 @@ async def edit_outside(pane: Pane) -> None:
         if not outcome.strip():
             raise
         stored = pane.state.snapshot.memories.get(memory.id, memory)
-        await _open_form(pane, stored, unsaved=(outcome, _explained(error)))
+        await _edit_one(pane, stored, unsaved=(outcome, _explained(error)))
 
 
 async def open_original(pane: Pane, memory: Memory, path: Path) -> None:
@@ -103,12 +99,10 @@ def _in_editor(pane: Pane, run: Callable[[], T]) -> T:
 
 async def new(pane: Pane) -> None:
     from curator.review import projects, verdicts
-    from curator.tui.dialogs.form import Form
 
     here = pane.state.place or await asyncio.to_thread(projects.current, pane.state.snapshot)
     now = pane.curator.now()
     blank = Memory(id="new", text="", created_at=now, received_at=now).placed(here or Scope.GLOBAL)
-    places = choosing.place_names(pane, blank.place)
 
     async def save(changes: "Edit") -> None:
         written = await pane.write(
@@ -120,8 +114,7 @@ async def new(pane: Pane) -> None:
         else:
             pane.status.say(f"It is pending.{describe.guard_note(None, written)}", themes.WARNING)
 
-    form = Form("New memory", blank, places, pane.curator.now, save, pane.until_done_or_stalled)
-    await pane.ask(form)
+    await show_form(pane, "New memory", [blank], save)
 
 
 async def set_expiry(pane: Pane) -> None:
@@ -161,16 +154,43 @@ async def set_expiry(pane: Pane) -> None:
             message = (
                 f"{describe.life(edited[0], now).capitalize()}: {describe.subject(edited, 200)}."
             )
-            pane.status.say(message, hint=f" {pane.keymap.key('undo')} undoes")
+            pane.status.say(message, hint=pane.keymap.undo_hint)
 
     placeholder = "Or type a span or a date: 45d, 2027-03-01"
     await pane.ask(Picker(heading, options, placeholder=placeholder, interpret=interpret), save)
 
 
-async def _open_form(pane: Pane, memory: Memory, unsaved: tuple[str, str] | None = None) -> None:
+async def follow_rename(pane: Pane) -> None:
+    from curator.checks import renames
+    from curator.review import verdicts
+
+    edits = renames.edits_for(targets(pane))
+    if not edits:
+        raise RefusedError("No file of this memory is known to have been renamed.")
+    edited = await pane.write(partial(verdicts.edit_each, edits=edits))
+    pane.state.clear_marks()
+    acknowledge(pane, edited)
+
+
+async def show_form(
+    pane: Pane,
+    heading: str,
+    memories: Sequence[Memory],
+    save: Callable[["Edit"], Awaitable[None]],
+    places: Sequence[tuple[str, Place]] = (),
+) -> "Form":
+    """Open the form for one memory, or for several together. By default it offers every place."""
     from curator.tui.dialogs.form import Form
 
-    places = choosing.place_names(pane, memory.place)
+    first, *others = memories
+    places = places or choosing.place_names(pane, *(memory.place for memory in memories))
+    form = Form(heading, first, places, pane.curator.now, save, pane.until_done_or_stalled, others)
+    await pane.ask(form)
+    return form
+
+
+async def _edit_one(pane: Pane, memory: Memory, unsaved: tuple[str, str] | None = None) -> None:
+
     shown = memory
 
     async def save(changes: "Edit") -> None:
@@ -181,8 +201,7 @@ async def _open_form(pane: Pane, memory: Memory, unsaved: tuple[str, str] | None
             shown = pane.state.snapshot.memories.get(memory.id, memory)
             raise RefusedError(_explained(error)) from None
 
-    form = Form("Edit", memory, places, pane.curator.now, save, pane.until_done_or_stalled)
-    await pane.ask(form)
+    form = await show_form(pane, "Edit", [memory], save)
     if unsaved:
         form.resume(*unsaved)
 

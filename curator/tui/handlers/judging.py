@@ -87,16 +87,16 @@ async def bulk_expire(pane: Pane) -> None:
     await pane.ask(BulkExpire(among, state.now, is_backlog), partial(judge, pane, Verb.EXPIRED))
 
 
-async def undo(pane: Pane) -> None:
-    from curator.review import undo as undoing
+async def undo_verdict(pane: Pane) -> None:
+    from curator.review import undo
 
     try:
-        verdict = await pane.write(partial(undoing.undo, skipping=frozenset(pane.passed_over)))
-    except undoing.BlockedError as error:
+        verdict = await pane.write(partial(undo.undo, skipping=frozenset(pane.passed_over)))
+    except undo.BlockedError as error:
         pane.passed_over.add(error.number)
         advice = f"Press {pane.keymap.key('undo')} again to undo the verdict before it."
         raise RefusedError(f"{error} {advice}") from None
-    memories = undoing.memories_of(verdict, pane.state.snapshot)
+    memories = undo.memories_of(verdict, pane.state.snapshot)
     pane.state.reveal(memories[0].id, unfolding=len(memories) == 1)
     undid = f"Undid the {describe.noun(verdict.verb)} of"
     hint = f" {pane.keymap.key('redo')} redoes"
@@ -107,20 +107,20 @@ async def undo(pane: Pane) -> None:
         pane.status.say(f"{undid} {describe.subject(memories)}, made {made}.", themes.WARNING, hint)
 
 
-async def redo(pane: Pane) -> None:
-    from curator.review import undo as undoing
+async def redo_verdict(pane: Pane) -> None:
+    from curator.review import undo
 
-    verdict = await pane.write(undoing.redo)
-    memories = undoing.memories_of(verdict, pane.state.snapshot)
+    verdict = await pane.write(undo.redo)
+    memories = undo.memories_of(verdict, pane.state.snapshot)
     pane.status.say(
         f"Redid the {describe.noun(verdict.verb)} of {describe.subject(memories, 200)}.",
-        hint=f" {pane.keymap.key('undo')} undoes",
+        hint=pane.keymap.undo_hint,
     )
 
 
 def acknowledge(pane: Pane, judged: Sequence[Memory], note: str = "") -> None:
     """Say that a verdict is on disk."""
-    hint = f" {pane.keymap.key('undo')} undoes"
+    hint = pane.keymap.undo_hint
     if note:
         pane.status.say(f"{describe.outcome(judged)}.{note}", themes.WARNING, hint)
     else:

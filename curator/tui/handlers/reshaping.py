@@ -8,7 +8,7 @@ from curator.base.words import count
 from curator.memory.model import Memory
 from curator.review import describe
 from curator.tui import themes
-from curator.tui.handlers import choosing
+from curator.tui.handlers.editing import show_form
 from curator.tui.handlers.judging import one_target, targets
 from curator.tui.pane import Pane
 
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 
 async def merge(pane: Pane) -> None:
     from curator.review import reshaping
-    from curator.tui.dialogs.form import Form
 
     memories = targets(pane)
     if len(memories) == 1:
@@ -32,14 +31,11 @@ async def merge(pane: Pane) -> None:
         done = f"Merged {count(len(memories))} into {describe.subject([merged])}."
         _finish(pane, merged, done, describe.guard_note(draft, merged))
 
-    places = choosing.place_names(pane, draft.place)
-    heading = f"Merge {count(len(memories))}"
-    await pane.ask(Form(heading, draft, places, pane.curator.now, save, pane.until_done_or_stalled))
+    await show_form(pane, f"Merge {count(len(memories))}", [draft], save)
 
 
 async def split(pane: Pane) -> None:
     from curator.review import reshaping
-    from curator.tui.dialogs.form import Form
 
     memory = one_target(pane)
     if memory is None:
@@ -51,9 +47,7 @@ async def split(pane: Pane) -> None:
         notes = "".join(dict.fromkeys(describe.guard_note(memory, part) for part in parts))
         _finish(pane, parts[0], f"Split into {count(len(parts))}.", notes)
 
-    places = choosing.place_names(pane, memory.place)
-    form = Form("Split", memory, places, pane.curator.now, save, pane.until_done_or_stalled)
-    await pane.ask(form)
+    form = await show_form(pane, "Split", [memory], save)
     form.tell(f"Put {reshaping.SEPARATOR} on a line of its own between the parts.", themes.MUTED)
 
 
@@ -66,4 +60,4 @@ def _finish(pane: Pane, memory: Memory, done: str, guard_note: str) -> None:
     pane.state.clear_marks()
     pane.state.reveal(memory.id)
     style = themes.WARNING if guard_note else ""
-    pane.status.say(done + guard_note, style, f" {pane.keymap.key('undo')} undoes")
+    pane.status.say(done + guard_note, style, pane.keymap.undo_hint)

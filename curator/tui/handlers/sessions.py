@@ -93,7 +93,6 @@ async def _remember(pane: Pane, session: "OpenSession", index: int, passage: str
     """Offer a passage as a new memory, for the user to put in their own words."""
     from curator.review import verdicts
     from curator.sessions import quoting
-    from curator.tui.dialogs.form import Form
 
     transcript = session.transcript
     if transcript is None:
@@ -128,7 +127,7 @@ async def _remember(pane: Pane, session: "OpenSession", index: int, passage: str
         _acknowledge(pane, await pane.write(partial(verdicts.write, changes=changes, cited=cited)))
 
     heading = f"New memory, quoting turn {turn.number:,}"
-    await pane.ask(Form(heading, blank, places, pane.curator.now, save, pane.until_done_or_stalled))
+    await editing.show_form(pane, heading, [blank], save, places)
 
 
 def _acknowledge(pane: Pane, written: Memory) -> None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from textual.content import Content
 
 from curator.base.home import Home, abbreviate
-from curator.base.words import either
+from curator.base.words import all_of
 from curator.memory import kinds
 from curator.tui import themes
 from curator.tui.keymap import Keymap
@@ -52,7 +52,7 @@ def welcome(keymap: Keymap, home: Home, connected: Sequence[str], width: int) ->
     lines += wrapped(plain("Nothing reaches them until you approve it here.", themes.MUTED), width)
     if connected:
         del steps[0]
-        done = plain(f"Connected to {either(connected, 'and')}", themes.GOOD)
+        done = plain(f"Connected to {all_of(connected)}", themes.GOOD)
         lines += BLANK, *labelled("✓", done, width, 3, themes.GOOD)
     for action, words, literal in steps:
         step = plain(f"{words}\n") + plain(literal, themes.CODE)
