@@ -48,7 +48,7 @@ class _Swap(NamedTuple):
 def hint(old: str, new: str, *, side_by_side: bool = False) -> str | None:
     """What has changed, in a few words, if the two are likely to conflict.
 
-    Rules stand `side_by_side` if they are in one file at one time. Their author meant both, so a
+    Rules stand `side_by_side` if they are in a project's files at one time. Both are meant, so a
     different path or name is then only another item of a list.
     """
     before = rule_parser.parse(old)

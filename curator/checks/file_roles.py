@@ -19,8 +19,9 @@ class Role(Enum):
 
 _RECORD = re.compile(
     r"\.(?:md|mdx|mdc|rst|adoc|lock|lockb|sum|resolved|snap|golden|svg|map|log|patch|csv)$"
+    r"|(?<!CMakeLists)\.txt$"
     r"|(?:^|/)(?:vendor|node_modules|third_party)/|-lock\.\w+$|\.min\.\w+$"
-    r"|(?:^|/)(?:CHANGELOG|CHANGES|NEWS|llms[\w-]*\.txt|pnpm-workspace\.yaml"
+    r"|(?:^|/)(?:CHANGELOG|CHANGES|NEWS|pnpm-workspace\.yaml"
     r"|\.\w*(?:rules|ignore))$"
     r"|(?:^|/)\.\w+/(?:rules/|skills/|settings[\w.]*\.json$)"
 )

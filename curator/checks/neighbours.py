@@ -154,8 +154,7 @@ def _conflict(other: Memory, proposal: Memory) -> str | None:
     if other.original and proposal.original:
         if other.files and proposal.files and set(other.files).isdisjoint(proposal.files):
             return None  # They are rules for different parts of the project.
-        is_same_file = other.original.path == proposal.original.path
-        side_by_side = is_same_file and other.received_at == proposal.received_at
+        side_by_side = other.received_at == proposal.received_at
     return conflicts.hint(other.text, proposal.text, side_by_side=side_by_side)
 
 

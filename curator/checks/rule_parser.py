@@ -30,6 +30,7 @@ _ALTERNATIVES = re.compile(r"[A-Z]\w*(?:/\w+)+")
 _NUMBER = re.compile(r"(?i)v?(\d+(?:[.,:-]\d+)*)\+?-?([a-z]*|%)")
 _IDENTIFIER = re.compile(r"[a-z][A-Z]|[A-Z]{3}[a-z]{2}|\w_\w|[a-z]-?\d")
 _NEGATION = re.compile(r"not|no|never|avoid|without|cannot|\w+n't|non-.*")
+_REJECTS = ("instead of", "rather than")
 _CLAUSE_ENDS = frozenset([*":,;()—.", " - ", "but", "unless", "because", "so"])
 
 
@@ -92,7 +93,7 @@ def _tokens(body: str, is_negated: bool) -> Iterator[Token]:
             continue
         if lowered in _CLAUSE_ENDS:
             is_negated = is_negated and is_code
-        elif not is_code and (_NEGATION.fullmatch(lowered) or follows in ("instead", "rather")):
+        elif not is_code and (_NEGATION.fullmatch(lowered) or f"{follows} {lowered}" in _REJECTS):
             is_negated = True
         elif lowered in vocabulary.ARTICLES:
             continue
@@ -117,6 +118,8 @@ def _words(body: str) -> Iterator[tuple[str, bool]]:
     prose, *rest = _CODE.split(body)
     pieces = [(prose, False)]
     for block, span, prose_after in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
+        if block:
+            pieces.append((".", False))  # The sentence before it has ended.
         for line in (block or span or "").splitlines():
             code, *comment = _COMMENT.split(line, maxsplit=1)
             pieces += [(code, True), ("".join(comment), False)]

@@ -110,7 +110,8 @@ class Wording:
         return any(subject in _WORDS.findall(self.text[start:end]) for start, end in self._past)
 
     def is_only_in_code_blocks(self, subject: str) -> bool:
-        return subject not in FENCE.sub(" ", self.asserted)
+        prose = FENCE.sub(" ", self.asserted)
+        return not re.search(rf"(?<!\w){re.escape(subject)}(?!\w)", prose)
 
     def line_about(self, task: str) -> str:
         """What is asserted on the line that runs a task, without the headings at its start."""

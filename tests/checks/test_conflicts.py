@@ -53,6 +53,11 @@ COMPATIBLE = [
     ("Do not amend commits.", "Do not amend commits. Sign commits."),
     ("`make dev`: Start the local server", "`make dev`: Run the local server"),
     ("Migrate before deploying.", "Deploy after migrating."),
+    ("Never use npm; instead use pnpm.", "Use pnpm."),
+    (
+        "Use uv instead of pip\n```sh\nuv venv --seed\nuv sync\n```",
+        "```sh\nuv venv --seed\nuv sync\n```",
+    ),
     # Shared headings, leads and capitals.
     ("Project › Stack: Language: Go", "Project › Stack: Linting: golangci-lint"),
     ("Tech Stack: **Language**: Go", "Tech Stack: **Database**: Postgres"),

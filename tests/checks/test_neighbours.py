@@ -48,7 +48,7 @@ def test_partners_are_shown(model, home):
 
 
 def imported(memory_id, text, received_at, **fields):
-    original = Original(path="/shop/AGENTS.md")
+    original = Original(path=f"/shop/{memory_id}.md")
     moments = {"created_at": received_at, "received_at": received_at}
     return Memory(id=memory_id, text=text, original=original, **moments, **fields)
 

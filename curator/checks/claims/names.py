@@ -70,7 +70,7 @@ class Names(Checker):
         if name in history.lines and (removal := _removal(statement, name, history, bool(tests))):
             if self._is_used_by(tests, name) or self._names_a_file(name):
                 return None
-            if any(self._is_from_a_dependency(name, each.line) for each in history.lines[name]):
+            if self._is_from_a_dependency(name, history.lines[name]):
                 return None
             return dated(history, Cause.NAME_GONE, name, f"`{name}` was removed", removal.commit)
         if not tests and self._is_invented_type(statement, name):
@@ -82,12 +82,15 @@ class Names(Checker):
         texts = self.tree.read_text(list(filter(is_source, tests))).values()
         return any(re.search(rf"\b{name}\b", _STRING.sub("", text)) for text in texts)
 
-    def _is_from_a_dependency(self, name: str, line: str) -> bool:
+    def _is_from_a_dependency(self, name: str, removals: list[RemovedLine]) -> bool:
         """A library's name still works once nothing calls it, for as long as the library stays."""
-        sources = _IMPORTED_FROM.findall(line) + re.findall(rf"(\w+)\.{re.escape(name)}\b", line)
+        code = "\n".join(removal.line for removal in removals)
+        if name in _DEFINITION.findall(code):  # A project may list its own packages.
+            return False
+        sources = _IMPORTED_FROM.findall(code) + re.findall(rf"(\w+)\.{re.escape(name)}\b", code)
         return any(
             source.lower().replace("_", "-") in manifest.dependencies
-            for source in sources
+            for source in set(sources)
             for manifest in self.tree.manifests.values()
         )
 
