@@ -39,6 +39,11 @@ _IN_GENERAL = (
     r"(?!(?:the|an?|any|this|that|these|those|it|its|they|them|my|your|you|i|we|there|what|which"
     r"|something|anything|to|if|when|how|and|so)\b)"
 )
+# After "never", these begin a remark or the rest of a sentence: "never seen it", "never in tests".
+_NO_COMMAND = (
+    r"(?:mind|again|been|seen|heard|had|saw|got|the|an?|\w+(?:s|ed|ing)"
+    r"|in|on|at|to|for|from|with|by|inside|if|when|before|after)\b"
+)
 _NAME = rf"{_IN_GENERAL}\S+(?: \S+)?"
 _TOOL = (
     r"`?(?:npm|npx|pnpm|yarn|bun|deno|pip3?|uv|poetry|conda|python3?|pytest|unittest|jest|vitest"
@@ -62,7 +67,7 @@ DIRECTIVES = (
         rf"^(?:{_HERE},? )?(?:{_MAKE_SURE}|(?:you|we) {_OUGHT} |i want you to |i'd rather you )?"
         r"(?:please )?"
         r"(?:always|never|don't ever|do not ever)(?:,? (?:ever|always|never))? "
-        rf"(?:{_DO}|(?!mind|again|been|seen|heard|had|saw|got|the |an? |\w+(?:s|ed|ing)\b)\w+ \S)",
+        rf"(?:{_DO}|(?!{_NO_COMMAND})\w+ \S)",
         weight=4,
     ),
     Phrase("if-you-always", rf"^(?:if|when) you [^,]+, (?:always|never) {_DO}"),
