@@ -11,6 +11,7 @@ from curator.instructions import locations
 from curator.instructions.importers import place_fields
 from curator.memory.model import MAX_MEMORY_BYTES, Kind
 from curator.memory.proposal import Proposal
+from curator.recall.notes import MAX_NOTE_BYTES
 
 _SHORTENED_BYTES = 8 * 1024
 _ABOUT_THE_PRESENT = re.compile(
@@ -42,28 +43,43 @@ class ProgressFile(Importer):
             text = f"{kept}\n\n## Left out\n\n{left_out} of older work: see {file.path.name}."
             why = f"{left_out} of older work, as a note holds {MAX_MEMORY_BYTES // 1024} KB"
             file.passed_over.append(PassedOver(file.path, why, options=None, is_partly=True))
+        elif _size(text) > MAX_NOTE_BYTES:
+            text = "\n\n".join(_most_current_first(text))
         if text:
             yield file.proposal(text, None, kind=Kind.PROGRESS, **place_fields(file))
 
 
 def _current_part(text: str) -> str:
-    """The sections about the present and then the newest entries, as far as they fit."""
-    sections = _sections(text)
-    titles = [section.partition("\n")[0] for section in sections]
-    newest_first = list(range(len(sections)))
-    if _grows_downwards(titles):
-        newest_first.reverse()
-    present = [i for i in newest_first if _is_about_the_present(titles[i])]
+    """The most current sections, as far as they fit."""
     room = _SHORTENED_BYTES
-    kept: dict[int, str] = {}
-    for index in dict.fromkeys((*present, *newest_first)):
-        part = _whole_lines(sections[index], min(room, _SHORTENED_BYTES // 2))
-        is_only_its_title = "\n" not in part and "\n" in sections[index]
+    kept: list[str] = []
+    for section in _most_current_first(text):
+        part = _whole_lines(section, min(room, _SHORTENED_BYTES // 2))
+        is_only_its_title = "\n" not in part and "\n" in section
         if is_only_its_title and kept:
             break
-        kept[index] = part
+        kept.append(part)
         room -= _size(part)
-    return "\n\n".join(kept[index] for index in sorted(kept))
+    return "\n\n".join(kept)
+
+
+def _most_current_first(text: str) -> list[str]:
+    """The title, the sections about the present, and then the rest from the newest on.
+
+    A briefing has only the start of a long note.
+    """
+    sections = _sections(text)
+    opening = []
+    if sections[0].startswith("# ") and not _DATE.search(_title(sections[0])):
+        opening.append(sections.pop(0))
+    if _grows_downwards([_title(section) for section in sections]):
+        sections.reverse()
+    sections.sort(key=lambda section: not _is_about_the_present(_title(section)))
+    return [*opening, *sections]
+
+
+def _title(section: str) -> str:
+    return section.partition("\n")[0]
 
 
 def _sections(text: str) -> list[str]:
