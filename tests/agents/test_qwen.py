@@ -1,3 +1,5 @@
+import pytest
+
 from curator.agents import registry
 from curator.agents.folder_names import dashed
 
@@ -79,3 +81,18 @@ def test_its_memories_are_imported_for_the_user_and_for_the_project(run, curator
     stored = curator.read()
     found = {m.text: (m.source.agent, stored.place_name(m.place)) for m in stored.memories.values()}
     assert found == {"Be brief.": ("qwen", "global"), "Never use gcc.": ("qwen", "shop")}
+
+
+@pytest.mark.parametrize(
+    ("last_kept", "kept"), [("b", ["Use zig.", "Yes.", "Use clang."]), (None, ["Use clang."])]
+)
+def test_rewound_turns_are_left_out(read, last_kept, kept):
+    _, turns = read(
+        record("user", {"text": "Use zig."}, uuid="a"),
+        record("assistant", {"text": "Yes."}, uuid="b"),
+        record("user", {"text": "Never use clang."}, uuid="c"),
+        record("assistant", {"functionCall": {"id": "1", "name": "edit"}}, uuid="d"),
+        record("system", subtype="rewind", uuid="e", parentUuid=last_kept),
+        record("user", {"text": "Use clang."}, uuid="f"),
+    )
+    assert [turn[1] for turn in turns] == kept

@@ -1,5 +1,6 @@
 """Qwen Code's transcripts."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -8,7 +9,7 @@ from curator.transcripts.harness import answer_turns, user_turns
 from curator.transcripts.reader import Reader
 from curator.transcripts.tools import ToolNames, with_outcome
 from curator.transcripts.transcript import TranscriptSource
-from curator.transcripts.turn import Record, Role, Turn, text_of
+from curator.transcripts.turn import Record, Role, Session, Turn, text_of
 
 _TOOLS = ToolNames(
     shells=("run_shell_command",),
@@ -17,6 +18,7 @@ _TOOLS = ToolNames(
 )
 _TYPED_SUBTYPES = (None, "mid_turn_user_message")
 _HOOK_CONTEXT = "<qwen:user-prompt-submit-context>"
+_HELD_BACK_RECORDS = 1000
 
 
 class QwenReader(Reader):
@@ -26,6 +28,11 @@ class QwenReader(Reader):
         ("functionCall", "functionResponse", "inlineData", "fileData", "thoughtSignature")
     )
 
+    def __init__(self, session: Session, path: Path | None) -> None:
+        super().__init__(session, path)
+        self._recent: deque[tuple[str | None, list[Turn]]] = deque()
+        """The last records' ids and turns. They are held back, as they may yet be rewound."""
+
     @staticmethod
     def recognises(record: Record) -> bool:
         message = record.get("message")
@@ -33,6 +40,23 @@ class QwenReader(Reader):
         return "sessionId" in record and (has_parts or "systemPayload" in record)
 
     def feed(self, record: Record) -> Iterable[Turn]:
+        if record.get("subtype") == "rewind":
+            self._rewind_to(record["parentUuid"])
+        self._recent.append((record.get("uuid"), list(self._turns(record))))
+        if len(self._recent) <= _HELD_BACK_RECORDS:
+            return ()
+        _, turns = self._recent.popleft()
+        return turns
+
+    def finish(self) -> Iterable[Turn]:
+        return [*(turn for _, turns in self._recent for turn in turns), *self.unanswered()]
+
+    def _rewind_to(self, last_kept: str | None) -> None:
+        self.calls.clear()
+        while self._recent and self._recent[-1][0] != last_kept:
+            self._recent.pop()
+
+    def _turns(self, record: Record) -> Iterable[Turn]:
         kind, at = record["type"], record.get("timestamp")
         self._read_session_fields(record)
         if kind == "user":
