@@ -228,8 +228,8 @@ def outcome(judged: Sequence[Memory], length: int = 50, archived: Sequence[Memor
     if verb is Verb.RESTORED and len(statuses) == 1:
         text += f" to {statuses.pop()}"
     if archived:
-        ends_stop_rule = any(m.stop for m in archived) and not any(m.stop for m in judged)
         text += f" in place of {subject(archived, length)}"
-        if ends_stop_rule:
-            text += ", which ends that stop rule"
+        if any(memory.stop for memory in archived):
+            goes_on = any(memory.stop for memory in judged)
+            text += ", as a stop rule too" if goes_on else ", which ends that stop rule"
     return text

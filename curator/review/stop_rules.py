@@ -1,6 +1,7 @@
 """What a memory needs in order to name commands, and to stop them."""
 
 import shlex
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from curator.base.errors import InputError
@@ -8,6 +9,7 @@ from curator.formats import command_patterns
 from curator.memory import named_commands
 from curator.memory.model import Kind, Memory
 from curator.memory.proposal import Proposal
+from curator.memory.text import distinct
 
 
 class Draft(NamedTuple):
@@ -29,6 +31,18 @@ def draft(memory: Memory) -> Draft:
         return Draft((), stop=True)
     advised = tuple(named_commands.suggested(text))
     return Draft(advised, stop=memory.kind is Kind.DIRECTIVE and not advised)
+
+
+def carried_over(correction: Memory, corrected: Sequence[Memory]) -> Memory:
+    """A correction of a stop rule stops just what that rule did, and nothing that it suggests."""
+    rules = [memory for memory in corrected if memory.stop]
+    if not rules or correction.stop:
+        return correction
+    return correction.replace(
+        stop=True,
+        commands=distinct(pattern for rule in rules for pattern in rule.commands),
+        files=distinct(path for rule in rules for path in rule.files),
+    )
 
 
 def check(rule: Memory | Proposal) -> None:

@@ -63,6 +63,8 @@ def judge(
             judged = [
                 replacement.redirected(transaction.memories, memory, olds) for memory in judged
             ]
+        elif verb is Verb.APPROVED:
+            judged = [_keeping_stop_rules(transaction, memory) for memory in judged]
         arriving = (m for m in judged if verb is Verb.RESTORED or m.place != memories[m.id].place)
         _refuse_duplicates(transaction, list(arriving))
         if judged:
@@ -70,6 +72,13 @@ def judge(
             logged = Verb.CONFIRMED if verb is Verb.APPROVED and confirmed else verb
             _record(transaction, verdict, judged, logged, replaces_notes=in_place_of is None)
         return [transaction.memories[key] for key in memories]
+
+
+def _keeping_stop_rules(transaction: Transaction, judged: Memory) -> Memory:
+    was_pending = transaction.memories[judged.id].status is Status.PENDING
+    if not was_pending or judged.status is not Status.APPROVED:
+        return judged
+    return stop_rules.carried_over(judged, replacement.displaced(transaction.memories, judged, ()))
 
 
 def explain_rejection(
