@@ -43,7 +43,7 @@ def kinds_of(rules: Sequence[Rule]) -> list[Kind]:
         neighbours = list(grouped)
         orders = sum(grammar.gives_orders(rule.words) for rule in neighbours)
         is_mainly_orders = orders >= _MIN_ORDERS_IN_A_LIST and orders > len(neighbours) / 2
-        is_list_of_orders = is_mainly_orders and not _stands_among_features(neighbours[0])
+        is_list_of_orders = is_mainly_orders and not _stands_in_a_report(neighbours[0])
         for rule in neighbours:
             kind = kind_of(rule)
             is_order = is_list_of_orders and kind is Kind.FACT and _is_a_phrase(rule.words)
@@ -63,6 +63,8 @@ def kind_of(rule: Rule) -> Kind:
     if len(sentences) == 1 and _POINTS_TO_A_DOCUMENT.match(rule.words):
         return Kind.REFERENCE
     if _SHOWS_A_COMMAND.match(rule.words) and not grammar.obliges(rule.words):
+        return Kind.FACT
+    if _stands_in_a_report(rule) and not any(map(grammar.has_an_obligation, sentences)):
         return Kind.FACT
     if grammar.opens_with_no(rule.words) or _CHECKS_TO_MAKE.match(rule.words):
         return Kind.DIRECTIVE
@@ -105,18 +107,17 @@ def _is_procedure(rule: Rule) -> bool:
 
 def _is_mainly_orders(rule: Rule, sentences: list[str]) -> bool:
     orders = [grammar.is_order(sentence) for sentence in sentences]
-    share = _MIN_SHARE_OF_ORDERS
-    # Among features or in a list of parts, "Export to PDF" only looks like an order.
-    if not grammar.obliges(rule.words):
-        if _stands_among_features(rule):
-            return False
-        if LIST_MARKER.match(rule.words):
-            share = _MIN_SHARE_OF_ORDERS_IN_A_LIST
+    # In a list of parts, a name such as "Secure bridge" may only look like an order.
+    is_plain_list = LIST_MARKER.match(rule.words) and not grammar.obliges(rule.words)
+    share = _MIN_SHARE_OF_ORDERS_IN_A_LIST if is_plain_list else _MIN_SHARE_OF_ORDERS
     return any(orders) and (orders[0] or sum(orders) >= share * len(orders))
 
 
-def _stands_among_features(rule: Rule) -> bool:
-    return any(map(cues.names_features, (*rule.headings[-1:], rule.lead)))
+def _stands_in_a_report(rule: Rule) -> bool:
+    """Whether it is like "Export to PDF" below "Features", which only looks like an order."""
+    is_forbidden = any(map(cues.forbids, (*rule.headings, rule.lead)))
+    titles = (*rule.headings[-1:], rule.lead, rule.words.partition("\n")[0])
+    return any(map(cues.names_a_report, titles)) and not is_forbidden
 
 
 def _is_titled_as_a_description(rule: Rule) -> bool:

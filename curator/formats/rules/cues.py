@@ -35,9 +35,11 @@ _NAMES_A_DESCRIPTION = re.compile(
     r"(?i)\b(?:overview|architecture|structure|stack|status|endpoints"
     r"|purpose|description|framework|location|version)\W*$"
 )
-_NAMES_FEATURES = re.compile(
-    r"(?i)[\W\d]*(?:(?:key|core|main|current|planned|future) )?"
-    r"(?:features|capabilities|enhancements|roadmap|what it does)(?: \(.*\))?\W*"
+_NAMES_A_REPORT = re.compile(
+    r"(?im)^[\W\d]*(?:(?:key|core|main|current|planned|future|recent|completed|implemented) )?"
+    r"(?:features(?: implemented)?|capabilities|enhancements|improvements|roadmap|what it does"
+    r"|how it works|data flow|completed|implemented|change ?log|(?<=recent )\w+)(?: \(.*\))?\W*$"
+    r"|[(\[✅]\W*(?:completed?|done|implemented)\W*$"
 )
 _NAMES_STEPS = re.compile(
     r"(?i)\b(?:steps?|workflow|process|procedure|how to|in (?:this )?order|getting started|set-?up"
@@ -104,9 +106,9 @@ def names_a_description(title: str) -> bool:
     return bool(_NAMES_A_DESCRIPTION.search(title)) and not names_rules(title)
 
 
-def names_features(title: str) -> bool:
-    """Whether what follows is what the product does, or is going to do."""
-    return bool(_NAMES_FEATURES.fullmatch(title))
+def names_a_report(title: str) -> bool:
+    """Whether what follows is what the product does, or work that is finished or planned."""
+    return bool(_NAMES_A_REPORT.search(title))
 
 
 def names_steps(title: str) -> bool:

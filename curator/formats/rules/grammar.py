@@ -72,13 +72,15 @@ _OBLIGATION = re.compile(
     r"(?i)(?<!\bthat )(?<!\bwhich )(?<!\bno )(?<!\bif you )(?<!\bwhen you )"
     r"\b(?:must(?:n['’]t)?|should(?:n['’]t)?|shall|ha(?:ve|s) to|needs? to|mandatory|forbidden"
     r"|prohibited|banned|not (?:allowed|permitted)|(?:is|are) (?:required|preferred)|make sure"
-    r"|belongs? in|(?:is|are|strongly|highly) recommended|may (?:only|be [^.]{1,80} only))\b"
+    r"|belongs? in|go(?:es)? in|(?:is|are|strongly|highly) recommended"
+    r"|may (?:only|be [^.]{1,80} only))\b"
     r"|\b(?:siempre|nunca|debes?|deben|evita|sempre|devem?|toujours|jamais|doit|doivent|immer"
     r"|niemals|muss|müssen|всегда|никогда|нельзя|долж\w+|обязательно|запрещ\w+|используй\w*)\b"
     r"|必须|必須|不要|不得|不能|不允许|禁止|严禁|总是|始终|务必|请|避免|应该|需(?!求)|应当|优先"
     r"|确保|保持|一律|^\W*(?:不|别|使用|先|只)"
     r"|必ず|ください|しない|すること|する。|構いません|べき"
-    r"|반드시|금지|항상|절대|해야|하세요|마세요|않는다|말 것|할 것|줘|주세요|필수|사용한다"
+    r"|반드시|금지|항상|절대|해야|하세요|마세요|않는다|말 것|할 것|줘|주세요|필수"
+    r"|지 말고|한다[*.]*$"
 )
 _OPENS_AN_ORDER = re.compile(
     r"(?i)(?:do not|don['’]t|avoid|prefer)\b"
@@ -101,9 +103,10 @@ _CLAUSE_END = re.compile(r"[;:][*_]*\s| [-–—]+ |—|→| \((?=avoid|never|do
 _OPENING_CONDITION = re.compile(
     r"(?i)(?:when|whenever|if|before|after|for|in|on|to|while|once|unless|where|during|at)\b"
 )
+_AFTER_ALWAYS_OR_NEVER = re.compile(r"(?i) (?:always|never) (\w+)")
 # In "`make test`: Run the tests" and "Run the tests: `make test`", it is `make` that runs them.
 _DESCRIBES_A_TOOL = re.compile(
-    r"^\W*(?:CODE(?: \([^)]*\))?\W*?|Purpose\W*?|Description\W*?)(?::| [-–—] )"
+    r"^\W*(?:CODE(?: \([^)]*\))?\W*?|(?:Purpose|Description|Goal)\W*?)(?::| [-–—] )"
     r"|^(?!\W*(?:Use|Keep|Follow)\b)[^:,]{1,50}:\W*(?:CODE|https?://\S+)(?: \(.*\))?\W*$"
 )
 _ENTRY_NAME = re.compile(
@@ -151,8 +154,9 @@ def _is_imperative(clause: str) -> bool:
     if _OPENS_AN_ORDER.match(plain) or starts_with_verb(plain):
         return True
     after_commas = [" ".join(_WORD.findall(part)) for part in clause.split(", ")[1:]]
+    after_condition = [*after_commas[:3], *_AFTER_ALWAYS_OR_NEVER.findall(plain)]
     if _OPENING_CONDITION.match(plain) and any(
-        starts_with_verb(f"{part} it") for part in after_commas[:3]
+        starts_with_verb(f"{part} it") for part in after_condition
     ):
         return True
     return any(map(_OPENS_AN_ORDER.match, after_commas))
@@ -192,11 +196,12 @@ def opens_with_no(text: str) -> bool:
 
 def obliges(text: str) -> bool:
     """Whether it has a word such as "must" or "never", which no mere description opens with."""
-    return opens_with_no(text) or any(
-        _OBLIGATION.search(sentence) or _OPENS_AN_ORDER.match(" ".join(_WORD.findall(clause)))
-        for sentence in sentences(text)
-        for clause in _CLAUSE_END.split(sentence)
-    )
+    return opens_with_no(text) or any(map(has_an_obligation, sentences(text)))
+
+
+def has_an_obligation(sentence: str) -> bool:
+    clauses = (" ".join(_WORD.findall(clause)) for clause in _CLAUSE_END.split(sentence))
+    return bool(_OBLIGATION.search(sentence)) or any(map(_OPENS_AN_ORDER.match, clauses))
 
 
 def ends_with_colon(text: str) -> bool:

@@ -201,6 +201,8 @@ class _PartSplitter:
         is_forbidden = any(map(cues.forbids, (self._title, *end_of_lead)))
         if is_forbidden or self._is_notebook or any(map(_is_parent, bullets)):
             return False
+        if cues.names_a_report(f"{self._title}\n{lead}"):
+            return not any(map(grammar.has_an_obligation, items))
         return _is_inventory(items, has_lead=bool(lead)) or _are_details(items, lead)
 
     def _continues_last_rule(self, block: Block) -> bool:

@@ -17,6 +17,9 @@ EXAMPLES = {
             "No default exports",
             "Tests must pass.",
             "Type every argument",
+            "When you edit a form always use the builder.",
+            "Seed data goes in its own migration.",
+            "변경 이력은 문서에 기록한다.",
             "A staging run is strongly recommended.",
             "Jobs may only read the ledger.",
             "Helpers belong in `lib/`.",
@@ -30,6 +33,8 @@ EXAMPLES = {
             "Run one test: `make test ONLY=cart`",
             "**Test suite**: `tests/`",
             "The worker never logs addresses.",
+            "**Goal:** Prevent double charges",
+            "In production it never sends mail.",
             "Type definitions in `types.ts`",
             "Reference implementation of the protocol",
             "There is no need to restart it.",
@@ -58,9 +63,9 @@ EXAMPLES = {
         ["Tech Stack", "Folder structure:", "Framework"],
         ["Architecture rules", "Rules for the folder structure", "Testing"],
     ),
-    cues.names_features: (
-        ["Features", "**Key capabilities:**", "Future Enhancements (after 2.0)"],
-        ["Adding new features", "Feature flags"],
+    cues.names_a_report: (
+        ["**Key features:**", "Roadmap (after 2.0)", "Recent fixes", "Phase 1 (COMPLETED ✅)"],
+        ["Adding new features", "Feature flags", "Definition of done", "When a task is completed"],
     ),
     cues.gives_reasons: (["**Why this matters:**", "Benefits:"], ["**Examples:**", "Never:"]),
     cues.introduces: (
