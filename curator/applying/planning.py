@@ -19,6 +19,7 @@ from curator.base.words import REDACTED, count
 from curator.formats import rule_folders
 from curator.formats.instruction_lines import comparable
 from curator.formats.rule_folders import Patterns, RuleFormat
+from curator.formats.rules.blocks import LIST_MARKER
 from curator.formats.rules.rule import Rule
 from curator.instructions import locations
 from curator.memory.model import Memory, Original
@@ -148,11 +149,23 @@ class _FilePlanner:
                 needs_a_gap = staying and not rewording.is_list_item(owned)
                 staying += [Line(""), *owned] if needs_a_gap else owned
                 effects[occupant.id] = Effect.REWORDED
+        if not written:
+            staying = self._imports_that_stay(memory, rule)
         if [line.text for line in staying] != [line.text for line in self._source.at(rule.lines)]:
             self._source.replace_rule(rule, staying)
             self._draft.effects |= effects
         if written and (written[0][0] is not memory or self._outcomes.is_edited(memory)):
             self._follow_new_words(written[0][0], rule)
+
+    def _imports_that_stay(self, memory: Memory, rule: Rule) -> list[Line]:
+        """The verdict was on one rule, and not on all those in a file that it brings in."""
+        old = self._source.at(rule.lines)
+        imports = " ".join("@" + name.replace(" ", "\\ ") for name in splitting.imports_in(old))
+        if not imports:
+            return []
+        self._warn(rule, f"{memory.id} is removed, but {imports} stays, so that it still loads.")
+        bullet = LIST_MARKER.match(old[0].text)
+        return [Line(f"{bullet[0] if bullet else ''}{imports}")]
 
     def _occupants(self, memory: Memory) -> list[Memory]:
         """The memories that are to stand where this one does."""
@@ -183,7 +196,7 @@ class _FilePlanner:
             if patterns and self._obstacle:
                 self._held_back += 1
             return False
-        if splitting.has_import(lines):
+        if splitting.imports_in(lines):
             self._warn(rule, f"{memory.id} is not moved, as its @import would break.")
             return False
         if self._draft.effects.get(memory.id) is not Effect.MOVED:  # Two files may have had it.

@@ -54,10 +54,10 @@ def formats_for(readers: Readers, path: Path) -> list[RuleFormat]:
     return chosen
 
 
-def has_import(lines: Sequence[Line]) -> bool:
-    """An `@` import names a file from the folder that it stands in, so it cannot move."""
+def imports_in(lines: Sequence[Line]) -> list[str]:
+    """The files that `@` brings in. They are named from the folder that the lines stand in."""
     names = Document("\n".join(line.text for line in lines)).imports()
-    return any(name.endswith((".md", ".txt", ".json")) or name[0] in ".~/" for name in names)
+    return [name for name in names if name.endswith((".md", ".txt", ".json")) or name[0] in ".~/"]
 
 
 def rule_file(

@@ -1,6 +1,7 @@
 """Imports instruction files, what they bring in with `@`, and any other Markdown that is named."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from pathlib import Path
@@ -15,6 +16,9 @@ from curator.instructions import locations, scopes
 from curator.memory.model import Kind, Scope
 from curator.memory.proposal import Proposal
 
+_FOLDER_OF_A_SAMPLE = re.compile(
+    r"(?:^|/)_*(?:examples?|samples|fixtures|testdata)_*/[^/]+/|-template/"
+)
 _MAX_PARTS_OF_A_NOTE = 12
 _MIN_SHARE_OF_RULES = 0.5
 """A longer imported file with fewer rules than this is a document, such as a README."""
@@ -28,10 +32,14 @@ class InstructionFiles(Importer):
     def discover(self, roots: Sequence[Path]) -> Iterator[Path]:
         yield from filter(Path.is_file, locations.personal_files())
         for root in roots:
-            yield from locations.instruction_files(root)
+            paths = locations.instruction_files(root)
+            yield from (path for path in paths if not _is_a_sample(path, root))
 
     def passed_over(self, roots: Sequence[Path]) -> Iterator[PassedOver]:
         for root in roots:
+            for path in locations.instruction_files(root):
+                if _is_a_sample(path, root):
+                    yield PassedOver(path, "it seems to be part of an example or of test data")
             for path in locations.links_out_of(root):
                 yield PassedOver(path, "it is a link that leads out of the project")
             for path in locations.files_above(root):
@@ -96,6 +104,11 @@ def place_fields(file: File) -> dict[str, Any]:
         if folder.name in locations.agent_folders():
             return {"cwd": folder.parent}
     return {"cwd": file.path.parent}
+
+
+def _is_a_sample(path: Path, root: Path) -> bool:
+    """`examples/AGENTS.md` is about the examples, and `examples/shop/AGENTS.md` is part of one."""
+    return bool(_FOLDER_OF_A_SAMPLE.search(path.relative_to(root).as_posix()))
 
 
 def _is_a_document(file: File, kinds: Sequence[Kind]) -> bool:

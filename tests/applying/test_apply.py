@@ -311,3 +311,12 @@ def test_a_main_file_or_one_that_imports_another_stays(run, imported, id_of, nam
     run("reject", id_of("round"))
     run("apply", "--yes")
     assert "round" not in file.read_text()
+
+
+@pytest.mark.parametrize("bullet", ["", "- "])
+def test_a_rejected_rule_leaves_its_import_behind(run, imported, id_of, bullet):
+    file = imported(f"{bullet}Always read @AGENTS.md before any task.\n")
+    run("reject", id_of("any task"))
+    assert "@AGENTS.md stays" in run("apply", "--yes").stderr
+    assert file.read_text() == f"{bullet}@AGENTS.md\n"
+    assert "nothing new" in run("import", file).stderr

@@ -290,3 +290,12 @@ def test_a_rule_in_several_files_is_counted_once(shop, put, run):
     result = run("import", shop)
     assert "2 memories in 2 files, not counting 2 repeats" in result.stdout
     assert result.stderr.strip().endswith("Imported 2 memories for review.")
+
+
+def test_the_instructions_of_an_example_are_passed_over(shop, put, run):
+    files = {"examples/AGENTS.md": "Keep examples short.", "examples/cafe/AGENTS.md": "Say hello."}
+    put(files, shop)
+    result = run("import", "--yes")
+    assert result.stdout == "Instruction files: 1 memory in 1 file\n"
+    assert "cafe/AGENTS.md: it seems to be part of an example" in result.stderr
+    assert "Imported 1" in run("import", "examples/cafe/AGENTS.md").stderr
