@@ -24,7 +24,7 @@ from curator.projects.folders import checkouts_of
 from curator.review import undo
 from curator.review.curator import Curator
 from curator.store import ledger
-from curator.store.file_changes import FileChange, FileChanges
+from curator.store.file_changes import FileChange, FileChanges, Version
 
 
 class Request(NamedTuple):
@@ -117,14 +117,20 @@ def folder_for_secrets(curator: Curator, shown: Plan) -> Path | None:
     That is inside the repository's `.git`, which is never committed, or else beside the file.
     """
     for edit in shown.edits:
-        secrets = curator.guard.secrets_in(decode(edit.file.content or b""))
-        passages = FileChange.of(edit.file, edit.content).before.passages if secrets else ()
-        lines = [line for secret in secrets for line in secret.splitlines() if line.strip()]
-        if any(line in passage.text for passage in passages for line in lines):
-            folder = edit.file.path.parent
+        change = FileChange.of(edit.file, edit.content)
+        versions = ((edit.file.content, change.before), (edit.content, change.after))
+        if any(_keeps_a_secret(curator, content, version) for content, version in versions):
+            folder = next(filter(Path.exists, edit.file.path.parents))  # The file may be new.
             git_folder = git.git_or_none(folder, "rev-parse", "--absolute-git-dir", no=(git.FATAL,))
             return Path(git_folder.strip()) if git_folder else folder
     return None
+
+
+def _keeps_a_secret(curator: Curator, content: bytes | None, version: Version) -> bool:
+    """The whole file is searched, as it may take the lines around a secret to recognise it."""
+    secrets = curator.guard.secrets_in(decode(content or b""))
+    lines = [line for secret in secrets for line in secret.splitlines() if line.strip()]
+    return any(line in passage.text for passage in version.passages for line in lines)
 
 
 def _edits(draft: Draft, redactions: Collection[Redaction]) -> Iterator[FileEdit]:

@@ -32,7 +32,7 @@ class Outcomes:
         return memory.status is Status.REJECTED
 
     def has_verdict(self, memory: Memory) -> bool:
-        return self.leaves(memory) or self.is_edited(memory)
+        return self.leaves(memory) or self.is_edited(memory) or bool(self.unwritten_parts(memory))
 
     def can_move(self, memory: Memory) -> bool:
         """Only what the whole project shares, and only once it is approved."""
