@@ -28,6 +28,7 @@ _ORDER_AS_HEADING = re.compile(
 )
 _ONLY_COMMANDS = re.compile(r"(?s)```(?:bash|sh|shell|console|zsh)\n.*```")
 _CHECKS_TO_MAKE = re.compile(r"(?i)\W*before [^\n]*:\W*\n")
+_NAMES_A_TASK = re.compile(r"(?i)\W*(?:when|before|after) (?:you |\w+ing )")
 _NAME_AND_VALUE = re.compile(r"[^:\n]+:\W*`[^`\n]+`")
 _MAX_PHRASE_CHARACTERS = 160
 _MIN_ORDERS_IN_A_LIST = 2
@@ -130,6 +131,8 @@ def _stands_among_rules(rule: Rule) -> bool:
     if any(map(cues.forbids, rule.headings)) or any(map(_is_an_order, rule.headings[-1:])):
         return True
     if grammar.gives_orders(rule.lead) and not grammar.has_a_name(rule.words):
+        return True
+    if _NAMES_A_TASK.match(rule.lead):
         return True
     if _is_titled_as_a_description(rule) or _ONLY_COMMANDS.fullmatch(rule.words):
         return False

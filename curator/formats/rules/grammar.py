@@ -154,9 +154,9 @@ def _is_imperative(clause: str) -> bool:
     if _OPENS_AN_ORDER.match(plain) or starts_with_verb(plain):
         return True
     after_commas = [" ".join(_WORD.findall(part)) for part in clause.split(", ")[1:]]
-    after_condition = [*after_commas[:3], *_AFTER_ALWAYS_OR_NEVER.findall(plain)]
+    after_condition = [*after_commas, *_AFTER_ALWAYS_OR_NEVER.findall(plain)]
     if _OPENING_CONDITION.match(plain) and any(
-        starts_with_verb(f"{part} it") for part in after_condition
+        starts_with_verb(f"{part[:1].upper()}{part[1:]} it") for part in after_condition
     ):
         return True
     return any(map(_OPENS_AN_ORDER.match, after_commas))

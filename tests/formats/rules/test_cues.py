@@ -17,6 +17,8 @@ EXAMPLES = {
             "No default exports",
             "Tests must pass.",
             "Type every argument",
+            "For a small fix, amend the last commit.",
+            "For work on carts, prices, taxes, refunds or rates, read the ledger guide.",
             "When you edit a form always use the builder.",
             "Seed data goes in its own migration.",
             "변경 이력은 문서에 기록한다.",

@@ -136,6 +136,7 @@ def test_what_says_nothing_gives_no_rule(markdown):
         ("## Features\n- Export any invoice to PDF", "fact"),
         ("**Completed:**\n- Switch to the new gateway\n- Store seven days of rates", "fact"),
         ("## Never build\n### Features\n- Export to PDF", "directive"),
+        ("When adding an endpoint:\n- **Location**: beside the other handlers", "directive"),
         ("## Features\n- Never remove an export format", "directive"),
         ("- **Main**: windows\n- **Bridge**: secure channel\n- **View**: the canvas", "fact"),
         ("Before committing:\n- `make lint`\n- `make test`", "directive"),
