@@ -157,3 +157,15 @@ def test_uninstall_leaves_the_settings_as_they_were(machine, client):
     machine.run("uninstall", "--yes")
     assert settings() == before
     assert "Fridays" not in client.ask("Say hello.", DONE)
+
+
+def test_a_custom_commands_template_is_not_the_users_words_in_opencode(machine):
+    opencode = machine.clients["opencode"]
+    machine.run("install", "opencode", "--yes")
+    command = machine.repo / ".opencode/command/review.md"
+    command.parent.mkdir(parents=True)
+    command.write_text("Never edit any source files.\n\n$ARGUMENTS\n")
+    opencode.arguments = lambda prompt: ["run", "--command", "review", prompt]
+    assert "Never edit any" in opencode.ask("From now on, always use zig for the build.", DONE)
+    machine.pending("Always use zig")
+    assert "Never edit any" not in machine.run("list")

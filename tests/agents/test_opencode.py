@@ -64,6 +64,16 @@ def test_only_what_was_typed_is_the_users(add, read):
     ]
 
 
+def test_of_a_custom_command_only_the_arguments_are_the_users(add, read):
+    add("user", text("Never edit. Review the cart.", metadata={"commandArguments": "the cart"}))
+    _, turns = read(path=add("user", text("Never edit.", metadata={"commandArguments": ""})))
+    assert [turn[:2] for turn in turns] == [
+        ("context", "Never edit. Review the cart."),
+        ("user", "the cart"),
+        ("context", "Never edit."),
+    ]
+
+
 @pytest.mark.parametrize("created", [10**18, 10**21, 10**30])
 def test_an_impossible_time_costs_no_turn(add, read, created):
     _, turns = read(path=add("user", text("Use zig."), time={"created": created}))

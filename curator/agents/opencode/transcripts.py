@@ -75,6 +75,12 @@ class OpenCodeReader(Reader):
         if message["role"] != "user":
             is_summary = message.get("summary") is True
             return [Turn(Role.CONTEXT if is_summary else Role.AGENT, text, at)]
+        arguments = (part.get("metadata") or {}).get("commandArguments")  # Our plugin notes them.
+        if arguments is None:
+            return self._typed(text, at)
+        return [Turn(Role.CONTEXT, text, at), *self._typed(arguments, at)]
+
+    def _typed(self, text: str, at: str | None) -> Iterable[Turn]:
         if quoted := _QUOTED_BY_RUN.fullmatch(text.strip()):  # As `opencode run` stores a prompt.
             text = quoted[1].replace('\\"', '"')
         return user_turns(text, at, self.session.is_subagent)
