@@ -28,6 +28,7 @@ class SettingsEdit:
     file: UserFile
     text: str
     changes: list[str] = field(default_factory=list)
+    """Each starts with `+ `, `- ` or `~ `."""
 
 
 @dataclass
@@ -72,7 +73,8 @@ def describe(edits: Iterable[SettingsEdit], launcher: Launcher | None) -> list[s
     for edit in edits:
         agent, path = edit.agent, edit.file.path
         lines.append(f"{agent.title}: {abbreviate(path)}{'' if edit.file.exists else ' (new)'}")
-        lines += (f"  {change}" for change in edit.changes)
+        for sign, changes in itertools.groupby(edit.changes, key=lambda change: change[:2]):
+            lines.append(f"  {sign}{', '.join(change.removeprefix(sign) for change in changes)}")
         if _leaves_nothing(edit):
             lines.append("  - the file, which has nothing else")
         if launcher and path == agent.installer().hook_file():

@@ -92,7 +92,7 @@ def test_nothing_is_written_without_consent_and_no_key_is_shown_or_kept(run, wri
     token = github_token()
     write(".claude/settings.json", json.dumps({"env": {"TOKEN": token}}))
     before = contents(Path.home())
-    assert "+ hooks.SessionStart" in run("install", "claude", code=1).stdout
+    assert "+ hooks.SessionStart, hooks.Sub" in run("install", "claude", code=1).stdout
     run("install", "claude", "--dry-run")
     assert contents(Path.home()) == before
     assert token not in run("install", "claude", "--yes").output
