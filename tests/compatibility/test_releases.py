@@ -1,7 +1,6 @@
 """What earlier releases offered and wrote keeps working. Each folder here records one release."""
 
 import json
-import sys
 from pathlib import Path
 
 import pytest
@@ -10,13 +9,16 @@ from curator.tui.actions import ACTIONS
 from tests.support import releases
 from tests.support.looking import contents
 
-PROGRAM = Path(sys.executable).with_name("memcurator")
 RECORDINGS = sorted(path.parent for path in Path(__file__).parent.glob("*/surface.txt"))
+SINCE_0_2_0 = [folder for folder in RECORDINGS if folder.name != "615ac4a"]
 HOOK_FILES = {
     "claude": ".claude/settings.json",
     "codex": ".codex/hooks.json",
     "gemini": ".gemini/settings.json",
 }
+
+
+since_0_2_0 = pytest.mark.parametrize("recording", SINCE_0_2_0, ids=lambda folder: folder.name)
 
 
 @pytest.fixture(params=RECORDINGS, ids=lambda folder: folder.name)
@@ -26,7 +28,7 @@ def recording(request):
 
 @pytest.fixture
 def machine(recording, tmp_path):
-    machine = releases.Machine(tmp_path / "machine", PROGRAM)
+    machine = releases.Machine(tmp_path / "machine")
     releases.restore(recording, machine)
     return machine
 
@@ -117,3 +119,41 @@ def test_installed_hooks_serve_and_can_be_removed(machine, agent):
     assert "Fridays" not in context
     succeeds(machine, "uninstall", agent, "--yes")
     assert not path.exists() or "memcurator" not in path.read_text()
+
+
+@since_0_2_0
+def test_its_apply_can_be_undone(machine):
+    rules = machine.repository / "CLAUDE.local.md"
+    assert "tabs" not in rules.read_text()
+    log = json.loads(succeeds(machine, "log", "--json"))
+    (applied,) = (entry for entry in log if entry["verb"] == "applied")
+    succeeds(machine, "undo", applied["number"])
+    assert rules.read_text().splitlines()[1] == "- Indent with tabs."
+
+
+@since_0_2_0
+def test_its_stop_rule_still_refuses_a_command(machine):
+    settings = json.loads((machine.root / HOOK_FILES["claude"]).read_bytes())
+    (group,) = settings["hooks"]["PreToolUse"]
+    event = {
+        "hook_event_name": "PreToolUse",
+        "cwd": str(machine.repository),
+        "session_id": "s",
+        "tool_name": "Bash",
+        "tool_input": {"command": "git push origin --force"},
+    }
+    succeeds(machine, "sync")
+    answer = json.loads(machine.shell(group["hooks"][0]["command"], json.dumps(event)).stdout)
+    assert answer["hookSpecificOutput"]["permissionDecision"] == "deny"
+
+
+@since_0_2_0
+def test_every_agent_that_it_connected_can_be_disconnected(machine):
+    def files_naming_the_program():
+        files = (path for path in machine.root.rglob("*") if path.is_file())
+        program = str(releases.PROGRAM).encode()
+        return [path for path in files if path.suffix != ".bak" and program in path.read_bytes()]
+
+    assert files_naming_the_program()
+    succeeds(machine, "uninstall", "--yes")
+    assert files_naming_the_program() == []

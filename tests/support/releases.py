@@ -1,6 +1,6 @@
 """Records what a release offers and writes, so that later releases can be tested against it.
 
-Run `python -m tests.support.releases PROGRAM FOLDER` with the release's own `memcurator`.
+At each release, run `python -m tests.support.releases tests/compatibility/VERSION`.
 """
 
 import asyncio
@@ -13,8 +13,12 @@ import sys
 import tempfile
 from pathlib import Path
 
+from click.testing import CliRunner
 from mcp import Client, StdioServerParameters
 
+from curator.cli.main import memcurator
+
+PROGRAM = Path(sys.executable).with_name("memcurator")
 ROOT_PLACEHOLDER = "/ROOT"
 PROGRAM_PLACEHOLDER = "/BIN/memcurator"
 DOT_PLACEHOLDER = "dot-"
@@ -44,6 +48,16 @@ model = "claude-haiku-5-5"
 daily_tokens = 1000
 command = ["cat"]
 timeout = 30
+base_url = "https://gateway.example"
+client_folders = []
+client_models = { claude = "haiku" }
+
+[agent_memory]
+watch = true
+
+[briefing]
+size = 6000
+receipts = false
 
 [caps]
 directives = 30
@@ -59,15 +73,31 @@ directives = 40
 [keys]
 redo = "U"
 """
-_JSON_COMMANDS = ("list", "log", "projects", "stats", "doctor", "recall", "export json")
+_JSON_COMMANDS = (
+    "list",
+    "log",
+    "projects",
+    "stats",
+    "doctor",
+    "recall",
+    "status",
+    "audit",
+    "export json",
+)
+_OWN_RULES = """\
+- Always start the sandbox first.
+- Indent with tabs.
+- Read @docs/missing.md before you start.
+"""
+_AGENTS = ("claude", "codex", "gemini", "copilot", "opencode", "cursor", "qwen")
 _KEYED_BY_DATA = ("by_kind", "corrections", "approvals", "tokens", "excerpts", "team", "changes")
 
 
 class Machine:
     """A scratch user, with one repository and a `memcurator` to run in it."""
 
-    def __init__(self, root, program):
-        self.root, self.program = root, program
+    def __init__(self, root):
+        self.root = root
         self.repository, self.home = root / "shop", root / ".memcurator"
         self.environment = {
             "HOME": str(root),
@@ -84,7 +114,7 @@ class Machine:
         return self._run(["sh", "-c", command], stdin)
 
     def run(self, *arguments, stdin=""):
-        return self._run([self.program, *map(str, arguments)], stdin)
+        return self._run([PROGRAM, *map(str, arguments)], stdin)
 
     def _run(self, command, stdin):
         options = {"cwd": self.repository, "env": self.environment, "text": True}
@@ -93,7 +123,7 @@ class Machine:
 
 def surface(machine):
     """Everything that a program may depend on, as one name a line."""
-    names = {*_options(machine, ()), *asyncio.run(_tools(machine))}
+    names = {*_options(()), *asyncio.run(_tools(machine))}
     for command in _JSON_COMMANDS:
         flags = () if command.startswith("export") else ("--json",)
         document = json.loads(machine.run(*command.split(), *flags).stdout)
@@ -112,12 +142,13 @@ def restore(recording, machine):
             target = machine.root / name.removesuffix(".txt")
             for folder in reversed(target.parents):
                 folder.mkdir(mode=0o700, exist_ok=True)
-            target.write_text(text.replace(PROGRAM_PLACEHOLDER, str(machine.program)), "utf-8")
+            target.write_text(text.replace(PROGRAM_PLACEHOLDER, str(PROGRAM)), "utf-8")
             target.chmod(0o600)
 
 
-def _options(machine, command):
-    usage, _, listing = machine.run(*command, "--help").stdout.partition("\nCommands:\n")
+def _options(command):
+    text = CliRunner().invoke(memcurator, [*command, "--help"]).stdout
+    usage, _, listing = text.partition("\nCommands:\n")
     name = " ".join(("command", *command))
     yield name
     for line in re.findall(r"(?m)^  (-\S.*?)(?:  |$)", usage.partition("\nOptions:\n")[2]):
@@ -125,12 +156,12 @@ def _options(machine, command):
         for choices in re.findall(r"\[([\w|-]+)\]", line):
             yield from (f"{name} {line.split()[0]} {choice}" for choice in choices.split("|"))
     for child in re.findall(r"(?m)^  (\w+)  ", listing):
-        yield from _options(machine, (*command, child))
+        yield from _options((*command, child))
 
 
 async def _tools(machine):
     server = StdioServerParameters(
-        command=str(machine.program), args=["mcp"], env=machine.environment
+        command=str(PROGRAM), args=["mcp"], env=machine.environment
     )
     async with Client(server) as client:
         tools = (await client.list_tools()).tools
@@ -164,20 +195,25 @@ def _use(machine):
     run("sync")
     (machine.home / "config.toml").write_text(_SETTINGS)
     (machine.repository / "AGENTS.md").write_text("# Shop\n\nOur own words.\n")
-    (machine.repository / "CLAUDE.local.md").write_text("- Always start the sandbox first.\n")
+    (machine.repository / "CLAUDE.local.md").write_text(_OWN_RULES)
     run("import", "--yes")
+    (unwanted,) = json.loads(run("list", "--filter", "tabs", "--json"))
+    run("reject", unwanted["id"], "--reason", "not_true")
+    run("apply", "--yes")
+    add("Never force-push.", "--command", "git push* --force", "--stop", "--approve")
+    run("edit", add("The shop opened in spring.", "--approve"), "--demote")
     shared = add("Use pnpm, not npm.", "--kind", "directive", "--approve")
     add("Prices are kept in cents.", "--file", "src/prices.py", "--tag", "money", "--approve")
     add("Answer in British English.", "--kind", "directive", "--global", "--approve")
     redacted = add("The primary database is gimli.", "--approve")
     run("redact", redacted, "--yes", stdin="gimli")
     add("Deploy on Fridays.")
-    for target in ("agents-md", "claude-rules"):
+    for target in ("cursor-rules", "copilot-instructions", "agents-md", "claude-rules"):
         run("export", target)
     run("export", "gemini-md", "--link")
     run("share", shared)
     run("reject", add("Skip the tests."))
-    run("install", "claude", "codex", "gemini", "--no-model", "--yes")
+    run("install", *_AGENTS, "--gate-memory", "--no-model", "--yes")
     (machine.root / "backup.json").write_text(run("export", "json"))
 
 
@@ -186,25 +222,26 @@ def _save(machine, folder):
         parts = source.relative_to(machine.root).parts
         is_derived = {".git", "cache"} & set(parts) or source.suffix in (".bak", ".sqlite")
         if source.is_file() and source.stat().st_size and not is_derived:
-            text = source.read_text("utf-8").replace(str(machine.program), PROGRAM_PLACEHOLDER)
+            text = source.read_text("utf-8").replace(str(PROGRAM), PROGRAM_PLACEHOLDER)
             name = re.sub(r"(?<![^/])\.", DOT_PLACEHOLDER, "/".join(parts))
             # Agents would obey an instruction file, wherever it is.
-            target = folder / "user" / (f"{name}.txt" if source.suffix == ".md" else name)
+            is_markdown = source.suffix in (".md", ".mdc")
+            target = folder / "user" / (f"{name}.txt" if is_markdown else name)
             target.parent.mkdir(parents=True, exist_ok=True)
             target.write_text(text.replace(str(machine.root), ROOT_PLACEHOLDER), "utf-8")
 
 
-def record(program, folder):
+def record(folder):
     shutil.rmtree(folder / "user", ignore_errors=True)
     with tempfile.TemporaryDirectory() as scratch:
-        machine = Machine(Path(scratch).resolve(), program)
+        machine = Machine(Path(scratch).resolve())
         _use(machine)
         _save(machine, folder)
         (folder / "surface.txt").write_text("".join(f"{n}\n" for n in sorted(surface(machine))))
-    keys = Path(program).parents[2] / "docs" / "keys.md"
+    keys = Path(__file__).parents[2] / "docs" / "keys.md"
     ids = re.findall(r"(?m)`(\w+)` \|$", keys.read_text("utf-8"))
     (folder / "key_ids.txt").write_text("".join(f"{name}\n" for name in ids))
 
 
 if __name__ == "__main__":
-    record(Path(sys.argv[1]), Path(sys.argv[2]))
+    record(Path(sys.argv[1]))
