@@ -152,6 +152,15 @@ def release_free_memory() -> None:
         trim(0)
 
 
+def return_large_buffers_when_freed() -> None:
+    """Keep them out of each thread's heap, whose end `release_free_memory` cannot shorten."""
+    import ctypes
+
+    mmap_threshold_option = -3  # M_MMAP_THRESHOLD in malloc.h
+    if set_option := getattr(ctypes.CDLL(None), "mallopt", None):
+        set_option(mmap_threshold_option, 2**20)
+
+
 def kill_process_group(leader: int) -> None:
     """End a process that was started in a new session, with all its children."""
     os.killpg(leader, _SIGKILL)

@@ -10,6 +10,7 @@ from textual.binding import Binding
 from textual.screen import Screen
 
 from curator import settings
+from curator.base import platform
 from curator.guard.hidden import visible
 from curator.review.curator import Curator
 from curator.tui.actions import ACTIONS
@@ -60,6 +61,7 @@ class CuratorApp(KeyboardApp):
 
 def run(curator: Curator, is_demo: bool = False) -> int:
     """Show the pane until the user quits, and return the exit code."""
+    platform.return_large_buffers_when_freed()
     curator.store.read()  # A store that cannot be opened is better reported on a plain terminal.
     app = CuratorApp(curator, is_demo)
     signal.signal(signal.SIGTERM, lambda *_: app.exit())
