@@ -51,12 +51,12 @@ def drop_time(terminal, home, number):
     return terminal.wait_for(proposal["text"]) - dropped
 
 
-def idle_share(terminal):
+def cpu_seconds(terminal, seconds):
+    """The processor time that the pane uses while it is left alone for so long."""
     process = psutil.Process(terminal.child.pid)
-    terminal.settle(1)
     before = sum(process.cpu_times()[:2])
-    time.sleep(IDLE_SECONDS)
-    return (sum(process.cpu_times()[:2]) - before) / IDLE_SECONDS
+    time.sleep(seconds)
+    return sum(process.cpu_times()[:2]) - before
 
 
 def measure(size, folder):
@@ -84,7 +84,8 @@ def measure(size, folder):
             key_times(terminal, "u", lambda n: f"/{pending - PRESSES + n} ", 20)
         )
         drop = max([drop_time(terminal, home, number) for number in range(DROPS + 1)][1:])
-        idle = idle_share(terminal)
+        catching_up = cpu_seconds(terminal, IDLE_SECONDS) / IDLE_SECONDS
+        idle = cpu_seconds(terminal, IDLE_SECONDS) / IDLE_SECONDS
         memory = psutil.Process(terminal.child.pid).memory_info().rss
 
     def beside(seconds, baseline):
@@ -98,7 +99,7 @@ def measure(size, folder):
         "Verdict, key to paint (p95)": beside(verdict, empty_key),
         "Undo, key to disk to paint (median)": f"{saved * 1000:.0f} ms",
         "Dropped file on screen (worst)": f"{drop * 1000:.0f} ms",
-        "Idle CPU": f"{idle:.1%}",
+        "CPU after the last drop, and later": f"{catching_up:.1%}, {idle:.1%}",
         "Memory": f"{memory / 2**20:.0f} MB",
     }
 

@@ -160,9 +160,7 @@ def _options(command):
 
 
 async def _tools(machine):
-    server = StdioServerParameters(
-        command=str(PROGRAM), args=["mcp"], env=machine.environment
-    )
+    server = StdioServerParameters(command=str(PROGRAM), args=["mcp"], env=machine.environment)
     async with Client(server) as client:
         tools = (await client.list_tools()).tools
     return [
