@@ -111,12 +111,16 @@ def _other_instructions(path: Path) -> OtherInstructions | None:
 
 
 def _markdown_files(root: Path) -> list[Path]:
-    """The Markdown files that git lists, and those near the root even if git ignores them."""
+    """Those near the root, even if git ignores them, and those below that have an exact name.
+
+    A `docs/agents.md` is a page about agents, not instructions for them.
+    """
     paths = list(root.glob("*.md"))
     for folder in agent_folders():
         paths += root.glob(f"{folder}/*.md")
     with log.ignoring(GitError, because="outside git only the top folder is searched"):
-        listed = git(root, "ls-files", "-z", "-co", "--exclude-standard", "--", "*.md")
+        names = (f"*/{PurePosixPath(name).name}" for name in project_files())
+        listed = git(root, "ls-files", "-z", "-co", "--exclude-standard", "--", *names)
         paths += map(root.joinpath, listed.split("\0"))
     return paths
 

@@ -76,6 +76,7 @@ def test_sound_files_pass(work, audit):
             "docs/a.md": "Be brief.\n",
             ".gitignore": "notes.md\n",
             ".cursor/rules/a.mdc": "---\nglobs: *.md, *.mdx\n---\nWrap prose.\n",
+            "docs/gemini.md": "See `docs/none.md`.\n",
             "tests/fixtures/AGENTS.md": "See `docs/none.md`.\n",
         }
     )

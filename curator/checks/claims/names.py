@@ -142,7 +142,12 @@ def cited_names(text: str) -> list[str]:
         is_called = text.startswith("(", match.end())
         if word in quoted or is_called or _CAMEL_OR_SNAKE_CASE.search(word):
             names.append(word)
-    return [name for name in dict.fromkeys(names) if not _ENGLISH.fullmatch(name)]
+    return [
+        name
+        for name in dict.fromkeys(names)
+        # An agent puts `mcp__server__tool` together itself, so no code needs to have it.
+        if not (_ENGLISH.fullmatch(name) or name.startswith("mcp__"))
+    ]
 
 
 def _removal(

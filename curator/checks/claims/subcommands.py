@@ -58,11 +58,18 @@ class Subcommands(Checker):
                 # If nothing is declared in that way any more, the program was rewritten.
                 owners &= self._all_owners
                 if role_of(removal.path) is Role.CODE and self._any_fits(owners, parent):
-                    if name in self._named_otherwise:
+                    if name in self._named_otherwise or self._is_an_argument(name, removal.path):
                         break
                     words = f"The subcommand `{command}` was removed from {removal.path}"
                     yield statement, dated(history, Cause.NAME_GONE, name, words, removal.commit)
                     break
+
+    def _is_an_argument(self, name: str, path: str) -> bool:
+        """Whether the file that declared it now handles the word in some other way."""
+        if name in self._declared or path not in self.tree.files:
+            return False
+        text = self.tree.read_text([path]).get(path, "")
+        return f'"{name}"' in text or f"'{name}'" in text
 
     def _is_own(self, program: str) -> bool:
         name = program.rpartition("/")[2]
