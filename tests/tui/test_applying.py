@@ -63,3 +63,16 @@ async def test_a_redaction_offers_to_change_the_file(open_pane, file):
         await user.sees("1 rule redacted")
         await user.press("y")
     assert file.read_text() == RULES.replace("Globex", "[redacted]")
+
+
+async def test_a_rule_is_not_compared_with_one_that_was_taken_out_beside_it(open_pane, shop, run):
+    rules = shop / "CLAUDE.md"
+    rules.write_text("## Refunds by card\n\n- Log each refund.\n- Queue each refund for a day.\n")
+    run("import", str(rules))
+    async with open_pane() as user:
+        await user.press("x", "w")
+        await user.sees("1 rule removed")
+        await user.press("y")
+        neighbourhood = user.app.pane.card.neighbourhood
+        await user.waits_until(lambda: neighbourhood.of(user.state.current, user.state.snapshot))
+        assert "Close to" not in user.screen

@@ -54,3 +54,14 @@ async def test_a_long_bulk_expiry_follows_its_cursor_and_takes_a_click(open_pane
         await user.sees("> [ ] fact Note [1].")
         await user.type("y")
         assert [memory.text for memory in user.state.shown] == ["Note [1].", "Note [40]."]
+
+
+async def test_a_narrow_bulk_expiry_shows_a_rules_own_words(open_pane, shop, run, clock):
+    rules = shop / "CLAUDE.md"
+    rules.write_text("## When you edit anything to do with payments\n\n- Never round early.\n")
+    run("import", str(rules))
+    clock.advance(days=40)
+    async with open_pane((50, 30)) as user:
+        await user.press("X")
+        assert "rule When you edit" in user.screen
+        assert "…: Never round" in user.screen

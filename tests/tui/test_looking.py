@@ -122,6 +122,17 @@ async def test_the_first_start_says_what_to_do(open_pane):
         assert "c  Find memories in your past sessions" in user.screen
 
 
+@pytest.mark.parametrize("size", SIZES)
+async def test_an_empty_views_advice_is_centred_and_whole(open_pane, size):
+    async with open_pane(size) as user:
+        await user.press("3")
+        (title,) = (line for line in user.screen.split("\n") if "Nothing is stale" in line)
+        assert title.index("Nothing") == pytest.approx(
+            (size[0] - len("Nothing is stale")) / 2, abs=2
+        )
+        assert "…" not in user.screen
+
+
 async def test_keys_can_be_remapped(home, open_pane, queue, statuses):
     home.config.write_text('[keys]\napprove = ["y", "x"]\n')
     async with open_pane() as user:

@@ -14,11 +14,12 @@ from textual.widgets import OptionList, Static
 from textual.widgets.option_list import Option
 
 from curator.base.words import count
+from curator.formats.rules.rule import rule_of
 from curator.memory.model import Memory
 from curator.review import bulk
 from curator.tui import themes
 from curator.tui.dialogs.dialog import Dialog
-from curator.tui.widgets import markdown
+from curator.tui.widgets import memory_row
 from curator.tui.widgets.lines import Lines, Menu
 from curator.tui.widgets.text import kind_label, plain, spread
 
@@ -147,17 +148,17 @@ class BulkExpire(Dialog[list[Memory]]):
 
     def _lines(self, candidate: bulk.ExpiryCandidate, width: int) -> list[Content]:
         memory = candidate.memory
-        words = markdown.unstyled(memory.title)
-        if self._is_ticked(candidate):
-            box = plain("[x] ", themes.WARNING)
-            title = plain(words)
-        else:
-            box = plain("[ ] ", themes.MUTED)
-            title = plain(words, themes.MUTED)
+        is_ticked = self._is_ticked(candidate)
+        box = plain("[x] ", themes.WARNING) if is_ticked else plain("[ ] ", themes.MUTED)
+        start = box + kind_label(memory.kind)
+        headings = rule_of(memory).headings if memory.stands_in_file else ()
+        title = memory_row.own_words(memory, headings, width - start.cell_length)
+        if not is_ticked:
+            title = title.stylize_before(themes.MUTED)
         reason = candidate.reason
         if not candidate.ticked:
             reason = f"Pinned. {reason}" if memory.pinned else f"A rule. {reason}"
-        return [box + kind_label(memory.kind) + title, plain(f"    {reason}", themes.FAINT)]
+        return [start + title, plain(f"    {reason}", themes.FAINT)]
 
     def _show_summary(self) -> None:
         days = self._ages[self._age_index]

@@ -207,7 +207,7 @@ def _remarks(preview: Preview, width: int) -> list[Content]:
     if preview.prompt and not preview.has_model:
         advice = "Search is by words alone. `memcurator model fetch` adds meaning."
         remarks.append(plain(advice, themes.MUTED))
-    return [line for remark in remarks for line in wrapped(remark, width)]
+    return [line for remark in remarks for line in (*wrapped(remark, width), BLANK)]
 
 
 def _title_of(left_out: Part) -> str:

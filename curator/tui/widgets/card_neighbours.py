@@ -75,7 +75,7 @@ def _neighbour(
 
 
 def _were_imported_together(one: Memory, other: Memory) -> bool:
-    return one.stands_in_file and other.stands_in_file and one.received_at == other.received_at
+    return one.stands_in_file and bool(other.original) and one.received_at == other.received_at
 
 
 def _displaced(old: Memory, proposal: Memory, keymap: Keymap, width: int) -> list[Content]:

@@ -120,7 +120,7 @@ class Hints(ButtonBar):
         elif state.row and state.tree.parent(state.row):
             offers.insert(3, ("fold", "fold"))
         if state.tree.all_needing_look:
-            offers.insert(3, ("next_look", "next warning"))
+            offers.insert(3, ("next_look", "warning"))
         if state.filter_text:
             offers.insert(2, ("back", "clear filter"))
         if state.waiting_to_be_applied:

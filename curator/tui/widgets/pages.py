@@ -114,7 +114,7 @@ def manual(keymap: Keymap, width: int) -> list[Content]:
 
 def _section(title: str, rows: Sequence[tuple[str, str]], width: int) -> list[Content]:
     lines = [BLANK, plain(title, "bold")]
-    column = max(len(keys) + 2 for keys, _ in rows)
+    column = max(8, *(len(keys) + 2 for keys, _ in rows))
     for keys, description in rows:
         lines += labelled(keys, plain(description, themes.MUTED), width, column, themes.KEY)
     return lines

@@ -67,7 +67,7 @@ def notice(title: str, advice: str, width: int) -> list[Content]:
     width = min(width, _MAX_NOTICE_WIDTH)
     lines = wrapped(plain(title, themes.HEADING), width)
     lines += BLANK, *wrapped(plain(advice, themes.MUTED), width)
-    return [line.center(width) for line in lines]
+    return [line.pad_left((width - line.cell_length) // 2) for line in lines]
 
 
 def centred(page: list[Content], width: int, height: int) -> list[Content]:
