@@ -35,14 +35,15 @@ class Frame(NamedTuple):
     caption: str = ""
 
 
-def picture(lines: Sequence[Line], background: str, title: str) -> str:
+def picture(lines: Sequence[Line], background: str) -> str:
     rows = (
-        f'<g transform="translate(0 {_top(y)})">{_row(line)}</g>' for y, line in enumerate(lines)
+        f'<g transform="translate(0 {_top(y)})">{_row(line, background)}</g>'
+        for y, line in enumerate(lines)
     )
-    return _document("\n".join(rows), _width(lines), _top(len(lines)) + MARGIN, background, title)
+    return _document("\n".join(rows), _width(lines), _top(len(lines)) + MARGIN, background)
 
 
-def recording(frames: Sequence[Frame], background: str, title: str) -> str:
+def recording(frames: Sequence[Frame], background: str) -> str:
     """The frames stand one below another, and an animation moves each into view in turn."""
     width = _width(frames[0].lines)
     caption_top = _top(len(frames[0].lines)) + MARGIN
@@ -50,10 +51,8 @@ def recording(frames: Sequence[Frame], background: str, title: str) -> str:
     row_ids: dict[str, int] = {}  # A row that several frames share is drawn once.
     groups = []
     for number, frame in enumerate(frames):
-        rows = "".join(
-            f'<use href="#r{row_ids.setdefault(_row(line), len(row_ids))}" y="{_top(y)}"/>'
-            for y, line in enumerate(frame.lines)
-        )
+        ids = [row_ids.setdefault(_row(line, background), len(row_ids)) for line in frame.lines]
+        rows = "".join(f'<use href="#r{row_id}" y="{_top(y)}"/>' for y, row_id in enumerate(ids))
         caption = _caption(frame, width, caption_top)
         groups.append(f'<g transform="translate(0 {number * height})">{rows}{caption}</g>')
     definitions = (f'<g id="r{row_id}">{row}</g>' for row, row_id in row_ids.items())
@@ -62,7 +61,7 @@ def recording(frames: Sequence[Frame], background: str, title: str) -> str:
         *("<defs>", *definitions, "</defs>"),
         *(f'<svg width="{width}" height="{height}"><g id="film">', *groups, "</g></svg>"),
     )
-    return _document("\n".join(body), width, height, background, title)
+    return _document("\n".join(body), width, height, background)
 
 
 def _animation(frames: Sequence[Frame], height: int) -> str:
@@ -74,11 +73,11 @@ def _animation(frames: Sequence[Frame], height: int) -> str:
     return f"#film{{animation:play {total:g}s step-end infinite}}@keyframes play{{{steps}}}"
 
 
-def _document(body: str, width: int, height: int, background: str, title: str) -> str:
+def _document(body: str, width: int, height: int, background: str) -> str:
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" xml:space="preserve" role="img" '
+        f'<svg xmlns="http://www.w3.org/2000/svg" xml:space="preserve" '
         f'width="{width}" height="{height}" viewBox="0 0 {width} {height}">\n'
-        f"<title>{escape(title)}</title>\n<style>{_STYLES}</style>\n"
+        f"<style>{_STYLES}</style>\n"
         f'<rect width="{width}" height="{height}" rx="8" fill="{background}"/>\n{body}\n</svg>\n'
     )
 
@@ -91,15 +90,16 @@ def _top(row: int) -> int:
     return MARGIN + row * CELL_HEIGHT
 
 
-def _row(line: Line) -> str:
-    return "".join((*_backgrounds(line), *_texts(line)))
+def _row(line: Line, background: str) -> str:
+    return "".join((*_backgrounds(line, background), *_texts(line)))
 
 
-def _backgrounds(line: Line) -> Iterator[str]:
+def _backgrounds(line: Line, background: str) -> Iterator[str]:
     x = MARGIN
     for fill, run in groupby(line, key=lambda segment: _colours(segment.style)[1]):
         width = sum(segment.cell_length for segment in run) * CELL_WIDTH
-        yield f'<rect x="{x}" width="{width}" height="{CELL_HEIGHT}" fill="{fill}"/>'
+        if fill != background:
+            yield f'<rect x="{x}" width="{width}" height="{CELL_HEIGHT}" fill="{fill}"/>'
         x += width
 
 
