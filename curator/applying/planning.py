@@ -154,6 +154,8 @@ class _FilePlanner:
         if [line.text for line in staying] != [line.text for line in self._source.at(rule.lines)]:
             self._source.replace_rule(rule, staying)
             self._draft.effects |= effects
+        else:  # The rule stays as it is, but a part that was split off it may move.
+            self._draft.effects |= {key: e for key, e in effects.items() if e is Effect.MOVED}
         if written and (written[0][0] is not memory or self._outcomes.is_edited(memory)):
             self._follow_new_words(written[0][0], rule)
 

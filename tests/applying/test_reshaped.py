@@ -25,6 +25,18 @@ def test_a_split_that_leaves_the_first_part_as_it_was_is_applied(imported, curat
     assert path.read_text() == "- Use tabs.\n- Wrap at 80.\n"
 
 
+def test_a_part_moves_to_a_rule_file_while_the_rest_stays(imported, curator, run, shop):
+    path = imported("- Use tabs.\n")
+    (whole,) = curator.read().memories.values()
+    _, part = reshaping.split(curator, whole, Edit(text="Use tabs.\n---\nWrap at 80."))
+    run("approve", part.id)
+    run("edit", part.id, "--file", "web/")
+    run("apply", "--split", "--yes")
+    (rule_file,) = shop.glob(".claude/rules/*.md")
+    assert path.read_text() == "- Use tabs.\n"
+    assert rule_file.read_text().endswith("- Wrap at 80.\n")
+
+
 def test_a_secret_that_is_only_in_a_new_line_stays_out_of_the_home(imported, curator, run, home):
     token = github_token()
     path = imported(f"- Always deploy with {token}.\n")
