@@ -95,6 +95,7 @@ def split(curator: Curator, shown: Memory, changes: Edit) -> list[Memory]:
             transaction.put(part.replace(status=Status.EXPIRED, replaced_by=whole.id))
             if excerpt:
                 transaction.put_excerpt(part.id, excerpt)
+        verdicts.refuse_duplicates(transaction, parts)
         transaction.record(Verb.SPLIT, curator.via, parts[:1], also=parts[1:])
         return parts
 

@@ -46,9 +46,11 @@ def carried_over(correction: Memory, corrected: Sequence[Memory]) -> Memory:
 
 
 def check(rule: Memory | Proposal) -> None:
-    """Refuse a pattern that cannot work, and a stop rule that has nothing to stop."""
+    """Refuse a pattern that cannot work, and a stop rule that would stop nothing."""
     for pattern in rule.commands:
         command_patterns.check(pattern)
+    if rule.stop and rule.kind is Kind.PROGRESS:
+        raise InputError("A progress note cannot be a stop rule, as the next note takes its place.")
     if rule.stop and not (rule.commands or rule.files):
         message = "A stop rule needs commands or files to stop."
         if suggested := named_commands.suggested(rule.text, for_stopping=True):

@@ -66,7 +66,7 @@ def judge(
         elif verb is Verb.APPROVED:
             judged = [_keeping_stop_rules(transaction, memory) for memory in judged]
         arriving = (m for m in judged if verb is Verb.RESTORED or m.place != memories[m.id].place)
-        _refuse_duplicates(transaction, list(arriving))
+        refuse_duplicates(transaction, list(arriving))
         if judged:
             confirmed = all(transaction.memories[m.id].status is Status.APPROVED for m in judged)
             logged = Verb.CONFIRMED if verb is Verb.APPROVED and confirmed else verb
@@ -115,7 +115,7 @@ def edit_each(curator: Curator, edits: Sequence[tuple[Memory, Edit]]) -> list[Me
         edited = list(revisions.values())
         stored = transaction.memories
         arriving = [m for m in edited if _duplicate_key(m) != _duplicate_key(stored[m.id])]
-        _refuse_duplicates(transaction, arriving)
+        refuse_duplicates(transaction, arriving)
         if edited:
             transaction.record(Verb.EDITED, curator.via, edited)
         return edited
@@ -202,11 +202,11 @@ def revised(
     Proposal(
         text=edited.text, files=edited.files, tags=edited.tags, commands=edited.commands
     ).check()
-    if (edited.commands, edited.files, edited.stop) != (memory.commands, memory.files, memory.stop):
+    if edited.stop or edited.commands != memory.commands:
         stop_rules.check(edited)
     edited = transaction.screened(edited)
     if _duplicate_key(edited) != _duplicate_key(memory):
-        _refuse_duplicates(transaction, [*beside, edited])
+        refuse_duplicates(transaction, [*beside, edited])
     if Flag.OVERRIDE in set(edited.flags) - set(memory.flags):
         # Pasted text can hide things, so it is looked at once more before any agent sees it.
         edited = lifecycle.unapproved(edited, transaction.now)
@@ -256,7 +256,7 @@ def as_shown(transaction: Transaction, shown: Memory) -> Memory:
     return stored
 
 
-def _refuse_duplicates(transaction: Transaction, arriving: Sequence[Memory]) -> None:
+def refuse_duplicates(transaction: Transaction, arriving: Sequence[Memory]) -> None:
     """No place may have two pending or approved memories that say the same."""
     live = {memory.id: memory for memory in arriving if memory.status.is_live}
     revised_ids = {memory.id for memory in arriving}

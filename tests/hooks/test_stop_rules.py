@@ -146,3 +146,9 @@ def test_calls_that_break_a_rule_are_counted(hook, approved, run, shop):
     assert "Broken 2 times" in run("show", command_rule.id).stdout
     assert "Broken 1 time " in run("show", file_rule.id).stdout
     assert "Broken" not in run("show", advice.id).stdout
+
+
+def test_a_progress_note_cannot_be_a_stop_rule(add, run):
+    arguments = (RULE, "--command", "npm *", "--stop")
+    assert "progress note" in run("add", *arguments, "--kind", "progress", code=1).stderr
+    assert "progress note" in run("edit", add(*arguments), "--kind", "progress", code=1).stderr

@@ -103,6 +103,7 @@ def test_every_part_passes_the_guard(curator, approved):
         ("No separator", "on a line of its own"),
         ("```yaml\na: 1\n---\nb: 2\n```", "on a line of its own"),
         ("Same\n---\nSame", "already says the same"),
+        ("Whole\n---\nWhole", "already says the same"),
     ],
 )
 def test_a_split_that_cannot_be_made_changes_nothing(curator, propose, text, message):
