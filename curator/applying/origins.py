@@ -42,7 +42,7 @@ def memories_by_file(
     for name, memories in sorted(by_name.items()):
         path = _after_a_move(expanded(name), former_roots, root)
         is_wanted = any(memory.place == place for memory in memories) or _is_in(root, path)
-        was_imported = _is_instruction_file(path) or any(_is_from(m, name) for m in memories)
+        was_imported = locations.tool_that_loads(path) or any(_is_from(m, name) for m in memories)
         if is_wanted and was_imported and _is_markdown(path):
             status = path.stat()
             first_name = paths.setdefault((status.st_dev, status.st_ino), path)
@@ -89,10 +89,6 @@ def _after_a_move(path: Path, former_roots: Sequence[Path], root: Path | None) -
         if root and path.is_relative_to(former) and not former.exists():
             return root / path.relative_to(former)
     return path
-
-
-def _is_instruction_file(path: Path) -> bool:
-    return bool(locations.agent_by_file_name(path) or locations.agent_by_rules_folder(path))
 
 
 def _is_markdown(path: Path) -> bool:

@@ -245,10 +245,11 @@ class _FilePlanner:
     def _delete_if_spare(self) -> None:
         """A topic or a rule file goes with its last rule. A file such as `CLAUDE.md` stays."""
         path = self._source.path
+        is_rule_file = locations.tool_that_loads(path) and not locations.is_main_file(path)
         if self._is_topic:
             for index in self._indexes():
                 topics.unlist(index, path)
-        elif not locations.agent_by_rules_folder(path) or self._source.brings_in_more():
+        elif not is_rule_file or self._source.brings_in_more():
             return
         self._source.is_deleted = not path.is_symlink()
 

@@ -294,8 +294,12 @@ def test_rules_that_the_first_release_imported_are_found(run, shop, propose):
 RULE_FILE = "---\npaths: [src/**]\n---\n# Money\n\n- Never round twice.\n"
 
 
-def test_a_rule_file_goes_with_its_last_rule(run, imported, id_of):
-    file = imported(RULE_FILE, ".claude/rules/money.md")
+@pytest.mark.parametrize(
+    "name",
+    [".claude/rules/money.md", ".cursor/rules/money.mdc", ".github/instructions/a.instructions.md"],
+)
+def test_a_rule_file_goes_with_its_last_rule(run, imported, id_of, name):
+    file = imported(RULE_FILE, name)
     run("reject", id_of("round"))
     run("apply", "--yes")
     assert not file.exists()
@@ -320,3 +324,11 @@ def test_a_rejected_rule_leaves_its_import_behind(run, imported, id_of, bullet):
     assert "@AGENTS.md stays" in run("apply", "--yes").stderr
     assert file.read_text() == f"{bullet}@AGENTS.md\n"
     assert "nothing new" in run("import", file).stderr
+
+
+def test_a_rejected_rule_leaves_the_copies_that_other_tools_read(run, imported, id_of):
+    names = ("AGENTS.md", ".cursorrules", ".github/copilot-instructions.md")
+    files = [imported("- Never round twice.\n- Use tabs.\n", name) for name in names]
+    run("reject", id_of("round"))
+    run("apply", "--yes")
+    assert [file.read_text() for file in files] == ["- Use tabs.\n"] * 3
