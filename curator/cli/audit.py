@@ -63,9 +63,9 @@ def _show_findings(report: Report) -> None:
         alike[finding.cause, finding.sentence].append(finding)
     for _, of_one_file in groupby(alike.values(), key=lambda findings: findings[0].file):
         for first, *others in of_one_file:
-            terminal.show(f"{_place(first)}: {first.cause}: {first.sentence}")
+            terminal.show_wrapped(f"{_place(first)}: {first.cause}: {first.sentence}", indent=4)
             if others:
-                terminal.show(f"  Also at {', '.join(_places(others))}")
+                terminal.show_wrapped(f"  Also at {', '.join(_places(others))}", indent=4)
         terminal.show("")
 
 
@@ -89,7 +89,7 @@ def _show_loads(report: Report) -> None:
         for load in loads:
             agents[_describe(load)].append(load.agent.title)
         for description, titles in agents.items():
-            terminal.show(f"  {', '.join(titles)}: {description}")
+            terminal.show_wrapped(f"  {', '.join(titles)}: {description}", indent=4)
         terminal.show("")
 
 
