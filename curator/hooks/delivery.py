@@ -6,12 +6,9 @@ from contextlib import AbstractContextManager
 from functools import cache
 from typing import TYPE_CHECKING
 
-from curator.agents import loading
 from curator.agents.agent import Agent
 from curator.agents.events import Event
-from curator.agents.loading import LoadedFile
 from curator.base import log
-from curator.formats import curated
 from curator.recall import served
 from curator.recall.notes import Delivery, Note, pack
 from curator.recall.search_index import SearchIndex
@@ -66,9 +63,9 @@ class Sender:
         stated = self._stated(notes)
         with self._context() as context:
             if not context.is_known:
-                context.assume(self._exported_in(loading.at_start(stated.files)))
+                context.assume(stated.exported_at_start(self._index))
             if about_files:
-                context.assume(self._exported_in(stated.files).intersection(about_files))
+                context.assume(stated.exported(self._index).intersection(about_files))
             unsent = filter(context.is_new, dict.fromkeys(notes))
             block = pack(note for note in unsent if note not in stated)
             context.record(block.given)
@@ -80,12 +77,12 @@ class Sender:
         composed = briefing.compose(self._index).with_first(first)
         candidates = (*composed.standing, *composed.others, *first)
         stated = self._stated(candidates)
-        exported = self._exported_in(stated.files)
+        exported = stated.exported(self._index)
 
         with self._context() as context:
             if is_fresh:
                 context.clear()
-            context.assume(self._exported_in(loading.at_start(stated.files)))
+            context.assume(stated.exported_at_start(self._index))
 
             @cache
             def is_new(note: Note) -> bool:
@@ -101,15 +98,6 @@ class Sender:
         from curator.hooks.stated import StatedNotes  # Most tool calls bring no notes.
 
         return StatedNotes(self._agent, self._event, self._index.location, notes)
-
-    def _exported_in(self, files: Sequence[LoadedFile]) -> set[Note]:
-        """The notes that were exported into some instructions, and have not changed since."""
-        checksums = curated.item_checksums(b"\n".join(file.content for file in files))
-        if not checksums:
-            return set()
-        return {
-            note for note in self._index.notes(checksums) if note.checksum == checksums[note.id]
-        }
 
     def _needs_briefing(self) -> bool:
         """Whether an earlier event, or the transcript since the last look, shows it was lost."""

@@ -1,6 +1,6 @@
 """What an agent would be given, for a person or a tool that asks. Nothing is counted as served."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -14,7 +14,7 @@ from curator.memory.model import Scope
 from curator.projects.location import Location, locate
 from curator.projects.project import Project
 from curator.recall import briefing, index_writer, ranking
-from curator.recall.notes import Delivery, pack
+from curator.recall.notes import Delivery, Note, pack
 from curator.recall.search_index import SearchIndex
 from curator.search import model_files
 
@@ -31,6 +31,8 @@ class Preview(NamedTuple):
     near_misses: list[tuple[str, float]]
     """For a prompt: the ids and scores of the best memories that it does not bring."""
     warnings: list[str]
+    stated: set[Note]
+    """Those that are not sent, because the agent's instruction files say them."""
 
 
 def locate_project(
@@ -50,18 +52,32 @@ def locate_project(
     return Location(project)
 
 
-def compose(home: Home, location: Location, prompt: str = "", now: float | None = None) -> Preview:
-    """For a prompt, or without one for the start of a session."""
+def compose(
+    home: Home,
+    location: Location,
+    prompt: str = "",
+    now: float | None = None,
+    stated_among: Callable[[SearchIndex, Sequence[Note]], set[Note]] = lambda *_: set(),
+) -> Preview:
+    """For a prompt, or without one for the start of a session.
+
+    `stated_among` picks the notes that the agent would read in its own files.
+    """
     query = prompt.strip()
 
     def ask(search_index: SearchIndex) -> Preview:
         if query:
             scored = ranking.scored(search_index, prompt)
-            delivery = pack(ranking.above_threshold(scored))
+            matches = ranking.above_threshold(scored)
+            stated = stated_among(search_index, matches)
+            delivery = pack(note for note in matches if note not in stated)
         else:
             scored = []
-            delivery = briefing.compose(search_index, reads_all=True).delivery()
-        missed = [(note.id, score) for note, score in scored if note not in delivery.given]
+            composed = briefing.compose(search_index, reads_all=True)
+            stated = stated_among(search_index, (*composed.standing, *composed.others))
+            delivery = composed.delivery(lambda note: note not in stated)
+        brought = stated.union(delivery.given)
+        missed = [(note.id, score) for note, score in scored if note not in brought]
         return Preview(
             location=location,
             prompt=query,
@@ -70,6 +86,7 @@ def compose(home: Home, location: Location, prompt: str = "", now: float | None 
             entries=search_index.entries(delivery.given),
             near_misses=missed[: ranking.MAX_RESULTS],
             warnings=search_index.warnings,
+            stated=stated,
         )
 
     return consult(home, location, ask, now)

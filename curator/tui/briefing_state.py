@@ -4,8 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from enum import Enum
+from functools import partial
 from typing import NamedTuple
 
+from curator.agents import registry
+from curator.hooks.stated import stated_for_all
 from curator.memory.model import Scope
 from curator.projects.checkout import existing_folder
 from curator.recall.preview import Preview, compose, locate_project
@@ -60,7 +63,9 @@ def look_up(curator: Curator, snapshot: Snapshot, place: str | None, prompt: str
         )
         place = max(tally, key=tally.__getitem__, default=Scope.GLOBAL)
     where = locate_project(home, folder, snapshot.projects.get(place) or Scope.GLOBAL)
-    return BriefingPage(compose(home, where, prompt, curator.now().timestamp()))
+    agents = [registry.get(name) for name in curator.settings.capture.agents or ()]
+    now = curator.now().timestamp()
+    return BriefingPage(compose(home, where, prompt, now, partial(stated_for_all, agents)))
 
 
 def _parts(preview: Preview) -> Iterator[Part]:

@@ -1,5 +1,6 @@
 import pytest
 
+from curator import settings
 from curator.memory.model import Kind, Verb
 from curator.memory.proposal import Proposal
 from curator.review import verdicts
@@ -63,3 +64,19 @@ async def test_a_list_item_typed_in_the_wrong_pane_demotes_nothing(open_pane, ru
         await user.sees("▎Never push")
         await user.type("- fix the login page\n")
     assert not any(memory.demoted for memory in curator.read().memories.values())
+
+
+@pytest.mark.parametrize(("agents", "is_sent"), [(["codex"], False), (["codex", "gemini"], True)])
+async def test_what_every_agent_reads_in_its_own_files_is_only_counted(
+    open_pane, home, shop, approved, monkeypatch, agents, is_sent
+):
+    monkeypatch.chdir(shop)
+    (shop / "AGENTS.md").write_text("- Never push to main.\n")
+    for text in ("Never push to main.", "Use pnpm."):
+        approved(text, kind=Kind.DIRECTIVE, cwd=shop)
+    settings.save(home.config, ("capture", "agents"), agents)
+    async with open_pane() as user:
+        await user.press("5")
+        await user.sees("Use pnpm.")
+        assert ("Never push" in user.screen) is is_sent
+        assert ("Not sent: 1 memory" in user.screen) is not is_sent

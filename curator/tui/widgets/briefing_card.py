@@ -202,7 +202,10 @@ def _heading(preview: Preview, state: ListState, width: int) -> list[Content]:
 
 def _remarks(preview: Preview, width: int) -> list[Content]:
     remarks = [plain(warning, themes.BAD) for warning in preview.warnings]
-    if not preview.delivery.text:
+    if preview.stated:
+        stated = f"Not sent: {count(len(preview.stated))} that your instruction files give anyway."
+        remarks.append(plain(stated, themes.MUTED))
+    elif not preview.delivery.text:
         remarks.append(plain("This prompt brings nothing.", "bold"))
     if preview.prompt and not preview.has_model:
         advice = "Search is by words alone. `memcurator model fetch` adds meaning."
