@@ -35,8 +35,9 @@ USER_CUES = (
         "we (?:don't|do not|use|used|want)",
     ),
     _cue("gives a reason", 1, "because|since|that's why|so that|the idea is|intentional(?:ly)?"),
-    _cue("corrects the agent", 1, "^no|not|don't|doesn't|won't|instead|wrong"),
     _cue("says how it should be", 1, "should(?:n't)?|must|make sure|ensure|keep|use"),
+    # Last, so that it names a turn only when nothing else does: most denials correct nobody.
+    _cue("corrects the agent", 1, "^no|not|don't|doesn't|won't|instead|wrong"),
 )
 AGENT_CUES = (
     _cue(

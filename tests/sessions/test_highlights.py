@@ -13,6 +13,7 @@ from curator.transcripts.turn import Role, Turn
         ("Never edit the generated files.", "states a rule"),
         ("I’d rather keep the two services apart.", "states a preference"),
         ("No, because the queue has one consumer.", "gives a reason"),
+        ("Logs should go to stderr, not to a file.", "says how it should be"),
         ("Run the tests.", None),
         ("Does it always fail?", None),
         ("Always " + "review this pasted plan. " * 60, None),
