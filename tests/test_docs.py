@@ -8,7 +8,7 @@ import pytest
 
 from curator import settings
 from curator.setup import demo
-from scripts import reference
+from scripts import reference, screenshots
 from scripts.reference import DOCS
 
 
@@ -17,6 +17,15 @@ def test_the_generated_pages_are_current():
         path.name for path, text in reference.pages().items() if path.read_text("utf-8") != text
     ]
     assert stale == [], "run `make docs`"
+
+
+def test_each_screenshot_is_shown_and_is_made_by_the_script():
+    pages = "".join(
+        page.read_text("utf-8") for page in (DOCS.parent / "README.md", *DOCS.glob("*.md"))
+    )
+    shown = set(re.findall(r"screenshots/([\w-]+)\.svg", pages))
+    assert shown == {path.stem for path in screenshots.FOLDER.iterdir()}
+    assert shown == {"recording", *screenshots.PICTURES}
 
 
 def validate(document, name):

@@ -26,6 +26,7 @@ def demo() -> None:
     from curator.setup.demo import fill
 
     _require_terminal()
+    terminal.say("Preparing the demo…")
     # Elsewhere, the current folder could be taken for the sample project of the same name.
     with tempfile.TemporaryDirectory(prefix="demo-") as folder, chdir(folder):
         home = Home(Path.cwd() / "home")

@@ -17,7 +17,7 @@ THEMES = (
         background="#16181d",
         surface="#1e2128",
         panel="#252932",
-        variables={"primary-muted": "#253a59"},
+        variables={"primary-muted": "#232f5c"},  # It stays blue in a terminal of 256 colours.
     ),
     Theme(
         name="memcurator-light",
