@@ -60,7 +60,7 @@ def _gap(tree: WorkingTree, examination: Examination) -> str:
 
 def _line_of(concern: Concern, file: AuditedFile, rule: AuditedRule) -> int:
     """The line of the rule that has the subject. A drawing of folders has only a path's end."""
-    quoted = INLINE_CODE.findall(concern.sentence)[:1]
+    quoted = [code for code in INLINE_CODE.findall(concern.sentence) if concern.subject in code]
     for words in (*quoted, concern.subject, concern.subject.rpartition("/")[2]):
         whole_words = re.compile(rf"(?<!\w){re.escape(words)}(?!\w)")
         for number in rule.lines.numbers:

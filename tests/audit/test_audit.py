@@ -111,6 +111,12 @@ def test_a_copy_of_a_file_is_one_finding_and_a_long_rule_names_the_line(work, au
     assert "Line 14: Makefile has no target `none`." in run("audit", "--json", code=1).stdout
 
 
+def test_the_line_is_the_subjects_whatever_the_commit_is_called(work, run):
+    work.commit({"AGENTS.md": "- The `web` app has rates,\n  in `src/a.py`.\n", "src/a.py": "x\n"})
+    work.commit({"src/a.py": None}, "Slim `web` down")
+    assert "AGENTS.md:2: stale" in run("audit", code=1).stdout
+
+
 def test_what_is_wrong_in_several_places_is_printed_once(work, audit, run):
     rules = "- Build with `make none`.\n- Before a release, `make none` must pass.\n"
     work.commit({"AGENTS.md": rules, "web/AGENTS.md": rules, "Makefile": "all:\n"})

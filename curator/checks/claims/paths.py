@@ -57,6 +57,8 @@ class Paths(Checker):
     def _exists(self, cited: CitedPath) -> bool:
         if self.tree.paths.has(cited.path, cited.is_partial):
             return True
+        if cited.is_partial and globs.is_glob(cited.path):  # It may start in any folder.
+            return self.tree.paths.has(f"**/{cited.path}", is_partial=False)
         # An import leaves the extension out.
         is_module = cited.form is Form.TEXT and "/" in cited.path and not is_source(cited.path)
         return is_module and self._without_extensions.has(cited.path, is_partial=True)
