@@ -10,7 +10,7 @@ from curator.agents import folder_names
 from curator.base import log
 from curator.base.errors import InputError
 from curator.formats import memory_index
-from curator.formats.importer import File, Importer, moment, titled
+from curator.formats.importer import FileToImport, Importer, moment, titled
 from curator.formats.rules.classifier import kind_of
 from curator.formats.rules.document import Document
 from curator.formats.rules.rule import Rule
@@ -29,7 +29,7 @@ _SESSIONS_ASKED = 5
 class TopicMemory(Importer):
     """Its `name` is the agent's."""
 
-    def place(self, file: File) -> dict[str, Any]:
+    def place(self, file: FileToImport) -> dict[str, Any]:
         """The fields that place the file's proposals."""
         raise NotImplementedError
 
@@ -37,10 +37,10 @@ class TopicMemory(Importer):
         """The agent's title, if it loads its memory in that checkout."""
         raise NotImplementedError
 
-    def is_topic(self, file: File) -> bool:
+    def is_topic(self, file: FileToImport) -> bool:
         return file.path.name != memory_index.NAME
 
-    def read(self, file: File) -> Iterable[Proposal]:
+    def read(self, file: FileToImport) -> Iterable[Proposal]:
         fields, body = file.fields(), file.body.strip()
         inner = fields.nested("metadata")
         date = moment(fields.word("modified") or inner.word("modified"))
@@ -76,7 +76,7 @@ def _parts_of_topic(body: str, description: str | None) -> list[Rule]:
     return [rule._replace(headings=(*above, *rule.headings)) for rule in Document(body).rules()]
 
 
-def session_of(file: File) -> str | None:
+def session_of(file: FileToImport) -> str | None:
     """The id of the session that wrote a topic."""
     fields = file.fields()
     return fields.word("originSessionId") or fields.nested("metadata").word("originSessionId")

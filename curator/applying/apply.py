@@ -17,7 +17,7 @@ from curator.base.decoding import decode
 from curator.base.errors import ChangedError, CuratorError
 from curator.base.home import abbreviate
 from curator.base.user_files import UserFile
-from curator.base.words import count, either
+from curator.base.words import all_of, count
 from curator.guard import redaction
 from curator.memory.model import Memory, Place, Redaction, Scope, Verb
 from curator.projects.folders import checkouts_of
@@ -54,7 +54,7 @@ class Plan:
         first, *others = (effect for effect in Effect if tally[effect])
         parts = [f"{count(tally[first], 'rule')} {first}"]
         parts += (f"{tally[effect]:,} {effect}" for effect in others)
-        return either(parts, "and")
+        return all_of(parts)
 
     def name_of(self, edit: FileEdit) -> str:
         path, root = edit.file.path, self.request.root

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from curator.applying.source_file import SourceFile
 from curator.base.files import checkout_root
 from curator.base.home import expanded
-from curator.formats.importer import File
+from curator.formats.importer import FileToImport
 from curator.formats.instruction_lines import comparable
 from curator.formats.rules.rule import Rule
 from curator.guard.spans import MARKER
@@ -19,7 +19,7 @@ from curator.memory.text import wording
 from curator.store.snapshot import Snapshot
 
 
-class Standing(NamedTuple):
+class Occurrence(NamedTuple):
     """A memory, and the rule that it was imported from."""
 
     memory: Memory
@@ -50,7 +50,7 @@ def memories_by_file(
     return {path: list(memories.values()) for path, memories in found.items()}
 
 
-def standings(source: SourceFile, memories: Sequence[Memory]) -> Iterator[Standing]:
+def occurrences(source: SourceFile, memories: Sequence[Memory]) -> Iterator[Occurrence]:
     """Where the memories stand. One that the file has twice stands in both places."""
     file_wording = wording(source.text)
     copies: dict[str, list[Rule]] = defaultdict(list)
@@ -61,9 +61,9 @@ def standings(source: SourceFile, memories: Sequence[Memory]) -> Iterator[Standi
         if rule is None:
             continue
         if rule in copies[rule.text]:
-            yield from (Standing(memory, copy) for copy in copies[rule.text])
+            yield from (Occurrence(memory, copy) for copy in copies[rule.text])
         else:
-            yield Standing(memory, _with_context(source, rule, memory))
+            yield Occurrence(memory, _with_context(source, rule, memory))
 
 
 def _names_of_files(memory: Memory) -> set[str]:
@@ -92,7 +92,7 @@ def _after_a_move(path: Path, former_roots: Sequence[Path], root: Path | None) -
 
 
 def _is_markdown(path: Path) -> bool:
-    return File(path).is_markdown and os.path.isfile(path)  # noqa: PTH113 (it never raises)
+    return FileToImport(path).is_markdown and os.path.isfile(path)  # noqa: PTH113 (it never raises)
 
 
 def _may_be_in(file_wording: str, memory: Memory) -> bool:

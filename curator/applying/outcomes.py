@@ -39,7 +39,7 @@ class Outcomes:
         is_shared = memory.project_id == self._place and not memory.is_personal
         return bool(memory.files) and is_shared and lifecycle.is_served(memory, self._now)
 
-    def heirs(self, memory: Memory) -> Iterator[Memory]:
+    def successors(self, memory: Memory) -> Iterator[Memory]:
         """What takes the place of a memory that leaves, and may be written into its file.
 
         That is its replacement, or the memory that it was meant to replace but did not.
@@ -48,9 +48,11 @@ class Outcomes:
         ids = [memory.replaced_by]
         if memory.status is Status.REJECTED and memory.confirmed_at is None:
             ids = [memory.replaces, *memory.absorbs]
-        for heir in filter(None, (replacement.successor(memories, key) for key in ids)):
-            if heir.place == memory.place and (memory.is_personal or not heir.is_personal):
-                yield heir
+        for successor in filter(None, (replacement.successor(memories, key) for key in ids)):
+            if successor.place == memory.place and (
+                memory.is_personal or not successor.is_personal
+            ):
+                yield successor
 
     def unwritten_parts(self, memory: Memory) -> list[Memory]:
         """The memories that were split off this one, and are in no file yet."""

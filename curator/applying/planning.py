@@ -9,7 +9,7 @@ from pathlib import Path
 
 from curator.agents import loading
 from curator.applying import origins, rewording, splitting, topics
-from curator.applying.origins import Standing
+from curator.applying.origins import Occurrence
 from curator.applying.outcomes import Outcomes
 from curator.applying.readers import Readers
 from curator.applying.source_file import Line, SourceFile
@@ -96,15 +96,15 @@ class _FilePlanner:
         self._moves: dict[Patterns, list[Moved]] = defaultdict(list)
 
     def plan(self, memories: Sequence[Memory]) -> None:
-        standings = list(origins.standings(self._source, memories))
-        self._present = {standing.memory.id for standing in standings}
-        self._warn_of_changed_rules(memories, standings)
+        occurrences = list(origins.occurrences(self._source, memories))
+        self._present = {occurrence.memory.id for occurrence in occurrences}
+        self._warn_of_changed_rules(memories, occurrences)
         if self._readers:
             try:
                 self._formats = splitting.formats_for(self._readers, self._source.path)
             except RefusedError as error:
                 self._obstacle = error
-        for memory, rule in sorted(self._without_overlaps(standings), key=lambda s: s.rule.lines):
+        for memory, rule in sorted(self._without_overlaps(occurrences), key=lambda s: s.rule.lines):
             try:
                 self._plan_rule(memory, rule)
             except RefusedError as error:
@@ -113,22 +113,22 @@ class _FilePlanner:
         if self._source.finder.rules and not self._source.has_rules_left():
             self._delete_if_spare()
 
-    def _without_overlaps(self, standings: Sequence[Standing]) -> Iterator[Standing]:
+    def _without_overlaps(self, occurrences: Sequence[Occurrence]) -> Iterator[Occurrence]:
         """Where memories share lines, one that stays wins over one that leaves, then the newest."""
 
-        def precedence(standing: Standing) -> tuple[bool, float]:
-            memory = standing.memory
+        def precedence(occurrence: Occurrence) -> tuple[bool, float]:
+            memory = occurrence.memory
             return self._outcomes.leaves(memory), -memory.received_at.timestamp()
 
         taken: set[int] = set()
-        for standing in sorted(standings, key=precedence):
-            memory, rule = standing
+        for occurrence in sorted(occurrences, key=precedence):
+            memory, rule = occurrence
             stays = not self._outcomes.leaves(memory)
             if stays:
                 self._source.protect(rule.lines)
             if taken.isdisjoint(rule.lines.numbers):
                 taken.update(rule.lines.numbers)
-                yield standing
+                yield occurrence
             elif self._outcomes.has_verdict(memory) and not memory.replaced_by:
                 self._warn(rule, f"{memory.id} is left as it was, as another memory has its lines.")
 
@@ -172,10 +172,10 @@ class _FilePlanner:
     def _occupants(self, memory: Memory) -> list[Memory]:
         """The memories that are to stand where this one does."""
         leaves = self._outcomes.leaves(memory)
-        heirs = self._outcomes.heirs(memory) if leaves else ()
+        successors = self._outcomes.successors(memory) if leaves else ()
         others = [
             other
-            for other in (*heirs, *self._outcomes.unwritten_parts(memory))
+            for other in (*successors, *self._outcomes.unwritten_parts(memory))
             if other.id not in self._present and not _is_read_together(other, memory)
         ]
         return others if leaves else [memory, *others]
@@ -258,10 +258,10 @@ class _FilePlanner:
         return [self._draft.source(path)] if path else []
 
     def _warn_of_changed_rules(
-        self, memories: Iterable[Memory], standings: Sequence[Standing]
+        self, memories: Iterable[Memory], occurrences: Sequence[Occurrence]
     ) -> None:
         """A verdict is on the words that were imported, and not on any that the file has now."""
-        claimed = {number for _, rule in standings for number in rule.lines.numbers}
+        claimed = {number for _, rule in occurrences for number in rule.lines.numbers}
         others = {r.words: r for r in self._source.finder.rules if r.lines.first not in claimed}
         for memory in memories:
             original = memory.original

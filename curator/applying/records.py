@@ -7,7 +7,7 @@ from curator.applying.planning import Draft, Effect
 from curator.applying.source_file import FileEdit, Line, text_of
 from curator.base import log
 from curator.base.errors import InputError
-from curator.formats.importer import File, with_rule
+from curator.formats.importer import FileToImport, with_rule
 from curator.formats.rules.finder import RuleFinder
 from curator.importing import imports
 from curator.memory.model import Lines, Memory, Original
@@ -45,12 +45,12 @@ def import_keys(curator: Curator, edits: Sequence[FileEdit]) -> list[str]:
         written = _written_lines(edit.lines).values()
         numbers = {number for lines in written for number in lines.numbers}
         if numbers and edit.content is not None:
-            file = File(edit.file.path, roots, content=edit.content)
+            file = FileToImport(edit.file.path, roots, content=edit.content)
             keys += _keys_of_lines(file, numbers)
     return keys
 
 
-def _keys_of_lines(file: File, numbers: set[int]) -> Iterator[str]:
+def _keys_of_lines(file: FileToImport, numbers: set[int]) -> Iterator[str]:
     importer = imports.importer_of(file)
     with log.ignoring(InputError, because="an import cannot read that file either"):
         for proposal in importer.read(file) if importer else ():

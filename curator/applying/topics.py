@@ -8,7 +8,7 @@ from pathlib import Path
 from curator.applying.source_file import Line, SourceFile
 from curator.formats import front_matter, memory_index
 from curator.formats.fields import Fields
-from curator.formats.importer import File
+from curator.formats.importer import FileToImport
 from curator.formats.rules.rule import Rule
 from curator.importing import imports
 from curator.memory.model import Lines
@@ -18,7 +18,7 @@ _LINK = re.compile(r".*?\]\([^)]*\)")
 
 
 def is_topic(source: SourceFile) -> bool:
-    file = File(source.path, content=source.file.content)
+    file = FileToImport(source.path, content=source.file.content)
     importer = imports.importer_of(file)
     return importer is not None and importer.is_topic(file)
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from curator.audit.finding import Fault, Finding
 from curator.base.errors import InputError
-from curator.formats.importer import File
+from curator.formats.importer import FileToImport
 from curator.instructions import locations
 from curator.instructions.importers import InstructionFiles
 from curator.memory.model import Lines
@@ -30,7 +30,7 @@ class AuditedRule(NamedTuple):
 class AuditedFile:
     """Raises InputError if the file cannot be read."""
 
-    def __init__(self, source: File) -> None:
+    def __init__(self, source: FileToImport) -> None:
         self.path = source.path
         self.source = source
         self.lines = self.source.text.split("\n")
@@ -88,7 +88,7 @@ def read_all(root: Path, paths: Iterable[Path]) -> tuple[list[AuditedFile], list
     unreadable = []
     seen = set()
     # Links come last, so that a file is reported under its own name.
-    queue = [File(path) for path in sorted(paths, key=os.path.islink)]
+    queue = [FileToImport(path) for path in sorted(paths, key=os.path.islink)]
     for source in queue:  # The list grows meanwhile.
         path = source.path
         if path.resolve() in seen:

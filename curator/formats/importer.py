@@ -55,7 +55,7 @@ class PassedOver(NamedTuple):
         return f"Passed over {path}: {self.why}. `{command}` reads it."
 
 
-class File:
+class FileToImport:
     """A file that may be imported. Its properties raise InputError if it cannot be read."""
 
     def __init__(
@@ -178,17 +178,17 @@ class Importer:
         """The files that `discover` leaves out, although an agent loads them."""
         return ()
 
-    def recognises(self, file: File) -> bool:
+    def recognises(self, file: FileToImport) -> bool:
         raise NotImplementedError
 
-    def read(self, file: File) -> Iterable[Proposal]:
+    def read(self, file: FileToImport) -> Iterable[Proposal]:
         raise NotImplementedError
 
-    def is_topic(self, file: File) -> bool:
+    def is_topic(self, file: FileToImport) -> bool:
         """Whether a file is about one thing, rather than a list of separate notes."""
         return False
 
-    def linked(self, file: File) -> Iterable[File]:
+    def linked(self, file: FileToImport) -> Iterable[FileToImport]:
         """The files that this one brings in."""
         return ()
 
@@ -225,7 +225,7 @@ def titled(title: str | None, body: str) -> str:
     return f"{title}\n{body.strip()}"
 
 
-def read_skill(file: File, loaded_by: str, **place: Any) -> Iterator[Proposal]:
+def read_skill(file: FileToImport, loaded_by: str, **place: Any) -> Iterator[Proposal]:
     """A `SKILL.md`, as one procedure."""
     if body := file.body.strip():
         text = titled(file.fields().word("description"), body)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from curator.formats import sqlite
-from curator.formats.importer import File, Importer, moment
+from curator.formats.importer import FileToImport, Importer, moment
 from curator.formats.sqlite import Row, items, text
 from curator.memory import kinds
 from curator.memory.model import Kind, Source
@@ -25,13 +25,13 @@ class ClaudeMem(Importer):
         folder = Path(os.environ.get("CLAUDE_MEM_DATA_DIR") or Path.home() / ".claude-mem")
         return folder.glob("claude-mem.db")
 
-    def recognises(self, file: File) -> bool:
+    def recognises(self, file: FileToImport) -> bool:
         if not file.is_database:
             return False
         with sqlite.opened(file.path) as database:
             return bool(database.tables & {"observations", "session_summaries"})
 
-    def read(self, file: File) -> Iterator[Proposal]:
+    def read(self, file: FileToImport) -> Iterator[Proposal]:
         with sqlite.opened(file.path) as database:
             sessions = {text(row, *_SESSION_COLUMNS): row for row in database.rows("sdk_sessions")}
             for table, convert in (("observations", _observation), ("session_summaries", _summary)):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from curator.base import log
 from curator.base.errors import InputError
-from curator.formats.importer import File, Importer, located, moment, titled
+from curator.formats.importer import FileToImport, Importer, located, moment, titled
 from curator.memory import kinds
 from curator.memory.model import Scope, Source
 from curator.memory.proposal import Proposal
@@ -20,12 +20,12 @@ class CliGate(Importer):
         folder = Path(os.environ.get("CLIGATE_CONFIG_DIR") or Path.home() / ".cligate")
         return folder.glob("agent-core/memories/*.md")
 
-    def recognises(self, file: File) -> bool:
+    def recognises(self, file: FileToImport) -> bool:
         fields = file.fields()
         has_fields = fields.has("title", "kind") and fields.has("recall", "usedCount", "confidence")
         return file.is_markdown and (has_fields or file.is_under("agent-core"))
 
-    def read(self, file: File) -> Iterator[Proposal]:
+    def read(self, file: FileToImport) -> Iterator[Proposal]:
         fields = file.fields()
         body = file.body.strip()
         text = titled(fields.word("title"), body).strip()

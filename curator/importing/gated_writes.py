@@ -14,7 +14,7 @@ from curator.base import files, log
 from curator.base.decoding import decode
 from curator.base.errors import InputError
 from curator.formats import memory_index
-from curator.formats.importer import File
+from curator.formats.importer import FileToImport
 from curator.importing import memory_changes
 from curator.importing.memory_changes import Change
 from curator.memory.model import Source
@@ -74,7 +74,7 @@ def _changes(
     if path.name == memory_index.NAME:
         text = _index_to_read(path, text, _written_topics(stored, call, path.parent))
     contents = memory_changes.read(
-        call.agent, File(path, roots, content=text.encode(errors="replace"))
+        call.agent, FileToImport(path, roots, content=text.encode(errors="replace"))
     )
     present = _present(call.agent, path.parent, roots)
     known = frozenset().union(*(each.lines for each in present.values()))
@@ -136,7 +136,7 @@ def _present(
     present = {}
     for path in folder.glob("*.md"):
         with log.ignoring(InputError, because="its lines then count as new"):
-            present[path] = memory_changes.read(agent, File(path, roots))
+            present[path] = memory_changes.read(agent, FileToImport(path, roots))
     return present
 
 

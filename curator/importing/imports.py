@@ -12,7 +12,7 @@ from curator.base.files import checkout_root
 from curator.base.words import count, shorten
 from curator.checks import checking
 from curator.formats import pending
-from curator.formats.importer import MAX_FILE_BYTES, File, Importer, PassedOver
+from curator.formats.importer import MAX_FILE_BYTES, FileToImport, Importer, PassedOver
 from curator.importing import reimport
 from curator.importing.claude_mem import ClaudeMem
 from curator.importing.cligate import CliGate
@@ -82,7 +82,7 @@ def all_importers() -> list[Importer]:
     return sorted(importers, key=lambda importer: importer.recognises_broadly)
 
 
-def importer_of(file: File) -> Importer | None:
+def importer_of(file: FileToImport) -> Importer | None:
     return next((importer for importer in all_importers() if importer.recognises(file)), None)
 
 
@@ -102,11 +102,11 @@ def survey(curator: Curator, paths: Sequence[Path] = (), only: Collection[str] =
         start = [path for importer in chosen for path in sorted(importer.discover(roots))]
         searched = roots
     found.passed_over += (each for importer in chosen for each in importer.passed_over(searched))
-    readings = list(_read_all(curator, [File(path, roots) for path in start], found))
+    readings = list(_read_all(curator, [FileToImport(path, roots) for path in start], found))
 
     followed = [reading for _, reading in readings if reading.file.is_markdown]
     if not only:
-        followed += (Reading(File(path, roots, content=b"")) for path in deleted)
+        followed += (Reading(FileToImport(path, roots, content=b"")) for path in deleted)
     found.updates = reimport.compare(stored, followed)
     for title, reading in readings:
         for item in reading.items:
@@ -172,10 +172,10 @@ def catch_up(curator: Curator, found: Survey) -> list[str]:
 
 
 def _read_all(
-    curator: Curator, files: Sequence[File], found: Survey
+    curator: Curator, files: Sequence[FileToImport], found: Survey
 ) -> Iterator[tuple[str, Reading]]:
     """Each file and what it imports, once, with the title of its importer."""
-    shared, private = deque(files), deque[File]()
+    shared, private = deque(files), deque[FileToImport]()
     seen = set()
     curated_folder = curator.home.curated.resolve()
     imported = ledger.Ledger(curator.home.imported).taken()
@@ -205,7 +205,7 @@ def _read_all(
             yield _OTHER_FILES_TITLE, Reading(file, items)
 
 
-def _read_json(curator: Curator, file: File) -> list[Proposal]:
+def _read_json(curator: Curator, file: FileToImport) -> list[Proposal]:
     if file.path.suffix.lower() not in pending.JSON_SUFFIXES:
         raise InputError("is not Markdown, JSON or a database that memcurator knows")
     content = file.text.encode()[:MAX_FILE_BYTES]
@@ -228,7 +228,7 @@ def _worth_naming(
 
 
 def _valid_proposals(
-    curator: Curator, file: File, proposals: Sequence[Proposal], found: Survey
+    curator: Curator, file: FileToImport, proposals: Sequence[Proposal], found: Survey
 ) -> Iterator[Proposal]:
     """An invalid proposal is noted in `found.problems`, and does not hold up the others."""
     for proposal in proposals:

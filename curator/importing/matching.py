@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from curator.formats.importer import File
+from curator.formats.importer import FileToImport
 from curator.formats.rules import cues
 from curator.formats.rules.blocks import LIST_MARKER
 from curator.formats.rules.finder import RuleFinder, says
@@ -35,7 +35,7 @@ class Item:
 class Reading:
     """A file as it is now. One that was deleted has no items."""
 
-    file: File
+    file: FileToImport
     items: list[Item] = field(default_factory=list)
     is_topic: bool = False
 

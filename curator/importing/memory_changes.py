@@ -12,7 +12,7 @@ from pathlib import Path
 from curator.agents.agent import Agent
 from curator.base.hashing import digest
 from curator.formats import memory_index
-from curator.formats.importer import File, titled, with_rule
+from curator.formats.importer import FileToImport, titled, with_rule
 from curator.formats.rules.classifier import kind_of
 from curator.formats.rules.document import Document
 from curator.formats.rules.rule import Rule
@@ -35,7 +35,7 @@ _LINE_MARKER = re.compile(r"^\s*(?:(?:[-*+]|#+|\d+[.)])\s+)*")
 class Contents:
     """One version of a file."""
 
-    file: File
+    file: FileToImport
     memories: Sequence[Proposal]
     """As `memcurator import` would bring them."""
     is_topic: bool
@@ -54,7 +54,7 @@ class Change:
     """The pending memories that it makes needless."""
 
 
-def read(agent: Agent, file: File) -> Contents:
+def read(agent: Agent, file: FileToImport) -> Contents:
     importer = agent.memory_importer()
     if importer is None or not importer.recognises(file):
         importer = InstructionFiles()
@@ -167,7 +167,7 @@ def _has_new_line(text: str, known: Set[str]) -> bool:
     return known.isdisjoint(map(_digest, endings)) or not _digests([rest]) <= known
 
 
-def _topic_texts(file: File, known: Set[str]) -> list[str]:
+def _topic_texts(file: FileToImport, known: Set[str]) -> list[str]:
     """What is new in a topic stays together: a symptom, its cause and its fix are one memory.
 
     A notebook, which is long or does not say what it is about, gives one for each section.
@@ -184,7 +184,7 @@ def _topic_texts(file: File, known: Set[str]) -> list[str]:
     return [titled(title, section).strip() for section in sections]
 
 
-def _narrowed(original: Original, file: File, text: str) -> Original:
+def _narrowed(original: Original, file: FileToImport, text: str) -> Original:
     """For a text that is only a part of a topic, so that a verdict on it spares the rest.
 
     A part that is scattered over the file is recorded with no words, and `apply` leaves it.

@@ -14,7 +14,7 @@ from curator.base.errors import InputError
 from curator.base.hashing import digest
 from curator.base.home import Home
 from curator.base.platform import SETTLE_SECONDS
-from curator.formats.importer import File
+from curator.formats.importer import FileToImport
 from curator.importing import imports, memory_changes
 from curator.memory.base import Model
 from curator.memory.model import Memory, Status
@@ -158,7 +158,7 @@ class _AgentScan:
         self._files[key] = earlier.replace(stamp=stamp)
         found = []
         try:
-            contents = memory_changes.read(self._agent, File(path, self._roots))
+            contents = memory_changes.read(self._agent, FileToImport(path, self._roots))
             if not is_old:
                 known = self._known[folder] | memory_changes.imported_lines(
                     contents, self._imported

@@ -8,7 +8,7 @@ from curator.base.decoding import decode
 from curator.base.errors import InputError
 from curator.base.home import abbreviate
 from curator.formats import managed_block
-from curator.formats.importer import File
+from curator.formats.importer import FileToImport
 from curator.guard.spans import MARKER
 from curator.memory.model import Memory, Original
 from curator.memory.text import wording
@@ -22,7 +22,7 @@ def still_loaded(memory: Memory) -> str | None:
     if original is None or not original.loaded_by or not _is_still_in_file(original):
         return None
     path = abbreviate(original.path)
-    is_editable = original.words and File(Path(original.path)).is_markdown
+    is_editable = original.words and FileToImport(Path(original.path)).is_markdown
     until = "until you apply your verdicts" if is_editable else "whatever you decide here"
     return f"{original.loaded_by} still loads the original, {until}: {path}"
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from curator.agents import registry
 from curator.base.home import abbreviate
-from curator.formats.importer import File, Importer, Link, PassedOver
+from curator.formats.importer import FileToImport, Importer, Link, PassedOver
 from curator.formats.rules.classifier import kinds_of
 from curator.formats.rules.document import Document
 from curator.instructions import locations, scopes
@@ -45,10 +45,10 @@ class InstructionFiles(Importer):
             for path in locations.files_above(root):
                 yield PassedOver(path, "it is for every project below it", "--global")
 
-    def recognises(self, file: File) -> bool:
+    def recognises(self, file: FileToImport) -> bool:
         return file.is_markdown
 
-    def read(self, file: File) -> Iterator[Proposal]:
+    def read(self, file: FileToImport) -> Iterator[Proposal]:
         is_on_one_subject = not locations.is_main_file(file.path) and file.link is None
         document = Document(file.body, keeps_title=is_on_one_subject)
         rules = list(document.passages() if locations.is_notes(file.path) else document.rules())
@@ -73,7 +73,7 @@ class InstructionFiles(Importer):
                 **place,
             )
 
-    def linked(self, file: File) -> Iterator[File]:
+    def linked(self, file: FileToImport) -> Iterator[FileToImport]:
         """The user's own files may import any file. A repository's may not leave it."""
         is_global = _is_global(file)
         limit = Path(file.path.anchor) if is_global else _checkout_root(file) or file.path.parent
@@ -81,7 +81,7 @@ class InstructionFiles(Importer):
         importer = abbreviate(file.path)
         for name in Document(file.body).imports():
             path = Path(os.path.normpath(file.path.parent / os.path.expanduser(name)))  # noqa: PTH111
-            imported = File(path, file.roots, link)
+            imported = FileToImport(path, file.roots, link)
             if not os.path.isfile(path):  # noqa: PTH113 (it never raises)
                 continue
             if not imported.is_markdown:
@@ -94,7 +94,7 @@ class InstructionFiles(Importer):
                 yield imported
 
 
-def place_fields(file: File) -> dict[str, Any]:
+def place_fields(file: FileToImport) -> dict[str, Any]:
     """The fields that place a proposal: everywhere, in the file's checkout, or by its folder."""
     if _is_global(file):
         return {"place": Scope.GLOBAL}
@@ -111,22 +111,22 @@ def _is_a_sample(path: Path, root: Path) -> bool:
     return bool(_FOLDER_OF_A_SAMPLE.search(path.relative_to(root).as_posix()))
 
 
-def _is_a_document(file: File, kinds: Sequence[Kind]) -> bool:
+def _is_a_document(file: FileToImport, kinds: Sequence[Kind]) -> bool:
     if locations.tool_that_loads(file.path) or len(kinds) <= _MAX_PARTS_OF_A_NOTE:
         return False
     orders = [kind for kind in kinds if kind in (Kind.DIRECTIVE, Kind.PROCEDURE)]
     return len(orders) < _MIN_SHARE_OF_RULES * len(kinds)
 
 
-def _loaded_by(file: File) -> str | None:
+def _loaded_by(file: FileToImport) -> str | None:
     return locations.tool_that_loads(file.path) or (file.link.loaded_by if file.link else None)
 
 
-def _is_private(file: File) -> bool:
+def _is_private(file: FileToImport) -> bool:
     return ".local." in file.path.name or bool(file.link and file.link.is_private)
 
 
-def _is_global(file: File) -> bool:
+def _is_global(file: FileToImport) -> bool:
     if file.link and file.link.is_global:
         return True
     folders = [agent.folder() for agent in registry.all_agents()]
@@ -135,14 +135,14 @@ def _is_global(file: File) -> bool:
     return any(map(file.path.is_relative_to, folders))
 
 
-def _scope_by_headings(file: File, headings: tuple[str, ...]) -> tuple[str, ...]:
+def _scope_by_headings(file: FileToImport, headings: tuple[str, ...]) -> tuple[str, ...]:
     root = _checkout_root(file) if headings else None
     if root is None:
         return ()
     return scopes.named_by_headings(headings, root.joinpath(*_subfolder(file)), root)
 
 
-def _subfolder(file: File) -> tuple[str, ...]:
+def _subfolder(file: FileToImport) -> tuple[str, ...]:
     """An instruction file in a subfolder applies only to what is in there."""
     root = _checkout_root(file)
     folder = file.path.parent
@@ -153,5 +153,5 @@ def _subfolder(file: File) -> tuple[str, ...]:
     return (f"{folder.relative_to(root).as_posix()}/",)
 
 
-def _checkout_root(file: File) -> Path | None:
+def _checkout_root(file: FileToImport) -> Path | None:
     return None if _is_global(file) else file.checkout_root

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from curator.base.words import count
-from curator.formats.importer import File, Importer, PassedOver
+from curator.formats.importer import FileToImport, Importer, PassedOver
 from curator.formats.rules.blocks import Markdown, Shape
 from curator.instructions import locations
 from curator.instructions.importers import place_fields
@@ -32,10 +32,10 @@ class ProgressFile(Importer):
             named = (path for path in root.glob("*.md") if path.name.lower() == "progress.md")
             yield from (path for path in named if locations.is_inside(path, root))
 
-    def recognises(self, file: File) -> bool:
+    def recognises(self, file: FileToImport) -> bool:
         return file.path.name.lower() == "progress.md"
 
-    def read(self, file: File) -> Iterator[Proposal]:
+    def read(self, file: FileToImport) -> Iterator[Proposal]:
         text = file.body.strip()
         if _size(text) > MAX_MEMORY_BYTES:
             kept = _current_part(text)

@@ -29,7 +29,7 @@ from curator.checks.wording import Wording
 from curator.formats import managed_block, memory_markdown
 from curator.formats import pending as pending_files
 from curator.formats.command_patterns import CommandLine
-from curator.formats.importer import File
+from curator.formats.importer import FileToImport
 from curator.formats.rules.document import Document, body_of
 from curator.hooks import hook, mcp_server
 from curator.importing.imports import all_importers
@@ -111,7 +111,7 @@ def transcript(data):
 
 @reader
 def imported(data):
-    file = File(saved(".memcurator/MEMORY.md", data))
+    file = FileToImport(saved(".memcurator/MEMORY.md", data))
     for importer in IMPORTERS:
         with suppress(CuratorError):
             importer.recognises(file)
@@ -188,7 +188,7 @@ def source_file(data):
     path = saved("CLAUDE.md", data)
     source = SourceFile(path)
     assert source.content() == data
-    assert source.finder.rules == list(Document(body_of(File(path).text)).rules())
+    assert source.finder.rules == list(Document(body_of(FileToImport(path).text)).rules())
     for rule in source.finder.rules:
         assert len(source.at(rule.lines)) == len(rule.lines.numbers)
     for rule in source.finder.rules[::2]:

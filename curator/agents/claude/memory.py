@@ -11,7 +11,7 @@ from curator.agents.claude import paths, settings
 from curator.agents.claude.transcripts import ClaudeReader
 from curator.agents.topic_memory import TopicMemory, project_root, session_of, working_folder
 from curator.formats import memory_index
-from curator.formats.importer import File, located
+from curator.formats.importer import FileToImport, located
 from curator.memory.model import Scope
 
 _SESSION_ID = re.compile(r"[\w-]{1,64}")
@@ -31,7 +31,7 @@ class ClaudeMemory(TopicMemory):
             if folder := settings.moved_memory_folder(root):
                 yield from folder.glob("*.md")
 
-    def recognises(self, file: File) -> bool:
+    def recognises(self, file: FileToImport) -> bool:
         if not file.is_markdown:
             return False
         if _has_fields_of_a_topic(file) or file.path.name == memory_index.NAME:
@@ -45,7 +45,7 @@ class ClaudeMemory(TopicMemory):
             return None
         return None if settings.lookup("autoMemoryEnabled", root).value is False else "Claude Code"
 
-    def place(self, file: File) -> dict[str, Any]:
+    def place(self, file: FileToImport) -> dict[str, Any]:
         if not _is_in_moved_folder(file, None):
             owners = [root for root in file.roots if _is_in_moved_folder(file, root)]
             if len(owners) == 1:
@@ -60,17 +60,17 @@ class ClaudeMemory(TopicMemory):
         return {}
 
 
-def _has_fields_of_a_topic(file: File) -> bool:
+def _has_fields_of_a_topic(file: FileToImport) -> bool:
     fields = file.fields()
     return fields.has("originSessionId") or (fields.has("name") and fields.has("type", "metadata"))
 
 
-def _is_in_moved_folder(file: File, root: Path | None) -> bool:
+def _is_in_moved_folder(file: FileToImport, root: Path | None) -> bool:
     """Whether a checkout's settings, or for None the user's, keep the memory where this file is."""
     return file.path.parent == settings.moved_memory_folder(root)
 
 
-def _working_folder(file: File, project: Path) -> str | None:
+def _working_folder(file: FileToImport, project: Path) -> str | None:
     """Folders whose names differ only in punctuation, or in non-Latin letters, share `project`."""
     session_id = session_of(file) or ""
     if _SESSION_ID.fullmatch(session_id):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from curator.agents.codex import folders, paths
 from curator.formats import sqlite
-from curator.formats.importer import File, Importer, located, moment, read_skill
+from curator.formats.importer import FileToImport, Importer, located, moment, read_skill
 from curator.formats.rules.classifier import kind_of
 from curator.formats.rules.document import Document
 from curator.memory.model import MAX_MEMORY_BYTES, Kind, Lines, Scope, Source
@@ -51,7 +51,7 @@ class CodexMemory(Importer):
                 yield from folder.glob("memories_*.sqlite")
                 yield from folder.parent.glob("memories_*.sqlite")
 
-    def recognises(self, file: File) -> bool:
+    def recognises(self, file: FileToImport) -> bool:
         if file.is_database:
             with sqlite.opened(file.path) as opened:
                 return "stage1_outputs" in opened.tables
@@ -66,10 +66,10 @@ class CodexMemory(Importer):
         )
         return bool(is_its_shape) or is_its_place or file.path.name == "memory_summary.md"
 
-    def is_topic(self, file: File) -> bool:
+    def is_topic(self, file: FileToImport) -> bool:
         return file.is_under("ad_hoc") or file.path.name == "SKILL.md"
 
-    def read(self, file: File) -> Iterable[Proposal]:
+    def read(self, file: FileToImport) -> Iterable[Proposal]:
         if file.is_database:
             return _rows(file)
         text = file.text
@@ -84,7 +84,7 @@ class CodexMemory(Importer):
         return _general_notes(file)
 
 
-def _general_notes(file: File) -> Iterator[Proposal]:
+def _general_notes(file: FileToImport) -> Iterator[Proposal]:
     """Codex gives these to every session, but one that opens with a project is about that."""
     notes = blank_out(_INDEX, blank_out(_VERSION, file.body))
     for proposal in file.notes(notes, _LOADED_BY, source=Source(agent="codex")):
@@ -94,14 +94,14 @@ def _general_notes(file: File) -> Iterator[Proposal]:
         yield proposal.replace(**place)
 
 
-def _groups(file: File) -> Iterator[Proposal]:
+def _groups(file: FileToImport) -> Iterator[Proposal]:
     lines_above = 0
     for group in _GROUP.split(file.text):
         yield from _group(file, group, lines_above)
         lines_above += group.count("\n")
 
 
-def _group(file: File, group: str, lines_above: int) -> Iterator[Proposal]:
+def _group(file: FileToImport, group: str, lines_above: int) -> Iterator[Proposal]:
     """The lessons of a task group. Its tasks only say which sessions those came from."""
     tasks = {number: _attributes(body) for number, body in _TASK.findall(group)}
     first = next(iter(tasks.values()), {})
@@ -127,13 +127,13 @@ def _group(file: File, group: str, lines_above: int) -> Iterator[Proposal]:
         )
 
 
-def _threads(file: File) -> Iterator[Proposal]:
+def _threads(file: FileToImport) -> Iterator[Proposal]:
     _, *parts = _THREAD.split(file.text)
     for thread_id, body in zip(parts[::2], parts[1::2], strict=True):
         yield from _session(file, f"thread_id: {thread_id}\n{body}")
 
 
-def _session(file: File, text: str) -> Iterator[Proposal]:
+def _session(file: FileToImport, text: str) -> Iterator[Proposal]:
     """One summary, or if that would be long, one for each task."""
     header = {name: value.strip() for name, value in reversed(_HEADER.findall(text))}
     body = _HEADER.sub("", text).strip()
@@ -154,7 +154,7 @@ def _session(file: File, text: str) -> Iterator[Proposal]:
             yield file.proposal(part, _LOADED_BY, part, _source(header), **fields)
 
 
-def _rows(file: File) -> Iterator[Proposal]:
+def _rows(file: FileToImport) -> Iterator[Proposal]:
     with sqlite.opened(file.path) as opened:
         for row in opened.rows("stage1_outputs"):
             thread, updated = (sqlite.text(row, c) for c in ("thread_id", "source_updated_at"))

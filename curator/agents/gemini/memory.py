@@ -6,7 +6,7 @@ from typing import Any
 
 from curator.agents.gemini import paths
 from curator.formats import memory_index
-from curator.formats.importer import File, Importer, located, read_skill
+from curator.formats.importer import FileToImport, Importer, located, read_skill
 from curator.memory.model import Scope, Source
 from curator.memory.proposal import Proposal
 
@@ -25,17 +25,17 @@ class GeminiMemory(Importer):
             yield from folder.glob("skills/*/SKILL.md")
             yield from folder.glob(".inbox/*/*.patch")
 
-    def recognises(self, file: File) -> bool:
+    def recognises(self, file: FileToImport) -> bool:
         project = _project(file)
         if project is None or not (file.is_markdown or file.path.suffix == ".patch"):
             return False
         is_its_folder = project.parent.name == "tmp" or (project / ".project_root").exists()
         return is_its_folder or file.is_under(".inbox")
 
-    def is_topic(self, file: File) -> bool:
+    def is_topic(self, file: FileToImport) -> bool:
         return file.is_markdown and file.path.name != memory_index.NAME
 
-    def read(self, file: File) -> Iterable[Proposal]:
+    def read(self, file: FileToImport) -> Iterable[Proposal]:
         place, source = _place(file), Source(agent="gemini")
         if file.path.suffix == ".patch":
             return file.notes(_added_lines(file.text), None, source=source, **place)
@@ -56,11 +56,11 @@ def _added_lines(patch: str) -> str:
     return "\n".join(lines)
 
 
-def _project(file: File) -> Path | None:
+def _project(file: FileToImport) -> Path | None:
     return next((folder.parent for folder in file.path.parents if folder.name == "memory"), None)
 
 
-def _place(file: File) -> dict[str, Any]:
+def _place(file: FileToImport) -> dict[str, Any]:
     if file.path.parent.match(".inbox/global"):
         return {"place": Scope.GLOBAL}
     return located(paths.project_root(_project(file) or file.path))

@@ -10,7 +10,7 @@ from curator.agents.qwen.transcripts import QwenReader
 from curator.agents.topic_memory import TopicMemory, project_root
 from curator.base import log, user_files
 from curator.base.errors import InputError
-from curator.formats.importer import File, located
+from curator.formats.importer import FileToImport, located
 from curator.formats.json_editor import JsonEditor
 from curator.memory.model import Scope
 
@@ -22,7 +22,7 @@ class QwenMemory(TopicMemory):
         for pattern in ("memories/**/*.md", "projects/*/memory/**/*.md"):
             yield from paths.runtime_folder().glob(pattern)
 
-    def recognises(self, file: File) -> bool:
+    def recognises(self, file: FileToImport) -> bool:
         return paths.is_memory_file(file.path)
 
     def loaded_by(self, root: Path | None) -> str | None:
@@ -32,7 +32,7 @@ class QwenMemory(TopicMemory):
                 return None
         return "Qwen Code"
 
-    def place(self, file: File) -> dict[str, Any]:
+    def place(self, file: FileToImport) -> dict[str, Any]:
         top, name, *_ = parts_below(file.path, paths.runtime_folder())
         if top == "memories":
             return {"place": Scope.GLOBAL}

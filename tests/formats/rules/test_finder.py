@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from curator.formats.importer import File
+from curator.formats.importer import FileToImport
 from curator.formats.rules.finder import RuleFinder
 from curator.formats.rules.rule import rule_of
 from curator.memory.model import Memory, Original
@@ -43,7 +43,7 @@ def memory(text, original):
 
 
 def imported(text):
-    file = File(Path("/shop/CLAUDE.md"), content=text.encode())
+    file = FileToImport(Path("/shop/CLAUDE.md"), content=text.encode())
     return [memory(each.text, each.original) for each in file.notes(file.body, None)]
 
 
