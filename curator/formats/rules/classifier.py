@@ -132,7 +132,7 @@ def _stands_among_rules(rule: Rule) -> bool:
         return True
     if grammar.gives_orders(rule.lead) and not grammar.has_a_name(rule.words):
         return True
-    if _NAMES_A_TASK.match(rule.lead):
+    if _NAMES_A_TASK.match(rule.lead) and not grammar.states(rule.words):
         return True
     if _is_titled_as_a_description(rule) or _ONLY_COMMANDS.fullmatch(rule.words):
         return False
