@@ -9,6 +9,7 @@ from typing import Any
 
 from curator.agents import registry
 from curator.base.home import abbreviate
+from curator.base.words import count
 from curator.formats.importer import FileToImport, Importer, Link, PassedOver
 from curator.formats.rules.classifier import kinds_of
 from curator.formats.rules.document import Document
@@ -37,9 +38,7 @@ class InstructionFiles(Importer):
 
     def passed_over(self, roots: Sequence[Path]) -> Iterator[PassedOver]:
         for root in roots:
-            for path in locations.instruction_files(root):
-                if _is_a_sample(path, root):
-                    yield PassedOver(path, "it seems to be part of an example or of test data")
+            yield from _passed_over_samples(root)
             for path in locations.links_out_of(root):
                 yield PassedOver(path, "it is a link that leads out of the project")
             for path in locations.files_above(root):
@@ -104,6 +103,15 @@ def place_fields(file: FileToImport) -> dict[str, Any]:
         if folder.name in locations.agent_folders():
             return {"cwd": folder.parent}
     return {"cwd": file.path.parent}
+
+
+def _passed_over_samples(root: Path) -> Iterator[PassedOver]:
+    """Only the first is named, as a repository may have dozens."""
+    samples = [path for path in locations.instruction_files(root) if _is_a_sample(path, root)]
+    if samples:
+        first, *others = samples
+        why = "it seems to be part of an example or of test data"
+        yield PassedOver(first, f"{why}, like {count(len(others), 'other')}" if others else why)
 
 
 def _is_a_sample(path: Path, root: Path) -> bool:

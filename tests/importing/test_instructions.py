@@ -294,8 +294,9 @@ def test_a_rule_in_several_files_is_counted_once(shop, put, run):
 
 def test_the_instructions_of_an_example_are_passed_over(shop, put, run):
     files = {"examples/AGENTS.md": "Keep examples short.", "examples/cafe/AGENTS.md": "Say hello."}
-    put(files, shop)
+    put(files | {"tests/fixtures/bar/CLAUDE.md": "Say goodbye."}, shop)
     result = run("import", "--yes")
     assert result.stdout == "Instruction files: 1 memory in 1 file\n"
+    assert (result.stderr.count("Passed over"), "like 1 other." in result.stderr) == (1, True)
     assert "cafe/AGENTS.md: it seems to be part of an example" in result.stderr
     assert "Imported 1" in run("import", "examples/cafe/AGENTS.md").stderr
