@@ -111,14 +111,15 @@ def transcript(data):
 
 @reader
 def imported(data):
-    file = FileToImport(saved(".memcurator/MEMORY.md", data))
+    """Every importer is given the file. Qwen Code's reads only those in its own folder."""
+    file = FileToImport(saved(".qwen/memories/MEMORY.md", data))
     for importer in IMPORTERS:
         with suppress(CuratorError):
             importer.recognises(file)
             for proposal in importer.read(file):
                 proposal.check()
             list(importer.linked(file))
-    TeamFolder(Path.cwd()).read(file.path.name, NOW)
+    TeamFolder(Path.cwd()).read(saved(".memcurator/a.md", data).name, NOW)
 
 
 @reader
