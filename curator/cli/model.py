@@ -8,7 +8,7 @@ from curator.base.errors import RefusedError
 from curator.base.home import Home, abbreviate
 from curator.cli import common, terminal
 from curator.search import download
-from curator.search.model_files import NO_RUNTIME, REPOSITORY, SIZE, has_runtime
+from curator.search.model_files import NO_RUNTIME, SIZE, has_runtime
 
 
 @click.group()
@@ -33,7 +33,7 @@ def fetch(folder: Path | None) -> None:
 
 
 def fetch_model(home: Home, folder: Path | None = None) -> None:
-    with terminal.progress(f"Fetching {REPOSITORY}", SIZE) as advance:
+    with terminal.progress("Fetching the model", SIZE) as advance:
         download.fetch(home.model, advance, folder)
     common.embed(home)
     terminal.say(f"The model is in {abbreviate(home.model)}, and search now goes by meaning too.")
