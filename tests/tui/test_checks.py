@@ -46,11 +46,11 @@ async def test_a_rename_is_noticed_and_followed_with_one_key(
     async with open_pane() as user:
         await user.press("3")
         await user.sees("cart.py was renamed to basket.py")
-        await user.press("X")
+        await user.press("1", "X")  # Pending is empty, so there is no backlog to clear.
         await user.sees("A file was renamed  1")
         await user.press("*")
         await user.sees("0 of 1 ticked")
-        await user.press("escape", "f")
+        await user.press("escape", "3", "f")
         await user.sees("Nothing is stale")
         await user.press("%")
         await user.sees("Approved, by kind")

@@ -82,7 +82,7 @@ async def bulk_expire(pane: Pane) -> None:
     from curator.tui.dialogs.bulk_expire import BulkExpire
 
     state = pane.state
-    is_backlog = state.view is View.PENDING
+    is_backlog = state.view is View.PENDING and bool(state.rows[View.PENDING])
     among = list(state.rows[View.PENDING if is_backlog else View.APPROVED])
     await pane.ask(BulkExpire(among, state.now, is_backlog), partial(judge, pane, Verb.EXPIRED))
 
