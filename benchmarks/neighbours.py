@@ -15,7 +15,7 @@ from pathlib import Path
 from benchmarks import homes
 from curator import app
 from curator.base.home import Home
-from curator.checks.neighbours import Neighbours
+from curator.conflicts.neighbours import Neighbours
 from curator.guard import hidden
 from curator.instructions.locations import instruction_files
 from curator.memory import dates

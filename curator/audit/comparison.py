@@ -7,7 +7,7 @@ from pathlib import Path
 from curator.audit.audited_files import AuditedFile, AuditedRule
 from curator.audit.finding import Fault, Finding
 from curator.audit.loads import Load
-from curator.checks import pairs
+from curator.conflicts import pairs
 
 _MIN_WORDS = 2
 _MAX_REPEATS_LISTED = 5

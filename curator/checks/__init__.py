@@ -1,1 +1,1 @@
-"""Checks memories against their repository and against each other, and gathers statistics."""
+"""Checks memories against their repository, and gathers statistics."""

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from curator.base.git import git
-from curator.checks import rule_parser
 from curator.checks.claims.checker import Statement
 from curator.checks.tree import Tree
 from curator.checks.wording import Wording
+from curator.conflicts import rule_parser
 from curator.memory.model import Memory
 from curator.memory.text import wording
 

@@ -10,11 +10,12 @@ import click
 from curator.base import log
 from curator.base.errors import WriteError
 from curator.base.words import shorten
-from curator.checks import checking, overlaps
-from curator.checks.neighbours import Neighbours
-from curator.checks.overlaps import Overlaps
+from curator.checks import checking
 from curator.cli import common, terminal
 from curator.cli.completion import complete_id
+from curator.conflicts import overlaps
+from curator.conflicts.neighbours import Neighbours
+from curator.conflicts.overlaps import Overlaps
 from curator.importing import originals
 from curator.memory import dates, lifecycle, public
 from curator.memory.excerpt import Excerpt

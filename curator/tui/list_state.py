@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import Enum
 
-from curator.checks.overlaps import Overlap, Overlaps
+from curator.conflicts.overlaps import Overlap, Overlaps
 from curator.memory import lifecycle
 from curator.memory.model import Memory, Place, Status
 from curator.review import bulk, query

@@ -11,7 +11,7 @@ from curator.tui.lookups import Lookups
 from curator.tui.workers import Workers
 
 if TYPE_CHECKING:
-    from curator.checks.neighbours import Neighbour, Neighbours
+    from curator.conflicts.neighbours import Neighbour, Neighbours
 
 
 class Neighbourhood:
@@ -55,6 +55,6 @@ class Neighbourhood:
 
     @cached_property
     def _neighbours(self) -> "Neighbours":
-        from curator.checks.neighbours import Neighbours
+        from curator.conflicts.neighbours import Neighbours
 
         return Neighbours(self._background.curator.home, self._background.keyboard_is_quiet)

@@ -10,7 +10,7 @@ from itertools import islice
 
 from curator.base import log
 from curator.base.errors import CuratorError
-from curator.checks import overlaps
+from curator.conflicts import overlaps
 from curator.memory.model import Memory
 from curator.review import query
 from curator.store.snapshot import Snapshot

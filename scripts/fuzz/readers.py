@@ -23,9 +23,10 @@ from curator.capture import queue
 from curator.capture.distillers import answer as answers
 from curator.capture.distillers.distiller import DistillJob
 from curator.capture.distillers.rules import RulesDistiller
-from curator.checks import conflicts, manifests
+from curator.checks import manifests
 from curator.checks.claims import cited_paths, names, task_calls
 from curator.checks.wording import Wording
+from curator.conflicts import hints
 from curator.formats import managed_block, memory_markdown
 from curator.formats import pending as pending_files
 from curator.formats.command_patterns import CommandLine
@@ -166,7 +167,7 @@ def prose(data):
     names.cited_names(memory.text)
     named_commands.suggested(memory.text, for_stopping=True)
     keywords.of_text(text)
-    conflicts.hint(text[: len(text) // 2], text[len(text) // 2 :])
+    hints.hint(text[: len(text) // 2], text[len(text) // 2 :])
     exported = managed_block.with_block("", memory_markdown.item(memory))
     assert len(managed_block.bodies(exported)) == 1
     hand_edits.proposals(Rewrite(UserFile(Path.cwd(), None), None, text), "global", {})

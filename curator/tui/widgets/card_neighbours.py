@@ -7,8 +7,8 @@ from difflib import SequenceMatcher
 from textual.content import Content
 
 from curator.base.words import shorten
-from curator.checks.neighbours import Neighbour
-from curator.checks.overlaps import Overlap
+from curator.conflicts.neighbours import Neighbour
+from curator.conflicts.overlaps import Overlap
 from curator.memory.model import Memory, Status
 from curator.tui import themes
 from curator.tui.keymap import Keymap

@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from curator.agents import registry
 from curator.base.words import shorten
-from curator.checks import rule_parser, vocabulary
-from curator.checks.rule_parser import ParsedRule, Token, TokenType
+from curator.conflicts import rule_parser, vocabulary
+from curator.conflicts.rule_parser import ParsedRule, Token, TokenType
 from curator.memory.terms import terms
 
 _SHARED_WORDS_PER_DIFFERENCE = 5

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from curator.memory.model import Memory, Status
 
 if TYPE_CHECKING:
-    from curator.checks.neighbours import Neighbour
+    from curator.conflicts.neighbours import Neighbour
 
 
 class Overlap(NamedTuple):
@@ -18,12 +18,12 @@ class Overlap(NamedTuple):
 
 def among(memory: Memory, neighbours: Iterable["Neighbour"]) -> list[Overlap]:
     """The neighbours that conflict with a memory or say the same."""
-    from curator.checks import conflicts  # It stems its vocabulary, which would delay the pane.
+    from curator.conflicts import hints  # It stems its vocabulary, which would delay the pane.
 
     return [
         Overlap(neighbour.memory, neighbour.conflict)
         for neighbour in neighbours
-        if neighbour.conflict or conflicts.is_repeat(memory.text, neighbour.memory.text)
+        if neighbour.conflict or hints.is_repeat(memory.text, neighbour.memory.text)
     ]
 
 

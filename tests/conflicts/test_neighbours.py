@@ -2,7 +2,7 @@ import json
 from datetime import timedelta
 from pathlib import Path
 
-from curator.checks.neighbours import Neighbours
+from curator.conflicts.neighbours import Neighbours
 from curator.memory import dates
 from curator.memory.model import Memory, Original, Status, Verb
 from curator.review import verdicts

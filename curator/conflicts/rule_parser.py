@@ -7,7 +7,7 @@ from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-from curator.checks import vocabulary
+from curator.conflicts import vocabulary
 from curator.memory.terms import terms
 
 _MAX_CHARACTERS = 2000

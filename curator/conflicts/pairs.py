@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from curator.checks import conflicts, rule_parser
+from curator.conflicts import hints, rule_parser
 
 _MIN_SHARE_OF_WORDS = 0.3
 """Two rules that have less in common are not compared."""
@@ -29,10 +29,10 @@ def find(texts: Sequence[str]) -> list[Pair]:
     for later, candidates in enumerate(_earlier_and_alike(texts)):
         found = []
         for earlier in candidates:
-            if conflicts.is_repeat(texts[earlier], texts[later]):
+            if hints.is_repeat(texts[earlier], texts[later]):
                 found = [Pair(earlier, later, None)]
                 break
-            if hint := conflicts.hint(texts[earlier], texts[later], side_by_side=True):
+            if hint := hints.hint(texts[earlier], texts[later], side_by_side=True):
                 found.append(Pair(earlier, later, hint))
         pairs += found[:1]
     return pairs

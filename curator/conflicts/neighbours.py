@@ -12,7 +12,7 @@ from typing import NamedTuple
 from curator.base import log
 from curator.base.errors import InputError
 from curator.base.home import Home
-from curator.checks import conflicts
+from curator.conflicts import hints
 from curator.memory.model import Kind, Memory, Place, Scope, Status
 from curator.recall import vectors
 from curator.search import keywords, model_files
@@ -155,7 +155,7 @@ def _conflict(other: Memory, proposal: Memory) -> str | None:
         if other.files and proposal.files and set(other.files).isdisjoint(proposal.files):
             return None  # They are rules for different parts of the project.
         side_by_side = other.received_at == proposal.received_at
-    return conflicts.hint(other.text, proposal.text, side_by_side=side_by_side)
+    return hints.hint(other.text, proposal.text, side_by_side=side_by_side)
 
 
 def _closest(

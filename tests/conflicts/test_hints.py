@@ -1,7 +1,7 @@
 import pytest
 
-from curator.checks import conflicts, pairs
-from curator.checks.pairs import Pair
+from curator.conflicts import hints, pairs
+from curator.conflicts.pairs import Pair
 
 OPPOSITE = "one says the opposite"
 
@@ -95,23 +95,23 @@ def described(change):
 @pytest.mark.parametrize("side_by_side", [False, True])
 @pytest.mark.parametrize(("old", "new", "change"), EXCLUSIVE)
 def test_values_that_rule_each_other_out_conflict(old, new, change, side_by_side):
-    assert conflicts.hint(old, new, side_by_side=side_by_side) == described(change)
+    assert hints.hint(old, new, side_by_side=side_by_side) == described(change)
 
 
 @pytest.mark.parametrize(("old", "new", "change"), CORRECTED)
 def test_another_path_or_name_conflicts_only_if_it_was_written_apart(old, new, change):
-    assert conflicts.hint(old, new) == described(change)
-    assert conflicts.hint(old, new, side_by_side=True) is None
+    assert hints.hint(old, new) == described(change)
+    assert hints.hint(old, new, side_by_side=True) is None
 
 
 @pytest.mark.parametrize(("one", "other"), COMPATIBLE)
 def test_rules_that_can_both_hold_get_no_hint(one, other):
-    assert (conflicts.hint(one, other), conflicts.hint(other, one)) == (None, None)
+    assert (hints.hint(one, other), hints.hint(other, one)) == (None, None)
 
 
 @pytest.mark.parametrize(("old", "new", "change"), EXCLUSIVE + CORRECTED)
 def test_a_conflict_is_never_a_repeat(old, new, change):
-    assert not conflicts.is_repeat(old, new)
+    assert not hints.is_repeat(old, new)
 
 
 def test_each_rule_is_paired_with_the_first_that_it_repeats_or_contradicts():
