@@ -32,6 +32,8 @@ def audit_files(paths: tuple[Path, ...], as_json: bool) -> None:
     Without a PATH it reads all of this repository's. It needs no set-up, stores nothing, and exits
     with 1 if it finds anything. To silence a finding, put <!-- memcurator:ignore --> in its rule.
     """
+    if sys.stderr.isatty():  # A long history takes many seconds to read.
+        terminal.say("Checking instruction files against the repository and its history…")
     report = audit.run(paths or [checkout_root(common.working_folder())])
     if as_json:
         terminal.show_json([_as_json(finding) for finding in report.findings])

@@ -247,3 +247,24 @@ def test_a_half_edited_manifest_drops_nothing(work):
     work.commit({"package.json": '{"scripts": {<<<<<<<'})
     statement = Statement("id", Wording("`npm run serve` starts karma."), baseline)
     assert Examination(Tree(work.root, work.git("rev-parse", "HEAD")), [statement]).concerns == {}
+
+
+@pytest.mark.parametrize(
+    ("scope", "is_reported"),
+    [
+        ([], True),
+        (["**/*.py"], True),
+        (["services/**"], True),
+        (["services/tickets/src/*.py"], True),
+        (["web/**"], False),
+        (["services/tickets-old/**"], False),
+    ],
+)
+def test_a_dropped_dependency_counts_only_where_the_rule_applies(work, scope, is_reported):
+    manifest = "services/tickets/requirements.txt"
+    work.commit({manifest: "qrcode\nhttpx\n"})
+    baseline = work.git("rev-parse", "HEAD")
+    work.commit({manifest: "httpx\n"})
+    statement = Statement("id", Wording("Draw codes with `qrcode`."), baseline, scope=scope)
+    found = Examination(Tree(work.root, work.git("rev-parse", "HEAD")), [statement]).concerns
+    assert ("id" in found) == is_reported

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
+from curator.base import globs
 from curator.checks.claims.checker import Checker, Finding, Statement, dated
 from curator.checks.file_roles import is_source
 from curator.checks.history import History, ManifestChange
@@ -28,12 +29,12 @@ class Dependencies(Checker):
         dropped = self._dropped(history)
         if not dropped:
             return
-        mentions = [
-            (statement, name, change)
-            for statement in self.statements
-            for name in sorted(_tokens(statement.wording.asserted) & dropped.keys())
-            for change in history.since(dropped[name], statement.earliest(name))[:1]
-        ]
+        mentions = []
+        for statement in self.statements:
+            for name in sorted(_tokens(statement.wording.asserted) & dropped.keys()):
+                changes = [each for each in dropped[name] if _bears_on(each.path, statement)]
+                if recent := history.since(changes, statement.earliest(name)):
+                    mentions.append((statement, name, recent[0]))
 
         self.tree.search(word for _, name, _ in mentions for word in _spellings(name))
         for statement, name, change in mentions:
@@ -78,6 +79,13 @@ class Dependencies(Checker):
             files = self.tree.files_matching(f" {either_case}[ .,]")
             self._is_everyday[name] = name in _EVERYDAY_WORDS or len(files) >= _FILES_OF_A_WORD
         return self._is_everyday[name]
+
+
+def _bears_on(manifest: str, statement: Statement) -> bool:
+    """A rule for one part of a repository says nothing of another part's dependencies."""
+    folder = manifest.rpartition("/")[0]
+    parts = [globs.stem(pattern) for pattern in (*statement.files, *statement.scope)] or [""]
+    return any(folder in globs.stems(part) or part in globs.stems(manifest) for part in parts)
 
 
 def _is_named_as_library(statement: Statement, name: str) -> bool:
