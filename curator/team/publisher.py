@@ -30,8 +30,11 @@ class TeamPublisher(Publisher):
         link = project.team[name]
         old = _shareable(link, project, changes.before)
         new = _shareable(link, project, changes.after)
+        has_verdict = _version(new) != _version(old)
+        has_verdict = has_verdict and not _expired_automatically(old, changes.after)
+        if new is None and (redacted := _redacted_after_expiry(link, changes)):
+            new, has_verdict = redacted, True
         wanted = _version(new)
-        has_verdict = wanted != _version(old) and not _expired_automatically(old, changes.after)
         if not (has_verdict or link.is_behind):
             return link
         if wanted == link.seen:
@@ -66,3 +69,13 @@ def _expired_automatically(old: Memory | None, after: Snapshot) -> bool:
     if memory is None or memory.verdict is None:
         return False
     return memory.status is Status.EXPIRED and memory.verdict.via is Via.AUTO
+
+
+def _redacted_after_expiry(link: TeamFile, changes: ChangeSet) -> Memory | None:
+    """The file outlasts an automatic expiry, so a later redaction must still reach it."""
+    if changes.before.redactions == changes.after.redactions:
+        return None
+    for old in filter(None, map(changes.before.memories.get, link.ids)):
+        if _version(old) == link.seen and _expired_automatically(old, changes.after):
+            return changes.after.memories[old.id]
+    return None

@@ -2,6 +2,10 @@ import json
 
 import pytest
 
+from curator.guard.redaction import RedactionTarget
+from curator.redact import redact
+from curator.team import sharing
+
 
 class Developer:
     def __init__(self, name, folder, run, git, monkeypatch):
@@ -170,3 +174,11 @@ def test_check_works_on_the_files_with_no_home(team, tmp_path, git, run, monkeyp
     said = run("--home", tmp_path / "none", "check", code=1).stdout
     assert ("cart.py is not in the checkout" if depth else "renamed to basket.py") in said
     assert not (tmp_path / "none").exists()
+
+
+def test_a_redaction_reaches_the_file_of_a_memory_that_has_expired(curator, approved, clock, shop):
+    (path,) = sharing.share(curator, [approved("Deploy to gimli.", cwd=shop)])
+    clock.advance(days=400)
+    curator.refresh()
+    redact(curator, RedactionTarget("gimli"))
+    assert path.read_text().endswith("\nDeploy to [redacted].\n")
