@@ -29,7 +29,6 @@ from hypothesis.stateful import (
 
 from curator import app, redact
 from curator.applying import apply
-from curator.applying.planning import Effect
 from curator.base.errors import InputError, RefusedError, WriteError
 from curator.base.home import Home
 from curator.formats.rules.rule import rule_of
@@ -188,6 +187,8 @@ class Life(RuleBasedStateMachine):
             assert memory.rejection_reason == (reason if verb is Verb.REJECTED else None)
             if verb is Verb.APPROVED:
                 self.approved.add(memory.id)
+                if self.stop_rules.intersection((memory.replaces, *memory.absorbs)):
+                    self.stop_rules.add(memory.id)  # It takes the place of one.
 
     @rule(new=WHICH, old=WHICH)
     def replace(self, new, old):
@@ -236,11 +237,12 @@ class Life(RuleBasedStateMachine):
         wanted = [memory for memory in self.memories if memory.status.is_live]
         said = {rule_of(memory).words for memory in wanted}
         kept = [words for words in said.intersection(RULES) if words in self.instruction_text()]
-        unimported = self.survey().total
+        unimported, may_redact = self.survey().total, self.instructions_hold_redacted_text()
         self.decide(apply.run, plan)
         assert all(words in self.instruction_text() for words in kept)
-        assert apply.plan(self.curator, request).edits == []
-        assert self.survey().total <= unimported or Effect.REDACTED in plan.draft.effects.values()
+        if not may_redact:  # That changes rules which were added since, too.
+            assert apply.plan(self.curator, request).edits == []
+            assert self.survey().total <= unimported
 
     @rule(which=WHICH)
     def share(self, which):
@@ -376,6 +378,7 @@ class Life(RuleBasedStateMachine):
     def decide(self, action, *arguments):
         """A decision is refused whole, or else is one step that can be undone and made again."""
         before, duplicates = self.state(), self.count_duplicates()
+        may_redact = self.instructions_hold_redacted_text()
         try:
             result = action(self.curator, *arguments)
         except (RefusedError, InputError):
@@ -383,8 +386,7 @@ class Life(RuleBasedStateMachine):
             return []
         assert self.count_duplicates() <= duplicates
         after = self.state()
-        is_redaction = any(word in str(before.files) for word in self.redacted)
-        if result == [] or (is_redaction and after.files != before.files):
+        if result == [] or (may_redact and after.files != before.files):
             return result  # An edit that changes nothing is no step, and redacted text stays away.
         undo.undo(self.curator)
         assert self.state().files == before.files
@@ -426,6 +428,9 @@ class Life(RuleBasedStateMachine):
 
     def instruction_text(self):
         return b"".join(self.instruction_files().values()).decode()
+
+    def instructions_hold_redacted_text(self):
+        return any(word in self.instruction_text() for word in self.redacted)
 
     def survey(self):
         return imports.survey(self.curator, [self.instructions, *contents(self.root / ".claude")])
