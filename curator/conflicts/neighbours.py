@@ -57,8 +57,10 @@ class Neighbours:
         """
         if not _is_comparable(proposal):
             return []
-        close = {near.memory.id: near for near in self.conflicts_of(proposal, memories)}
-        for memory_id in self._close_to(proposal, self._indexes_for(proposal, memories)):
+        indexes = self._indexes_for(proposal, memories)
+        by_words = _by_words(proposal, indexes)
+        close = {near.memory.id: near for near in _conflicts(proposal, by_words, memories)}
+        for memory_id in self._close_to(proposal, indexes, by_words):
             close.setdefault(memory_id, Neighbour(memories[memory_id], None))
         shown = list(close.values())[:_MAX_SHOWN]
         # The closest approved memory is always shown, because agents are being told that one.
@@ -71,8 +73,8 @@ class Neighbours:
         """Conflicts, and the closest by their words. Without the model, it suits a list."""
         if not _is_comparable(proposal):
             return []
-        close = {near.memory.id: near for near in self.conflicts_of(proposal, memories)}
-        by_words = _by_words(frozenset(words_of(proposal)), self._indexes_for(proposal, memories))
+        by_words = _by_words(proposal, self._indexes_for(proposal, memories))
+        close = {near.memory.id: near for near in _conflicts(proposal, by_words, memories)}
         for memory_id in _closest(proposal, by_words, by_meaning={})[:_MAX_SHOWN]:
             close.setdefault(memory_id, Neighbour(memories[memory_id], None))
         return list(close.values())
@@ -81,12 +83,8 @@ class Neighbours:
         """The likely conflicts alone."""
         if not _is_comparable(proposal):
             return []
-        by_words = _by_words(frozenset(words_of(proposal)), self._indexes_for(proposal, memories))
-        likeliest = [memories[memory_id] for memory_id in by_words if memory_id != proposal.id]
-        compared = [
-            Neighbour(other, _conflict(other, proposal)) for other in likeliest[:_MAX_COMPARED]
-        ]
-        return [near for near in compared if near.conflict]
+        by_words = _by_words(proposal, self._indexes_for(proposal, memories))
+        return _conflicts(proposal, by_words, memories)
 
     def _indexes_for(
         self, proposal: Memory, memories: Mapping[str, Memory]
@@ -113,7 +111,9 @@ class Neighbours:
             self._indexed_memories[place] = memories
         return index
 
-    def _close_to(self, proposal: Memory, indexes: Sequence[SimilarityIndex]) -> list[str]:
+    def _close_to(
+        self, proposal: Memory, indexes: Sequence[SimilarityIndex], by_words: Mapping[str, float]
+    ) -> list[str]:
         has_model = model_files.is_usable(self._home.model)
         revisions = tuple((index, index.revision) for index in indexes)
         question = (proposal.id, proposal.text, has_model, revisions)
@@ -122,10 +122,8 @@ class Neighbours:
         if len(self._answers) >= _MAX_CACHED_ANSWERS:
             self._answers.clear()
 
-        words = frozenset(words_of(proposal))
-        by_words = _by_words(words, indexes)
         by_meaning = {}
-        if has_model and keywords.non_latin_share(words) <= _MAX_NON_LATIN_SHARE:
+        if has_model and keywords.non_latin_share(words_of(proposal)) <= _MAX_NON_LATIN_SHARE:
             with log.ignoring(InputError, ImportError, because="words do without the model"):
                 by_meaning = self._by_meaning(proposal, indexes, by_words)
         self._answers[question] = _closest(proposal, by_words, by_meaning)
@@ -147,6 +145,15 @@ class Neighbours:
         own = known.get(proposal.id) or model.packed(keywords.subject(vars(proposal)))
         cosines = embedder.unpacked(list(known.values())) @ embedder.unpacked([own])[0]
         return dict(zip(known, cosines.tolist(), strict=True))
+
+
+def _conflicts(
+    proposal: Memory, by_words: Mapping[str, float], memories: Mapping[str, Memory]
+) -> list[Neighbour]:
+    """Only the closest by their words are compared."""
+    likeliest = [memories[memory_id] for memory_id in by_words if memory_id != proposal.id]
+    compared = [Neighbour(other, _conflict(other, proposal)) for other in likeliest[:_MAX_COMPARED]]
+    return [near for near in compared if near.conflict]
 
 
 def _conflict(other: Memory, proposal: Memory) -> str | None:
@@ -175,8 +182,9 @@ def _closest(
     return sorted(close, key=lambda memory_id: (-scores[memory_id], memory_id))
 
 
-def _by_words(words: frozenset[str], indexes: Sequence[SimilarityIndex]) -> dict[str, float]:
+def _by_words(proposal: Memory, indexes: Sequence[SimilarityIndex]) -> dict[str, float]:
     """Cosines of the texts' keywords, of which the rare ones weigh more. The highest first."""
+    words = frozenset(words_of(proposal))
     total = sum(len(index.words) for index in indexes)
 
     @cache

@@ -49,6 +49,7 @@ class SimilarityIndex:
         subject_digest = digest(keywords.subject(vars(memory)))
         if self._digests.get(memory.id) != subject_digest:
             self.remove(memory.id)
+            self.revision += 1
             self._digests[memory.id] = subject_digest
             self.words[memory.id] = words_of(memory)
             for word in self.words[memory.id]:

@@ -82,3 +82,12 @@ def test_a_conflict_is_shown_ahead_of_closer_memories(home):
     rival = imported("rival", "Ship with `make ship`.", now)
     proposal = imported("new", f"{heading}: Ship with `just ship`.", now)
     assert hints(home, proposal, *siblings, rival) == ["a changed tool, make → just"]
+
+
+def test_a_memory_that_arrives_later_becomes_a_neighbour(curator, home, propose):
+    neighbours = Neighbours(home)
+    proposal = propose("Deploys of the shop need an approval.", project="shop")
+    assert neighbours.of(proposal, curator.read().memories) == []
+    later = propose("Deploys of the shop need an approval from the team.", project="shop")
+    found = neighbours.of(proposal, curator.read().memories)
+    assert [each.memory.id for each in found] == [later.id]
