@@ -119,15 +119,11 @@ async def redo_verdict(pane: Pane) -> None:
 
 
 def acknowledge(pane: Pane, judged: Sequence[Memory], note: str = "") -> None:
-    """Say that a verdict is on disk."""
+    """Say that a verdict is on disk: on one line if it can be, as a second moves the whole pane."""
     hint = pane.keymap.undo_hint
-    if note:
-        pane.status.say(f"{describe.outcome(judged)}.{note}", themes.WARNING, hint)
-    else:
-        replaced = describe.replaced(judged, pane.state.snapshot)
-        pane.status.say(
-            _outcome_that_fits(judged, replaced, pane.status.inner_width - len(hint)), hint=hint
-        )
+    replaced = describe.replaced(judged, pane.state.snapshot)
+    outcome = _outcome_that_fits(judged, replaced, pane.status.inner_width - len(note + hint))
+    pane.status.say(outcome + note, themes.WARNING if note else "", hint)
 
 
 def _outcome_that_fits(judged: Sequence[Memory], replaced: Sequence[Memory], room: int) -> str:
