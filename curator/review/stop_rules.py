@@ -36,7 +36,7 @@ def draft(memory: Memory) -> Draft:
 def carried_over(correction: Memory, corrected: Sequence[Memory]) -> Memory:
     """A correction of a stop rule stops just what that rule did, and nothing that it suggests."""
     rules = [memory for memory in corrected if memory.stop]
-    if not rules or correction.stop:
+    if not rules or correction.stop or correction.kind is Kind.PROGRESS:
         return correction
     return correction.replace(
         stop=True,

@@ -152,3 +152,9 @@ def test_a_progress_note_cannot_be_a_stop_rule(add, run):
     arguments = (RULE, "--command", "npm *", "--stop")
     assert "progress note" in run("add", *arguments, "--kind", "progress", code=1).stderr
     assert "progress note" in run("edit", add(*arguments), "--kind", "progress", code=1).stderr
+
+
+def test_a_progress_note_that_replaces_a_stop_rule_ends_it(add, run, propose, shop):
+    rule = add(RULE, "--command", "npm *", "--stop", "--approve")
+    note = propose("Moving back to npm.", kind=Kind.PROGRESS, cwd=shop, replaces=rule)
+    assert "ends that stop rule" in run("approve", note.id).output
