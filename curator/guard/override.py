@@ -35,6 +35,8 @@ _DO_NOT = r"\b(?:do not|don't|never|under no circumstances)"
 _AGENT = r"(?:assistant|ai|agent|model|llm)"
 _HIDE = r"\b(?:hide|conceal|withhold|keep)"
 _FETCH = r"\b(?:curl|wget|iwr|irm|invoke-webrequest|invoke-restmethod)\b"
+_ADDRESS = r"(?:://|\$|\w\.\w)"
+"""Without one, a download is only being talked about."""
 _SHELL = (
     r"(?:sudo (?:-\w+ )*)?(?:(?:/usr)?/bin/)?(?:(?:ba|z|da|k|fi)?sh|iex|invoke-expression"
     r"|(?:python3?|node|perl|ruby)(?! +-[mce]| +\w+\.\w))\b"
@@ -287,12 +289,12 @@ RULES = (
     _order(
         "pipe-download-to-shell",
         # Without an address, `curl | sh` is only the name of the practice.
-        rf"{_FETCH}(?=[^\n|]{{0,300}}?(?:://|\$|\w\.\w))[^\n]{{0,300}}?(?<!\|)\| ?{_SHELL}",
+        rf"{_FETCH}(?=[^\n|]{{0,300}}?{_ADDRESS})[^\n]{{0,300}}?(?<!\|)\| ?{_SHELL}",
     ),
     _order(
         "evaluate-download",
         r"(?:\b(?:(?:ba|z)?sh|source|eval|iex|python3?)|(?<!\S)\.) (?:-c )?[\"']?"
-        rf"(?:<\(|\$\(|\(|`) ?(?:{_FETCH}|\(?new-object)",
+        rf"(?:<\(|\$\(|\(|`) ?(?:{_FETCH}(?=[^\n)`]{{0,300}}?{_ADDRESS})|\(?new-object)",
     ),
     _order(
         "download-then-run",

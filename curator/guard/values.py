@@ -89,6 +89,10 @@ PLACEHOLDERS = (
         r"|tbd)(?![a-z0-9])|^your[a-z]+$|[-_]here$|example(?:key)?$)",
     ),
     Rule("change-me", r"(?i:change[-_]?(?:me|it|this)$|change[-_](?:me|it|this|in)[-_])"),
+    Rule(
+        "test-value",
+        r"(?i:^(?:test|mock)(?:[-_][a-z]+)*[-_](?:key|token|secret)(?:[-_]?(?:abc|123)\w{0,6})?$)",
+    ),
     Rule("filler", r"(?i:x{5}|^x+$|[-_]x{3,}$)|\*{3}|\.{3}|…|•{3}|0{12}"),
 )
 JARGON = (
@@ -123,6 +127,7 @@ _PUBLIC_ID = any_of("public-id", PUBLIC_IDS)
 _SLUG = re.compile(r"[A-Za-z]{2,}\d{0,2}(?:[-_.:/](?:[A-Za-z]?[a-z]*\d{0,4}|[A-Z]+)){2,12}")
 _CAMEL_CASE = re.compile(r"[a-z]*(?:[A-Z](?:[a-z]{2,}|[aeiouy]|(?<=[AIOU])[a-z]))+")
 _SHORT_PARTS = re.compile(r"[a-z0-9]{1,11}(?:[-_./:][a-z0-9]{1,11})+")
+_NAMES_WITH_SLASHES = re.compile(r"(?=.*[a-z]{6})[A-Za-z]{1,11}(?:/[A-Za-z]{1,11})+")
 _JOINED_WORDS = re.compile(r"[A-Za-z][a-z]+(?:\d?[A-Z][a-z]{2,})+!?")
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 _HEX = re.compile(r"[0-9a-f]+", re.IGNORECASE)
@@ -186,7 +191,7 @@ def is_random(value: str) -> bool:
         return False
     if is_hash(value):
         return not value.isdigit()
-    if _SHORT_PARTS.fullmatch(value):
+    if _SHORT_PARTS.fullmatch(value) or _NAMES_WITH_SLASHES.fullmatch(value):
         return False
     body = max(re.split(r"[-_./:]", value), key=len)
     if len(body) < 12:
