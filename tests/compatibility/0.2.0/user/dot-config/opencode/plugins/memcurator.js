@@ -165,6 +165,12 @@ export const Memcurator = async ({ directory, client }) => {
       config.mcp = { ...config.mcp, memcurator: { ...ours, ...config.mcp?.memcurator } }
     },
 
+    /** A command's template is stored as if the user had typed it, so what they did type is noted. */
+    async "command.execute.before"({ arguments: typed }, { parts }) {
+      const template = parts.find((part) => part.type === "text")
+      if (template) template.metadata = { ...template.metadata, commandArguments: typed }
+    },
+
     async "chat.message"({ sessionID }, { message, parts }) {
       await briefing(sessionID) // First, so that the prompt's memories do not repeat it.
       if (subagents.has(sessionID)) return
