@@ -243,7 +243,7 @@ class _FilePlanner:
             self._draft.effects[memory.id] = Effect.REWORDED
 
     def _delete_if_spare(self) -> None:
-        """A topic or a rule file goes with its last rule. A file such as `CLAUDE.md` stays."""
+        """A topic or a rule file goes with its last rule. A main instruction file stays."""
         path = self._source.path
         is_rule_file = locations.tool_that_loads(path) and not locations.is_main_file(path)
         if self._is_topic:
