@@ -49,9 +49,8 @@ class Outcomes:
         if memory.status is Status.REJECTED and memory.confirmed_at is None:
             ids = [memory.replaces, *memory.absorbs]
         for successor in filter(None, (replacement.successor(memories, key) for key in ids)):
-            if successor.place == memory.place and (
-                memory.is_personal or not successor.is_personal
-            ):
+            would_leak = successor.is_personal and not memory.is_personal
+            if successor.place == memory.place and not would_leak:
                 yield successor
 
     def unwritten_parts(self, memory: Memory) -> list[Memory]:

@@ -232,9 +232,8 @@ class _FilePlanner:
 
     def _follow_description(self, memory: Memory, rule: Rule) -> None:
         """A topic that is one memory is described anew, once that no longer says the old words."""
-        if comparable(self._description) in comparable(memory.text) or not self._source.can_hold(
-            memory.title
-        ):
+        still_says_it = comparable(self._description) in comparable(memory.text)
+        if still_says_it or not self._source.can_hold(memory.title):
             return
         if all(each.lines.first in rule.lines.numbers for each in self._source.finder.rules):
             topics.describe(self._source, memory.title)

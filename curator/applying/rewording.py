@@ -47,9 +47,8 @@ def own_words(memory: Memory, source: SourceFile, rule: Rule, title: str = "") -
 
     `title` is a topic's description, which its front matter has.
     """
-    above = {comparable(line.text) for line in source.lines[: rule.lines.first - 1]} | {
-        comparable(title)
-    }
+    above = {comparable(line.text) for line in source.lines[: rule.lines.first - 1]}
+    above.add(comparable(title))
     above -= {comparable(line) for line in rule.words.split("\n")} | {""}
     original = memory.original
     text = rule_of(memory).words if original and original.lines else memory.text

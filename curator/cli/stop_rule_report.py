@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from curator.cli import terminal
 from curator.memory.model import Place
+from curator.review import stop_rules
 from curator.review.curator import Curator
 
 
@@ -17,6 +18,8 @@ def preview(curator: Curator, place: Place, commands: Sequence[str], files: Sequ
     terminal.say(tried.summary(stops=True))
     for example in tried.examples:
         terminal.say(f"{example.times:>5}×  {example.text}")
+    if warning := stop_rules.warning_about_files(commands, files):
+        terminal.say(warning)
 
 
 def confirm(curator: Curator) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from curator.base.errors import InputError
+from curator.base.words import all_of
 from curator.formats import command_patterns
 from curator.memory import named_commands
 from curator.memory.model import Kind, Memory
@@ -31,6 +32,13 @@ def draft(memory: Memory) -> Draft:
         return Draft((), stop=True)
     advised = tuple(named_commands.suggested(text))
     return Draft(advised, stop=memory.kind is Kind.DIRECTIVE and not advised)
+
+
+def warning_about_files(commands: Sequence[str], files: Sequence[str]) -> str:
+    """A rule about commands often has files only as its scope, and stopping those may surprise."""
+    if not (commands and files):
+        return ""
+    return f"It also refuses every write to {all_of(files)}."
 
 
 def carried_over(correction: Memory, corrected: Sequence[Memory]) -> Memory:

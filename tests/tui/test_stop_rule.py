@@ -32,8 +32,10 @@ async def test_one_key_shows_what_a_rule_would_have_stopped_and_sets_it(open_pan
         await user.sees("It would have stopped 3 of 5 calls in 1 recent session")
         assert "2×  npm install" in user.screen
         assert "npm login --token [masked] [/bold]" in user.screen
+        assert "every write" not in user.screen
         await user.press("tab", *"gen/**")
         await user.sees("a write to gen/api.py")
+        await user.sees("It also refuses every write to gen/**.")
         await user.press("ctrl+s")
         await user.sees("Stops these commands and writes")
         assert "> ■ rule" in user.screen
@@ -70,6 +72,11 @@ async def test_a_pattern_that_cannot_work_is_not_saved(open_pane, rule, curator)
 def test_the_command_line_shows_the_same_preview(rule, run):
     said = run("edit", rule.id, "--command", "npm install", "--stop").stderr
     assert "It would have stopped 2 of 5 calls in 1 recent session:\n    2×  npm install" in said
+
+
+def test_it_warns_that_a_rule_about_commands_stops_writes_to_its_files_too(rule, run):
+    said = run("edit", rule.id, "--command", "npm", "--file", "web/**", "--stop").stderr
+    assert "It also refuses every write to web/**." in said
 
 
 def test_it_says_which_agents_cannot_be_stopped_yet(rule, run, tmp_path):

@@ -123,16 +123,20 @@ class StopRule(Dialog[None]):
             self._show(plain(str(error), themes.WARNING))
             return
         if commands or files:
-            self._show_preview(await asyncio.to_thread(self._calls.try_rule, commands, files))
+            preview = await asyncio.to_thread(self._calls.try_rule, commands, files)
+            self._show_preview(preview, stop_rules.warning_about_files(commands, files))
         else:
             self._show(plain("Name commands, with commas. * stands for any text.", themes.MUTED))
 
-    def _show_preview(self, preview: Preview) -> None:
+    def _show_preview(self, preview: Preview, warning: str) -> None:
         lines = (
             plain(f"{example.times:>4}×  ", themes.MUTED) + highlighted(example.text)
             for example in preview.examples
         )
-        self._show(plain(preview.summary(self._stops)), Content("\n").join(lines))
+        summary = plain(preview.summary(self._stops))
+        if warning:
+            summary = Content("\n").join([plain(warning, themes.WARNING), summary])
+        self._show(summary, Content("\n").join(lines))
 
     def _show(self, summary: Content, examples: Content | str = "") -> None:
         self._summary.update(summary)
