@@ -64,7 +64,6 @@ def run(curator: Curator, is_demo: bool = False) -> int:
     platform.return_large_buffers_when_freed()
     curator.store.read()  # A store that cannot be opened is better reported on a plain terminal.
     app = CuratorApp(curator, is_demo)
-    sys.setswitchinterval(0.0005)  # How long a background thread can keep a key waiting.
     signal.signal(signal.SIGTERM, lambda *_: app.exit())
 
     def save_and_exit() -> None:

@@ -21,14 +21,18 @@ class Neighbourhood:
         self._last: dict[str, tuple[str, list[Neighbour]]] = {}
 
     def of(self, proposal: Memory, snapshot: Snapshot) -> "list[Neighbour] | None":
-        """None until they are first known. After any change, the last answer stands meanwhile."""
+        """None until they are first known. After any change, the last answer stands meanwhile.
+
+        It is renewed only while the keyboard is quiet, because a lookup would slow each verdict.
+        """
         if proposal.status is not Status.PENDING:
             return []
-        question = (proposal.id, proposal.text, snapshot)
-        answer = self._lookups.get(question, partial(self.find, proposal, snapshot))
-        if isinstance(answer, list):
-            self._last[proposal.id] = proposal.text, answer
         text, last = self._last.get(proposal.id, (None, []))
+        if text != proposal.text or self._background.keyboard_is_quiet.is_set():
+            question = (proposal.id, proposal.text, snapshot)
+            answer = self._lookups.get(question, partial(self.find, proposal, snapshot))
+            if isinstance(answer, list):
+                text, last = self._last[proposal.id] = proposal.text, answer
         if text != proposal.text:
             return None
         unchanged = []

@@ -205,6 +205,7 @@ class Pane(Screen[None]):
 
     def _survey_when_quiet(self) -> None:
         def start() -> None:
+            self.card.redraw()  # Its neighbours were not renewed while keys were coming.
             if wanted := self.survey.wanted(self.memory_list.visible_rows):
                 self.run_worker(self.survey.run(wanted, self.redraw))
             if self._counted_in is not self.state.snapshot:
@@ -341,7 +342,8 @@ class Pane(Screen[None]):
     ) -> Awaitable[T]:
         """Queue a change now. Awaiting gives its result once it is on disk and in the list."""
         job = self._recorded(job)
-        return self._written(self.background.write(job), anticipated)
+        delay = _SECONDS_UNTIL_PAINTED if anticipated else 0
+        return self._written(self.background.write(job, delay), anticipated)
 
     async def _written(self, saving: Awaitable[Outcome[T]], anticipated: Sequence[Memory]) -> T:
         is_awaited = not anticipated

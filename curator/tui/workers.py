@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 import threading
+import time
 from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
@@ -68,9 +69,12 @@ class Workers:
         self._deferring = ExitStack()
         self._deferring.enter_context(curator.deferring())
 
-    def write(self, task: Callable[[Curator], T]) -> Awaitable[Outcome[T]]:
-        """Queue a change now. Changes run in order, and finish even if nobody waits for them."""
-        future = self._writer.submit(self._run_write, task)
+    def write(self, task: Callable[[Curator], T], delay: float = 0) -> Awaitable[Outcome[T]]:
+        """Queue a change now. Changes run in order, and finish even if nobody waits for them.
+
+        A `delay` in seconds leaves the interpreter to the UI thread, which has a frame to draw.
+        """
+        future = self._writer.submit(self._run_write, task, time.monotonic() + delay)
         self._unreported.add(future)
 
         async def outcome() -> Outcome[T]:
@@ -145,9 +149,10 @@ class Workers:
                 self.curator.uses()  # The card shows what was last read, and must not wait for it.
         return Outcome(value, error, snapshot, serial)
 
-    def _run_write(self, task: Callable[[Curator], T]) -> Outcome[T]:
+    def _run_write(self, task: Callable[[Curator], T], not_before: float) -> Outcome[T]:
         if self._end_of_burst:
             self._end_of_burst.cancel()
+        time.sleep(max(0, not_before - time.monotonic()))
         outcome = self._run(task)
         self._end_of_burst = threading.Timer(BURST_SECONDS, self._publish)
         self._end_of_burst.start()
