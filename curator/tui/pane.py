@@ -313,10 +313,11 @@ class Pane(Screen[None]):
             self._on_stall.pop().set_result(None)
 
     async def read(self, task: Callable[[Curator], T]) -> T:
-        """Run something that only reads, off the UI thread and beside any writes."""
+        """Run something that only reads, off the UI thread, once the queued writes are done."""
         checkpoint = self._checkpoint
         slow = asyncio.get_running_loop().call_later(_SECONDS_UNTIL_SLOW, self._release_keys)
         try:
+            await self.background.finish_writes()  # The task must see the verdicts on screen.
             result = await asyncio.to_thread(task, self.curator)
         finally:
             slow.cancel()

@@ -84,6 +84,10 @@ class Workers:
 
         return asyncio.ensure_future(outcome())
 
+    async def finish_writes(self) -> None:
+        """Wait for the changes that have been queued so far."""
+        await asyncio.wrap_future(self._writer.submit(lambda: None))
+
     def request(self, job: Job) -> None:
         """Queue a long job. It takes turns with captures, which use the same model and lock."""
         self._jobs.put(job)
